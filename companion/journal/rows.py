@@ -16,17 +16,17 @@ class DamageError(Exception):
     """The store is not as it was written."""
 
 
-class _Row(msgspec.Struct, frozen=True, tag=True, array_like=True):
+class _Row(msgspec.Struct, frozen=True, array_like=True):
     """One row."""
 
 
-class GameRow(_Row, frozen=True):
+class GameRow(_Row, frozen=True, tag="GameRow"):
     """A game's summary."""
 
     summary: Summary
 
 
-class StepRow(_Row, frozen=True):
+class StepRow(_Row, frozen=True, tag="StepRow"):
     """A game's step, numbered from 0, and left encoded until it is wanted."""
 
     game_id: str
@@ -34,13 +34,13 @@ class StepRow(_Row, frozen=True):
     step: msgspec.Raw
 
 
-class PlayerRow(_Row, frozen=True):
+class PlayerRow(_Row, frozen=True, tag="PlayerRow"):
     """A returning player."""
 
     known: Known
 
 
-class DeletedRow(_Row, frozen=True):
+class DeletedRow(_Row, frozen=True, tag="DeletedRow"):
     """A game or a player's name that was removed on purpose, and that a repair must not bring back from a backup."""
 
     kind: Literal["game", "player"]

@@ -10,21 +10,21 @@ Side = Literal["left", "right"]
 Spin = Literal["cw", "ccw"]
 
 
-class _Command(Record, frozen=True, tag_field="do", tag=str.lower):
+class _Command(Record, frozen=True, tag_field="do"):
     """An `outline_mm` is the figure's new outline, as offsets from its new centre; empty keeps the old one."""
 
 
-class Start(_Command, frozen=True):
+class Start(_Command, frozen=True, tag="start"):
     """Begin the game. Only a game's first action holds this."""
 
 
-class Build(_Command, frozen=True):
+class Build(_Command, frozen=True, tag="build"):
     """Put down a piece of terrain, as one's turn at placing."""
 
     terrain: Terrain
 
 
-class Move(_Command, frozen=True):
+class Move(_Command, frozen=True, tag="move"):
     """Move a figure. In a game without positions there is nowhere to go to, and a Skirmish move says its cost."""
 
     figure: str
@@ -33,13 +33,13 @@ class Move(_Command, frozen=True):
     actions: int | None = None
 
 
-class MoveGroup(_Command, frozen=True):
+class MoveGroup(_Command, frozen=True, tag="movegroup"):
     """Move figures as a mass, each within its own allowance: all of them, or none."""
 
     moves: tuple[Move, ...]
 
 
-class Adjust(_Command, frozen=True):
+class Adjust(_Command, frozen=True, tag="adjust"):
     """Amend this turn's move, measured from where it began."""
 
     figure: str
@@ -47,7 +47,7 @@ class Adjust(_Command, frozen=True):
     outline_mm: tuple[Point, ...] = ()
 
 
-class Place(_Command, frozen=True):
+class Place(_Command, frozen=True, tag="place"):
     """Re-seat a figure, which is not a move. While placing, put down a figure that has no place yet."""
 
     figure: str
@@ -55,7 +55,7 @@ class Place(_Command, frozen=True):
     outline_mm: tuple[Point, ...] = ()
 
 
-class Attack(_Command, frozen=True):
+class Attack(_Command, frozen=True, tag="attack"):
     """Approach and attack, alone or as a group. Without `at`, the rules choose where the attackers end."""
 
     figures: tuple[str, ...]
@@ -65,33 +65,33 @@ class Attack(_Command, frozen=True):
     outline_mm: tuple[Point, ...] = ()
 
 
-class Retreat(_Command, frozen=True):
+class Retreat(_Command, frozen=True, tag="retreat"):
     """Leave the field over its edge."""
 
     figure: str
 
 
-class Dice(_Command, frozen=True):
+class Dice(_Command, frozen=True, tag="dice"):
     """A player's dice for the round."""
 
     player: str
     values: tuple[int, ...]
 
 
-class Assign(_Command, frozen=True):
+class Assign(_Command, frozen=True, tag="assign"):
     """Give one of the round's dice to a figure."""
 
     figure: str
     die: int
 
 
-class Activate(_Command, frozen=True):
+class Activate(_Command, frozen=True, tag="activate"):
     """Begin spending a figure's actions."""
 
     figure: str
 
 
-class Melee(_Command, frozen=True):
+class Melee(_Command, frozen=True, tag="melee"):
     """Strike a touching enemy."""
 
     figure: str
@@ -100,7 +100,7 @@ class Melee(_Command, frozen=True):
     location: str | None = None
 
 
-class Shoot(_Command, frozen=True):
+class Shoot(_Command, frozen=True, tag="shoot"):
     """Shoot an enemy in range and sight. In a game without positions, the players say the range."""
 
     figure: str
@@ -110,7 +110,7 @@ class Shoot(_Command, frozen=True):
     range: int | None = None
 
 
-class Use(_Command, frozen=True):
+class Use(_Command, frozen=True, tag="use"):
     """Use an ability."""
 
     figure: str
@@ -118,7 +118,7 @@ class Use(_Command, frozen=True):
     to: Point | None = None
 
 
-class Lay(_Command, frozen=True):
+class Lay(_Command, frozen=True, tag="lay"):
     """Put a tile on a square: face down while placing, and as a correction after that."""
 
     figure: str
@@ -126,14 +126,14 @@ class Lay(_Command, frozen=True):
     facing: Facing
 
 
-class Turn(_Command, frozen=True):
+class Turn(_Command, frozen=True, tag="turn"):
     """Turn a tile a quarter."""
 
     figure: str
     side: Side
 
 
-class Step(_Command, frozen=True):
+class Step(_Command, frozen=True, tag="step"):
     """Step a tile on to the square it faces, perhaps with a quarter turn."""
 
     figure: str
@@ -141,7 +141,7 @@ class Step(_Command, frozen=True):
     when: Literal["before", "after"] | None = None
 
 
-class Throw(_Command, frozen=True):
+class Throw(_Command, frozen=True, tag="throw"):
     """Throw a tile or a figure. `at` is where an approaching thrower stands."""
 
     figure: str
@@ -151,11 +151,11 @@ class Throw(_Command, frozen=True):
     at: Point | None = None
 
 
-class End(_Command, frozen=True):
+class End(_Command, frozen=True, tag="end"):
     """End the turn, or the activation."""
 
 
-class Correct(_Command, frozen=True):
+class Correct(_Command, frozen=True, tag="correct"):
     """Put the record of a figure right. What is None stays as it is."""
 
     figure: str
@@ -165,41 +165,41 @@ class Correct(_Command, frozen=True):
     state: Status | None = None
 
 
-class Redraw(_Command, frozen=True):
+class Redraw(_Command, frozen=True, tag="redraw"):
     """Give the field new corners."""
 
     field: tuple[Point, ...]
 
 
-class Concede(_Command, frozen=True):
+class Concede(_Command, frozen=True, tag="concede"):
     """Give up."""
 
     player: str
 
 
-class Draw(_Command, frozen=True):
+class Draw(_Command, frozen=True, tag="draw"):
     """Agree a draw."""
 
 
-class Stop(_Command, frozen=True):
+class Stop(_Command, frozen=True, tag="stop"):
     """Agree to stop dancing, and count who is still standing."""
 
 
-class Undo(_Command, frozen=True):
+class Undo(_Command, frozen=True, tag="undo"):
     """Take back the last command."""
 
 
-class Redo(_Command, frozen=True):
+class Redo(_Command, frozen=True, tag="redo"):
     """Do again what was last taken back."""
 
 
-class Seen(_Command, frozen=True):
+class Seen(_Command, frozen=True, tag="seen"):
     """A command whose lengths a camera measured, and which gets the benefit of the doubt."""
 
     command: Command
 
 
-class Overrule(_Command, frozen=True):
+class Overrule(_Command, frozen=True, tag="overrule"):
     """A command carried out although a measurement forbids it."""
 
     command: Command
