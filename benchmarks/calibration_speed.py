@@ -10,7 +10,7 @@ import companion  # noqa: F401  # isort: skip  # It holds NumPy and OpenCV to on
 
 import cv2
 
-from calibration.fit import fit_table, refit
+from calibration.fitting.fit import fit_table, refit
 
 SCENE = Path(__file__).resolve().parent.parent / "fixtures" / "scenes" / "3-pine-lamp"
 RUNS = 7

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.journal.merging import merge_game
+from companion.journal.journal import Journal, entry_of
 from companion.journal.records import new_id
-from companion.journal.store import Journal, entry_of
-from companion.journal.tables import Tables
+from companion.journal.storage.merging import merge_game
+from companion.journal.storage.sql import Tables
 from companion.rules.commands import Command, End, Move, Redo, Undo
 from companion.rules.game import Game
-from companion.rules.setup import Figure, Player, Setup
-from companion.rules.verdicts import Action
+from companion.rules.model.setup import Figure, Player, Setup
+from companion.rules.model.verdicts import Action
 from companion.ui.app import launch
 from companion.ui.environment import prepare
 

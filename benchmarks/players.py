@@ -7,12 +7,12 @@ from random import Random
 from msgspec.structs import replace
 
 from companion.rules import commands as do
-from companion.rules import views
-from companion.rules.choices import candidates, is_allowed
+from companion.rules import queries
+from companion.rules.common.choices import candidates, is_allowed
+from companion.rules.common.measures import standing
 from companion.rules.game import Game, after, decide
-from companion.rules.measures import standing
-from companion.rules.state import State
-from companion.rules.verdicts import Action, Refusal
+from companion.rules.model.state import State
+from companion.rules.model.verdicts import Action, Refusal
 
 Player = Callable[[State, Random], list[do.Command]]
 
@@ -30,7 +30,7 @@ def play_out(game: Game, player: Player, rng: Random, most: int = MOST_COMMANDS)
         if game.setup.game == "dizzy" and game.state.turn > last_throw + PATIENCE_TURNS:
             game.play(do.End())
             continue
-        due = views.dice_due(game.state)
+        due = queries.dice_due(game.state)
         rolls = [do.Dice(name, tuple(rng.randint(1, 6) for _ in range(count))) for name, count in due.items()]
         for command in rolls or player(game.state, rng):
             verdict = game.play(replace(command, roll=rng.randint(1, 6)) if isinstance(command, BLOWS) else command)
@@ -54,7 +54,7 @@ def careless(state: State, rng: Random) -> list[do.Command]:
 def greedy(state: State, rng: Random) -> list[do.Command]:
     """Takes the best that it can see this turn, and looks no further."""
     if state.phase == "assign":
-        return list(views.suggest_assignment(state, state.to_act or ""))
+        return list(queries.suggest_assignment(state, state.to_act or ""))
     if state.phase == "place":
         return careless(state, rng)
     if state.setup.game == "dizzy":
@@ -82,7 +82,7 @@ def _up_next(state: State, rng: Random) -> list[str]:
 
 def _tickets(state: State, figure: str, offered: list[do.Command]) -> list[float]:
     weights = {do.Attack: 30.0, do.Melee: 60.0, do.Shoot: 4.0, do.Throw: 4.0, do.Retreat: 0.3}
-    here, closest = state.figures[figure].at, views.closest_enemy(state, figure)
+    here, closest = state.figures[figure].at, queries.closest_enemy(state, figure)
     there = state.figures[closest].at if closest else None
 
     def tickets(command: do.Command) -> float:
@@ -96,7 +96,7 @@ def _tickets(state: State, figure: str, offered: list[do.Command]) -> list[float
 def _closing_mm(state: State, figure: str, command: do.Command) -> float:
     if not isinstance(command, do.Move):
         return math.inf
-    there = state.figures[views.closest_enemy(state, figure) or figure].at or (0, 0)
+    there = state.figures[queries.closest_enemy(state, figure) or figure].at or (0, 0)
     return math.dist(state.figures[figure].at or there, there) - math.dist(command.to or there, there)
 
 
@@ -117,7 +117,9 @@ def _worth(state: State, player: str | None) -> float:
         for figure in standing(state, owner.name):
             if figure.falls_at:
                 fresh = (figure.endurance or 1) / (figure.full_endurance or 1)
-                worth = views.creature_of(state, figure).cost * (1 + (1 - figure.damage / figure.falls_at) * fresh * 3)
+                worth = queries.creature_of(state, figure).cost * (
+                    1 + (1 - figure.damage / figure.falls_at) * fresh * 3
+                )
             else:
                 worth = FALL_WORTH + (figure.endurance or 0)
             total += worth if owner.name == player else -worth
@@ -132,5 +134,5 @@ def _gain(state: State, command: do.Attack | do.Throw) -> float:
         if isinstance(verdict, Refusal):
             return 0.0
         worths.append(_worth(after(state, verdict), state.to_act))
-    hit = views.odds(state, command).hit if len(set(worths)) > 1 else 1.0
+    hit = queries.odds(state, command).hit if len(set(worths)) > 1 else 1.0
     return hit * worths[0] + (1 - hit) * worths[-1] - _worth(state, state.to_act)

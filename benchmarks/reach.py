@@ -10,9 +10,9 @@ from random import Random
 from companion.rules.content import built_in
 from companion.rules.game import Game
 from companion.rules.geometry.bodies import around
-from companion.rules.setup import Figure, Player, Setup
-from companion.rules.state import State
-from companion.rules.views import reach
+from companion.rules.model.setup import Figure, Player, Setup
+from companion.rules.model.state import State
+from companion.rules.queries import reach
 
 TARGETS_MS = {60: 30.0, 300: 300.0}
 TABLES_MM = {60: (1500, 900), 300: (3000, 2000)}  # A kitchen table, and a floor.

@@ -17,7 +17,7 @@ from benchmarks.players import careless, greedy, play_out
 from benchmarks.setups import NAMES, any_setup, starter_battle, starter_dance
 from companion.rules import options
 from companion.rules.game import Game
-from companion.rules.setup import GameName, Setup
+from companion.rules.model.setup import GameName, Setup
 
 MOST_WINS = 0.6
 TYPICAL_TURNS = (8, 30)

@@ -21,16 +21,16 @@ import companion  # noqa: F401  # isort: skip  # It holds NumPy and OpenCV to on
 import cv2
 import numpy as np
 
-from calibration.landmarks import find_landmarks, load_hand_model
+from calibration.hands.landmarks import find_landmarks, load_hand_model
 from calibration.table import Table
 from companion.cli.main import app
-from companion.journal.store import Journal
-from companion.play.unattended import Unattended
-from companion.rules.setup import Player, Setup
-from companion.vision.frames import Frame
-from companion.vision.pictures import Picture
-from companion.vision.seen import Army
-from companion.vision.source import open_source
+from companion.journal.journal import Journal
+from companion.play.camera.headless import Unattended
+from companion.rules.model.setup import Player, Setup
+from companion.vision.sources.frames import Frame
+from companion.vision.sources.pictures import Picture
+from companion.vision.sources.source import open_source
+from companion.vision.types import Army
 
 SCENE = Path(__file__).resolve().parent.parent / "fixtures" / "scenes" / "3-pine-lamp"
 GAME = str(SCENE / "game.mp4")

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Floats, Image, size_of
-from calibration.camera import Camera
+from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 
 Method = Literal["markers", "paper", "corners"]

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from companion.kit import rules_text
 from companion.kit.art.picture import Label, Picture
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Shape, placed
 from companion.kit.art.svg import svg
-from companion.kit.rules_text import Rule, RulesPage, Section
+from companion.kit.content import rules_text
+from companion.kit.content.rules_text import Rule, RulesPage, Section
 from companion.rules.content import built_in
-from companion.rules.dizzy.skills import SKILLS
+from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.options import OPTIONS, Option
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

@@ -1,4 +1,4 @@
-"""Fit the numbers by which a silhouette is named, and write companion/vision/figures/kinds.json.
+"""Fit the shape classifier, and write companion/vision/detection/shapes/classifier.json.
 
 It learns only from the made-up shapes of folds.py, so every picture that it is tested on is new to it.
 Run it as `python -m scripts.fit_kinds` after changing those or the measurements in shape.py; it takes four minutes.
@@ -11,9 +11,9 @@ import cv2
 import msgspec
 import numpy as np
 
-from companion.vision.figures.arrays import Array
-from companion.vision.figures.kinds import CLASSES, NUMBERS, Layer, Numbers
-from companion.vision.figures.shape import MIDDLE_HEIGHT_MM, centroid, shape_of
+from companion.vision.detection.shapes.classifier import CLASSES, WEIGHTS, Layer, Numbers
+from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, centroid, shape_of
+from companion.vision.imaging.masks import Array
 from scripts import folds
 from scripts.folds import random
 
@@ -93,7 +93,7 @@ def main() -> None:
     for number, name in enumerate(CLASSES):
         print(f"{name}: {np.mean(named[classes[held] == number] == number):.3f} of held-out shapes named right")
     stored = [Layer(w.round(3).tolist(), b.round(3).tolist()) for w, b in zip(layers[::2], layers[1::2], strict=True)]
-    NUMBERS.write_bytes(msgspec.json.encode(Numbers(1, mean.round(4).tolist(), spread.round(4).tolist(), stored)))
+    WEIGHTS.write_bytes(msgspec.json.encode(Numbers(1, mean.round(4).tolist(), spread.round(4).tolist(), stored)))
 
 
 if __name__ == "__main__":

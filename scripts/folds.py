@@ -10,8 +10,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from companion.vision.figures.arrays import Array, Mask, closed, opened, without_specks
-from companion.vision.figures.shape import MIDDLE_HEIGHT_MM
+from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
+from companion.vision.imaging.masks import Array, Mask, closed, opened, without_specks
 
 Solids = list[Array]
 random = np.random.default_rng(7)

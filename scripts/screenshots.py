@@ -61,9 +61,9 @@ def by_touch(driver: Any, games: Any) -> None:
 
 def by_camera(driver: Any) -> None:
     """The demo, at the moment that it calls the move that is too far."""
-    from companion.home import home
-    from companion.journal.store import Journal
-    from companion.play import demo
+    from companion.journal.journal import Journal
+    from companion.play.demo import demo
+    from companion.userdata.home import home
 
     with Journal(home()) as journal:
         session, camera = demo.for_a_screen(journal)

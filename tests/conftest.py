@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.hardware.fixtures", "tests.journal.fixtures", "tests.vision.phone"]
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # OpenCV reads this when it opens its first video, which a test may do before the product has set it.

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from companion.errors import CompanionError
-from companion.vision.colours import colour_rgb
-from companion.vision.seen import Army
+from companion.vision import Army, colour_rgb
 
 ArmiesOption = Annotated[
     str, typer.Option("--armies", metavar="red,blue", help="Each army's paper: a colour word, #rrggbb, or NAME=COLOUR.")
@@ -25,7 +24,7 @@ def _items(text: str) -> list[str]:
 
 
 def parse_armies(armies: str, foil: Sequence[str] | None = None, rosters: Sequence[str] | None = None) -> list[Army]:
-    from companion.vision.figures.kinds import KINDS, MODEL
+    from companion.vision import KINDS, MODEL
 
     known: dict[str, Army] = {}
     for item in _items(armies):

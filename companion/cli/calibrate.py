@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration import typed
-from calibration.layout import RULER_MM
+from calibration import parse
+from calibration.markers.layout import RULER_MM
 from companion.cli.output import JsonFlag, report, warn, working
 from companion.errors import CompanionError
 
 if TYPE_CHECKING:
-    from calibration.finger import Reading
+    from calibration.hands.finger import Reading
     from calibration.table import Table
 
 PATIENCE_S = 60.0  # How long a camera waits for a hand.
@@ -47,13 +47,12 @@ def fit_the_table(
     as_json: JsonFlag = False,
 ) -> None:
     """Fit the camera to the table, from the centre sheet and the corner markers."""
-    from calibration.aim import warnings_about
-    from calibration.fit import fit_table, print_scale, same_size, with_empty
-    from calibration.plain import fit_corners, fit_paper
-    from companion.vision.pictures import focal_px
-    from companion.vision.source import still
+    from calibration.fitting.aim import warnings_about
+    from calibration.fitting.fit import fit_table, print_scale, same_size, with_empty
+    from calibration.fitting.without_printer import fit_corners, fit_paper
+    from companion.vision import focal_px, still
 
-    ruler_mm = typed.length_mm(ruler)
+    ruler_mm = parse.length_mm(ruler)
     print_scale(ruler_mm)
     if bool(corner) != bool(size) or (paper and size):
         raise CompanionError("With no markers, give either --paper, or else --size and four of --corner.")
@@ -63,8 +62,8 @@ def fit_the_table(
     bare = still(empty) if empty and empty != source else None
     with working("Fitting the table"):
         if corner and size:
-            corners_px = [typed.point_px(text) for text in corner]
-            table = fit_corners(image, corners_px, typed.table_size_mm(size), bare, focal_px(source))
+            corners_px = [parse.point_px(text) for text in corner]
+            table = fit_corners(image, corners_px, parse.table_size_mm(size), bare, focal_px(source))
         elif paper:
             table = fit_paper(image, paper, bare, focal_px(source))
         else:
@@ -98,7 +97,7 @@ def locate(
     """Turn pixels into points on the table, in millimetres from its centre."""
     from calibration.table import Table
 
-    pixels = [typed.point_px(text) for text in points]
+    pixels = [parse.point_px(text) for text in points]
     fitted = Table.load(table)
     for text, pixel in zip(points, pixels, strict=True):
         if any(abs(at / side - 0.5) > 0.5 + PICTURES_OFF for at, side in zip(pixel, fitted.size_px, strict=True)):
@@ -121,16 +120,16 @@ def measure_a_finger(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure the index finger of a hand that lies flat on the centre sheet."""
-    from companion.journal.names import tidy_name
+    from companion.journal import tidy_name
 
     name = None if player is None else tidy_name(player)
     plus_minus_mm = None
     if length is not None and source is None:
-        finger_mm, half_mm = typed.finger_lengths_mm(length, half)
+        finger_mm, half_mm = parse.finger_lengths_mm(length, half)
     elif source is not None and length is None and half is None:
         from calibration.table import Table
 
-        reading = _measure(source, Table.load(table) if table else None, paper, typed.length_mm(ruler))
+        reading = _measure(source, Table.load(table) if table else None, paper, parse.length_mm(ruler))
         finger_mm, half_mm, plus_minus_mm = reading.finger_mm, reading.half_finger_mm, reading.plus_minus_mm
     else:
         raise CompanionError("Give either a SOURCE that shows the hand, or a ruler's reading, like --length 85.")
@@ -138,7 +137,7 @@ def measure_a_finger(
     data = {"finger_mm": finger_mm, "half_finger_mm": half_mm, "plus_minus_mm": plus_minus_mm, "player": name}
     report(as_json, data, text)
     if name is not None:
-        from companion.cli.log_access import open_log
+        from companion.cli.games.log_access import open_log
 
         with open_log() as journal:
             journal.remember_finger(name, finger_mm, half_mm, plus_minus_mm)
@@ -147,12 +146,10 @@ def measure_a_finger(
 
 
 def _measure(spec: str, table: "Table | None", paper: str | None, ruler_mm: float) -> "Reading":
-    from calibration.finger import measure_finger
-    from calibration.gather import FingerGatherer
-    from calibration.posture import Advice
-    from companion.vision.footage import PictureFile
-    from companion.vision.pictures import focal_px
-    from companion.vision.source import open_source
+    from calibration.hands.finger import measure_finger
+    from calibration.hands.live_measure import FingerGatherer
+    from calibration.hands.posture import Advice
+    from companion.vision import PictureFile, focal_px, open_source
 
     with open_source(spec) as source:
         if isinstance(source, PictureFile):

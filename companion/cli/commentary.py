@@ -4,14 +4,12 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from companion.cli.output import report, warn
-from companion.play.news import Call, Question
+from companion.play.camera.headless import Report, Unattended
 from companion.play.session import Session
-from companion.play.unattended import Report, Unattended
-from companion.rules import words
-from companion.rules.naming import name_of
+from companion.play.updates import Call, Question
+from companion.rules import name_of, orders, prompt, tell
 from companion.rules.spelling import counted, listed, sentence
-from companion.vision.frames import Source
-from companion.vision.recorder import Recorder
+from companion.vision import Recorder, Source
 
 
 def commentate(referee: Unattended, source: Source, as_json: bool, record: Path | None = None) -> None:
@@ -92,13 +90,13 @@ class _Commentary:
                 f"{player.name} has {sum(figure.player == player.name for figure in state.figures.values())}"
                 for player in state.setup.players
             ]
-            lines.append(f"The figures are deployed: {listed(sizes)}. {sentence(words.prompt(session.game.states[0]))}")
+            lines.append(f"The figures are deployed: {listed(sizes)}. {sentence(prompt(session.game.states[0]))}")
             lines += [f"Playing the table as it stands. {sentence(remark)}" for remark in self._referee.remarks]
         if settled.sighting.bumped:
             lines.append("The camera was bumped, and has found the table again.")
         if news:
             for before, action in zip(news.states, news.actions, strict=True):
-                lines += words.tell(before, action) + words.orders(before, action)
+                lines += tell(before, action) + orders(before, action)
             lines += [f"CALL: {sentence(call.why)} Put it back." for call in news.new_calls]
             lines += [news.notice] if news.notice else []
         called = {call.figure for call in session.calls}

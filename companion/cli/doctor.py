@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from companion.cli.calibrate import SOURCE_HELP
-from companion.cli.log_access import say
+from companion.cli.games.log_access import say
 from companion.cli.output import JsonFlag, working
 from companion.errors import CompanionError
 
@@ -28,7 +28,7 @@ def doctor(
     """Check the camera, light, markers, hand model, serial devices and data folder, and say what to mend."""
     with working("Checking"):
         from calibration.table import Table
-        from companion.play.doctor import examine
+        from companion.play.doctor.checks import examine
 
         findings = list(examine(source if spec is None else spec, Table.load(table) if table else None))
     for finding in findings:

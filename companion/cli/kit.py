@@ -22,11 +22,11 @@ def print_kit(
     as_json: JsonFlag = False,
 ) -> None:
     """Make the kit to print: markers, finger rulers, folding steps, rules, and the Dizzy Dancing board and tiles."""
-    from companion.home import home
-    from companion.journal.store import Journal
-    from companion.kit.printing import write_kit
-    from companion.play.library import load_content
+    from companion.journal import Journal
+    from companion.kit.pdf.printing import write_kit
     from companion.rules.options import checked
+    from companion.userdata.content_files import load_content
+    from companion.userdata.home import home
 
     columns, rows = map(int, checked("dizzy", "board", board).split("x"))
     parts = only.lower().replace(",", " ").split()

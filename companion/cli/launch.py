@@ -6,7 +6,7 @@ import typer
 
 from companion import __version__
 from companion.cli.calibrate import SOURCE_HELP
-from companion.cli.log_access import open_log
+from companion.cli.games.log_access import open_log
 from companion.cli.output import JsonFlag, working
 from companion.errors import CompanionError
 
@@ -46,7 +46,7 @@ def demo(
     as_json: JsonFlag = False,
 ) -> None:
     """Referee a bundled recording: in the app, or in the terminal where there is no display."""
-    from companion.play import demo as recording
+    from companion.play.demo import demo as recording
     from companion.ui.environment import has_display
 
     with open_log() as journal:
@@ -59,7 +59,7 @@ def demo(
             run(fullscreen=fullscreen, session=session, camera=camera)
             return
         from companion.cli.commentary import commentate
-        from companion.vision.source import open_source
+        from companion.vision import open_source
 
         referee = recording.referee(journal)
         with open_source(recording.FOOTAGE) as footage:

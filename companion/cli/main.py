@@ -6,7 +6,8 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, devices, doctor, games, kit, launch, referee, scan, watch
+from companion.cli import calibrate, devices, doctor, kit, launch, referee, scan, watch
+from companion.cli.games import commands as games
 from companion.cli.output import warn
 from companion.errors import CompanionError
 from companion.rules.errors import RulesError

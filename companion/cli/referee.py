@@ -11,8 +11,7 @@ from companion.errors import CompanionError
 from companion.rules.errors import RulesError
 
 if TYPE_CHECKING:
-    from companion.rules.content import Content
-    from companion.rules.game import Game
+    from companion.rules import Content, Game
 
 
 def register(app: typer.Typer) -> None:
@@ -27,7 +26,7 @@ def referee(
     as_json: JsonFlag = False,
 ) -> None:
     """Play games written in the notation, and say how they stand."""
-    from companion.play.library import load_content
+    from companion.userdata.content_files import load_content
 
     content, failed = load_content(), False
     for mistake in content.mistakes:
@@ -43,11 +42,10 @@ def referee(
 
 
 def _referee(file: str, content: "Content", save: bool, story: bool) -> tuple[dict[str, Any], str]:
-    from companion.play.library import read_bounded
-    from companion.rules import options, words
-    from companion.rules.limits import MOST_BYTES
+    from companion.rules import MOST_BYTES, options, prompt, tell
     from companion.rules.notation.reading import Unstarted, play_file
     from companion.rules.notation.writing import summary, unstarted_summary
+    from companion.userdata.content_files import read_bounded
 
     name = "standard input" if file == "-" else file
     data = sys.stdin.buffer.read(MOST_BYTES + 1) if file == "-" else read_bounded(Path(file))
@@ -61,10 +59,10 @@ def _referee(file: str, content: "Content", save: bool, story: bool) -> tuple[di
 
     game = result.game
     facts = {"file": file, **summary(game, result.refused)}
-    lines = [f"{name}: {options.TITLES[game.setup.game]}. {words.prompt(game.state)}"]
+    lines = [f"{name}: {options.TITLES[game.setup.game]}. {prompt(game.state)}"]
     if story:
         steps = zip([game.states[0], *game.states], game.standing, strict=False)
-        facts["story"] = [line for before, action in steps for line in words.tell(before, action)]
+        facts["story"] = [line for before, action in steps for line in tell(before, action)]
         lines += [f"  {line}" for line in facts["story"]]
     lines += refusals + [_figure_line(figure_id, figure) for figure_id, figure in facts["figures"].items()]
     if game.state.outcome and options.uses_fingers(game.setup):
@@ -83,7 +81,7 @@ def _figure_line(figure_id: str, figure: dict[str, Any]) -> str:
 
 
 def _saved(game: "Game", source: str) -> object:
-    from companion.cli.log_access import open_log
+    from companion.cli.games.log_access import open_log
 
     with open_log() as journal:
         return journal.begin(game, source=source)

@@ -10,7 +10,7 @@ import typer
 from companion.cli.armies import ArmiesOption, FoilOption, RosterOption, parse_armies
 from companion.cli.output import JsonFlag, report, warn
 from companion.errors import CompanionError
-from companion.vision.seen import Army, Detection
+from companion.vision import Army, Detection
 
 PICTURE_ENDINGS = (".jpg", ".jpeg", ".png")
 
@@ -34,12 +34,9 @@ def scan(
     declared = parse_armies(armies, foil, roster)
     drawings = _drawing_paths(images, draw)
 
-    from calibration.bump import refit
+    from calibration.fitting.bump import refit
     from calibration.table import Table
-    from companion.vision.figures.drawing import drawn
-    from companion.vision.finder import Finder
-    from companion.vision.pictures import write_picture
-    from companion.vision.source import still
+    from companion.vision import Finder, drawn, still, write_picture
 
     fitted = Table.load(table) if table else None
     finder = Finder(declared, fitted)

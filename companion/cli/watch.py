@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration import typed
+from calibration import parse
 from companion.cli.armies import ArmiesOption, FoilOption, RosterOption, parse_armies
 from companion.cli.calibrate import SOURCE_HELP
-from companion.cli.log_access import open_log
+from companion.cli.games.log_access import open_log
 from companion.cli.output import JsonFlag, warn
 from companion.errors import CompanionError
-from companion.vision.colours import colour_warnings
-from companion.vision.seen import Army
+from companion.vision import Army, colour_warnings
 
 if TYPE_CHECKING:
-    from companion.rules.setup import Setup
+    from companion.rules import Setup
 
 
 def register(app: typer.Typer) -> None:
@@ -46,9 +45,8 @@ def watch(
 
     from calibration.table import Table
     from companion.cli.commentary import commentate
-    from companion.play.unattended import Unattended
-    from companion.vision.finder import Finder
-    from companion.vision.source import open_source
+    from companion.play.camera.headless import Unattended
+    from companion.vision import Finder, open_source
 
     fitted = Table.load(table)
     with open_source(source) as footage, open_log() as journal:
@@ -61,8 +59,7 @@ def watch(
 
 
 def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:
-    from companion.rules import options
-    from companion.rules.setup import Player, Setup
+    from companion.rules import Player, Setup, options
     from companion.rules.spelling import keyword
 
     lengths, seats = fingers.split(","), options.PLAYERS["indignity"]
@@ -73,7 +70,7 @@ def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:
     if any("figure" in army.roster for army in armies):
         raise CompanionError("An Indignity roster needs each figure's kind, as in --roster red=frog,frog,crane.")
     players = tuple(
-        Player(army.name, *typed.finger_lengths_mm(*length.split("/", 1)), army.colour, army.foil_frogs)
+        Player(army.name, *parse.finger_lengths_mm(*length.split("/", 1)), army.colour, army.foil_frogs)
         for army, length in zip(armies, lengths, strict=True)
     )
     pairs = [(keyword(name), value) for name, _, value in (each.partition("=") for each in chosen)]

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.rules.setup import Player
+from companion.rules import Player
 from companion.rules.spelling import key
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def storable(text: str) -> str:
 
 def tidy_name(name: str) -> str:
     """A typed name, on one line."""
-    from companion.rules.soundness import bad_name  # It brings in the geometry, which only playing needs.
+    from companion.rules import bad_name  # It brings in the geometry, which only playing needs.
 
     tidy = " ".join(storable(name).split())
     if why := bad_name(tidy):

@@ -10,9 +10,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.names import storable
-from companion.rules.setup import GameName
-from companion.rules.state import State
-from companion.rules.verdicts import Action
+from companion.rules import Action, GameName, State
 
 ID_LENGTH = 12  # Short enough to type, and long enough that games from different tablets do not share one.
 MAX_NOTES = 100_000  # Characters: a novella.
@@ -82,7 +80,7 @@ class Summary(Stored, frozen=True):
         )
 
 
-class Step(Stored, frozen=True):
+class LoggedAction(Stored, frozen=True):
     """An action, with when it happened and what asked for it."""
 
     at: Moment
@@ -91,11 +89,11 @@ class Step(Stored, frozen=True):
     dice_from: str | None = None
 
 
-class Entry(Stored, frozen=True):
+class GameRecord(Stored, frozen=True):
     """A whole game. The steps name the players as they were called when it began. Photos are JPEGs, by turn."""
 
     summary: Summary
-    steps: tuple[Step, ...] = ()
+    steps: tuple[LoggedAction, ...] = ()
     photos: dict[Count, bytes] = {}
 
 
@@ -108,7 +106,7 @@ class Measurement(Stored, frozen=True):
     plus_minus_mm: Length | None = None
 
 
-class Known(Stored, frozen=True):
+class PlayerProfile(Stored, frozen=True):
     """A returning player. Measurements run from the oldest to the newest."""
 
     name: str
@@ -131,11 +129,11 @@ class Known(Stored, frozen=True):
         """How sure the latest measurement was."""
         return self.measurements[-1].plus_minus_mm if self.measurements else None
 
-    def joined(self, other: "Known") -> "Known":
+    def joined(self, other: "PlayerProfile") -> "PlayerProfile":
         """One player from two records of them, under this one's name."""
         older, newer = sorted((other, self), key=lambda known: known.seen)
         measurements = sorted(dict.fromkeys(other.measurements + self.measurements), key=lambda each: each.at)
-        return Known(self.name, newer.seen, newer.colour or older.colour, tuple(measurements))
+        return PlayerProfile(self.name, newer.seen, newer.colour or older.colour, tuple(measurements))
 
 
 def tidy_notes(notes: str) -> str:

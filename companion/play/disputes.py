@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from companion.play.news import Call, Question
+from companion.play.updates import Call, Question
 
 Answer = Callable[[], object] | None  # None leaves things as they are.
 

@@ -8,23 +8,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from companion.journal.store import Journal
+from companion.journal import Journal
 from companion.play.disputes import Disputes
-from companion.play.news import Call, Ghost, News, Question
-from companion.play.reading.figures import FigureReader
-from companion.play.reading.tiles import TileReader
-from companion.play.scorer import Scorer
+from companion.play.recorder import GameRecorder
+from companion.play.referee.figures import FigureReader
+from companion.play.referee.tiles import TileReader
+from companion.play.updates import Call, Ghost, Question, SessionUpdate
+from companion.rules import Action, Figure, Game, Refusal, Setup, State
 from companion.rules.commands import Command, Redo, Undo
-from companion.rules.game import Game
-from companion.rules.setup import Figure, Setup
-from companion.rules.state import State
-from companion.rules.verdicts import Action, Refusal
 
 if TYPE_CHECKING:
-    from companion.vision.seen import Sighting
-    from companion.vision.tiles import SeenBoard
+    from companion.vision import SeenBoard, Sighting
 
-Listener = Callable[[News], object]
+Listener = Callable[[SessionUpdate], object]
 
 
 class Session:
@@ -36,7 +32,7 @@ class Session:
         self.game, self.journal, self.game_id = game, journal, game_id
         self._lock = threading.RLock()
         self._listeners: list[Listener] = []
-        self._scorer = Scorer(game, journal, game_id, dice or random.SystemRandom())
+        self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
         self._disputes = Disputes()
         self._reader = self._new_reader()
         self.state: State = game.state  # It changes only once the journal has the reason.
@@ -73,16 +69,16 @@ class Session:
         """Carry out a command. If it needs a roll that the app is not to make, it waits in `awaited`."""
         with self._changing():
             if isinstance(command, Undo | Redo):
-                verdict = (self._scorer.undo if isinstance(command, Undo) else self._scorer.redo)(source)
+                verdict = (self._recorder.undo if isinstance(command, Undo) else self._recorder.redo)(source)
                 if isinstance(verdict, Action):
-                    self._reader.let_be()
+                    self._reader.discard_pending_moves()
                 return verdict
             return self._reader.play(command, source)
 
     @property
     def can_undo(self) -> bool:
         with self._lock:
-            return self._scorer.can_undo
+            return self._recorder.can_undo
 
     @property
     def can_redo(self) -> bool:
@@ -91,28 +87,28 @@ class Session:
     @property
     def app_rolls(self) -> bool:
         """Whether the app rolls every die that is due. If not, they come through `offer_roll` or in commands."""
-        return self._scorer.app_rolls
+        return self._recorder.app_rolls
 
     @app_rolls.setter
     def app_rolls(self, rolls: bool) -> None:
         with self._changing():
-            self._scorer.app_rolls = rolls
+            self._recorder.app_rolls = rolls
 
     @property
     def awaited(self) -> str | None:
         """The die that is wanted now, in words."""
         with self._lock:
-            return self._scorer.awaited
+            return self._recorder.awaited
 
     @property
-    def cup(self) -> tuple[int, ...]:
+    def pending_dice(self) -> tuple[int, ...]:
         """The dice offered so far towards a player's roll for the round."""
-        return tuple(face for face, _ in self._scorer.cup)
+        return tuple(face for face, _ in self._recorder.pending_dice)
 
     def offer_roll(self, face: int, origin: str = "typed") -> bool:
         """Give one die's result. False if nobody asked for it."""
         with self._changing():
-            used = self._scorer.offer_roll(face, origin)
+            used = self._recorder.offer_roll(face, origin)
             if used:
                 self._reader.catch_up()
             else:
@@ -122,9 +118,9 @@ class Session:
     def cancel_roll(self) -> None:
         """Drop the attack that waits for its die, or the dice offered so far."""
         with self._changing():
-            if self._scorer.unrolled:
-                self._reader.let_be()
-            self._scorer.unrolled, self._scorer.cup = None, []
+            if self._recorder.pending_attack:
+                self._reader.discard_pending_moves()
+            self._recorder.pending_attack, self._recorder.pending_dice = None, []
 
     def overrule(self, call: Call) -> None:
         """Let what was called stand. The log says so."""
@@ -155,41 +151,45 @@ class Session:
             if isinstance(self._reader, TileReader):
                 self._reader.read(board)
 
-    def lying(self, figure_id: str) -> Figure:
+    def as_observed(self, figure_id: str) -> Figure:
         """A figure with the place and outline that the camera last saw, or else as recorded."""
         with self._lock:
             reader = self._reader
-            return reader.view.lying(figure_id) if isinstance(reader, FigureReader) else self.state.figures[figure_id]
+            return (
+                reader.view.as_observed(figure_id)
+                if isinstance(reader, FigureReader)
+                else self.state.figures[figure_id]
+            )
 
     def take_swaps(self) -> list[tuple[str, str]]:
         """The pairs of figures that the camera has the wrong way round, and must swap before its next sighting."""
         with self._lock:
             return self._reader.view.take_swaps() if isinstance(self._reader, FigureReader) else []
 
-    def look_away(self) -> None:
+    def detach_camera(self) -> None:
         """The camera has gone, so its calls and ghosts go too. What it next sees is not taken for moves."""
         with self._changing():
             self._disputes = Disputes()
             self._reader = self._new_reader()
 
     def _new_reader(self) -> FigureReader | TileReader:
-        return (TileReader if self.game.setup.game == "dizzy" else FigureReader)(self._scorer, self._disputes)
+        return (TileReader if self.game.setup.game == "dizzy" else FigureReader)(self._recorder, self._disputes)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         with self._lock:
             try:
                 yield
-                self._scorer.roll_what_is_due()
+                self._recorder.roll_what_is_due()
             finally:
                 self._tell()
 
     def _tell(self) -> None:
-        fresh, (new_calls, notice) = self._scorer.take_fresh(), self._disputes.take_news()
+        fresh, (new_calls, notice) = self._recorder.take_fresh(), self._disputes.take_news()
         before, self.state = self.state, self.game.state
         self.calls, self.question = tuple(self._disputes.calls.values()), self._disputes.question
         self.ghosts = self._reader.ghosts()
         actions, states = tuple(action for _, action in fresh), tuple(state for state, _ in fresh)
-        news = News(before, self.state, actions, states, new_calls, notice)
+        news = SessionUpdate(before, self.state, actions, states, new_calls, notice)
         for listener in self._listeners:
             listener(news)

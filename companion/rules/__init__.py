@@ -1,1 +1,18 @@
-"""The four games as pure rules."""
+"""The four games as pure rules: no camera, screen, clock or dice.
+
+>>> from companion.rules import Figure, Game, Player, Setup
+>>> from companion.rules.commands import Attack
+>>> players = (Player("Ann", finger_mm=80), Player("Bo", finger_mm=90))
+>>> figures = (Figure("t", "Ann", "tiger", at=(0, 0)), Figure("f", "Bo", "frog", at=(150, 0)))
+>>> game = Game(Setup("indignity", players, figures, anywhere=True))
+>>> _ = game.play(Attack(("t",), "f"))
+>>> game.state.outcome.winner
+'Ann'
+
+Other packages use only the names in `__init__.pyi`, and the modules `commands`, `events`, `options`,
+`queries`, `spelling`, `errors`, `notation.reading` and `notation.writing`. Each is imported on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

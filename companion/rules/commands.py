@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from companion.rules.setup import Facing, Point, Record, Status, Terrain
+from companion.rules.model.setup import Facing, Point, Record, Status, Terrain
 
 Side = Literal["left", "right"]
 Spin = Literal["cw", "ccw"]

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from companion.rules import soundness
 from companion.rules.errors import RulesError
-from companion.rules.limits import MOST_FIGURES
+from companion.rules.model.limits import MOST_FIGURES
+from companion.rules.model.setup import Creature, Edge, Figure, Record
 from companion.rules.notation import pieces
 from companion.rules.notation.text import FORMAT, Fields, Words, check, lines_of, quoted
-from companion.rules.setup import Creature, Edge, Figure, Record
 from companion.rules.spelling import key, keyword
+from companion.rules.start import validation
 
 Entry = TypeVar("Entry")
 
@@ -173,7 +173,7 @@ class _Reader:
         count, roster = found.pop("count", 1), self.content.rosters[self.roster]
         _check_size(len(roster) + count)
         fighter = Figure(name, None, name, **pieces.figure_changes(found, is_tile=False))
-        check(soundness.bad_name(name) or soundness.bad_fighter(fighter))
+        check(validation.bad_name(name) or validation.bad_fighter(fighter))
         self.content = replace(self.content, rosters={**self.content.rosters, self.roster: roster + (fighter,) * count})
 
     def _character(self, words: Words, fields: Fields, known: Mapping[str, Character]) -> Character:
@@ -192,8 +192,8 @@ class _Reader:
             raise RulesError(f"Marker {marker} {cause}." + (f" Use {free[0]}, which is free." if free else ""))
         character = Character(name, **found)
         check(
-            soundness.bad_name(name)
-            or soundness.bad_tile(as_tile(character, name, name if "catch" in fields else None))
+            validation.bad_name(name)
+            or validation.bad_tile(as_tile(character, name, name if "catch" in fields else None))
         )
         return character
 
@@ -202,7 +202,7 @@ def _members(words: Words, what: str, known: Iterable[str]) -> tuple[str, tuple[
     """`NAME of [COUNT] MEMBER, ...`"""
     name, names = words.name_before("a name", ("of",)), spellings(known)
     names |= {f"{spelt}s": one for spelt, one in names.items() if f"{spelt}s" not in names}
-    check(soundness.bad_name(name))
+    check(validation.bad_name(name))
     words.expect("of")
     words.split_commas()
     members: list[str] = []

@@ -4,23 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.rules import commands as do
-from companion.rules import corrections, limits, options, turns
 from companion.rules import events as ev
-from companion.rules.completion import completed
-from companion.rules.deployment import problems
-from companion.rules.dizzy import dancing
-from companion.rules.dizzy import throws as tile_throws
-from companion.rules.dizzy_indignity import throws as figure_throws
-from companion.rules.draft import Draft, RefusedError, refuse
+from companion.rules import options
+from companion.rules.common import corrections, turns
 from companion.rules.errors import RulesError
-from companion.rules.fold import opening_state
-from companion.rules.indignity import attacking
-from companion.rules.indignity import moving as walking
-from companion.rules.setup import GameName, Setup
-from companion.rules.skirmish import fighting, placing, rounds
-from companion.rules.skirmish import moving as sliding
-from companion.rules.state import State
-from companion.rules.verdicts import Action, Refusal
+from companion.rules.games.dizzy import dancing
+from companion.rules.games.dizzy import throws as tile_throws
+from companion.rules.games.dizzy_indignity import throws as figure_throws
+from companion.rules.games.indignity import attacking
+from companion.rules.games.indignity import moving as walking
+from companion.rules.games.skirmish import fighting, placing, rounds
+from companion.rules.games.skirmish import moving as sliding
+from companion.rules.model import limits
+from companion.rules.model.draft import Draft, RefusedError, refuse
+from companion.rules.model.reducer import opening_state
+from companion.rules.model.setup import GameName, Setup
+from companion.rules.model.state import State
+from companion.rules.model.verdicts import Action, Refusal
+from companion.rules.start.defaults import completed
+from companion.rules.start.deployment import problems
 
 Rules = dict[type, Callable[[Draft, Any], None]]
 

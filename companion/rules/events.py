@@ -3,8 +3,8 @@
 from typing import Literal
 
 from companion.rules.commands import Side, Spin
-from companion.rules.setup import Facing, Figure, Point, Record, Setup, Status, Terrain
-from companion.rules.state import Outcome, Phase
+from companion.rules.model.setup import Facing, Figure, Point, Record, Setup, Status, Terrain
+from companion.rules.model.state import Outcome, Phase
 
 
 class _Event(Record, frozen=True, tag_field="event"):

@@ -6,10 +6,10 @@ from typing import Self
 from companion.rules.commands import Command, Redo, Undo
 from companion.rules.errors import RulesError
 from companion.rules.events import Redone, Started, Undone
-from companion.rules.fold import after, opening_state
-from companion.rules.setup import Setup
-from companion.rules.state import State
-from companion.rules.verdicts import Action, Refusal
+from companion.rules.model.reducer import after, opening_state
+from companion.rules.model.setup import Setup
+from companion.rules.model.state import State
+from companion.rules.model.verdicts import Action, Refusal
 
 __all__ = ["Game", "after", "decide"]
 

@@ -4,7 +4,7 @@ import math
 import re
 
 from companion.rules.errors import RulesError
-from companion.rules.setup import GameName, Record, Setup
+from companion.rules.model.setup import GameName, Record, Setup
 from companion.rules.spelling import suggestion
 
 TITLES: dict[GameName, str] = {

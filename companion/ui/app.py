@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 from companion.ui.environment import prepare
 
 if TYPE_CHECKING:
-    from companion.play.camera import Camera
+    from companion.play.camera.service import CameraService
     from companion.play.session import Session
     from companion.ui.shell import Shell
 
 
 def launch(
-    source: str | None = None, no_camera: bool = False, session: Session | None = None, camera: Camera | None = None
+    source: str | None = None,
+    no_camera: bool = False,
+    session: Session | None = None,
+    camera: CameraService | None = None,
 ) -> Shell:
     """Put the app in the prepared window: on the play screen if there is a session, else on the home screen."""
     from kivy.core.window import Window
@@ -35,15 +38,15 @@ def run(
     no_camera: bool = False,
     fullscreen: bool = False,
     session: Session | None = None,
-    camera: Camera | None = None,
+    camera: CameraService | None = None,
 ) -> None:
     """Run until the window is closed. A camera comes started; the app has it follow the session, and stops it."""
     prepare(fullscreen=fullscreen)
     from kivy.base import ExceptionManager, runTouchApp
 
     from companion.kit.art.creatures import creature
+    from companion.ui.error_handler import CarryOn
     from companion.ui.paint import set_window_icon
-    from companion.ui.trouble import CarryOn
 
     shell = launch(source, no_camera, session, camera)
     ExceptionManager.add_handler(CarryOn())

@@ -7,8 +7,8 @@ from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import INK, Drawing, Rgb, Shape, arc, finished, points, shade
-from companion.rules.setup import Figure, Setup
-from companion.vision.colours import colour_rgb
+from companion.rules import Figure, Setup
+from companion.vision import colour_rgb
 
 SEAT_COLOURS = (shapes.RED, shapes.BLUE, shapes.GREEN, shapes.YELLOW, shapes.PURPLE, shapes.ORANGE)
 _EMBLEMS = (

@@ -17,31 +17,31 @@ from kivy.metrics import Metrics
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.home import home
-from companion.play.settings import Settings, load_settings, save_settings
-from companion.ui import keys, sounds, sweeping, theme
+from companion.ui import gc_tuning, keys, sounds, theme
+from companion.ui.error_handler import explain
 from companion.ui.screen import Screen
-from companion.ui.trouble import explain
 from companion.ui.widgets.dialogs import ask, clear_toast, dialogs, toast
 from companion.ui.widgets.layout import Sheet
+from companion.userdata.home import home
+from companion.userdata.settings import Settings, load_settings, save_settings
 
 if TYPE_CHECKING:
-    from companion.journal.store import Journal
-    from companion.play.camera import Camera
-    from companion.play.devices import Devices
+    from companion.journal import Journal
+    from companion.play.camera.service import CameraService
+    from companion.play.devices.devices import Devices
     from companion.play.session import Session
-    from companion.rules.setup import Setup
+    from companion.rules import Setup
 
 T = TypeVar("T")
 
 # Each is imported when it is first shown, so that the first screen waits for none of the others.
 SCREENS = {
-    "home": "companion.ui.home:HomeScreen",
+    "home": "companion.ui.pages.home:HomeScreen",
     "play": "companion.ui.play.screen:PlayScreen",
-    "resume": "companion.ui.resume:ResumeScreen",
-    "rules": "companion.ui.rulebook:RulesScreen",
-    "settings": "companion.ui.preferences:SettingsScreen",
-    "print": "companion.ui.printing:PrintScreen",
+    "resume": "companion.ui.pages.resume:ResumeScreen",
+    "rules": "companion.ui.pages.rulebook:RulesScreen",
+    "settings": "companion.ui.pages.settings:SettingsScreen",
+    "print": "companion.ui.pages.printing:PrintScreen",
     "setup": "companion.ui.setup.screen:SetupScreen",
     "camera": "companion.ui.setup.screen:CameraScreen",
     "devices": "companion.ui.devices.screen:DevicesScreen",
@@ -56,10 +56,10 @@ class Shell(Sheet):
         super().__init__()
         self.source, self.no_camera = source, no_camera  # As the command line gave them.
         self.session: Session | None = None
-        self.camera: Camera | None = None
+        self.camera: CameraService | None = None
         self.working = 0  # Jobs in the background.
         self._stack: list[Screen] = []
-        self._watching: Camera | None = None
+        self._watching: CameraService | None = None
         self._warming: threading.Thread | None = None
         try:
             self.settings = load_settings()
@@ -70,18 +70,21 @@ class Shell(Sheet):
         self._shape = self._measure()
         self._refit_soon = Clock.create_trigger(self._refit, -1)
         Window.bind(
-            size=self._refit_soon, on_key_down=self._on_key, on_motion=sweeping.put_off, on_request_close=self._on_close
+            size=self._refit_soon,
+            on_key_down=self._on_key,
+            on_motion=gc_tuning.put_off,
+            on_request_close=self._on_close,
         )
 
     @cached_property
     def journal(self) -> Journal:
-        from companion.journal.store import Journal
+        from companion.journal import Journal
 
         return self.session.journal if self.session else Journal(home())
 
     @cached_property
     def devices(self) -> Devices:
-        from companion.play.devices import Devices
+        from companion.play.devices.devices import Devices
 
         return Devices()
 
@@ -137,7 +140,7 @@ class Shell(Sheet):
             self._watching = self.camera
             self.camera.follow(self.session)
 
-    def set_camera(self, camera: Camera | None) -> None:
+    def set_camera(self, camera: CameraService | None) -> None:
         """Take over a started camera, or go without. The one before is stopped."""
         if self.camera and self.camera is not camera:
             self.in_background(self.camera.stop, lambda _: None)
@@ -191,7 +194,7 @@ class Shell(Sheet):
 
         def load() -> None:
             with suppress(ImportError):  # The screen that needs them will say so.
-                importlib.import_module("companion.play.survey")
+                importlib.import_module("companion.play.camera.live_calibration")
 
         self.journal.unfinished()  # What the home screen loads comes first, and on this thread.
         self._warming = threading.Thread(target=load)
@@ -199,7 +202,10 @@ class Shell(Sheet):
 
     def close(self) -> None:
         Window.unbind(
-            size=self._refit_soon, on_key_down=self._on_key, on_motion=sweeping.put_off, on_request_close=self._on_close
+            size=self._refit_soon,
+            on_key_down=self._on_key,
+            on_motion=gc_tuning.put_off,
+            on_request_close=self._on_close,
         )
         self._restack([])
         if self.camera:
@@ -214,7 +220,7 @@ class Shell(Sheet):
             if self._warming:  # Two threads importing the same libraries can each find the other's half done.
                 self._warming.join()
             importlib.import_module(module)
-            sweeping.spare_what_is_loaded()
+            gc_tuning.spare_what_is_loaded()
         screen: Screen = getattr(sys.modules[module], kind)(self, **arguments)
         return screen
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from companion.vision.figures.arrays import Array, Picture
-from companion.vision.figures.backdrop import CLOTH_COLOURS
-from companion.vision.figures.light import tones
-from companion.vision.figures.network import MM_PER_PX, Sort, features
+from companion.vision.detection.segmentation.backdrop import CLOTH_COLOURS
+from companion.vision.detection.segmentation.unet import MM_PER_PX, PixelClass, features
+from companion.vision.imaging.masks import Array, Picture
+from companion.vision.imaging.tones import tones
 from scripts.folds import between, random
 from scripts.pixel_net.scenery import pattern
 
@@ -31,7 +31,7 @@ def _load(path: Path) -> tuple[Array, Array, Array]:
     with np.load(path) as tile:
         empty, crowded, labels = tile["empty"].astype(np.float32), tile["crowded"].astype(np.float32), tile["labels"]
     calm = np.minimum(crowded, FIREFLY * cv2.medianBlur(crowded, 3) + 0.01)
-    return empty, np.where(labels[..., Sort.FOIL, None] > 0, crowded, calm), labels
+    return empty, np.where(labels[..., PixelClass.FOIL, None] > 0, crowded, calm), labels
 
 
 class Camera:
@@ -106,7 +106,7 @@ class Examples:
         window, turns, way = self._window(len(tile[0])), random.integers(4), random.choice([-1, 1])
         empty, crowded, labels = (np.rot90(layer[window], turns)[::way] for layer in tile)
         labels = labels * np.float32(1 / 255)
-        empty, crowded = self._redyed(empty, crowded, labels[..., Sort.TABLE, None])
+        empty, crowded = self._redyed(empty, crowded, labels[..., PixelClass.TABLE, None])
         astray = np.hstack([np.eye(2), random.normal(0, random.choice([0.05, 0.25, 0.5]), (2, 1))])
         empty = cv2.warpAffine(np.ascontiguousarray(empty), astray, (CROP_PX,) * 2, borderMode=cv2.BORDER_REFLECT)
         camera = Camera()

@@ -13,8 +13,8 @@ import mitsuba as mi
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from companion.vision.figures.arrays import Array
-from companion.vision.figures.network import MM_PER_PX, Sort
+from companion.vision.detection.segmentation.unet import MM_PER_PX, PixelClass
+from companion.vision.imaging.masks import Array
 from scripts.folds import between, random
 from scripts.pixel_net import scenery
 from scripts.pixel_net.scenery import Thing
@@ -112,8 +112,8 @@ def _meshes(things: list[Thing]) -> dict[str, Any]:
     foil = {"type": "roughconductor", "material": "Al", "alpha": between(0.12, 0.45)}
     paper = dyed | {"roughness": between(0.45, 0.9), "specular": between(0.05, 0.5)}
     groups: dict[str, tuple[list[Thing], Part, float]] = {
-        "foil": ([thing for thing in things if thing.sort == Sort.FOIL], foil, 0.0),
-        "paper": ([t for t in things if t.sort != Sort.FOIL and not t.glossy], paper, between(0, 0.1)),
+        "foil": ([thing for thing in things if thing.sort == PixelClass.FOIL], foil, 0.0),
+        "paper": ([t for t in things if t.sort != PixelClass.FOIL and not t.glossy], paper, between(0, 0.1)),
         "china": ([thing for thing in things if thing.glossy], dyed | {"roughness": between(0.2, 0.5)}, 0.0),
     }
     return {name: _mesh(name, *group) for name, group in groups.items() if group[0]}
@@ -128,13 +128,15 @@ def _labels(things: list[Thing], eye: Eye) -> Array:
         fine = (eye.to_px(np.maximum(solid, [-np.inf, -np.inf, 0])) + 0.5) * FINER - 0.5
         hulls.setdefault(number, []).append(cv2.convexHull(np.round(fine).astype(np.int32)))
         cv2.fillConvexPoly(owner, hulls[number][-1], (number,))
-    sorts = np.array([Sort.TABLE, *(thing.sort for thing in things)], np.uint8)[owner]
-    layers = [cv2.resize((sorts == s) * np.float32(1), (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA) for s in Sort]
+    sorts = np.array([PixelClass.TABLE, *(thing.sort for thing in things)], np.uint8)[owner]
+    layers = [
+        cv2.resize((sorts == s) * np.float32(1), (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA) for s in PixelClass
+    ]
     shown, dots = np.bincount(owner.ravel(), minlength=len(things) + 1), np.zeros_like(layers[0])
     rows, columns = np.mgrid[:SIDE_PX, :SIDE_PX]
     for number, thing in enumerate(things, 1):
         outline = cv2.convexHull(np.vstack(hulls[number]))
-        if thing.sort in (Sort.WAD, Sort.FOIL) and shown[number] > 0.25 * cv2.contourArea(outline):
+        if thing.sort in (PixelClass.WAD, PixelClass.FOIL) and shown[number] > 0.25 * cv2.contourArea(outline):
             x, y = eye.to_px(np.vstack(thing.solids)).mean(axis=0)
             dots = np.maximum(dots, np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 2 * (MM_PER_PX / MIDDLE_MM) ** 2))
     return np.asarray(np.round(np.dstack([*layers, dots]) * 255), np.uint8)

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 import shapely
 
-from companion.vision.figures.arrays import Array
-from companion.vision.figures.network import Sort
+from companion.vision.detection.segmentation.unet import PixelClass
+from companion.vision.imaging.masks import Array
 from scripts import folds
 from scripts.folds import Solids, between, limb, lump, random
 
@@ -24,7 +24,7 @@ PIPS = ("0,0", "1,1 -1,-1", "1,1 0,0 -1,-1", "1,1 1,-1 -1,1 -1,-1", "1,1 1,-1 0,
 class Thing:
     """Solids, each with its colour in linear light."""
 
-    sort: Sort
+    sort: PixelClass
     solids: Solids
     colours: list[Array]
     glossy: bool = False
@@ -109,7 +109,9 @@ def _die() -> Thing:
             at = np.roll([side, *(0.5 * int(step) for step in pip.split(","))], axis)
             solids.append(lump(at, np.roll([0.05, size, size], axis), 14))
     pips = np.full(3, 0.015 if colour.mean() > 0.35 else 0.85)
-    return Thing(Sort.OTHER, [(s + np.array([0, 0, 1])) * half for s in solids], [colour] + [pips] * len(solids), True)
+    return Thing(
+        PixelClass.OTHER, [(s + np.array([0, 0, 1])) * half for s in solids], [colour] + [pips] * len(solids), True
+    )
 
 
 def _arm() -> Thing:
@@ -123,7 +125,7 @@ def _arm() -> Thing:
     cuff = np.array([-between(55, 160), 0, 30])
     solids.append(np.vstack([lump((-40, 0, 20), (20, 29, 20), 40), lump(cuff, (20, 34, 28), 40)]))
     solids.append(np.vstack([lump(cuff, (8, 42, 34), 40), lump((-420, 0, 60), 52, 40)]))
-    return Thing(Sort.OTHER, [solid * k for solid in solids], [skin] * 7 + [any_colour()])
+    return Thing(PixelClass.OTHER, [solid * k for solid in solids], [skin] * 7 + [any_colour()])
 
 
 def _pencil() -> Thing:
@@ -134,7 +136,7 @@ def _pencil() -> Thing:
         limb(ends[0], ends[1], thick, thick),
         limb(ends[2], ends[3], thick, 0.5),
     ]
-    return Thing(Sort.OTHER, solids, [any_colour(), any_colour(), _hsv(0.09, 0.35, 0.85)], True)
+    return Thing(PixelClass.OTHER, solids, [any_colour(), any_colour(), _hsv(0.09, 0.35, 0.85)], True)
 
 
 def _mug() -> Thing:
@@ -143,12 +145,14 @@ def _mug() -> Thing:
     bends = [np.array([radius + out, 0, high * up]) for out, up in ((0, 0.8), (24, 0.7), (22, 0.4), (0, 0.25))]
     drink = np.vstack([rim * [0.9, 0.9, 1], rim * [0.88, 0.88, 1.01]])
     solids = [drink, np.vstack([RING * radius, rim]), *(limb(bends[n], bends[n + 1], 6, 6) for n in range(3))]
-    return Thing(Sort.OTHER, solids, [_hsv(0.07, 0.6, between(0.1, 0.6))] + [colour] * 4, True)
+    return Thing(PixelClass.OTHER, solids, [_hsv(0.07, 0.6, between(0.1, 0.6))] + [colour] * 4, True)
 
 
 def _clutter() -> Thing:
     make = random.choice(5, p=(0.56, 0.1, 0.16, 0.09, 0.09))
-    return (_die, _arm, _pencil, _mug, lambda: Thing(Sort.OTHER, folds.clutter(), [any_colour()] * 2, True))[make]()
+    return (_die, _arm, _pencil, _mug, lambda: Thing(PixelClass.OTHER, folds.clutter(), [any_colour()] * 2, True))[
+        make
+    ]()
 
 
 def _set_down(thing: Thing, laid: list[Thing], outlines: list[shapely.Polygon], half_mm: float, near: float) -> None:
@@ -183,10 +187,10 @@ def things(half_mm: float) -> list[Thing]:
         _set_down(_clutter(), laid, outlines, half_mm, 0.05)
     for _ in range(5):
         colour, scale, radius_mm = any_colour(), folds.paper_scale(), 11.5 * math.exp(random.normal(0, 0.15))
-        sort = Sort.FOIL if random.random() < 0.22 else Sort.WAD
+        sort = PixelClass.FOIL if random.random() < 0.22 else PixelClass.WAD
         for _ in range(random.integers(1, 5)):
             solids = folds.turned(makers[random.integers(len(makers))](), scale)
-            _set_down(Thing(Sort.FOLD, solids, [colour] * len(solids)), laid, outlines, half_mm, 0.3)
+            _set_down(Thing(PixelClass.FOLD, solids, [colour] * len(solids)), laid, outlines, half_mm, 0.3)
         heaped = random.choice([0.15, 0.9])
         for _ in range(random.integers(3, 13)):
             solids = _wad(radius_mm * between(0.8, 1.2))

@@ -1,4 +1,4 @@
-"""Fit the pixel network to renders, and write companion/vision/figures/network.npz.
+"""Fit the pixel network to renders, and write companion/vision/detection/segmentation/unet.npz.
 
 python -m scripts.pixel_net.train FOLDER STEPS    carries on from that file, unless you delete it
 """
@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from companion.vision.figures.network import NUMBERS, Sort, wiring
+from companion.vision.detection.segmentation.unet import WEIGHTS, PixelClass, wiring
 from scripts.pixel_net.camera import Examples
 
 FRESH = 6  # Examples are slow to draw, so each batch also repeats as many earlier ones, mirrored.
@@ -36,7 +36,7 @@ LAYERS = {
     "half_again": (24, 24, 3),
     "fine_up": (24, 16, 1),
     "fine": (16, 16, 1),
-    "out": (16, len(Sort) + 1, 3),
+    "out": (16, len(PixelClass) + 1, 3),
 }
 
 
@@ -55,13 +55,13 @@ def _save(layers: Any) -> None:
         plain = layer if name == "out" else nn.utils.fuse_conv_bn_eval(layer[0], layer[1])
         numbers[name] = plain.weight.detach().numpy().transpose(2, 3, 1, 0).astype(np.float16)
         numbers[f"{name}_bias"] = plain.bias.detach().numpy().astype(np.float16)
-    np.savez_compressed(NUMBERS, **numbers)
+    np.savez_compressed(WEIGHTS, **numbers)
     layers.train()
 
 
 def _resume(layers: Any, given: Any, doubled: Any) -> None:
     """Take up the stored numbers, setting each normalisation so that it changes nothing."""
-    stored = {name: torch.from_numpy(value.astype(np.float32)) for name, value in np.load(NUMBERS).items()}
+    stored = {name: torch.from_numpy(value.astype(np.float32)) for name, value in np.load(WEIGHTS).items()}
 
     def take_up(name: str, image: Any) -> Any:
         layer = layers[name]
@@ -85,7 +85,7 @@ def train(examples: Examples, steps: int) -> None:
     optimiser = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.05)
     doubled, losses = nn.Upsample(scale_factor=2, mode="bilinear"), []
-    if NUMBERS.exists():
+    if WEIGHTS.exists():
         _resume(
             layers, torch.from_numpy(np.stack([examples.draw()[0] for _ in range(128)])).permute(0, 3, 1, 2), doubled
         )

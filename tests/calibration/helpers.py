@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.fit import fit_table
+from calibration.fitting.fit import fit_table
 
 SCENES = Path(__file__).resolve().parents[2] / "fixtures" / "scenes"
 SHEET = {10: (-75, 105), 11: (75, 105), 12: (75, -105), 13: (-75, -105)}

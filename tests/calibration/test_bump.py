@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.bump import follow
-from calibration.fit import fit_table, refit
+from calibration.fitting.bump import follow
+from calibration.fitting.fit import fit_table, refit
 from tests.calibration.helpers import SCENES, Rig, Scene, fitted, picture, render, truth
 
 BARE = Scene().without_sheet()

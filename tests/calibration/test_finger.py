@@ -5,12 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.finger import AdviceError, measure_finger
-from calibration.gather import FingerGatherer
-from calibration.hands import View, find_hands
-from calibration.markers import find_markers
-from calibration.pointing import find_gesture
-from calibration.posture import Advice, advise, is_pointing
+from calibration.hands.detect import View, find_hands
+from calibration.hands.finger import AdviceError, measure_finger
+from calibration.hands.live_measure import FingerGatherer
+from calibration.hands.pointing import find_gesture
+from calibration.hands.posture import Advice, advise, is_pointing
+from calibration.markers.detect import find_markers
 from tests.calibration.helpers import fitted, render, truth
 
 OAK = "1-oak-daylight"

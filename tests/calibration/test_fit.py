@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from shapely import Point, Polygon
 
-from calibration.aim import check_aim, warnings_about
 from calibration.errors import CalibrationError
-from calibration.fit import fit_table
-from calibration.plain import fit_corners, fit_paper
+from calibration.fitting.aim import check_aim, warnings_about
+from calibration.fitting.fit import fit_table
+from calibration.fitting.without_printer import fit_corners, fit_paper
 from tests.calibration.helpers import Rig, Scene, error_on, picture, render
 
 SMALL = Scene(size_mm=(800, 800))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from calibration.finger import measure_finger
+from calibration.hands.finger import measure_finger
 from tests.calibration.helpers import fitted, length_error_mm, render, truth
 
 BASELINE = json.loads(Path(__file__).with_name("baseline.json").read_text())

@@ -5,11 +5,11 @@ import random
 
 from PIL import Image
 
-from companion.journal.store import Journal
+from companion.journal.journal import Journal
 from companion.rules.commands import Attack, End, Move
 from companion.rules.game import Game
-from companion.rules.setup import Figure, Player, Setup
-from companion.rules.verdicts import Action
+from companion.rules.model.setup import Figure, Player, Setup
+from companion.rules.model.verdicts import Action
 
 AWKWARD_NAMES = ("=1+1", "<script>", "O'Neil; --", "../x")
 

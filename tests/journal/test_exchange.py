@@ -14,14 +14,14 @@ import numpy as np
 import pytest
 
 from companion.errors import CompanionError
-from companion.journal import bgstats, importing
-from companion.journal.afterwards import log_game
-from companion.journal.archive import schema
-from companion.journal.exporting import export_game, export_games, file_name, save_export
-from companion.journal.importing import import_file
-from companion.journal.players import rename_player
-from companion.journal.series import start_afresh
-from companion.journal.store import Journal
+from companion.journal.exchange import bgstats, importing
+from companion.journal.exchange.exporting import export_game, export_games, file_name, save_export
+from companion.journal.exchange.importing import import_file
+from companion.journal.exchange.json_format import export_schema
+from companion.journal.journal import Journal
+from companion.journal.manual_entry import log_game
+from companion.journal.renaming import rename_player
+from companion.journal.stats.series import start_afresh
 from companion.kit.art.creatures import creature
 from companion.rules.commands import Concede, Undo
 from companion.rules.errors import RulesError
@@ -73,7 +73,7 @@ def test_json_loses_nothing_and_adds_nothing_twice(journal, elsewhere, bring):
     log_game(journal, "dizzy", ["Ann", "Cy"], None)
     rename_player(journal, "Ann", "Zoë")
     data = export_games(journal, "json")
-    jsonschema.validate(json.loads(data), schema())
+    jsonschema.validate(json.loads(data), export_schema())
     assert bring(elsewhere, data) == ["added"] * 3
     assert bring(elsewhere, data) == bring(journal, data) == ["unchanged"] * 3
     assert export_games(elsewhere, "json") == data

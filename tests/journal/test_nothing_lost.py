@@ -9,10 +9,11 @@ from contextlib import closing
 import pytest
 
 from companion.errors import CompanionError
-from companion.journal import keeper, vault
-from companion.journal.exporting import export_games
-from companion.journal.store import Journal
-from companion.journal.vault import Vault
+from companion.journal.exchange.exporting import export_games
+from companion.journal.journal import Journal
+from companion.journal.storage import database
+from companion.journal.storage import writer as keeper
+from companion.journal.storage.database import Database
 from companion.rules.commands import End, Move
 from tests.journal.helpers import TO_THE_END, contents, logged, play, write_games, write_until_killed
 
@@ -89,7 +90,7 @@ def test_another_copys_notes_and_deleting_do_not_harm_a_game_in_play(journal):
 @pytest.fixture
 def disk(journal, monkeypatch):
     """Fills or frees the disk. A page limit makes SQLite itself report a full one."""
-    connect = Vault._connect
+    connect = Database._connect
 
     def cramped(self, way):
         connection = connect(self, way)
@@ -98,7 +99,7 @@ def disk(journal, monkeypatch):
 
     def set_full(full):
         with journal.keeper.lock:
-            monkeypatch.setattr(Vault, "_connect", cramped if full else connect)
+            monkeypatch.setattr(Database, "_connect", cramped if full else connect)
             journal.keeper.vault.close()
 
     return set_full
@@ -154,14 +155,14 @@ def test_a_folder_that_cannot_be_made_is_saved_to_once_it_can(tmp_path):
 @pytest.fixture
 def read_only(data_home, monkeypatch):
     """Locks or unlocks the folder. Permissions bind neither root nor Windows, so there SQLite is told not to write."""
-    connect = Vault._connect
+    connect = Database._connect
 
     def lock(locked):
         if os.name == "posix" and os.geteuid():
             for path in (*data_home.glob("games.*"), data_home):
                 path.chmod(0o555 if locked else 0o755)
         else:
-            monkeypatch.setattr(Vault, "_connect", lambda self, way: connect(self, "mode=ro" if locked else way))
+            monkeypatch.setattr(Database, "_connect", lambda self, way: connect(self, "mode=ro" if locked else way))
 
     yield lock
     lock(False)
@@ -181,7 +182,7 @@ def test_a_read_only_log_is_still_shown_and_played_on(data_home, read_only):
 
 
 def test_a_store_held_by_another_copy_is_waited_for_in_memory(data_home, monkeypatch):
-    monkeypatch.setattr(vault, "BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
     with Journal(data_home) as journal, closing(sqlite3.connect(data_home / "games.sqlite")) as holder:
         holder.execute("BEGIN IMMEDIATE")
         game_id, _ = logged(journal)

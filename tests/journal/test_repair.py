@@ -9,14 +9,14 @@ from datetime import timedelta
 import pytest
 
 from companion.errors import CompanionError
-from companion.journal import backups
-from companion.journal.backups import list_backups, thin_out
-from companion.journal.players import rename_player
+from companion.journal.journal import Journal
 from companion.journal.records import now
-from companion.journal.restoring import read_backup, restore
-from companion.journal.salvage import Salvage
-from companion.journal.store import Journal
-from companion.journal.tables import PAGE_BYTES
+from companion.journal.recovery import backups
+from companion.journal.recovery.backups import list_backups, thin_out
+from companion.journal.recovery.restore import read_backup, restore_backup
+from companion.journal.recovery.salvage import Salvage
+from companion.journal.renaming import rename_player
+from companion.journal.storage.sql import PAGE_BYTES
 from tests.journal.helpers import TO_THE_END, contents, logged, play
 
 
@@ -170,7 +170,7 @@ def test_restoring_undoes_a_delete_and_a_rename_and_keeps_later_games(store):
         journal.delete(journal.games()[0].id)
         rename_player(journal, "Player 1", "Player 2")
         later, _ = logged(journal)
-        assert restore(journal, read_backup(journal, backup)) == {"added": 1, "updated": 1, "unchanged": 8}
+        assert restore_backup(journal, read_backup(journal, backup)) == {"added": 1, "updated": 1, "unchanged": 8}
         assert contents(store.parent) == {**before, later: journal.entry(later)}
         assert journal.player("Player 1")
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.journal.afterwards import log_game
-from companion.journal.series import every_series, series, start_afresh
-from companion.journal.statistics import Rivalry, Tally, statistics
+from companion.journal.manual_entry import log_game
+from companion.journal.stats.series import every_series, series_between, start_afresh
+from companion.journal.stats.totals import Rivalry, Tally, statistics
 from companion.rules.commands import Adjust, Concede, Draw, End, Move, Undo
 from tests.journal.helpers import TO_THE_END, logged, play
 
@@ -15,7 +15,7 @@ def test_points_tally_between_the_same_players_however_they_sit(journal):
     log_game(journal, "indignity", ["Ann", "Bob", "Cy"], "Ann", [9, 0, 0])
     log_game(journal, "dizzy", ["Ann", "Bob"], "Ann")
     logged(journal, commands=TO_THE_END[:2])
-    ours = series(journal, ["Ann", "Bob"])
+    ours = series_between(journal, ["Ann", "Bob"])
     assert (ours.points, ours.wins, ours.scored("Ann")) == ({"Ann": 8.5, "Bob": 12}, {"Ann": 1, "Bob": 1}, [6, 2.5])
     assert [len(each.games) for each in every_series(journal)] == [2, 1]
 
@@ -25,7 +25,7 @@ def test_a_new_series_starts_from_nothing(journal):
     start_afresh(journal, ["Bob", "Ann"])
     assert every_series(journal) == []
     logged(journal, "Bob", "Ann")
-    assert series(journal, ["Ann", "Bob"]).points == {"Ann": 0, "Bob": 6}
+    assert series_between(journal, ["Ann", "Bob"]).points == {"Ann": 0, "Bob": 6}
 
 
 def test_totals(journal):

@@ -4,9 +4,9 @@ from typing import get_args
 
 import pytest
 
-from companion.journal.archive import schema
-from companion.journal.deeds import Deeds
-from companion.journal.rows import Row
+from companion.journal.exchange.json_format import export_schema
+from companion.journal.stats.army_stats import ArmyStats
+from companion.journal.storage.rows import Row
 from companion.rules.commands import Command
 from companion.rules.events import Event
 
@@ -87,11 +87,11 @@ def test_released_tags_are_kept(union, released):
 def test_rows_keep_their_tags_and_field_order():
     fields = {kind.__struct_config__.tag: kind.__struct_fields__ for kind in get_args(Row)}
     assert {tag: fields[tag][: len(released)] for tag, released in ROWS.items()} == ROWS
-    assert Deeds.__struct_fields__[:5] == ("seat", "kind", "dealt", "suffered", "fingers")
+    assert ArmyStats.__struct_fields__[:5] == ("seat", "kind", "dealt", "suffered", "fingers")
 
 
 def test_the_export_schema_keeps_its_definition_names():
-    definitions = schema()["$defs"]
+    definitions = export_schema()["$defs"]
     assert "measurements" in definitions["Known"]["properties"]
     assert "steps" in definitions["Entry"]["properties"]
     assert "action" in definitions["companion.journal.records.Step"]["properties"]

@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from calibration import board
-from companion.kit import dizzy_pages
-from companion.kit.printing import write_kit
+from calibration.markers import dizzy_layout
+from companion.kit.pdf import dizzy_pages
+from companion.kit.pdf.printing import write_kit
 from companion.rules.content import Character, Content, built_in
-from companion.vision.seen import SeenTile
-from companion.vision.tiles import FACINGS
+from companion.vision.tiles.board import FACINGS
+from companion.vision.types import SeenTile
 
 PX_PER_MM = 3
 TABLE_MM = 70  # Bare table round the board.
@@ -62,7 +62,7 @@ def tile_side(marker):
     own = Character(f"Dancer {marker}", marker or 0, 3, 9, ("front", "right"), ("right", "back", "left"))
     page = rasterise(printed(cast=[cast.get(marker, own)], only=["tiles"]), 0)
     x, y = dizzy_pages.fold_middle(0)
-    side = board.TILE_MM
+    side = dizzy_layout.TILE_MM
     if marker is None:
         return cv2.rotate(cut(page, x - side / 2, y + side, side, side), cv2.ROTATE_180)
     return cut(page, x - side / 2, y, side, side)
@@ -71,7 +71,7 @@ def tile_side(marker):
 @cache
 def _empty_board(columns, rows):
     """The board's sheets, cut out and taped together on a table."""
-    pdf, side, sheets = printed(board=(columns, rows), only=["board"]), board.SQUARE_MM, iter(range(99))
+    pdf, side, sheets = printed(board=(columns, rows), only=["board"]), dizzy_layout.SQUARE_MM, iter(range(99))
     strips = [
         np.hstack([
             cut(rasterise(pdf, next(sheets)), -90, 120, min(3, columns - west) * side, min(4, rows - south) * side)
@@ -84,7 +84,7 @@ def _empty_board(columns, rows):
 
 def scattered(count, seed, columns=3, rows=4):
     chance = random.Random(seed)
-    squares = chance.sample([board.square_name((c, r)) for c in range(columns) for r in range(rows)], count)
+    squares = chance.sample([dizzy_layout.square_name((c, r)) for c in range(columns) for r in range(rows)], count)
     return {SeenTile(chance.choice([None, None, *range(16)]), square, chance.choice(FACINGS)) for square in squares}
 
 
@@ -96,8 +96,8 @@ def board_from_above(tiles, columns=3, rows=4, *, hand_over=(), nudged=None, see
     top = _empty_board(columns, rows).copy()
 
     def middle_px(square, east_mm=0.0, north_mm=0.0):
-        x, y = board.square_centre_mm((ord(square[0]) - ord("a"), int(square[1:]) - 1))
-        return np.array([TABLE_MM + x + east_mm, TABLE_MM + rows * board.SQUARE_MM - y - north_mm]) * PX_PER_MM
+        x, y = dizzy_layout.square_centre_mm((ord(square[0]) - ord("a"), int(square[1:]) - 1))
+        return np.array([TABLE_MM + x + east_mm, TABLE_MM + rows * dizzy_layout.SQUARE_MM - y - north_mm]) * PX_PER_MM
 
     for tile in sorted(tiles, key=lambda tile: tile.square):
         sloppy = np.random.default_rng([seed, zlib.crc32(repr(tile).encode())]).uniform(-1, 1, 3) * (4, 4, 8)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 
-from companion.vision.tiles import read_board
+from companion.vision.tiles.board import read_board
 from tests.kit.helpers import board_picture, scattered
 
 BOARDS = 30

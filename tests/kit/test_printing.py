@@ -7,15 +7,15 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from calibration import board
 from calibration.errors import CalibrationError
-from calibration.fit import fit_table
-from calibration.markers import find_markers
+from calibration.fitting.fit import fit_table
+from calibration.markers import dizzy_layout
+from calibration.markers.detect import find_markers
 from companion.errors import CompanionError
-from companion.kit import dizzy_pages
-from companion.kit.printing import write_kit
+from companion.kit.pdf import dizzy_pages
+from companion.kit.pdf.printing import write_kit
 from companion.rules.content import Character
-from companion.rules.setup import Player
+from companion.rules.model.setup import Player
 from tests.kit.helpers import PX_PER_MM, WOOD, cut, page_texts, photograph, printed, rasterise
 
 FINE = 8  # Pixels to a millimetre, for measuring.
@@ -56,7 +56,7 @@ def assert_square(corners_mm, side_mm, centre_mm=None):
 def dizzy_markers(page):
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, board.DICTIONARY))
+    codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, dizzy_layout.DICTIONARY))
     corners, ids, _ = cv2.aruco.ArucoDetector(codes, settings).detectMarkers(page)
     return {int(number): to_mm(quad[0], page) for number, quad in zip(ids.ravel(), corners, strict=True)}
 
@@ -133,15 +133,15 @@ def test_board_and_tile_markers_are_the_sizes_the_reader_expects(paper):
     floors = dizzy_markers(rasterise(kit(paper), pages - 2, FINE))
     assert len(floors) == 12
     for number, corners_mm in floors.items():
-        centre_mm = np.array(board.square_centre_mm(board.floor_square(number))) - (90, 120)
-        assert_square(corners_mm, board.FLOOR_MARKER_MM, centre_mm)
+        centre_mm = np.array(dizzy_layout.square_centre_mm(dizzy_layout.floor_square(number))) - (90, 120)
+        assert_square(corners_mm, dizzy_layout.FLOOR_MARKER_MM, centre_mm)
     tile = dizzy_markers(rasterise(kit(paper), pages - 1, FINE))
-    assert set(tile) == {board.FIRST_FACE_ID + 3, board.BACK_ID}
+    assert set(tile) == {dizzy_layout.FIRST_FACE_ID + 3, dizzy_layout.BACK_ID}
     x, y = dizzy_pages.fold_middle(0)
-    face_mm = np.array([x, y - board.TILE_MM / 2]) + board.FACE_MARKER_AT_MM
-    assert_square(tile[board.FIRST_FACE_ID + 3], board.TILE_MARKER_MM, face_mm)
-    upside_down = np.roll(tile[board.BACK_ID], 2, axis=0)
-    assert_square(upside_down, board.TILE_MARKER_MM, (x, y + board.TILE_MM / 2))
+    face_mm = np.array([x, y - dizzy_layout.TILE_MM / 2]) + dizzy_layout.FACE_MARKER_AT_MM
+    assert_square(tile[dizzy_layout.FIRST_FACE_ID + 3], dizzy_layout.TILE_MARKER_MM, face_mm)
+    upside_down = np.roll(tile[dizzy_layout.BACK_ID], 2, axis=0)
+    assert_square(upside_down, dizzy_layout.TILE_MARKER_MM, (x, y + dizzy_layout.TILE_MM / 2))
 
 
 def test_every_tiles_back_is_the_same():

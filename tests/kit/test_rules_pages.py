@@ -2,8 +2,8 @@
 
 import pytest
 
-from companion.kit import diagrams, rules_text
-from companion.rules.dizzy.train import run
+from companion.kit.content import diagrams, rules_text
+from companion.rules.games.dizzy.train import run
 from companion.rules.options import TITLES
 from scripts import draw_docs
 from tests.kit.helpers import page_texts, printed

@@ -3,13 +3,13 @@
 import math
 import random
 
-from companion.journal.store import Journal
-from companion.play.scorer import bare
+from companion.journal.journal import Journal
+from companion.play.recorder import unwrap
 from companion.play.session import Session
 from companion.rules.commands import Place
 from companion.rules.notation.reading import read_game
-from companion.vision.seen import SeenTile, Sighting, Tracked
-from companion.vision.tiles import SeenBoard
+from companion.vision.tiles.board import SeenBoard
+from companion.vision.types import SeenTile, Sighting, Tracked
 
 PLAYERS = "player red finger 80 half 42\nplayer blue finger 90 half 46\n"
 
@@ -74,5 +74,5 @@ class Table:
     @property
     def played(self):
         """The kinds of command in force, re-seating aside."""
-        commands = [bare(action.command) for action in self.session.game.standing[1:]]
+        commands = [unwrap(action.command) for action in self.session.game.standing[1:]]
         return [type(command).__name__.lower() for command in commands if not isinstance(command, Place)]

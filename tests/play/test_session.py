@@ -2,11 +2,11 @@
 
 import threading
 
-from companion.journal.store import Journal
-from companion.play.pointer import pointed_at
+from companion.journal.journal import Journal
+from companion.play.camera.pointer import pointed_at
 from companion.play.session import Session
 from companion.rules.commands import Activate, Assign, End, Melee, Move, Redo, Undo
-from companion.rules.verdicts import Refusal
+from companion.rules.model.verdicts import Refusal
 
 DUEL = "figure r red frog at 0 0 radius 12\nfigure b blue frog at 400 0 radius 12"
 TOE_TO_TOE = "option damage locations\nfigure r red at 0 0 radius 12\nfigure b blue at 26 0 radius 12"
@@ -71,7 +71,7 @@ def test_offered_dice_fill_the_round_and_then_an_attack(start):
     table = start(TOE_TO_TOE + "\nfigure far blue at 300 0 radius 12", "skirmish", app_rolls=False)
     session = table.session
     assert [session.offer_roll(face, "a die") for face in (2, 7, 6)] == [True, False, True]
-    assert (session.awaited, session.cup) == ("Roll die 2 of 2 for blue", (6,))
+    assert (session.awaited, session.pending_dice) == ("Roll die 2 of 2 for blue", (6,))
     session.offer_roll(1)
     for command in (Assign("r", 2), Assign("b", 6), Assign("far", 1), Activate("r")):
         session.play(command)

@@ -1,7 +1,7 @@
 """Typing a small game, and asking what came of it."""
 
+from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.reading import read_game
-from companion.rules.verdicts import Refusal
 
 FINGERS = "player red finger 80 half 40; player blue finger 90 half 45"
 

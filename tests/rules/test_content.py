@@ -3,13 +3,13 @@
 import pytest
 
 from companion.errors import CompanionError
-from companion.play.library import content_folder, load_content, save_army
 from companion.rules.content import army_figures, built_in, read_content, roster_figures, tile_figures
-from companion.rules.deployment import lay_out, problems
 from companion.rules.errors import RulesError
+from companion.rules.model.setup import Ability, Player, Setup
 from companion.rules.notation.reading import read_game
 from companion.rules.notation.writing import write_game
-from companion.rules.setup import Ability, Player, Setup
+from companion.rules.start.deployment import lay_out, problems
+from companion.userdata.content_files import content_folder, load_content, save_army
 from tests.rules.helpers import FINGERS, typed
 
 PLAYERS = (Player("a", 80), Player("b", 90))

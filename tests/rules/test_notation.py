@@ -8,9 +8,9 @@ import pytest
 from companion.rules.commands import Attack
 from companion.rules.errors import RulesError
 from companion.rules.game import Game
+from companion.rules.model.setup import Figure, Player, Setup
 from companion.rules.notation.reading import read_game
 from companion.rules.notation.writing import summary, write_game
-from companion.rules.setup import Figure, Player, Setup
 from tests.rules.helpers import FINGERS, indignity, play, typed
 
 TEXT = """game indignity  # a comment

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from benchmarks.players import BLOWS, careless, play_out
 from benchmarks.setups import any_setup
 from companion.rules import commands as do
-from companion.rules import views, words
+from companion.rules import queries
 from companion.rules.errors import RulesError
 from companion.rules.game import Game
+from companion.rules.model.setup import Terrain
+from companion.rules.model.verdicts import Action, Refusal
 from companion.rules.notation.reading import play_file, read_game
 from companion.rules.notation.writing import write_game
 from companion.rules.options import TITLES
-from companion.rules.setup import Terrain
-from companion.rules.verdicts import Action, Refusal
+from companion.rules.text import narration
 
 every_game = pytest.mark.parametrize("name", TITLES)
 seeds = given(seed=st.integers(0, 10**6))
@@ -116,8 +117,8 @@ def test_a_game_exported_as_notation_and_read_back_is_the_same_game(name, seed):
 def test_a_listed_choice_is_never_refused_and_there_is_always_something_to_do(name, seed):
     def check(game, rng):
         if rng.random() < 0.3:
-            listed = views.choices(game.state)
-            assert listed or game.state.outcome or views.dice_due(game.state)
+            listed = queries.choices(game.state)
+            assert listed or game.state.outcome or queries.dice_due(game.state)
             for command in listed:
                 rolled = (
                     msgspec.structs.replace(command, roll=rng.randint(1, 6)) if isinstance(command, BLOWS) else command
@@ -133,11 +134,13 @@ def test_a_listed_choice_is_never_refused_and_there_is_always_something_to_do(na
 def test_every_state_can_be_shown_and_every_action_told(name, seed):
     game, rng = rough_game(name, seed), Random(seed)
     for before, action in zip(game.states, game.standing[1:], strict=False):
-        assert all(line[-1] in ".!" for line in [*words.tell(before, action), *words.orders(before, action)])
-        assert words.prompt(before)
-        assert set(views.queue(before)) <= set(before.figures)
+        assert all(line[-1] in ".!" for line in [*narration.tell(before, action), *narration.orders(before, action)])
+        assert narration.prompt(before)
+        assert set(queries.queue(before)) <= set(before.figures)
         if rng.random() < 0.2:
-            assert all(len(area.outline) >= 3 for area in views.reach(before, rng.choice(list(before.figures))).region)
+            assert all(
+                len(area.outline) >= 3 for area in queries.reach(before, rng.choice(list(before.figures))).region
+            )
 
 
 @every_game

@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from companion.errors import CompanionError
-from companion.play.settings import Settings, load_settings, save_settings, settings_path
 from companion.rules.options import TITLES
 from companion.ui import sounds, theme
-from companion.ui.trouble import explain
+from companion.ui.error_handler import explain
+from companion.userdata.settings import Settings, load_settings, save_settings, settings_path
 from tests.ui.games import MELEE, ODD_NAMES, begin, fresh, written
 from tests.ui.helpers import Driver, Window
 

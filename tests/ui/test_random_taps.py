@@ -38,9 +38,9 @@ def playpen(tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.widgets.files.documents", lambda: folder)
     monkeypatch.setattr("companion.ui.widgets.files.FileChooser._finish", lambda chooser, _: chooser.close())
     monkeypatch.setattr("webbrowser.open", lambda _: True)
-    monkeypatch.setattr("companion.play.devices.Devices.free_ports", lambda _: [])
-    monkeypatch.setattr("companion.play.camera.Camera._run", lambda _: None)
-    monkeypatch.setattr("companion.vision.source.cameras", list)
+    monkeypatch.setattr("companion.play.devices.devices.Devices.free_ports", lambda _: [])
+    monkeypatch.setattr("companion.play.camera.service.CameraService._run", lambda _: None)
+    monkeypatch.setattr("companion.ui.setup.camera.cameras.cameras", list)
 
 
 def poke(ui, rng):

@@ -8,7 +8,7 @@ from typing import Any
 
 import shapely
 
-from companion.rules.setup import Figure, Point, Terrain
+from companion.rules.model.setup import Figure, Point, Terrain
 
 Shape = Any  # A shapely geometry. Shapely carries no type information.
 

@@ -15,7 +15,7 @@ import shapely
 from numpy.typing import NDArray
 
 from companion.rules.geometry.bodies import ROUGH_SEGMENTS, Body, Shape, as_points
-from companion.rules.setup import Point
+from companion.rules.model.setup import Point
 
 Floats = NDArray[np.float64]
 Obstacle = tuple[Body, float]  # A body, and how many millimetres a line must keep from it.

@@ -9,7 +9,7 @@ import shapely
 
 from companion.rules.geometry.bodies import Shape, as_points, bearing_rad
 from companion.rules.geometry.maze import SOURCE, Floats, Spread, cross
-from companion.rules.setup import Point
+from companion.rules.model.setup import Point
 
 SAG_MM = 0.4  # Rays are spaced so that the chord between two falls no more than this short of their arc.
 LEAST_RAY_MM = 20.0  # Shorter rays are spaced as if they were this long, so that a tiny circle is still round.

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from companion.rules import commands as do
-from companion.rules.dizzy.board import FACINGS
 from companion.rules.errors import RulesError
+from companion.rules.games.dizzy.board import FACINGS
+from companion.rules.model.setup import Point, Status, Terrain
 from companion.rules.notation.text import Fields, Words, quoted, required, written
-from companion.rules.setup import Point, Status, Terrain
 from companion.rules.spelling import key
 
 VERBS = (

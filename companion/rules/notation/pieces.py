@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from companion.rules import soundness
-from companion.rules.dizzy.board import EDGES
-from companion.rules.dizzy.skills import SKILLS
+from companion.rules.games.dizzy.board import EDGES
+from companion.rules.games.dizzy.skills import SKILLS
+from companion.rules.games.skirmish.fighting import ABILITY_COSTS
+from companion.rules.model.setup import Ability, Creature, Figure
 from companion.rules.notation.text import Fields, Words, check, flag, quoted, required, written
-from companion.rules.setup import Ability, Creature, Figure
-from companion.rules.skirmish.fighting import ABILITY_COSTS
 from companion.rules.spelling import key
+from companion.rules.start import validation
 
 USUAL_RADIUS_MM = 40.0  # For a creature that does not say: a model folded from a 15 cm square.
 USUAL_ABILITY_COST = 1
@@ -79,7 +79,7 @@ def read_creature(words: Words) -> Creature:
         flies="flies" in found,
         crumples=found.get("crumples", ()),
     )
-    check(soundness.bad_creature(creature))
+    check(validation.bad_creature(creature))
     return creature
 
 

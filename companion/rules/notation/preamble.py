@@ -2,14 +2,16 @@
 
 from msgspec.structs import replace
 
-from companion.rules import limits, options, soundness
-from companion.rules.completion import known_creatures
+from companion.rules import options
 from companion.rules.content import Content, as_tile, built_in, spellings
 from companion.rules.errors import RulesError
+from companion.rules.model import limits
+from companion.rules.model.setup import Creature, Figure, GameName, Player, Setup
 from companion.rules.notation import orders, pieces
 from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag, written
-from companion.rules.setup import Creature, Figure, GameName, Player, Setup
 from companion.rules.spelling import key, keyword
+from companion.rules.start import validation
+from companion.rules.start.defaults import known_creatures
 
 # In the order in which they are read, whichever order they were written in.
 SETUP_WORDS = ("format", "game", "option", "player", "first", "creature", "field", "terrain", "figure", "tile", "prop")
@@ -78,7 +80,7 @@ class Preamble:
         )
         found = words.fields(_PLAYER)
         player = Player(name, found.get("finger"), found.get("half"), found.get("colour", ""), "foil" in found)
-        check(soundness.bad_player(player))
+        check(validation.bad_player(player))
         if key(name) in self.players:
             raise RulesError(f"There is already a player called {name}. Choose another name.")
         if len(self.players) >= (most := options.PLAYERS[self.setup.game][-1]):
@@ -133,7 +135,7 @@ class Preamble:
         if key(figure.id) in self.figures:
             raise RulesError(f"There is already a figure called {figure.id}. Choose another id.")
         setup = replace(self.setup, figures=(*self.setup.figures, figure), creatures=(*self.setup.creatures, *own))
-        check(soundness.bad_figure(setup, figure, known_creatures(setup)))
+        check(validation.bad_figure(setup, figure, known_creatures(setup)))
         self.figures[key(figure.id)] = figure.id
         self.setup = setup
 

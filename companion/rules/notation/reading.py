@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from companion.rules import limits, options
+from companion.rules import options
 from companion.rules.content import Content, built_in
 from companion.rules.errors import RulesError
 from companion.rules.game import Game
+from companion.rules.model import limits
+from companion.rules.model.setup import GameName, Setup
+from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
 from companion.rules.notation.text import Words, lines_of
-from companion.rules.setup import GameName, Setup
-from companion.rules.verdicts import Refusal
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
 _FIRST_WORDS = (*SETUP_WORDS, "start", *VERBS)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from companion.rules.errors import RulesError
-from companion.rules.limits import FARTHEST_MM, MOST_BYTES
-from companion.rules.setup import Point
+from companion.rules.model.limits import FARTHEST_MM, MOST_BYTES
+from companion.rules.model.setup import Point
 from companion.rules.spelling import key, keyword, listed, suggestion
 
 Choice = TypeVar("Choice", bound=str)

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.rules import options
-from companion.rules.completion import completed
 from companion.rules.content import built_in
 from companion.rules.game import Game
+from companion.rules.model.setup import Figure, Player, Setup
 from companion.rules.notation import pieces
 from companion.rules.notation.orders import command_line, optional, terrain_line
 from companion.rules.notation.reading import Unstarted
 from companion.rules.notation.text import FORMAT, quoted, written
-from companion.rules.setup import Figure, Player, Setup
+from companion.rules.start.defaults import completed
 
 Refused = Sequence[tuple[int, str]]
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from kivy.uix.widget import Widget
 
-from companion.journal import headlines, restoring
-from companion.journal.backups import Backup, list_backups
+from companion.journal import CHANGES, Backup, day, list_backups, read_backup, restore_backup
 from companion.ui.history import sharing
 from companion.ui.history.parts import aside, trouble_card
 from companion.ui.screen import Screen
@@ -48,7 +47,7 @@ class FilesScreen(Screen):
         return self.page("Files", Scroll(trouble, out_and_in, photos, backups))
 
     def _backup_row(self, backup: Backup) -> Widget:
-        made = f"{headlines.day(backup.made)}, {backup.made.astimezone():%H:%M}"
+        made = f"{day(backup.made)}, {backup.made.astimezone():%H:%M}"
         return Row(
             Text(made), Button("Restore", partial(self._ask_to_restore, backup.path, made), icon="undo", hug=True)
         )
@@ -57,8 +56,8 @@ class FilesScreen(Screen):
         FileChooser("Import games", self._import, (".json", ".game", ".txt")).open()
 
     def _import(self, path: Path) -> None:
-        from companion.journal.importing import Imported, import_file
-        from companion.play.library import load_content
+        from companion.journal import Imported, import_file
+        from companion.userdata.content_files import load_content
 
         def done(imported: Imported) -> None:
             refused = [f"Line {line} was left out: {why}" for line, why in imported.refused[:SHOWN_REFUSALS]]
@@ -91,12 +90,12 @@ class FilesScreen(Screen):
             tell("Restored", _counts(changes))
 
         self.app.in_background(
-            lambda: restoring.restore(journal, restoring.read_backup(journal, path)),
+            lambda: restore_backup(journal, read_backup(journal, path)),
             done,
             partial(tell, "Not restored"),
         )
 
 
 def _counts(changes: Counter[str]) -> str:
-    lines = [f"{words}: {changes[change]}" for change, words in headlines.CHANGES.items() if changes[change]]
+    lines = [f"{words}: {changes[change]}" for change, words in CHANGES.items() if changes[change]]
     return "\n".join(lines) or "There were no games in it."

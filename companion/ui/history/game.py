@@ -6,11 +6,10 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
-from companion.journal import headlines
-from companion.journal.records import Summary
+from companion.journal import Summary, day, details, result, who
+from companion.rules import State
 from companion.rules.errors import RulesError
 from companion.rules.options import TITLES
-from companion.rules.state import State
 from companion.ui import theme
 from companion.ui.history import sharing
 from companion.ui.history.parts import ICON_DP, aside, clipped, result_sign, trouble_card
@@ -41,12 +40,12 @@ class GameScreen(Screen):
     def build(self) -> Widget:
         game = self._game
         about = Card(
-            Text(clipped(headlines.who(game), 200), "heading"),
-            Row(Icon(*result_sign(game), ICON_DP), Text(clipped(headlines.result(game), 100), "title", theme.ACCENT)),
-            aside(clipped(headlines.details(game), 400)),
+            Text(clipped(who(game), 200), "heading"),
+            Row(Icon(*result_sign(game), ICON_DP), Text(clipped(result(game), 100), "title", theme.ACCENT)),
+            aside(clipped(details(game), 400)),
             folded=True,
         )
-        title = f"{TITLES[game.game]}, {headlines.day(game.started)}"
+        title = f"{TITLES[game.game]}, {day(game.started)}"
         trouble = trouble_card(self.app.journal, self.refresh)
         panel = Scroll(trouble, about, self._actions(game), self._notes(), gap=14)
         return self.page(title, self.split(TableView(self._ending), panel, 0.42) if self._ending else panel)
@@ -107,7 +106,7 @@ class GameScreen(Screen):
 
     def _ask_to_delete(self) -> None:
         game = self._game
-        warning = f"{clipped(headlines.who(game), 100)}, {headlines.day(game.started)}, will go, with its photos."
+        warning = f"{clipped(who(game), 100)}, {day(game.started)}, will go, with its photos."
         dialog = Dialog("Delete this game?", Text(warning))
         dialog.footer.show(dialog.button("Keep it", tone="primary"), dialog.button("Delete it", self._delete, "danger"))
         dialog.open()

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from kivy.uix.widget import Widget
 
-from companion.journal.records import Summary
-from companion.journal.store import Journal
+from companion.journal import Journal, Summary
 from companion.kit.art.creatures import creature
 from companion.ui import theme
 from companion.ui.widgets.buttons import Button

@@ -4,9 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.journal import headlines
-from companion.journal.players import rename_player, would_join
-from companion.journal.records import Known
+from companion.journal import PlayerProfile, day, rename_player, would_join
 from companion.rules.spelling import counted
 from companion.ui.history.parts import aside, nothing_yet, short
 from companion.ui.screen import Screen
@@ -24,11 +22,9 @@ class PlayersScreen(Screen):
         body = Flow(*map(self._card, players), cell=440) if players else nothing_yet("Nobody has played yet.")
         return self.page("Players", Scroll(body))
 
-    def _card(self, known: Known) -> Widget:
+    def _card(self, known: PlayerProfile) -> Widget:
         finger = f"Finger {known.finger_mm:.0f} mm" if known.finger_mm else "No finger yet"
-        about = Column(
-            Text(known.name, "heading", one_line=True), aside(f"{finger} • {headlines.day(known.seen)}"), gap=0
-        )
+        about = Column(Text(known.name, "heading", one_line=True), aside(f"{finger} • {day(known.seen)}"), gap=0)
         rename = partial(ask_text, "New name", known.name, partial(self._named, known.name))
         return Card(Row(about, Button("Rename", rename, icon="pencil", hug=True, name=f"Rename {known.name}")), pad=10)
 

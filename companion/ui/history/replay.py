@@ -6,7 +6,7 @@ from functools import partial
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.journal.story import Scene, chapters
+from companion.journal import ReplayFrame, chapters
 from companion.rules import events as ev
 from companion.ui import theme
 from companion.ui.armies import colour_of, emblem_of
@@ -131,7 +131,7 @@ class ReplayScreen(Screen):
         return Row(Text("This turn has no photo.", colour=theme.SOFT_INK, align="center"), fill=True)
 
 
-def _marks(scene: Scene) -> Iterator[Mark]:
+def _marks(scene: ReplayFrame) -> Iterator[Mark]:
     """Where figures went in a step, and who acted on whom."""
     figures = scene.after.figures
     for event in scene.action.events:

@@ -4,8 +4,7 @@ from kivy.clock import Clock
 from kivy.core.text import Label as CoreLabel
 from kivy.graphics import Color, Rectangle
 
-from companion.journal import headlines
-from companion.journal.records import Summary
+from companion.journal import Summary, day, result, who
 from companion.rules.options import TITLES
 from companion.ui import theme
 from companion.ui.history.parts import ICON_DP, clipped, result_sign
@@ -23,8 +22,8 @@ class GameRow(Tappable):
     def __init__(self, game: Summary, on_tap: Act) -> None:
         super().__init__(on_tap=on_tap, name=f"Game {game.id}", tall=(2 * theme.sp(LINE_DP) + dp(PAD_DP)) / dp(1))
         self._sign = result_sign(game)
-        outcome = clipped(headlines.result(game), 30)
-        self.lines = (headlines.who(game), f"{outcome} • {TITLES[game.game]} • {headlines.day(game.started)}")
+        outcome = clipped(result(game), 30)
+        self.lines = (who(game), f"{outcome} • {TITLES[game.game]} • {day(game.started)}")
         self._labels: list[CoreLabel] = []
         self._draw_soon = Clock.create_trigger(self._draw, -1)
         self.bind(pos=self._draw_soon, size=self._draw_soon)
@@ -36,7 +35,7 @@ class GameRow(Tappable):
             return
         if not self._labels or self._labels[0].text_size[0] != width:
             self._labels = [_label(self.lines[0], "label", width), _label(self.lines[1], "small", width)]
-        who, facts = (label.texture for label in self._labels)
+        names, facts = (label.texture for label in self._labels)
         name, colour = self._sign
         self.canvas.after.clear()
         with self.canvas.after:
@@ -44,7 +43,7 @@ class GameRow(Tappable):
             corner = (self.x + dp(PAD_DP), middle - dp(ICON_DP / 2))
             Rectangle(texture=drawing_texture(icon(name), dp(ICON_DP)), pos=corner, size=(dp(ICON_DP), dp(ICON_DP)))
             Color(*theme.INK)
-            Rectangle(texture=who, pos=(round(left), round(middle - dp(1))), size=who.size)
+            Rectangle(texture=names, pos=(round(left), round(middle - dp(1))), size=names.size)
             Color(*theme.SOFT_INK)
             Rectangle(texture=facts, pos=(round(left), round(middle - dp(1) - facts.height)), size=facts.size)
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.journal.records import Summary
+from companion.journal import Summary
 from companion.ui.history.parts import nothing_yet, trouble_card
 from companion.ui.history.row import GameRow
 from companion.ui.screen import Screen
@@ -30,7 +30,7 @@ class HistoryScreen(Screen):
         self._list = Scroll(offset=self._offset)
         self._fill()
         ways = Flow(
-            Button("Log a game", partial(self._open, "afterwards:AfterwardsScreen"), "primary", "pencil"),
+            Button("Log a game", partial(self._open, "manual_entry:AfterwardsScreen"), "primary", "pencil"),
             Button("Statistics", partial(self._open, "statistics:StatisticsScreen"), icon="star"),
             Button("Players", partial(self._open, "players:PlayersScreen"), icon="person"),
             Button("Files", partial(self._open, "files:FilesScreen"), icon="folder"),

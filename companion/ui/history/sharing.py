@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kivy.uix.widget import Widget
 
-from companion.journal.records import Summary
+from companion.journal import Summary
 from companion.kit.art.creatures import creature
 from companion.ui.history.parts import aside
 from companion.ui.history.photos import pixels_of
@@ -38,16 +38,12 @@ def choose_format(app: Shell, game: Summary) -> None:
 
 def save_game(app: Shell, game: Summary | None, form: str) -> None:
     """Ask where, and write a game's file there; or without a game, the whole log's."""
-    from companion.journal import exporting
+    from companion.journal import export_game, export_games, file_name, format_of, save_export
 
     def write(path: Path) -> Path:
-        chosen, journal = exporting.format_of(form, None), app.journal
-        data = (
-            exporting.export_game(journal, game.id, chosen, creature)
-            if game
-            else exporting.export_games(journal, chosen)
-        )
-        exporting.save_export(journal, path, data)
+        chosen, journal = format_of(form, None), app.journal
+        data = export_game(journal, game.id, chosen, creature) if game else export_games(journal, chosen)
+        save_export(journal, path, data)
         return path
 
     def written(path: Path) -> None:
@@ -60,13 +56,11 @@ def save_game(app: Shell, game: Summary | None, form: str) -> None:
         toast("Saving…")
         app.in_background(partial(write, path), written)
 
-    FileChooser("Save as", chosen, (f".{form}",), save_as=exporting.file_name(game, form)).open()
+    FileChooser("Save as", chosen, (f".{form}",), save_as=file_name(game, form)).open()
 
 
 def show_qr(app: Shell, game: Summary) -> None:
-    from companion.journal import bgstats
+    from companion.journal import link, qr_png
 
-    code = Picture(
-        pixels_of(bgstats.qr_png(bgstats.link(app.journal, game.id))), size_hint_y=None, height=dp(QR_SIDE_DP)
-    )
+    code = Picture(pixels_of(qr_png(link(app.journal, game.id))), size_hint_y=None, height=dp(QR_SIDE_DP))
     Dialog("Send to BG Stats", code, aside("Point the camera of a phone that has BG Stats at this.")).open()

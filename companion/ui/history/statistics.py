@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from kivy.uix.widget import Widget
 
-from companion.journal import headlines
-from companion.journal.records import Known
-from companion.journal.series import Series, every_series, start_afresh
-from companion.journal.statistics import Rivalry, Statistics, Tally, statistics
+from companion.journal import (
+    PlayerProfile,
+    Rivalry,
+    Series,
+    Statistics,
+    Tally,
+    day,
+    every_series,
+    start_afresh,
+    statistics,
+)
 from companion.kit.art.creatures import creature
+from companion.rules import GameName
 from companion.rules.options import TITLES
-from companion.rules.setup import GameName
 from companion.rules.spelling import counted, keyword, sentence
 from companion.ui import theme
 from companion.ui.history.charts import COLOURS, Bar, Curve, LineChart, Part
@@ -34,7 +41,7 @@ FILTERS: dict[GameName | None, str] = dict([(None, "All games"), *TITLES.items()
 class _Figures(NamedTuple):
     series: list[Series]
     totals: Statistics
-    players: list[Known]
+    players: list[PlayerProfile]
 
 
 class StatisticsScreen(Screen):
@@ -118,7 +125,7 @@ class StatisticsScreen(Screen):
             Text(f"{short(name)}: {counted(points, 'point')}, {counted(series.wins[name], 'win')}", "label", colour)
             for (name, points), colour in zip(series.points.items(), COLOURS, strict=False)
         ]
-        ends = (headlines.day(series.games[0].started), counted(len(series.games), "game"))
+        ends = (day(series.games[0].started), counted(len(series.games), "game"))
         return Card(*standings, LineChart(curves, ends), Button("New series", ask_first))
 
     def _wins(self, figures: _Figures) -> list[Callable[[], Widget]]:
@@ -179,8 +186,8 @@ def _fingers(figures: _Figures) -> list[Callable[[], Widget]]:
     return [partial(_fingers_card, group) for group in groups]
 
 
-def _fingers_card(players: list[Known]) -> Widget:
+def _fingers_card(players: list[PlayerProfile]) -> Widget:
     moments = [each.at for known in players for each in known.measurements]
     curves = [Curve(who.name, [(each.at.timestamp(), each.finger_mm) for each in who.measurements]) for who in players]
-    ends = (headlines.day(min(moments)), headlines.day(max(moments)))
+    ends = (day(min(moments)), day(max(moments)))
     return Card(Text("Finger lengths over time", "heading"), LineChart(curves, ends, " mm", tall=340))

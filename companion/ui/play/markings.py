@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.play.news import Ghost
+from companion.play.updates import Ghost
+from companion.rules import Point, State
 from companion.rules import events as ev
-from companion.rules.setup import Point
-from companion.rules.state import State
-from companion.rules.views import Area, Reach
+from companion.rules.queries import Area, Reach
 from companion.ui import theme
-from companion.ui.play.cards import distance
+from companion.ui.play.panel.cards import distance
 from companion.ui.table.marks import Mark, Phantom, Region, Tag, Trail
 from companion.ui.table.places import square_centre
 

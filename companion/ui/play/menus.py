@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
+from companion.rules import Figure, Status, kind_name, options
 from companion.rules import commands as do
-from companion.rules import options, words
-from companion.rules.setup import Figure, Status
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
-from companion.ui.play import cards, story
-from companion.ui.play.placing import FACINGS
-from companion.ui.play.tools import Fence, Reseat
+from companion.ui.play.modes.placing import FACINGS
+from companion.ui.play.modes.tools import Fence, Reseat
+from companion.ui.play.panel import cards, story
 from companion.ui.table import places
 from companion.ui.widgets.buttons import Act, Choice, Stepper
 from companion.ui.widgets.dialogs import Dialog, ask
@@ -131,7 +130,7 @@ class Correction(Dialog):
             labels = {each: each.title() for each in states}
             rows.append(Choice(labels, figure.state, lambda to: self._send(do.Correct(figure.id, state=to))))
         if options.uses_fingers(state.setup):
-            kinds = {each.kind: sentence(words.kind_name(each.kind)) for each in state.setup.creatures}
+            kinds = {each.kind: sentence(kind_name(each.kind)) for each in state.setup.creatures}
             rows.append(Text("It is really a", "label"))
             rows.append(Choice(kinds, figure.kind, lambda kind: self._send(do.Correct(figure.id, kind))))
         if square := figure.square:

@@ -8,12 +8,10 @@ from itertools import pairwise
 from kivy.clock import Clock
 from msgspec.structs import replace
 
+from companion.rules import Action, Point, State
 from companion.rules import events as ev
-from companion.rules.setup import Point
-from companion.rules.state import State
-from companion.rules.verdicts import Action
 from companion.ui import theme
-from companion.ui.play.throwing import place_of, start_of, trains_of, wraps
+from companion.ui.play.modes.throwing import place_of, start_of, trains_of, wraps
 from companion.ui.table.marks import Tag
 from companion.ui.table.places import square_centre
 

@@ -10,34 +10,31 @@ from typing import TYPE_CHECKING
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.play.news import News
+from companion.play.updates import SessionUpdate
+from companion.rules import Action, Point, Refusal, State, after, decide, options, queries
 from companion.rules import commands as do
-from companion.rules import options, views
-from companion.rules.game import after, decide
-from companion.rules.setup import Point
-from companion.rules.state import State
-from companion.rules.verdicts import Action, Refusal
-from companion.ui import sweeping, theme
-from companion.ui.play import alerts, markings, menus, story
-from companion.ui.play.dancing import Dancing
-from companion.ui.play.indignity import Indignities
-from companion.ui.play.mode import Mode
+from companion.ui import gc_tuning, theme
+from companion.ui.play import markings, menus
+from companion.ui.play.modes.dancing import Dancing
+from companion.ui.play.modes.indignity import Indignities
+from companion.ui.play.modes.mode import Mode
+from companion.ui.play.modes.placing import Placing
+from companion.ui.play.modes.result import Result
+from companion.ui.play.modes.rounds import Assigning, RealDice
+from companion.ui.play.modes.skirmish import Skirmishing
+from companion.ui.play.modes.tools import Lasso, Tool
 from companion.ui.play.motion import Motion, beats_of
-from companion.ui.play.panel import Panel
-from companion.ui.play.placing import Placing
-from companion.ui.play.plans import is_spent, readied
-from companion.ui.play.result import Result
-from companion.ui.play.rounds import Assigning, RealDice
+from companion.ui.play.panel import alerts, story
+from companion.ui.play.panel.panel import Panel
+from companion.ui.play.preview import is_spent, readied
 from companion.ui.play.shortcuts import Shortcuts
-from companion.ui.play.skirmish import Skirmishing
-from companion.ui.play.tools import Lasso, Tool
 from companion.ui.screen import Screen
 from companion.ui.table.marks import Mark, Tag, Trail
 from companion.ui.table.view import TableView
 from companion.ui.widgets.dialogs import toast
 
 if TYPE_CHECKING:
-    from companion.play.pointer import Pointing
+    from companion.play.camera.pointer import Pointing
     from companion.ui.shell import Shell
 
 POLL_S = 0.1
@@ -55,7 +52,7 @@ class PlayScreen(Screen):
         self.orders_are_fresh = False  # Until the table is next touched, they come first in the panel.
         self.table = TableView()
         self.motion = Motion(self._draw_table, partial(app.chime, "hit"))
-        self._news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self._news: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
         self._hear = Clock.create_trigger(self._catch_up)
         self._redraw = Clock.create_trigger(self._draw, -1)
         self._panel_next_frame = Clock.create_trigger(self._show_panel)
@@ -137,7 +134,7 @@ class PlayScreen(Screen):
         self.send(*idle, do.End())
 
     def _candidates(self) -> tuple[str, ...]:
-        return *self.mode.selected, *views.queue(self.state)[:1]
+        return *self.mode.selected, *queries.queue(self.state)[:1]
 
     def confirm(self) -> None:
         """Press the first pinned button."""
@@ -171,7 +168,7 @@ class PlayScreen(Screen):
             return False
         state = after(self.state, ended)
         figure = state.figures[figure_id]
-        return state.phase == "act" and figure.player == state.to_act and bool(views.choices(state, figure_id))
+        return state.phase == "act" and figure.player == state.to_act and bool(queries.choices(state, figure_id))
 
     def put_right(self, figure_id: str) -> None:
         menus.Correction(self, figure_id).open()
@@ -215,7 +212,7 @@ class PlayScreen(Screen):
     def _mode_for_phase(self) -> type[Mode]:
         return _PHASES.get(self.state.phase) or _GAMES.get(self.state.setup.game, Indignities)
 
-    def _on_news(self, news: News) -> None:
+    def _on_news(self, news: SessionUpdate) -> None:
         """On any thread."""
         self._news.put(news)
         self._hear()
@@ -274,7 +271,7 @@ class PlayScreen(Screen):
         self._update_if_news()
 
     def _draw(self, *_: object) -> None:
-        sweeping.put_off()
+        gc_tuning.put_off()
         self._marks = [*markings.ghost_marks(self.state, self.session.ghosts), *self.mode.marks()]
         if self._pointing and (laid := self._pointing.laid_mm):
             self._marks += [Trail(laid, theme.SKY, arrow=True), Tag(laid[0], "1 finger", theme.GOLD)]

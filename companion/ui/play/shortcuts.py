@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from companion.rules import Point
 from companion.rules import commands as do
-from companion.rules.setup import Point
-from companion.ui.play import alerts
-from companion.ui.play.panel import ZOOM_STEP
-from companion.ui.play.tools import Lasso, Ruler
+from companion.ui.play.modes.tools import Lasso, Ruler
+from companion.ui.play.panel import alerts
+from companion.ui.play.panel.panel import ZOOM_STEP
 from companion.ui.table import places
 from companion.ui.theme import dp
 

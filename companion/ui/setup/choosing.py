@@ -11,9 +11,9 @@ from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Drawing
-from companion.play.plan import Way
+from companion.play.setup.draft import Way
+from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
-from companion.rules.setup import GameName
 from companion.ui import theme
 from companion.ui.setup import sketches
 from companion.ui.setup.wizard import Step, aside, note

@@ -4,9 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.play.plan import Plan
-from companion.rules import options
-from companion.rules.content import Content
+from companion.play.setup.draft import SetupDraft
+from companion.rules import Content, options
 from companion.rules.options import BOARD_SIDES, OPTIONS, Option
 from companion.ui.setup.wizard import aside
 from companion.ui.widgets.buttons import Act, Button, Choice, Stepper, Toggle
@@ -19,7 +18,7 @@ from companion.ui.widgets.text import Text
 class HouseRules(Dialog):
     """`closed` is called once the players are done, to show what they changed."""
 
-    def __init__(self, plan: Plan, content: Content, closed: Act) -> None:
+    def __init__(self, plan: SetupDraft, content: Content, closed: Act) -> None:
         super().__init__("House rules", wide=640, on_close=closed)
         self._plan, self._content = plan, content
         self.footer.show(Button("Usual rules", self._reset, icon="undo"), self.button("Done", tone="primary"))

@@ -12,18 +12,14 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from companion.play import lineup
-from companion.rules import options
-from companion.rules.completion import completed
-from companion.rules.deployment import Problem, lay_out, problems
+from companion.play.setup import placement
+from companion.rules import Point, Problem, Setup, completed, finger_in_use, lay_out, options, problems
 from companion.rules.errors import RulesError
-from companion.rules.indignity.fingers import finger_in_use
-from companion.rules.setup import Point, Setup
 from companion.rules.spelling import counted, listed
 from companion.ui import theme
 from companion.ui.armies import colour_of
 from companion.ui.setup import sketches
-from companion.ui.setup.players import badge
+from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag
 from companion.ui.table.places import unstarted
@@ -54,7 +50,7 @@ class ReadyStep(Step["SetupScreen"]):
     def base(self) -> Setup:
         """The game with nothing placed."""
         setup = self.wizard.plan.setup(self.wizard.content)
-        names = [player.name for player in lineup.may_go_first(setup)]
+        names = [player.name for player in placement.may_go_first(setup)]
         if self._first not in names:
             self._first, self._tossed = random.choice(names), True
         return replace(setup, first=self._first)
@@ -119,7 +115,7 @@ class ReadyStep(Step["SetupScreen"]):
 
     def _toss_card(self, setup: Setup) -> Widget:
         first = Text(f"{setup.first} goes first", "label", max_lines=2)
-        if len(lineup.may_go_first(setup)) == 1:
+        if len(placement.may_go_first(setup)) == 1:
             return Row(Art(sketches.finger(), 44), Column(first, aside("By right of the shortest finger."), gap=0))
         words = Column(first, aside("The coin has spoken." if self._tossed else "As agreed."), gap=0)
         return Tappable(Art(sketches.coin(), 44), words, Icon("pencil"), on_tap=self._ask_first, name="Who goes first")
@@ -136,7 +132,7 @@ class ReadyStep(Step["SetupScreen"]):
         dialog.body.show(
             *(
                 dialog.button(player.name, partial(choose, player.name), art=badge(plan, plan.players.index(player)))
-                for player in lineup.may_go_first(self.base())
+                for player in placement.may_go_first(self.base())
             )
         )
         dialog.footer.show(dialog.button("Toss the coin", partial(choose, None), "primary", art=sketches.coin()))
@@ -176,7 +172,7 @@ class DeployStep(ReadyStep):
 
     def marks(self, setup: Setup) -> list[Mark]:
         if setup.game == "skirmish":
-            return [Region(lineup.home_strip(setup.field), theme.GOOD, 0.15, dashed=True)] if setup.field else []
+            return [Region(placement.home_strip(setup.field), theme.GOOD, 0.15, dashed=True)] if setup.field else []
         owners: dict[float, list[str]] = {}
         for player in setup.players:
             radius_mm = options.number(setup, "deploy") * finger_in_use(setup, player.name)[0]
@@ -204,13 +200,13 @@ class TouchStep(DeployStep):
         base, wizard = self.base(), self.wizard
         if (unplaced := replace(base, first=None, terrain=())) != self._laid_for:
             try:
-                laid, self._trouble = lineup.suggested(base, wizard.places), None
+                laid, self._trouble = placement.suggested(base, wizard.places), None
             except RulesError as error:
                 laid, self._trouble = base, str(error)
             wizard.field, wizard.terrain = laid.field, laid.terrain
             wizard.places = {each.id: each.at for each in laid.figures if each.at}
             self._laid_for = replace(unplaced, field=laid.field)
-        return lineup.put(self.base(), wizard.places)
+        return placement.put(self.base(), wizard.places)
 
     def faults(self, setup: Setup) -> list[Problem]:
         return [Problem(self._trouble)] if self._trouble else super().faults(setup)

@@ -8,32 +8,30 @@ from typing import TYPE_CHECKING, Any
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from calibration.landmarks import load_hand_model
+from calibration.hands.landmarks import load_hand_model
 from calibration.table import Table
 from companion.errors import CompanionError
-from companion.play import lineup
-from companion.play.library import load_content
-from companion.play.plan import Plan, load_plan, save_plan
-from companion.rules import options
-from companion.rules.content import Content
-from companion.rules.setup import Point, Setup, Terrain
-from companion.ui.setup.aiming import AimStep, BareStep
-from companion.ui.setup.armies import ArmyStep
-from companion.ui.setup.board import BoardStep
-from companion.ui.setup.cameras import PickStep
+from companion.play.setup import placement
+from companion.play.setup.draft import SetupDraft, load_plan, save_plan
+from companion.rules import Content, Point, Setup, Terrain, options
+from companion.ui.setup.camera.aiming import AimStep, BareStep
+from companion.ui.setup.camera.board import BoardStep
+from companion.ui.setup.camera.cameras import PickStep
+from companion.ui.setup.camera.deployment import MusterStep
+from companion.ui.setup.camera.live import CameraWizard
+from companion.ui.setup.camera.measuring import MeasureStep
 from companion.ui.setup.choosing import GameStep, WayStep
-from companion.ui.setup.fingers import FingersStep
 from companion.ui.setup.house_rules import HouseRules
-from companion.ui.setup.live import CameraWizard
-from companion.ui.setup.measuring import MeasureStep
-from companion.ui.setup.mustering import MusterStep
-from companion.ui.setup.players import PlayersStep
+from companion.ui.setup.players.armies import ArmyStep
+from companion.ui.setup.players.fingers import FingersStep
+from companion.ui.setup.players.players import PlayersStep
+from companion.ui.setup.players.rosters import RosterStep
+from companion.ui.setup.players.teams import TeamStep
 from companion.ui.setup.ready import DancingStep, ReadyStep, TouchStep
-from companion.ui.setup.rosters import RosterStep
-from companion.ui.setup.teams import TeamStep
 from companion.ui.setup.wizard import Step
 from companion.ui.widgets.buttons import IconButton
 from companion.ui.widgets.dialogs import toast
+from companion.userdata.content_files import load_content
 
 if TYPE_CHECKING:
     from companion.ui.shell import Shell
@@ -51,7 +49,7 @@ class SetupScreen(CameraWizard):
         try:
             self.plan = load_plan()
         except CompanionError as error:
-            self.plan = Plan()
+            self.plan = SetupDraft()
             self.mistakes.append(str(error))
         self.known = app.journal.players()
         self.clear_table()
@@ -149,7 +147,7 @@ class SetupScreen(CameraWizard):
             plan.way = "camera"
         else:
             plan.way = "touch"
-        self.field, self.terrain, self.places = setup.field, setup.terrain, lineup.places_in(setup)
+        self.field, self.terrain, self.places = setup.field, setup.terrain, placement.places_in(setup)
 
 
 class CameraScreen(CameraWizard):

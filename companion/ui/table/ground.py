@@ -3,10 +3,7 @@
 from kivy.graphics import Color, Quad
 from kivy.graphics.texture import Texture
 
-from companion.rules import options
-from companion.rules.dizzy.board import square_of
-from companion.rules.setup import Point, Terrain
-from companion.rules.state import State
+from companion.rules import Point, State, Terrain, options, square_of
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.places import SQUARE_MM, Bounds, Projection

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.rules.setup import Figure, Point
+from companion.rules import Figure, Point
 from companion.ui import theme
 from companion.ui.theme import Colour
 

@@ -10,7 +10,7 @@ from kivy.graphics.tesselator import Tesselator
 from kivy.graphics.vertex_instructions import BorderImage
 
 from companion.kit.art.shapes import Drawing, arc
-from companion.rules.setup import Point
+from companion.rules import Point
 from companion.ui import theme
 from companion.ui.icons import icon
 from companion.ui.paint import SLIP_CORNER_DP, drawing_texture, lettering, slip_texture

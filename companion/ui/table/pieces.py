@@ -4,8 +4,7 @@ from functools import cache, lru_cache
 
 from companion.kit.art.marks import edge_marks, front_arrows
 from companion.kit.art.shapes import INK, WHITE, Drawing, Rgb, Shape, finished, oval, placed, points, polygon, shade
-from companion.rules.setup import Edge, Figure, Point
-from companion.rules.state import State
+from companion.rules import Edge, Figure, Point, State
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.table import pen

@@ -3,10 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from companion.rules import options
-from companion.rules.dizzy.board import cell_of, square_of
-from companion.rules.setup import Point, Setup
-from companion.rules.state import State
+from companion.rules import Point, Setup, State, cell_of, options, square_of
 
 Bounds = tuple[float, float, float, float]  # West, south, east and north.
 

@@ -6,9 +6,7 @@ from typing import Any
 
 from kivy.graphics import Canvas
 
-from companion.rules.setup import Figure, Point
-from companion.rules.skirmish.rounds import dice_secret
-from companion.rules.state import State
+from companion.rules import Figure, Point, State, dice_secret
 from companion.ui import armies, theme
 from companion.ui.table import ground, pen, pieces, places
 from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Tag, Trail

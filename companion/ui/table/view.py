@@ -10,8 +10,7 @@ from kivy.input import MotionEvent
 from kivy.properties import DictProperty, NumericProperty, ObjectProperty
 from kivy.uix.stencilview import StencilView
 
-from companion.rules.setup import Point
-from companion.rules.state import State
+from companion.rules import Point, State
 from companion.ui.paint import picture_texture
 from companion.ui.table import places
 from companion.ui.table.marks import Mark

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.journal import bgstats
-from companion.journal.afterwards import log_game
-from companion.journal.series import series
+from companion.journal.exchange import bgstats
+from companion.journal.manual_entry import log_game
+from companion.journal.stats.series import series_between
 from companion.rules.notation.reading import read_game
 from companion.ui.history.charts import Bar, LineChart
 from companion.ui.history.row import GameRow
@@ -177,7 +177,7 @@ def test_statistics_are_charted(ui, journal):
         ui.check(f"statistics-{tab}")
     ui.tap("New series")
     ui.tap("Start afresh")
-    assert series(journal, [MARKUP, LONG]).games == ()
+    assert series_between(journal, [MARKUP, LONG]).games == ()
     ui.tap("Wins")
     assert [part.label for part in ui.widgets(Bar)[0].parts] == ["2 won", "1 drawn", "1 lost"]
     ui.tap("Which game")

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from calibration.fit import fit_table
-from companion.vision.pictures import read_picture
+from calibration.fitting.fit import fit_table
+from companion.vision.sources.pictures import read_picture
 from tests.ui.helpers import Driver
 from tests.ui.setup.helpers import Phone
 
@@ -34,6 +34,6 @@ def phone(oak):
 @pytest.fixture
 def live(phone, monkeypatch):
     """The app on a computer that has no webcam of its own, with the phone in reach."""
-    monkeypatch.setattr("companion.vision.source.cameras", list)
+    monkeypatch.setattr("companion.ui.setup.camera.cameras.cameras", list)
     with Driver() as driver:
         yield driver

@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from companion.play.library import content_folder
 from companion.rules import options
 from companion.rules.commands import Concede
-from companion.rules.setup import Figure, Player, Setup
+from companion.rules.model.setup import Figure, Player, Setup
+from companion.userdata.content_files import content_folder
 from tests.ui.helpers import Driver
 from tests.ui.setup.helpers import accept_armies, choose, key_in, to_last_page, type_in
 

@@ -6,17 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.fit import fit_table
-from companion.play import demo
-from companion.play.library import save_army
-from companion.play.plan import Plan, save_plan
-from companion.play.recruiting import creatures
-from companion.play.settings import Settings, save_settings
-from companion.play.table_memory import load_table, save_table
-from companion.rules.setup import Figure, Player
-from companion.vision.colours import too_alike
-from companion.vision.pictures import read_picture
-from companion.vision.source import Camera
+from calibration.fitting.fit import fit_table
+from companion.play.camera.saved_table import load_table, save_table
+from companion.play.demo import demo
+from companion.play.setup.armies import creatures
+from companion.play.setup.draft import SetupDraft, save_plan
+from companion.rules.model.setup import Figure, Player
+from companion.userdata.content_files import save_army
+from companion.userdata.settings import Settings, save_settings
+from companion.vision.imaging.colours import too_alike
+from companion.vision.sources.pictures import read_picture
+from companion.vision.sources.source import WebcamInfo
 from tests.calibration.helpers import Rig, Scene
 from tests.calibration.helpers import picture as rendered
 from tests.kit.helpers import board_picture
@@ -39,7 +39,7 @@ def remember(phone, table, army, game="indignity", **options):
     """As if Red and Blue had played on this table before."""
     save_table(table)
     save_settings(Settings(camera=phone.url))
-    plan = Plan(game=game, players=[Player("Red", 88, colour="red"), Player("Blue", 80, colour="blue")])
+    plan = SetupDraft(game=game, players=[Player("Red", 88, colour="red"), Player("Blue", 80, colour="blue")])
     plan.options.update(options)
     for player in plan.players:
         plan.set_army(player, army)
@@ -257,8 +257,8 @@ def test_the_measured_ruler_rescales_the_table(live, phone, oak, oak_table):
 def test_webcams_are_told_apart_by_their_pictures(live, phone, monkeypatch, tmp_path):
     ui, face = live, tmp_path / "face.png"
     cv2.imwrite(str(face), np.zeros((90, 160, 3), np.uint8))
-    webcams = [Camera("Over the table", 0, phone.url), Camera("In the lid", 1, str(face))]
-    monkeypatch.setattr("companion.vision.source.cameras", lambda: webcams)
+    webcams = [WebcamInfo("Over the table", 0, phone.url), WebcamInfo("In the lid", 1, str(face))]
+    monkeypatch.setattr("companion.ui.setup.camera.cameras.cameras", lambda: webcams)
     ui.tap("Camera")
     ui.wait_for(lambda: ui.app.screen.step.view.frame)
     assert not ui.app.screen.step.view.frame.image.any()

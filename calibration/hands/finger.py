@@ -1,0 +1,122 @@
+"""Measuring an index finger: from the middle of its base knuckle to the very tip, and from its middle knuckle."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration.arrays import Floats, Image
+from calibration.errors import CalibrationError
+from calibration.fitting.fit import print_scale
+from calibration.fitting.paper import paper_size_mm
+from calibration.hands.detect import FRAMINGS, HAND_HEIGHT_MM, SURE_SCORE, Hand, View, average, find_hands, look_closely
+from calibration.hands.fingertip import TIP_RADIUS, find_tip
+from calibration.hands.posture import MARK_HEIGHTS, Advice, IndexFinger, advise
+from calibration.hands.scale import Scale, find_scale
+from calibration.markers.layout import RULER_MM
+from calibration.table import Table
+
+# Shares of the finger's length.
+KNUCKLE_BEHIND_MARK = 0.02  # On real hands the mark lies from 0 to 4 % nearer the tip than the joint does.
+KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT = 0.18, 0.125  # Of the joints' centres.
+KNUCKLE_DOUBT = 0.021  # How the mark's place varies from hand to hand. No number of frames averages this away.
+
+SEARCH_MM = 480.0  # The sheet, and the wrist beside it.
+ON_SHEET_MM = 220.0  # A hand further than this from the sheet's middle is an onlooker's.
+EVERY_SEARCH = 24
+FEWEST_LOOKS = 3
+WORST_PLUS_MINUS = 0.12  # A reading vaguer than this share of the finger is not worth having.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One finger's measure, and the points to draw on the picture that it came from."""
+
+    finger_mm: float
+    half_finger_mm: float
+    plus_minus_mm: float  # Two standard deviations.
+    knuckle_px: tuple[float, float]
+    middle_knuckle_px: tuple[float, float]
+    tip_px: tuple[float, float]
+    joints_px: Floats = field(repr=False, compare=False)  # All 21, in MediaPipe's order.
+
+
+class AdviceError(CalibrationError):
+    """The finger cannot be measured as it lies."""
+
+    def __init__(self, advice: Advice) -> None:
+        super().__init__(advice.value)
+        self.advice = advice
+
+
+def measure_finger(
+    image: Image,
+    table: Table | None = None,
+    paper: str | None = None,
+    focal_px: float | None = None,
+    ruler_mm: float = RULER_MM,
+) -> Reading:
+    """Measure the hand in one picture, or raise AdviceError.
+
+    The scale comes from the table, or else the centre sheet, or else a plain sheet of size `paper`. `focal_px` is the
+    photo's own focal length, if it states one.
+    """
+    scale = require_scale(image, table, paper, focal_px, ruler_mm)
+    hand = only_hand(image, scale, EVERY_SEARCH)
+    hand = average(look_closely(image, scale.camera, hand, 2) or [hand])
+    return read_finger(image, scale, look_closely(image, scale.camera, hand, len(FRAMINGS)))
+
+
+def require_scale(
+    image: Image, table: Table | None, paper: str | None, focal_px: float | None, ruler_mm: float
+) -> Scale:
+    """The picture's scale, or AdviceError."""
+    if paper is not None:
+        paper_size_mm(paper)
+    scale = find_scale(image, table, paper, focal_px, print_scale(ruler_mm))
+    if scale is None:
+        raise AdviceError(Advice.NO_PAPER if paper else Advice.NO_SHEET)
+    return scale
+
+
+def only_hand(image: Image, scale: Scale, tries: int) -> Hand:
+    """The one hand on the sheet, or in the middle of a table that has no sheet. Otherwise AdviceError."""
+    middle_mm = np.zeros(2) if scale.sheet_mm is None else scale.sheet_mm
+    hands = find_hands(image, scale.camera, View(middle_mm, SEARCH_MM), tries, least_tries=min(tries, 3))
+    near = [hand for hand in hands if np.linalg.norm(hand.joints_mm.mean(axis=0) - middle_mm) < ON_SHEET_MM]
+    hands = near or (hands if scale.sheet_mm is None else [])
+    if not hands:
+        raise AdviceError(Advice.NO_HAND)
+    if sum(hand.score > SURE_SCORE for hand in hands) > 1:
+        raise AdviceError(Advice.TWO_HANDS)
+    return hands[0]
+
+
+def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
+    """The finger's measure from several looks at one hand, or AdviceError."""
+    if len(looks) < FEWEST_LOOKS:
+        raise AdviceError(Advice.UNCLEAR)
+    camera, hand = scale.camera, average(looks)
+    if advice := advise(hand, camera):
+        raise AdviceError(advice)
+    finger = IndexFinger.of(hand, camera)
+    rough_mm = finger.rough_mm
+    tip_mm, tip_doubt_mm = find_tip(image, camera, finger.marks_mm[-1], finger.along, rough_mm)
+    knuckle_mm = finger.marks_mm[0] - KNUCKLE_BEHIND_MARK * rough_mm * finger.along
+    places_mm = np.array([knuckle_mm, finger.marks_mm[1], tip_mm])
+    heights_mm = rough_mm * np.array([KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT, TIP_RADIUS])
+    points_mm = np.column_stack([places_mm, heights_mm])
+    finger_mm, half_mm = np.linalg.norm(points_mm[:2] - points_mm[2], axis=1).tolist()
+
+    drawn_mm = rough_mm * np.array([MARK_HEIGHTS[0], MARK_HEIGHTS[1], TIP_RADIUS])
+    points_px = camera.to_px(places_mm, drawn_mm)
+    wander_mm = float(np.std([IndexFinger.of(look, camera).marks_mm[0] @ finger.along for look in looks], ddof=1))
+    doubt_mm = math.hypot(KNUCKLE_DOUBT * finger_mm, wander_mm / math.sqrt(len(looks)), tip_doubt_mm)
+    plus_minus_mm = math.hypot(2 * doubt_mm, scale.error_mm(points_px[::2], drawn_mm[::2]))
+    if plus_minus_mm > WORST_PLUS_MINUS * finger_mm:
+        raise AdviceError(Advice.UNCLEAR)
+    knuckle_px, middle_px, tip_px = ((x, y) for x, y in points_px.tolist())
+    joints_px = camera.to_px(hand.joints_mm, HAND_HEIGHT_MM)
+    return Reading(
+        round(finger_mm, 1), round(half_mm, 1), round(plus_minus_mm, 1), knuckle_px, middle_px, tip_px, joints_px
+    )

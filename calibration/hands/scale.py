@@ -1,0 +1,75 @@
+"""What gives a picture of a hand its scale: the fitted table, the centre sheet, or a plain sheet."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calibration.arrays import Floats, Image, size_of
+from calibration.camera_model import Camera
+from calibration.errors import CalibrationError
+from calibration.fitting.bump import refit
+from calibration.fitting.field import LONGEST_MM
+from calibration.fitting.fit import FEWEST_ON_SHEET, sheet_sights
+from calibration.fitting.paper import find_paper, lens_doubts
+from calibration.fitting.solve import NUDGE, solve
+from calibration.markers.detect import find_markers
+from calibration.markers.layout import SHEET_CENTRES_MM, SHEET_IDS
+from calibration.table import Table
+
+SAME_SCALE = 0.03  # If the table's fit makes the sheet's size wrong by more, the picture is from another camera.
+WAVY_PAPER = 0.01  # What a plain sheet's lifted edges can add to any length.
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A camera over a plane, and where on that plane the hand should be."""
+
+    camera: Camera
+    sheet_mm: Floats | None  # The middle of the sheet, if one is in view.
+    error_share: float = 0.0
+    nudged: list[Camera] = field(default_factory=list, repr=False)
+
+    def error_mm(self, ends_px: Floats, heights_mm: Floats) -> float:
+        """How far out a length between two raised points may be, for want of a better camera."""
+        lengths_mm = np.array(
+            [np.linalg.norm(np.diff(each.to_mm(ends_px, heights_mm), axis=0)) for each in (self.camera, *self.nudged)]
+        )
+        fit_mm = np.quantile(np.abs(lengths_mm - lengths_mm[0]), 0.95) / NUDGE
+        return float(np.hypot(fit_mm, self.error_share * lengths_mm[0]))
+
+
+def find_scale(
+    image: Image, table: Table | None, paper: str | None, focal_px: float | None, print_scale: float
+) -> Scale | None:
+    """The best scale that this picture offers. None if it offers none."""
+    found = find_markers(image, SHEET_IDS)
+    has_sheet = len(found) >= FEWEST_ON_SHEET
+    if table is not None:
+        print_scale = table.print_scale
+        try:
+            table = refit(table, image).for_size(size_of(image))
+        except CalibrationError:
+            if not has_sheet and not paper:
+                raise
+        else:
+            sheet_mm = _sheet_on(table, found) if has_sheet else None
+            if sheet_mm is not None or not (has_sheet or paper):
+                return Scale(table.camera, sheet_mm, table.error_mm / LONGEST_MM)
+    if has_sheet:
+        sights, guess = sheet_sights(image, found, print_scale, focal_px)
+        solution = solve(guess, sights, lens_doubts(focal_px))
+        return Scale(solution.camera, np.zeros(2), nudged=solution.nudged)
+    if paper and (sheet := find_paper(image, paper, focal_px)):
+        return Scale(sheet.solution.camera, np.zeros(2), WAVY_PAPER, sheet.solution.nudged)
+    return None
+
+
+def _sheet_on(table: Table, found: dict[int, Floats]) -> Floats | None:
+    """Where on the table the centre sheet lies. None if it does not look its own size there."""
+    seen = np.array([table.to_mm(corners).mean(axis=0) for corners in found.values()]) @ (1, 1j)
+    own = np.array([SHEET_CENTRES_MM[marker] for marker in found]) @ (1, 1j) * table.print_scale
+    turn = np.vdot(own - own.mean(), seen - seen.mean())
+    turn /= abs(turn)
+    middle = seen.mean() - turn * own.mean()
+    fits = np.abs(turn * own + middle - seen).max() < SAME_SCALE * np.abs(own - own.mean()).max()
+    return np.array([middle.real, middle.imag]) if fits else None

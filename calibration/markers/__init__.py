@@ -1,0 +1,1 @@
+"""The printed markers: their layout, and finding them in a picture."""

@@ -1,0 +1,94 @@
+"""Finding the printed markers in a picture, and measuring their edges to a fraction of a pixel."""
+
+from collections.abc import Collection
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, Image, grey
+from calibration.markers.edges import Edges, measure_edges
+from calibration.markers.layout import CORNER_IDS, DICTIONARY, MARKER_CELLS, SHEET_IDS
+
+KIT_IDS = (*CORNER_IDS, *SHEET_IDS)
+SEARCH_PX = 2000  # A phone's photo is reduced to this for the search, which gains nothing from more.
+SMALLEST_SIDE_PX = 10  # Below this a marker's six cells cannot be told apart.
+EDGE_REACH = 0.5  # Of a cell: any further, and the next edge is in the way.
+
+# A marker of side 1 about its own middle, +y to its top, in ArUco's order: clockwise from top left.
+UNIT_SQUARE = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])
+
+
+def find_markers(image: Image, wanted: Collection[int] = KIT_IDS) -> dict[int, Floats]:
+    """The corners of each wanted marker, in pixels, clockwise from its own top left."""
+    picture = grey(image)
+    scale = min(1.0, SEARCH_PX / max(picture.shape))
+    found = _detect(picture, scale, wanted)
+    if len(found) < len(wanted):  # Small, dim or grainy markers often read once enlarged and smoothed.
+        found = _detect(cv2.GaussianBlur(picture, (0, 0), 0.6 / scale), 1.6 * scale, wanted) | found
+    return dict(sorted(found.items()))
+
+
+def find_marker_near(image: Image, marker: int, expected_px: Floats, margin: float) -> Floats | None:
+    """One marker's corners, looked for only within `margin` times its own size of where it should be."""
+    side_px = float(np.ptp(expected_px, axis=0).max())
+    low = np.maximum(expected_px.min(axis=0) - margin * side_px, 0).astype(int)
+    high = np.maximum(expected_px.max(axis=0) + margin * side_px, 0).astype(int)
+    window = image[low[1] : high[1], low[0] : high[0]]
+    if min(window.shape[:2]) < 2 * SMALLEST_SIDE_PX:
+        return None
+    corners_px = find_markers(window, (marker,)).get(marker)
+    return None if corners_px is None else corners_px + low
+
+
+def marker_edges(image: Image, marker: int, corners_px: Floats, side_mm: float) -> Edges:
+    """Every edge between a black cell and a white one, placed about the marker's own middle.
+
+    Blur and glare make black areas look smaller. The inner edges face both ways, so with them the fit can tell
+    that from the marker's true size.
+    """
+    middles, normals = _cell_edges(marker)
+    to_picture = cv2.getPerspectiveTransform(UNIT_SQUARE.astype(np.float32) * side_mm, corners_px.astype(np.float32))
+    cell_mm = side_mm / MARKER_CELLS
+    return measure_edges(image, to_picture, middles * side_mm, normals, EDGE_REACH * cell_mm, 0.6 * cell_mm)
+
+
+def _detect(picture: Image, scale: float, wanted: Collection[int]) -> dict[int, Floats]:
+    if min(picture.shape) * scale < SMALLEST_SIDE_PX:
+        return {}
+    if scale != 1:
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method)
+    settings = cv2.aruco.DetectorParameters()
+    settings.adaptiveThreshWinSizeMin = 11
+    settings.adaptiveThreshWinSizeMax = 35
+    settings.adaptiveThreshWinSizeStep = 24
+    settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX * max(scale, 1) / max(picture.shape)
+    settings.minMarkerDistanceRate = 0.05  # Or the rim of the white margin can hide the marker inside it.
+    settings.perspectiveRemovePixelPerCell = 8
+    settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
+    corners, ids, _ = cv2.aruco.ArucoDetector(_dictionary(), settings).detectMarkers(picture)
+    if ids is None:
+        return {}
+    # Of two with one id the larger is kept: the other is a chance pattern, or a spare sheet further off.
+    by_size = sorted(zip(ids.ravel().tolist(), corners, strict=True), key=lambda pair: cv2.contourArea(pair[1]))
+    return {marker: (quad[0].astype(np.float64) + 0.5) / scale - 0.5 for marker, quad in by_size if marker in wanted}
+
+
+@cache
+def _dictionary() -> cv2.aruco.Dictionary:
+    return cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, DICTIONARY))
+
+
+@cache
+def _cell_edges(marker: int) -> tuple[Floats, Floats]:
+    """The middle of each cell side that parts black from white, and the direction from black to white."""
+    white = np.pad(_dictionary().generateImageMarker(marker, MARKER_CELLS) > 0, 1, constant_values=True)
+    middles, normals = [], []
+    for row, column in np.argwhere(~white):
+        for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            if white[row + down, column + right]:
+                x, y = column - 0.5 + right / 2, row - 0.5 + down / 2
+                middles.append((x / MARKER_CELLS - 0.5, 0.5 - y / MARKER_CELLS))
+                normals.append((right, -down))
+    return np.array(middles), np.array(normals, dtype=np.float64)

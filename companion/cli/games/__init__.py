@@ -1,0 +1,1 @@
+"""`companion games`: the log."""

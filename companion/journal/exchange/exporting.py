@@ -1,0 +1,82 @@
+"""Games on their way out, in each format."""
+
+import re
+import unicodedata
+from datetime import date
+from pathlib import Path
+from typing import Literal, get_args
+
+from companion.errors import CompanionError
+from companion.journal.exchange.csv_format import actions_csv, results_csv
+from companion.journal.exchange.json_format import write_archive
+from companion.journal.journal import Journal
+from companion.journal.records import Summary
+from companion.journal.report import summary_text
+from companion.journal.report.report import Artist, write_report
+from companion.rules.notation.writing import write_game
+from companion.rules.spelling import listed
+from companion.userdata.files import write_atomically
+
+Format = Literal["json", "game", "csv", "html"]
+
+MAX_NAME_PART = 20  # Characters of each player's name in a file's. Paths on Windows are short.
+
+
+def export_game(journal: Journal, game_id: str, form: Format, artist: Artist) -> bytes:
+    """One game."""
+    summary = journal.summary(game_id)
+    match form:
+        case "json":
+            return write_archive(journal, [summary])
+        case "game":
+            return notation_of(journal, summary).encode()
+        case "csv":
+            return results_csv([summary]) if summary.by_hand else actions_csv(journal.entry(game_id))
+        case "html":
+            return write_report(journal, game_id, artist)
+
+
+def export_games(journal: Journal, form: Format, search: str = "") -> bytes:
+    """The whole log, or the games that a search finds."""
+    games = journal.games(search)[::-1]
+    if form == "json":
+        return write_archive(journal, games, everyone=not search)
+    if form == "csv":
+        return results_csv(games)
+    raise CompanionError(f"A {form} file holds one game. Give a game's id, or choose json or csv.")
+
+
+def notation_of(journal: Journal, summary: Summary) -> str:
+    """A game as people would type it. Its heading lets an import see that the log has the game already."""
+    notes = "".join(f"# {line}\n" for line in summary.notes.splitlines())
+    heading = f"# Game {summary.id}, {summary_text.day(summary.started)}\n{notes}"
+    return heading + write_game(journal.replay(summary.id))
+
+
+def format_of(typed: str, path: Path | None) -> Format:
+    """The format that was asked for; or the one that a file's ending suggests; or JSON."""
+    formats: dict[str, Format] = {each: each for each in get_args(Format)}
+    if typed and typed.lower() not in formats:
+        raise CompanionError(f"There is no format called {typed}. Choose {listed(list(formats), 'or')}.")
+    return formats.get((typed or (path.suffix[1:] if path else "")).lower(), "json")
+
+
+def file_name(summary: Summary | None, form: str) -> str:
+    """A name for a game's file, or the whole log's, that is only a name on any system."""
+    if summary is None:
+        return f"{date.today()}-all-games.{form}"
+    players = "-v-".join(filter(None, map(_plain, summary.players[:4]))) or summary.game
+    return f"{summary.started.astimezone():%Y-%m-%d}-{players}-{summary.id[:6]}.{form}"
+
+
+def save_export(journal: Journal, path: Path, data: bytes) -> None:
+    """Write a file, but never over the log or one of its backups."""
+    place = path.resolve()
+    if place.is_relative_to(journal.folder.resolve()) and ".sqlite" in place.name.lower():
+        raise CompanionError(f"{path} belongs to the log itself. Choose another file.")
+    write_atomically(path, data)
+
+
+def _plain(name: str) -> str:
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name))
+    return "_".join(words)[:MAX_NAME_PART].encode()[: 2 * MAX_NAME_PART].decode(errors="ignore")

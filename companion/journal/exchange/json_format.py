@@ -1,0 +1,89 @@
+"""The JSON export: the format that loses nothing."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from companion.errors import CompanionError
+from companion.journal.exchange.validation import UnsoundError, check_entry, check_player
+from companion.journal.journal import Journal
+from companion.journal.records import GameRecord, PlayerProfile, Stored, Summary
+from companion.journal.storage import rows
+from companion.rules.spelling import key
+
+FORMAT: Literal["indignity-companion-games"] = "indignity-companion-games"
+VERSION: Literal[1] = 1
+MAX_BYTES = 512 * 2**20  # All the photos and thousands of games, and still within a tablet's memory.
+MAX_DETAIL = 160  # Characters of a decoder's complaint, which may quote the file at any length.
+# Scripts may refer to the schema's definitions, so these keep their released names whatever the classes are called.
+SCHEMA_NAMES = {
+    "PlayerProfile": "Known",
+    "GameRecord": "Entry",
+    "LoggedAction": "companion.journal.records.Step",
+    "Step": "companion.rules.commands.Step",
+}
+
+
+class Archive(Stored, frozen=True):
+    """Games from Indignity Companion's log, and those who played them."""
+
+    format: Literal["indignity-companion-games"]
+    version: Literal[1]
+    players: tuple[PlayerProfile, ...]
+    games: tuple[GameRecord, ...]
+
+
+class _Label(msgspec.Struct):
+    format: Any = None
+    version: Any = None
+
+
+def export_schema() -> dict[str, Any]:
+    """The JSON Schema of an export."""
+    text = json.dumps(msgspec.json.schema(Archive))
+    for name, released in SCHEMA_NAMES.items():
+        text = re.sub(rf'(?<=\$defs/){name}(?=")|(?<="){name}(?=": {{"title")', released, text)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **json.loads(text)}
+
+
+def write_archive(journal: Journal, games: Iterable[Summary], everyone: bool = False) -> bytes:
+    """These games with their photos and their players; or with every player, though they have no game yet."""
+    entries = tuple(replace(journal.entry(game.id), photos=journal.album.photos(game.id)) for game in games)
+    names = {key(name) for entry in entries for name in entry.summary.players}
+    players = tuple(known for known in journal.players() if everyone or key(known.name) in names)
+    data = rows.encode(Archive(FORMAT, VERSION, players, entries))
+    if len(data) > MAX_BYTES:
+        raise CompanionError("That is too much for one file. Export fewer games, such as a year's, or copy a backup.")
+    return data
+
+
+def read_archive(data: bytes, file_name: str) -> Archive:
+    """An export that has been checked through and through."""
+    again = "Nothing was imported. Export it again."
+    try:
+        encoding = json.detect_encoding(data)
+        data = data if encoding == "utf-8" else data.decode(encoding).encode()
+        label = msgspec.json.decode(data, type=_Label | list[msgspec.Raw])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise CompanionError(f"{file_name} is cut off or garbled ({_brief(error)}). {again}") from error
+    if not isinstance(label, _Label) or label.format != FORMAT:
+        raise CompanionError(f"{file_name} is not from this app. Choose a file that its export wrote.")
+    if isinstance(label.version, int) and label.version > VERSION:
+        raise CompanionError(f"{file_name} is from a newer version of this app. Update the app to import it.")
+    try:
+        archive = msgspec.json.decode(data, type=Archive)
+        for known in archive.players:
+            check_player(known)
+        for entry in archive.games:
+            check_entry(entry)
+    except (msgspec.DecodeError, UnicodeError, RecursionError, UnsoundError) as error:
+        raise CompanionError(f"{file_name} has been changed or damaged ({_brief(error)}). {again}") from error
+    return archive
+
+
+def _brief(error: Exception) -> str:
+    return str(error)[:MAX_DETAIL]

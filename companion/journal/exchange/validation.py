@@ -1,0 +1,92 @@
+"""What an imported game must pass, beyond having the right types, so that nothing in the app trips over it later."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from companion.journal.journal import actions_of
+from companion.journal.records import EARLIEST_YEAR, MAX_NUMBER, GameRecord, PlayerProfile
+from companion.journal.report.turns import chapters
+from companion.journal.stats.army_stats import army_stats_of
+from companion.journal.storage.photos import fitted
+from companion.rules import Game
+from companion.rules.events import Started
+from companion.rules.notation.writing import write_game
+from companion.rules.options import filled
+from companion.rules.spelling import key
+
+LATEST_YEAR = 2999  # Windows cannot show a later moment in local time.
+MAX_DEPTH = 24  # A real step nests less than half as deep.
+MAX_FIGURE_STATES = 20_000_000  # Steps times figures. A replay holds each step's state in memory.
+
+
+class UnsoundError(Exception):
+    """A record that this app cannot have written."""
+
+
+def check_player(known: PlayerProfile) -> None:
+    """Raise UnsoundError unless a player could be real."""
+    _check_values(known)
+    if not key(known.name):
+        raise UnsoundError("a player has no name")
+
+
+def check_entry(entry: GameRecord) -> None:
+    """Raise UnsoundError unless a game replays, tells a story and comes to the result that it claims."""
+    summary = entry.summary
+    try:
+        _check_values(entry)
+        seats = range(len(summary.players))
+        if len({key(name) for name in summary.players} - {""}) != len(seats):
+            raise UnsoundError("each player needs a name of their own")
+        if summary.winner_seat not in (None, *seats) or len(summary.scores) not in (0, len(seats)):
+            raise UnsoundError("its result does not fit its players")
+        if summary.actions != len(entry.steps) or not (entry.steps or summary.finished):
+            raise UnsoundError("some of its steps are missing")
+        if entry.steps:
+            _check_play(entry)
+        for jpeg in entry.photos.values():
+            fitted(jpeg)
+    except Exception as error:  # The rules trust their own events, so forged ones may fail in any way.
+        why = error if isinstance(error, UnsoundError | ValueError) else "its steps do not fit together"
+        raise UnsoundError(f"game {summary.id}: {why}") from error
+
+
+def _check_play(entry: GameRecord) -> None:
+    starts = [event for step in entry.steps for event in step.action.events if isinstance(event, Started)]
+    if len(starts) != 1:
+        raise UnsoundError("it must start exactly once")
+    setup = starts[0].setup
+    if len(setup.figures) * sum(len(step.action.events) for step in entry.steps) > MAX_FIGURE_STATES:
+        raise UnsoundError("it is far longer than any real game")
+    filled(setup)
+    game = Game.replay(actions_of(entry))
+    if setup.game != entry.summary.game or entry.summary.reached(game.state, len(entry.steps)) != entry.summary:
+        raise UnsoundError("its result is not what its steps lead to")
+    names = {None, *entry.summary.players}
+    for state in game.states:
+        if state.figures.keys() != game.states[0].figures.keys() or not {state.to_act, state.first} <= names:
+            raise UnsoundError("it names somebody who is not in it")
+        if not all(figure.player in names for figure in state.figures.values()):
+            raise UnsoundError("a figure belongs to nobody in it")
+    chapters(game)
+    write_game(game)
+    army_stats_of(game)
+
+
+def _check_values(value: Any, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise UnsoundError("it is nested too deeply")
+    if isinstance(value, int | float):
+        if abs(value) > MAX_NUMBER:
+            raise UnsoundError("a number is far too large")
+    elif isinstance(value, datetime):
+        if not EARLIEST_YEAR <= value.year <= LATEST_YEAR:
+            raise UnsoundError(f"the year {value.year} cannot be right")
+    elif isinstance(value, tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_values(item, depth + 1)
+    elif isinstance(value, Struct):
+        for name in value.__struct_fields__:
+            _check_values(getattr(value, name), depth + 1)

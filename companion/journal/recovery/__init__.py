@@ -1,0 +1,1 @@
+"""Backups, and recovering games from a damaged file."""

@@ -1,0 +1,1 @@
+"""A game told turn by turn: the battle report and the replay."""

@@ -1,0 +1,227 @@
+"""The store's file: opening it, noticing that it is damaged or gone, and repairing it."""
+
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from companion.errors import CompanionError
+from companion.journal.records import now
+from companion.journal.recovery.backups import STAMP, list_backups
+from companion.journal.recovery.salvage import Salvage
+from companion.journal.storage.errors import FAILURES, UnwritableError, is_damage, is_read_only
+from companion.journal.storage.rows import DamageError
+from companion.journal.storage.sql import APPLICATION_ID, PAGE_BYTES, VERSION, Tables
+
+T = TypeVar("T")
+
+FILE_NAME = "games.sqlite"
+DAMAGED_FOLDER = "damaged"
+RECOVERED_MARK = "recovered"
+BUSY_SECONDS = 3.0  # Another copy's save takes milliseconds. Longer than this, and the players would wonder.
+LAST_VERSION = 255  # A higher number is a damaged header, not a newer app.
+WAL_WRITE_VERSION = 2  # Byte 18 of the file. SQLite takes any higher number to mean read-only.
+
+
+def refuse_newer(path: Path, version: int) -> None:
+    """Leave a later version's store alone."""
+    if VERSION < version <= LAST_VERSION:
+        raise CompanionError(f"{path} was written by a newer version of this app, and is untouched. Update the app.")
+
+
+class Database:
+    """Runs reads and writes against whatever can be had of the store. For one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / FILE_NAME
+        self.notice: str | None = None  # What the players should hear once, such as what a repair did.
+        self.unreadable: UnwritableError | None = None  # Why reads see an empty stand-in, if they do.
+        self.suspect = False  # Set from outside to have the store repaired before its next use.
+        self._tables: Tables | None = None
+        self._inode: int | None = None
+
+    def write(self, work: Callable[[Tables], T]) -> T:
+        """Do the work and have it on disk, or do none of it and raise UnwritableError."""
+        was_open = self._tables is not None
+        try:
+            return self._run(work, writing=True)
+        except FAILURES as error:
+            self.close()
+            if was_open and is_read_only(error):
+                return self.write(work)  # A connection stays read-only after its file has stopped being so.
+            raise UnwritableError(self.folder, error) from error
+
+    def read(self, work: Callable[[Tables], T]) -> T:
+        """Do the work on the store; failing that on a read-only view of it; failing that on an empty one."""
+        self.unreadable = None
+        try:
+            return self._run(work, writing=False)
+        except FAILURES as error:
+            self.close()
+            failure = UnwritableError(self.folder, error)
+        for way in ("mode=ro", "immutable=1"):  # The first needs SQLite's side files, which may be impossible to make.
+            with suppress(*FAILURES), closing(self._connect(way)) as connection:
+                refuse_newer(self.path, _pragma(connection, "user_version"))
+                return work(Tables(connection))
+        self.unreadable = failure
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+            empty = Tables(connection)
+            empty.create()
+            return work(empty)
+
+    def close(self) -> None:
+        """Let go of the file. The next read or write opens it again."""
+        if self._tables:
+            self._tables.connection.close()
+        self._tables = None
+
+    def _run(self, work: Callable[[Tables], T], writing: bool) -> T:
+        def attempt() -> T:
+            tables = self._open()
+            with tables.transaction(writing):
+                return work(tables)
+
+        if not self.suspect:
+            try:
+                return attempt()
+            except FAILURES as error:
+                if not (is_damage(error) or (is_read_only(error) and self._header_forbids_writing())):
+                    raise
+        self._set_aside()
+        return attempt()
+
+    def _header_forbids_writing(self) -> bool:
+        self.close()  # Closing any other handle on the file would drop SQLite's locks.
+        with self.path.open("rb") as file:
+            return file.read(19)[18:] > bytes([WAL_WRITE_VERSION])
+
+    def _open(self) -> Tables:
+        if self._tables and self._inode == self._inode_now():
+            return self._tables
+        self.close()  # Another copy may have set the file aside, and what is written there would be lost.
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._alone():
+            self._inode = self._inode_now()
+            if self._inode is not None and self._side_file("-wal").exists():
+                if self.path.stat().st_size == 0:
+                    raise DamageError("the file is empty")  # SQLite would discard the write-ahead file.
+                with closing(self._connect("mode=ro")) as peek:  # Closing any other kind would fold that file in.
+                    refuse_newer(self.path, _pragma(peek, "user_version"))
+            for ending in ("-wal", "-shm"):  # They took the store's permissions when made, and those may have changed.
+                with suppress(OSError):
+                    shutil.copymode(self.path, self._side_file(ending))
+            tables = self._tables = Tables(self._connect("mode=rwc"))
+            self._inode = self._inode_now()
+            try:
+                self._prepare(tables)
+            except CompanionError:
+                self.close()
+                raise
+        return tables
+
+    def _prepare(self, tables: Tables) -> None:
+        connection = tables.connection
+        version = _pragma(connection, "user_version")
+        refuse_newer(self.path, version)
+        is_new = version == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
+        if not is_new and (version, _pragma(connection, "application_id")) != (VERSION, APPLICATION_ID):
+            raise DamageError("the header is not this app's")
+        for setting in (
+            f"page_size = {PAGE_BYTES}",
+            "journal_mode = WAL",  # Readers, and so backups, never hold up a save.
+            "synchronous = FULL",
+            "fullfsync = ON",  # macOS otherwise leaves a commit in the drive's cache.
+            "secure_delete = ON",  # A deleted game is gone from the file, and a repair finds no stale rows.
+            "cell_size_check = ON",
+        ):
+            connection.execute(f"PRAGMA {setting}")
+        if is_new:
+            if list_backups(self.folder) and not self._quarantines():
+                self._new_quarantine()  # The store has vanished. Recovering from nothing brings the backups in.
+            tables.create()
+        if quarantines := self._quarantines():
+            self._recover(tables, quarantines)
+
+    def _set_aside(self) -> None:
+        with self._alone():
+            if self._inode is not None and self._inode == self._inode_now():
+                quarantine = self._new_quarantine()
+                for path in (self._side_file("-wal"), self._side_file("-shm"), self.path):
+                    try:
+                        with suppress(FileNotFoundError):
+                            path.replace(quarantine / path.name)
+                    except PermissionError:  # Windows moves no open file.
+                        self.close()
+                        with suppress(FileNotFoundError):
+                            path.replace(quarantine / path.name)
+            self.close()  # Only now: SQLite writes nothing to a file that has moved.
+        self.suspect = False
+
+    def _recover(self, tables: Tables, quarantines: list[Path]) -> None:
+        """A quarantine is marked only once its games are safe, so a crash or a full disk merely puts this off."""
+        salvage = Salvage()
+        for quarantine in quarantines:
+            salvage.read(quarantine / FILE_NAME)
+        for backup in list_backups(self.folder):
+            with suppress(OSError, CompanionError):
+                salvage.read(backup.path)
+        with tables.transaction(writing=True):
+            games = salvage.merge_into(tables)
+        for quarantine in quarantines:
+            (quarantine / RECOVERED_MARK).touch()
+        partly = len(salvage.incomplete())
+        was = (
+            f"damaged, and is set aside in {quarantines[0]}"
+            if (quarantines[0] / FILE_NAME).exists()
+            else "missing or empty"
+        )
+        self.notice = (
+            f"The game log was {was}. Games recovered: {games}{f', of which {partly} only in part' if partly else ''}."
+        )
+
+    def _quarantines(self) -> list[Path]:
+        """The folders of stores that are set aside but not yet recovered, newest first."""
+        folders = (self.folder / DAMAGED_FOLDER).glob("*")
+        return sorted(
+            (each for each in folders if each.is_dir() and not (each / RECOVERED_MARK).exists()), reverse=True
+        )
+
+    def _new_quarantine(self) -> Path:
+        empty = (quarantine for quarantine in self._quarantines() if not any(quarantine.iterdir()))
+        quarantine = next(empty, self.folder / DAMAGED_FOLDER / f"{now():{STAMP}}")
+        quarantine.mkdir(parents=True, exist_ok=True)
+        return quarantine
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keep other copies from opening or moving the store. SQLite's locks work everywhere, and die with a crash."""
+        with closing(sqlite3.connect(self.folder / "games.lock", BUSY_SECONDS, isolation_level=None)) as lock:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if not is_damage(error):
+                    raise
+                (self.folder / "games.lock").write_bytes(b"")  # It holds nothing, and the store is not to blame.
+                lock.execute("BEGIN EXCLUSIVE")
+            yield
+
+    def _connect(self, way: str) -> sqlite3.Connection:
+        address = f"{self.path.absolute().as_uri()}?{way}"
+        return sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+
+    def _side_file(self, ending: str) -> Path:
+        return self.path.with_name(FILE_NAME + ending)
+
+    def _inode_now(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return None
+
+
+def _pragma(connection: sqlite3.Connection, name: str) -> int:
+    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])

@@ -1,0 +1,62 @@
+"""Changes on their way to the disk. They wait here for as long as it will not take them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary
+from companion.journal.storage.merging import caught_up, merge_game, merge_player
+from companion.journal.storage.sql import Tables
+
+
+@dataclass(eq=False)
+class OpenGame:
+    """A game that this copy of the app is writing."""
+
+    summary: Summary
+    steps: list[LoggedAction]
+    saved: int = 0  # How many of the steps are known to be on disk.
+    first_names: dict[str, str] = field(default_factory=dict)  # Each player's name when the game began.
+
+    def save(self, tables: Tables) -> str:
+        """Write what is new, and give the id that the game now has."""
+        stored = tables.summary(self.summary.id)
+        last = self.saved - 1
+        if stored and 0 < self.saved == stored.actions and tables.steps(stored, last) == (self.steps[last],):
+            tables.add_steps(stored.id, self.steps[self.saved :], self.saved)
+            tables.put_summary(caught_up(stored, self.summary))
+            return stored.id
+        summary = replace(self.summary, notes=stored.notes) if stored else self.summary
+        return merge_game(tables, GameRecord(summary, tuple(self.steps))).game_id
+
+
+@dataclass
+class Unsaved:
+    """Everything that the disk lacks."""
+
+    games: dict[str, OpenGame] = field(default_factory=dict)
+    edits: dict[str, dict[str, Any]] = field(default_factory=dict)  # New values for a summary's fields, by game.
+    players: list[PlayerProfile] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.games or self.edits or self.players)
+
+    def save(self, tables: Tables) -> dict[str, str]:
+        """Write it all, and give each game's id as stored. Nothing here changes, since the commit may yet fail."""
+        for known in self.players:
+            merge_player(tables, known)
+        stored_as = {game_id: game.save(tables) for game_id, game in self.games.items()}
+        for game_id, changes in self.edits.items():
+            if summary := tables.summary(stored_as.get(game_id, game_id)):
+                tables.put_summary(replace(summary, **changes))
+        return stored_as
+
+    def over(self, stored: list[Summary]) -> list[Summary]:
+        """Stored summaries as they will be, with those of all unsaved games, newest first."""
+        by_id = {summary.id: summary for summary in stored}
+        for game_id, game in self.games.items():
+            by_id[game_id] = caught_up(by_id[game_id], game.summary) if game_id in by_id else game.summary
+        for game_id in self.edits.keys() & by_id.keys():
+            by_id[game_id] = replace(by_id[game_id], **self.edits[game_id])
+        return sorted(by_id.values(), key=lambda summary: (summary.started, summary.id), reverse=True)

@@ -1,0 +1,211 @@
+"""The SQLite tables, and every statement that reads or writes them.
+
+A row's `data` is the truth. The other columns are worked out from it, for sorting and searching.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+import msgspec
+
+from companion.journal.names import party_of, searchable
+from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary
+from companion.journal.storage import rows
+from companion.journal.storage.rows import DamageError, DeletedRow, GameRow, PlayerRow, StepRow
+from companion.rules import spelling
+from companion.rules.options import TITLES
+
+R = TypeVar("R", bound=rows.Row)
+
+VERSION = 1
+APPLICATION_ID = 0x494E4447  # "INDG"
+PAGE_BYTES = 4096
+
+SCHEMA = (
+    """CREATE TABLE games (id TEXT PRIMARY KEY, started REAL NOT NULL, updated REAL NOT NULL,
+        resumable INTEGER NOT NULL, party TEXT NOT NULL, words TEXT NOT NULL, deeds BLOB, data BLOB NOT NULL)""",
+    "CREATE INDEX games_by_start ON games (started, id)",
+    "CREATE INDEX games_by_party ON games (party, started)",
+    "CREATE INDEX games_to_resume ON games (updated) WHERE resumable",
+    "CREATE TABLE steps (game_id TEXT NOT NULL, number INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (game_id, number))",
+    "CREATE TABLE facts (kind TEXT NOT NULL, key TEXT NOT NULL, data BLOB NOT NULL, UNIQUE (kind, key))",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+_step_decoder = msgspec.json.Decoder(LoggedAction)
+
+
+def decode_step(data: msgspec.Raw) -> LoggedAction:
+    """The step in a row."""
+    try:
+        return _step_decoder.decode(data)
+    except msgspec.DecodeError as error:
+        raise rows.unknown_data(error) from error
+
+
+def words_of(summary: Summary) -> str:
+    """All that a search for a game can match."""
+    started = summary.started.astimezone()
+    status = summary.winner if summary.winner_seat is None else ""
+    parts = (summary.id, TITLES[summary.game], summary.game, f"{started:%Y-%m-%d %B %A}", *summary.players)
+    return searchable("\n".join((*parts, "unfinished" if status is None else status, summary.notes)))
+
+
+def is_resumable(summary: Summary) -> bool:
+    """Whether to offer to go on with a game."""
+    return not (summary.finished or summary.put_away)
+
+
+class Tables:
+    """One connection to a store."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._run = connection.execute
+        self.connection = connection
+
+    @contextmanager
+    def transaction(self, writing: bool) -> Iterator[None]:
+        """All or nothing, and one steady view however other copies of the app write meanwhile."""
+        self._run("BEGIN IMMEDIATE" if writing else "BEGIN")
+        try:
+            yield
+            self._run("COMMIT")
+        finally:
+            self.connection.rollback()
+
+    def create(self) -> None:
+        """Lay out an empty store, unless another copy of the app just did."""
+        with self.transaction(writing=True):
+            if not self._run("SELECT 1 FROM sqlite_master").fetchone():
+                for statement in SCHEMA:
+                    self._run(statement)
+
+    def summary(self, game_id: str) -> Summary | None:
+        """One game's summary."""
+        return next(iter(self._summaries("WHERE id = ?", game_id)), None)
+
+    def expected(self, game_id: str) -> list[Summary]:
+        """The summary of a game that should be here. If it is not, that may be the index's fault."""
+        found = self._summaries("WHERE id = ?", game_id)
+        if not found and self._summaries("NOT INDEXED WHERE id = ?", game_id):
+            raise DamageError("the index has lost a game")
+        return found
+
+    def search(self, terms: Sequence[str], limit: int | None) -> list[Summary]:
+        """The games that match every term, newest first."""
+        where = " AND ".join(["1", *["instr(words, ?)"] * len(terms)])
+        return self._summaries(
+            f"WHERE {where} ORDER BY started DESC, id DESC LIMIT ?", *terms, -1 if limit is None else limit
+        )
+
+    def between(self, players: Iterable[str]) -> list[Summary]:
+        """The games between exactly these players."""
+        return self._summaries("WHERE party = ?", party_of(players))
+
+    def resumable(self) -> list[Summary]:
+        """The unfinished game that was played last, if any."""
+        return self._summaries("WHERE resumable ORDER BY updated DESC LIMIT 1")
+
+    def steps(self, summary: Summary, start: int = 0) -> tuple[LoggedAction, ...]:
+        """A game's steps from `start` on."""
+        query = "SELECT data FROM steps WHERE game_id = ? AND number >= ? ORDER BY number"
+        found = self._rows(StepRow, query, summary.id, start)
+        if [(row.game_id, row.number) for row in found] != [(summary.id, n) for n in range(start, summary.actions)]:
+            raise DamageError("a game lacks some of its steps")
+        return tuple(decode_step(row.step) for row in found)
+
+    def entry(self, game_id: str) -> GameRecord | None:
+        """A whole game, but for its photos."""
+        summary = self.summary(game_id)
+        return GameRecord(summary, self.steps(summary)) if summary else None
+
+    def put_summary(self, summary: Summary) -> None:
+        """Add or replace a game's summary."""
+        self._run(
+            "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, NULL, ?)",
+            (
+                summary.id,
+                summary.started.timestamp(),
+                summary.updated.timestamp(),
+                is_resumable(summary),
+                party_of(summary.players),
+                words_of(summary),
+                rows.encode_with_crc(GameRow(summary)),
+            ),
+        )
+
+    def add_steps(self, game_id: str, steps: Sequence[LoggedAction], start: int) -> None:
+        """Add steps, of which the first has the number `start`."""
+        for number, step in enumerate(steps, start):
+            data = rows.encode_with_crc(StepRow(game_id, number, msgspec.Raw(rows.encode(step))))
+            self._run("INSERT INTO steps VALUES (?, ?, ?)", (game_id, number, data))
+
+    def delete(self, game_id: str) -> None:
+        """Remove a game."""
+        self._run("DELETE FROM games WHERE id = ?", (game_id,))
+        self._run("DELETE FROM steps WHERE game_id = ?", (game_id,))
+        self.note_deletion(DeletedRow("game", game_id))
+
+    def note_deletion(self, row: DeletedRow) -> None:
+        """Remember that something was removed on purpose."""
+        self._put_fact(f"deleted {row.kind}", row.key, row)
+
+    def forget_deletion(self, row: DeletedRow) -> None:
+        """Note that something is wanted after all."""
+        self._run("DELETE FROM facts WHERE kind = ? AND key = ?", (f"deleted {row.kind}", row.key))
+
+    def deeds(self) -> dict[str, bytes]:
+        """The figures that the statistics have worked out, by game. A change to a game drops its figures."""
+        return dict(self._run("SELECT id, CAST(deeds AS BLOB) FROM games WHERE deeds IS NOT NULL"))
+
+    def put_deeds(self, summary: Summary, deeds: bytes) -> None:
+        """Keep a game's figures, unless it has changed since they were worked out."""
+        self._run(
+            "UPDATE games SET deeds = ? WHERE id = ? AND data = ?",
+            (deeds, summary.id, rows.encode_with_crc(GameRow(summary))),
+        )
+
+    def players(self) -> list[PlayerProfile]:
+        """Every returning player."""
+        return [row.known for row in self._rows(PlayerRow, "SELECT data FROM facts WHERE kind = 'player'")]
+
+    def player(self, name: str) -> PlayerProfile | None:
+        """The player of this name."""
+        found = self._rows(PlayerRow, "SELECT data FROM facts WHERE kind = 'player' AND key = ?", spelling.key(name))
+        return found[0].known if found else None
+
+    def put_player(self, known: PlayerProfile) -> None:
+        """Add or replace a player."""
+        self.forget_deletion(DeletedRow("player", spelling.key(known.name)))
+        self._put_fact("player", spelling.key(known.name), PlayerRow(known))
+
+    def drop_player(self, name: str) -> None:
+        """Remove a name that is no longer used."""
+        self._run("DELETE FROM facts WHERE kind = 'player' AND key = ?", (spelling.key(name),))
+        self.note_deletion(DeletedRow("player", spelling.key(name)))
+
+    def check(self) -> None:
+        """Read every row, and raise DamageError if one has changed."""
+        if self._run("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise DamageError("its pages do not fit together")
+        for table in ("games", "steps", "facts"):
+            if not all(rows.is_intact(data) for (data,) in self._run(f"SELECT data FROM {table}")):
+                raise DamageError("a row fails its checksum")
+
+    def _put_fact(self, kind: str, key: str, row: rows.Row) -> None:
+        self._run("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", (kind, key, rows.encode_with_crc(row)))
+
+    def _summaries(self, clauses: str, *values: object) -> list[Summary]:
+        return [row.summary for row in self._rows(GameRow, f"SELECT data FROM games {clauses}", *values)]
+
+    def _rows(self, kind: type[R], query: str, *values: object) -> list[R]:
+        found: list[R] = []
+        for (data,) in self._run(query, values).fetchall():
+            row = rows.decode_with_crc(data)
+            if not isinstance(row, kind):
+                raise DamageError("a row lies in the wrong table")
+            found.append(row)
+        return found

@@ -1,0 +1,1 @@
+"""Running vision for a game or for set-up."""

@@ -1,0 +1,145 @@
+"""Showing a game's frames to the right kind of vision, and keeping the two in step."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from calibration.table import Table
+from companion.errors import CompanionError
+from companion.play.session import Session
+from companion.play.setup.from_camera import ANY_MODEL, army_of
+from companion.rules import Figure, State, options, shape
+from companion.vision import Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
+
+PHOTO_PX = 960
+PHOTO_QUALITY = 80
+
+
+def _kind(state: State, figure: Figure) -> str:
+    return figure.kind if options.uses_fingers(state.setup) else ANY_MODEL
+
+
+def _tracked(state: State, figure: Figure) -> Tracked:
+    assert figure.at is not None
+    outline_mm = tuple((float(x), float(y)) for x, y in shape(figure).convex_hull.exterior.coords[:-1])
+    return Tracked(figure.id, figure.player or "", _kind(state, figure), figure.at, outline_mm)
+
+
+def _keep_photo(session: Session, picture: Picture) -> None:
+    turn = session.state.turn if session.can_undo else 0
+    _, jpeg = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
+    session.journal.add_photo(session.game_id, turn, jpeg.tobytes())
+
+
+class FigureFeed:
+    """Follows the figures of one session. Use it from one thread."""
+
+    def __init__(self, session: Session, table: Table, watcher: Watcher | None = None) -> None:
+        """A `watcher` that saw the deployment is kept on, with what it has learnt of the paper."""
+        state = session.state
+        rosters = {
+            player: [_kind(state, figure) for figure in state.figures.values() if figure.player == player.name]
+            for player in state.setup.players
+        }
+        self.watcher = watcher or Watcher(table, [army_of(player, roster) for player, roster in rosters.items()])
+        self.photos = True
+        self._session = session
+        self._told: State | None = None
+        self._photographed: State | None = None
+        self._overhead: Overhead | None = None
+        self._owes_first_look = watcher is not None  # It has reported this table already, and will wait for a change.
+
+    @property
+    def trouble(self) -> str | None:
+        return self.watcher.trouble
+
+    def feed(self, frame: Frame) -> Sighting | None:
+        """Take the next frame. Gives the sighting, if it made one."""
+        if self._owes_first_look:
+            self.show_deployment(frame)
+        self._sync_tracker()
+        sighting = self.watcher.feed(frame)
+        return sighting and self.report(sighting, frame)
+
+    def show_deployment(self, frame: Frame) -> None:
+        """Have the session take its starting position as seen, so that the next sighting may hold the first move."""
+        state, self._owes_first_look = self._session.game.states[0], False
+        self.report(Sighting(frame.t, tuple(_tracked(state, figure) for figure in state.figures.values())), frame)
+
+    def report(self, sighting: Sighting, frame: Frame) -> Sighting:
+        """Give the session a sighting, and the log its photo. Gives it back with the ids that the game settled on."""
+        self._session.observe(sighting)
+        for one, other in self._swap():
+            names = {one: other, other: one}
+            sighting = replace(sighting, figures=tuple(replace(f, id=names.get(f.id, f.id)) for f in sighting.figures))
+        if self.photos and self._photographed is not self._session.state:
+            self._photographed = self._session.state
+            if self._overhead is None or self._overhead.table is not self.watcher.table:
+                self._overhead = Overhead(self.watcher.table, width_px=PHOTO_PX)
+            _keep_photo(self._session, self._overhead.warp(frame.image))
+        return sighting
+
+    def _swap(self) -> list[tuple[str, str]]:
+        swaps = self._session.take_swaps()
+        for pair in swaps:
+            self.watcher.swap(*pair)
+        return swaps
+
+    def _sync_tracker(self) -> None:
+        """Tell the watcher what the game knows, which limits what it may see."""
+        self._swap()
+        state, told = self._session.state, self._told
+        if state is told:
+            return
+        placed = [figure for figure in state.figures.values() if figure.at]
+        self.watcher.set_eliminated(figure.id for figure in placed if not figure.on_table)
+        if state.field:
+            self.watcher.set_field(state.field)
+        if told is None or len(placed) != sum(figure.at is not None for figure in told.figures.values()):
+            self.watcher.set_figures([_tracked(state, self._session.as_observed(figure.id)) for figure in placed])
+        else:
+            for figure in placed:
+                if _kind(state, figure) != _kind(told, told.figures[figure.id]):
+                    self.watcher.correct(figure.id, kind=figure.kind)
+        self._told = state
+
+
+class TileFeed:
+    """Follows the printed board of one session. It needs no calibration."""
+
+    def __init__(self, session: Session) -> None:
+        self.photos = True
+        self.trouble: str | None = None
+        self._session = session
+        self._settler = Settler()
+        self._photographed: State | None = None
+
+    def feed(self, frame: Frame) -> None:
+        """Take the next frame."""
+        if not self._settler.feed(frame):
+            return
+        board = read_board(frame.image, *options.board_size(self._session.state.setup))
+        self.trouble = None if board else "The board is out of sight. Put the printed board under the camera."
+        if board is None or not self._settler.is_still(board.corners_px):
+            return
+        self._session.observe_board(board)
+        if self.photos and self._photographed is not self._session.state:
+            self._photographed = self._session.state
+            columns, rows = options.board_size(self._session.state.setup)
+            width, height = (side * PHOTO_PX // max(columns, rows) for side in (columns, rows))
+            corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+            warp = cv2.getPerspectiveTransform(np.array(board.corners_px, np.float32), corners)
+            _keep_photo(self._session, cv2.warpPerspective(frame.image, warp, (width, height)))
+
+
+def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) -> FigureFeed | TileFeed | None:
+    """The lookout that a game needs, or None for one that is tracked without positions."""
+    setup = session.state.setup
+    if setup.game == "dizzy":
+        return TileFeed(session)
+    if not options.uses_positions(setup):
+        return None
+    if table is None:
+        raise CompanionError("The camera has not been shown the table. Set it up from the camera page.")
+    return FigureFeed(session, table, watcher)

@@ -1,0 +1,209 @@
+"""The camera, for a screen: all of vision runs on one thread of its own, and the screen reads the results."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+
+from calibration.errors import CalibrationError
+from calibration.table import Table
+from companion.errors import CompanionError
+from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
+from companion.play.camera.pointer import Pointer, Pointing
+from companion.play.session import Session
+from companion.play.setup.from_camera import is_deployed_as
+from companion.vision import (
+    LOOKS_PER_S,
+    Army,
+    Bounds,
+    Frame,
+    Overhead,
+    Picture,
+    Point,
+    Sighting,
+    Source,
+    Watcher,
+    ask_permission,
+    open_source,
+)
+
+RETRY_S = 2.0  # Between tries at a camera that would not open.
+OVERHEAD_EVERY_S = 0.15  # The picture under the figures' marks is a backdrop, and needs no more.
+STOP_WAIT_S = 5.0
+
+
+class CameraService:
+    """Every method returns at once, and every attribute may be read from any thread.
+
+    A recording stands still on its first frame until a game is followed, so that it can be set up from.
+    """
+
+    def __init__(self, spec: str, table: Table | None = None, paced: bool = True) -> None:
+        self.spec, self.table = spec, table
+        self.name = ""  # Fit to show and to store, once the source has opened.
+        self.frame: Frame | None = None
+        self.sighting: Sighting | None = None
+        self.photos = True  # Keep a photo of each turn in the log.
+        self.ended = False  # A recording has been played to its end.
+        self._paced = paced
+        self._failure: str | None = None
+        self._source: Source | None = None
+        self._session: Session | None = None
+        self._watcher: Watcher | None = None  # While armies are being deployed.
+        self._lookout: FigureFeed | TileFeed | None = None
+        self._pointer = Pointer()
+        self._warp: Overhead | None = None
+        self._overhead: tuple[Picture, Bounds] | None = None
+        self._overhead_t = -OVERHEAD_EVERY_S
+        self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+
+    def start(self) -> None:
+        """Call it on the main thread."""
+        ask_permission(self.spec)
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Let go of the camera. The game goes on without it."""
+        self._stopping.set()
+        if self._source:
+            self._source.close()
+        if self._thread.is_alive():
+            self._thread.join(STOP_WAIT_S)
+        self._leave()
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the table is not being watched just now, and the cure."""
+        parts = (self._source, self._lookout, self._watcher)
+        return self._failure or next((part.trouble for part in parts if part and part.trouble), None)
+
+    @property
+    def pointing(self) -> Pointing | None:
+        return self._pointer.pointing
+
+    def overhead(self) -> tuple[Picture, Bounds] | None:
+        """The newest picture as seen from above, and its bounds in table millimetres. A new picture is a new object."""
+        return self._overhead
+
+    def set_table(self, table: Table) -> None:
+        """Use a new calibration. A game that is being followed goes on under it."""
+        self.table = table
+
+        def order() -> None:
+            self.table, self._watcher = table, None
+            self._follow(self._session)
+
+        self._orders.put(order)
+
+    def deploy(self, armies: Sequence[Army], field_mm: Sequence[Point] | None = None) -> None:
+        """Leave any game, and have `sighting` list these armies' figures as they are set out."""
+
+        def order() -> None:
+            self._leave()
+            self.sighting = None
+            self._watcher = Watcher(self.table, armies, field_mm or None, deploying=True) if self.table else None
+
+        self._orders.put(order)
+
+    def correct(self, figure_id: str, kind: str | None = None, army: str | None = None) -> None:
+        """While deploying: this figure is really of this kind, or this army."""
+
+        def order() -> None:
+            if self._watcher and self.sighting and any(figure.id == figure_id for figure in self.sighting.figures):
+                self._watcher.correct(figure_id, kind, army)
+
+        self._orders.put(order)
+
+    def follow(self, session: Session | None) -> None:
+        """Referee this game from now on, or none."""
+        self._orders.put(lambda: self._follow(session))
+
+    def _follow(self, session: Session | None) -> None:
+        watcher, self._watcher = self._watcher, None
+        self._leave()
+        self._session = session
+        if not (session and self.sighting and is_deployed_as(session.state, self.sighting)):
+            watcher = None
+        self._lookout = lookout_for(session, self.table, watcher) if session else None
+
+    def _leave(self) -> None:
+        session, self._session, self._lookout = self._session, None, None
+        if session:
+            session.detach_camera()
+
+    def _run(self) -> None:
+        with closing(self._pointer):
+            while not self._stopping.is_set():
+                try:
+                    with open_source(self.spec) as self._source:
+                        self.name, self._failure = self._source.name, None
+                        for frame in self._source if self._source.live else self._replay(self._source):
+                            if self._stopping.is_set():
+                                return
+                            self._see(frame)
+                except Exception as error:
+                    self._fail(error)
+                self._stopping.wait(RETRY_S)
+
+    def _replay(self, source: Source) -> Iterator[Frame]:
+        """A recording at its own speed, held at its start until there is a game, and at its end for good."""
+        t, frame = 0.0, None
+        for frame in source:
+            while self._session is None and not self._stopping.wait(1 / LOOKS_PER_S):
+                yield Frame(frame.image, t := t + 1 / LOOKS_PER_S)
+            break
+        began_s, offset_s = time.monotonic(), t
+        for frame in source:
+            if self._paced:
+                self._stopping.wait(began_s + frame.t - time.monotonic())
+            yield Frame(frame.image, t := offset_s + frame.t)
+        self.ended = True
+        while frame and not self._stopping.wait(1 / LOOKS_PER_S):
+            yield Frame(frame.image, t := t + 1 / LOOKS_PER_S)
+
+    def _see(self, frame: Frame) -> None:
+        self.frame = frame
+        try:
+            while not self._orders.empty():
+                self._failure = None
+                self._orders.get()()
+            self._watch(frame)
+            self._draw(frame)
+        except Exception as error:
+            self._fail(error)
+            if self._lookout:  # Start afresh, since what went wrong may have left the watcher half changed.
+                self.follow(self._session)
+            self._stopping.wait(RETRY_S)
+
+    def _watch(self, frame: Frame) -> None:
+        lookout, session, watcher = self._lookout, self._session, self._watcher
+        if lookout:
+            lookout.photos = self.photos
+        if isinstance(lookout, TileFeed):
+            lookout.feed(frame)
+        elif lookout and session:
+            self.sighting = lookout.feed(frame) or self.sighting
+            watcher = lookout.watcher
+            self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
+        elif watcher:
+            self.sighting = watcher.feed(frame) or self.sighting
+        if watcher and self._orders.empty():
+            self.table = watcher.table
+
+    def _draw(self, frame: Frame) -> None:
+        table = self.table
+        if table is None or isinstance(self._lookout, TileFeed):
+            self._overhead = None
+        elif abs(frame.t - self._overhead_t) >= OVERHEAD_EVERY_S:
+            if self._warp is None or self._warp.table is not table:
+                self._warp = Overhead(table)
+            self._overhead, self._overhead_t = (self._warp.warp(frame.image), self._warp.bounds_mm), frame.t
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, CalibrationError | CompanionError):
+            self._failure = str(error)
+        else:
+            self._failure = f"The camera lost track ({type(error).__name__}). It will look again; taps still work."

@@ -1,0 +1,41 @@
+"""The bundled recording, and what its players would have told the app before they began."""
+
+from pathlib import Path
+
+from calibration.fitting.fit import fit_table
+from companion.journal import Journal
+from companion.play.camera.headless import Unattended
+from companion.play.camera.service import CameraService
+from companion.play.session import Session
+from companion.play.setup.from_camera import army_of
+from companion.rules import Player, Setup
+from companion.vision import open_source, read_picture
+
+FOLDER = Path(__file__).parent / "recording"
+FOOTAGE = str(FOLDER / "game.mp4")
+_SHARED = ("frog", "frog", "frog", "crane", "tiger")
+_ROSTERS = {
+    Player("Blue", 80, colour="blue"): (*_SHARED, "giant_crab"),
+    Player("Red", 88, colour="red"): (*_SHARED, "flapping_crane"),
+}
+
+
+def referee(journal: Journal) -> Unattended:
+    """A referee for the recording's frames."""
+    armies = [army_of(player, roster) for player, roster in _ROSTERS.items()]
+    table = fit_table(read_picture(FOLDER / "sheet.jpg"), read_picture(FOLDER / "empty.jpg"))
+    return Unattended(table, Setup("indignity", tuple(_ROSTERS), ()), armies, journal, "demo")
+
+
+def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraService]:
+    """The game as the recording's first frames show it, and a camera that will play the recording to it."""
+    unattended = referee(journal)
+    with open_source(FOOTAGE) as source:
+        for frame in source:
+            if unattended.feed(frame):
+                break
+    unattended.finish()
+    assert unattended.session is not None
+    camera = CameraService(FOOTAGE, unattended.watcher.table, paced)
+    camera.start()
+    return unattended.session, camera

@@ -1,0 +1,1 @@
+"""Serial lights and dice in a game."""

@@ -1,0 +1,160 @@
+"""Checks of everything that a game by camera needs, each problem with its cure."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from calibration.errors import CalibrationError
+from calibration.hands.landmarks import load_hand_model
+from calibration.table import Table
+from companion.errors import CompanionError
+from companion.journal import Journal
+from companion.play.camera.saved_table import load_table, recognise
+from companion.play.devices.settings import load_device_settings
+from companion.play.doctor.picture_checks import Finding, check_view
+from companion.userdata.home import home
+from companion.userdata.settings import load_settings
+from companion.vision import WANTED_PX, PictureFile, Source, cameras, open_source, steadiest
+from hardware.errors import HardwareError
+from hardware.ports import find_again, list_ports, open_port
+
+LEAST_HEIGHT_PX = 720  # Over a kitchen table, a frog is then twelve pixels across.
+LEAST_FPS = 8  # Any slower, and a call cannot come within half a second.
+TIMING_S = 1.5
+LEAST_FREE_MB = 200  # A year of games, with their photos.
+
+
+def examine(spec: str | None = None, table: Table | None = None) -> Iterator[Finding]:
+    """Each finding as it is made. With no SOURCE, it tries the camera last chosen, or else the first."""
+    yield from check_camera(spec, table)
+    yield check_hand_model()
+    yield from check_ports()
+    yield check_data_folder()
+
+
+def check_camera(spec: str | None, table: Table | None) -> Iterator[Finding]:
+    """The camera, and all that its picture shows. With no table, it tries the one that the app remembers."""
+    try:
+        with open_source(_usual_camera() if spec is None else spec) as source:
+            image = steadiest(source)
+            fps = None if isinstance(source, PictureFile) else _frame_rate(source)
+    except CompanionError as error:
+        yield Finding.of_error("camera", error)
+        for check in ("resolution", "frame rate", "light", "glare", "markers", "detail", "room"):
+            yield Finding(check, "skipped", "Needs a picture.")
+        return
+    others = [camera.name for camera in cameras() if camera.name != source.name]
+    yield Finding("camera", "ok", f"{source.name}." + (f" Also plugged in: {', '.join(others)}." if others else ""))
+    yield _resolution(image.shape[1], image.shape[0])
+    if fps is None:
+        yield Finding("frame rate", "skipped", "Needs a moving picture.")
+    elif fps >= LEAST_FPS:
+        yield Finding("frame rate", "ok", f"{fps:.0f} frames a second.")
+    else:
+        cure = "Add light, plug the webcam straight into the computer, or bring the phone nearer the router."
+        yield Finding("frame rate", "warning", f"{fps:.0f} frames a second, so calls will come late.", cure)
+    if table is None:
+        try:
+            remembered = load_table()
+            table = remembered and recognise(remembered, image)
+        except CalibrationError as error:
+            yield Finding.of_error("table", error, "warning")
+    yield from check_view(image, table)
+
+
+def _usual_camera() -> str:
+    try:
+        chosen = load_settings().camera
+    except CompanionError:  # The data folder's check reports it.
+        chosen = ""
+    return chosen or next((camera.spec for camera in cameras()), "0")
+
+
+def _frame_rate(source: Source) -> float | None:
+    """What the camera sends, whether or not this computer keeps up."""
+    counts: list[tuple[float, int]] = []
+    for frame in source:
+        counts.append((frame.t, source.grabbed))
+        if frame.t - counts[0][0] >= TIMING_S:
+            break
+    if source.trouble:
+        raise CompanionError(f"{source.name} stopped after a moment. Try another cable, or move nearer the router.")
+    if len(counts) < 2 or counts[-1][0] == counts[0][0]:
+        return None
+    return (counts[-1][1] - counts[0][1]) / (counts[-1][0] - counts[0][0])
+
+
+def _resolution(width: int, height: int) -> Finding:
+    size = f"{width} × {height}"
+    if min(width, height) >= min(WANTED_PX):
+        return Finding("resolution", "ok", f"{size}.")
+    if min(width, height) >= LEAST_HEIGHT_PX:
+        return Finding("resolution", "ok", f"{size}, which will do. 1080p sees frogs better.")
+    cure = "Use a 720p or 1080p camera. In a phone's camera app, raise the video size."
+    return Finding("resolution", "warning", f"{size} is enough only for a small table.", cure)
+
+
+def check_hand_model() -> Finding:
+    """Whether fingers can be measured."""
+    try:
+        load_hand_model()
+    except CalibrationError as error:
+        return Finding.of_error("hand model", error)
+    return Finding("hand model", "ok", "Loaded.")
+
+
+def check_ports() -> Iterator[Finding]:
+    """The lights and dice that the players chose. No other port is opened."""
+    present = list_ports()
+    try:
+        devices = load_device_settings().devices
+    except CompanionError as error:
+        yield Finding.of_error("serial ports", error)
+        return
+    for device in devices:
+        port = find_again(device.port, present)
+        if port is None:
+            cure = "Plug it in, or play without it. Some cables carry only power."
+            yield Finding("serial ports", "warning", f"{device.port.label} is unplugged.", cure)
+            continue
+        try:
+            open_port(port.path, device.baud).close()
+        except HardwareError as error:
+            yield Finding.of_error("serial ports", error, "warning")
+        else:
+            yield Finding("serial ports", "ok", f"{port.label} opens, as {device.kind.value}.")
+    if not devices:
+        plugged = ", ".join(port.label for port in present if port.usb_id)
+        found = f"Plugged in but not chosen: {plugged}." if plugged else "No lights or dice are plugged in."
+        yield Finding("serial ports", "ok", f"{found} Games need none.")
+
+
+def check_data_folder() -> Finding:
+    """Whether games can be saved."""
+    folder = home()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(b"?")
+        free_mb = shutil.disk_usage(folder).free // 1_000_000
+        load_settings()
+        trouble = _log_trouble(folder)
+    except OSError as error:
+        cure = "Set COMPANION_HOME to a folder that you can write to."
+        return Finding("data folder", "problem", f"Cannot write in {folder}: {error.strerror}.", cure)
+    except CompanionError as error:
+        return Finding.of_error("data folder", error)
+    if trouble:
+        return trouble
+    if free_mb < LEAST_FREE_MB:
+        return Finding("data folder", "warning", f"{folder} has only {free_mb} MB free.", "Free some space.")
+    return Finding("data folder", "ok", f"{folder}, with {free_mb / 1000:.1f} GB free.")
+
+
+def _log_trouble(folder: Path) -> Finding | None:
+    with Journal(folder) as journal:
+        if journal.failure:
+            return Finding.of_error("data folder", journal.failure)
+        cure = "Look over `companion games list`."
+        return Finding("data folder", "warning", journal.notice, cure) if journal.notice else None

@@ -1,0 +1,167 @@
+"""The doctor's checks of one picture: light, glare, markers, detail, and room to deploy."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Floats, size_of
+from calibration.errors import CalibrationError
+from calibration.fitting.aim import COARSEST_MM_PER_PX, DARKEST, check_aim, warnings_about
+from calibration.fitting.bump import refit
+from calibration.fitting.field import field_around
+from calibration.fitting.fit import FEWEST_CORNERS, fit_table
+from calibration.fitting.solve import Doubts, Sight, first_guess, place_of, solve
+from calibration.markers.detect import UNIT_SQUARE, marker_edges
+from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM, SHEET_IDS
+from calibration.table import Table
+from companion.rules import Player, Setup, fitting_deploy, options
+from companion.vision import Picture
+
+Status = Literal["ok", "warning", "problem", "skipped"]
+
+DIM = 100  # The grey level of the table's palest parts, which in good light is above 150.
+BURNT = 250  # A pixel this bright in two channels has lost its colour.
+GLARE_SHARE = 0.02  # Of the table. White figures and foil come to less.
+MARKER_PAPER = 2.2  # A marker's paper, which is meant to be white, is at most this many times its width.
+ADULT_FINGER_MM = 85
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The result of one check. A problem stops a game by camera, and a warning makes it worse."""
+
+    check: str
+    status: Status
+    detail: str
+    cure: str = ""
+
+    @classmethod
+    def of_error(cls, check: str, error: Exception | str, status: Status = "problem") -> "Finding":
+        """From one of the app's lines, which give the cause and then the cure."""
+        cause, stop, cure = str(error).partition(". ")
+        return cls(check, status, cause + stop.strip(), cure)
+
+
+def check_view(image: Picture, table: Table | None) -> Iterator[Finding]:
+    """With no table, it fits one if the centre sheet shows, and else judges by the corner markers alone."""
+    aim = check_aim(image)
+    corners_px = [aim.markers_px[marker] for marker in CORNER_IDS if marker in aim.markers_px]
+    misfit = None
+    try:
+        if table:
+            table = refit(table.for_size(size_of(image)), image)
+        elif aim.can_fit:
+            table = fit_table(image)
+    except CalibrationError as error:
+        table, misfit = None, error
+
+    area_px = table.to_px(table.field_mm) if table else np.concatenate(corners_px) if len(corners_px) > 2 else None
+    yield from _light(image, area_px, aim.markers_px)
+    yield _markers(len(corners_px), table)
+    if misfit:
+        yield Finding.of_error("table", misfit)
+    for line in warnings_about(table) if table else ():
+        if not line.startswith("One pixel"):  # That has a check of its own.
+            yield Finding.of_error("table", line, "warning")
+
+    sighted = table or _by_corners(image, aim.markers_px)
+    if sighted:
+        yield _detail(float(np.linalg.norm(sighted.to_mm(sighted.to_px((0, 0)) + np.eye(2)), axis=1).max()))
+        yield _room(_in_view(sighted))
+    else:
+        yield Finding("detail", "skipped", "Needs all four corner markers.")
+        yield Finding("room", "skipped", "Needs all four corner markers.")
+
+
+def _by_corners(image: Picture, markers_px: dict[int, Floats]) -> Table | None:
+    """A rough table from the corner markers alone, centred between them."""
+    if not markers_px.keys() >= set(CORNER_IDS):
+        return None
+    own_mm = UNIT_SQUARE * CORNER_MARKER_MM
+    first, *others = sorted(CORNER_IDS, key=lambda marker: -np.ptp(markers_px[marker], axis=0).prod())
+    guess = first_guess(size_of(image), own_mm, markers_px[first])
+    edges = {marker: marker_edges(image, marker, markers_px[marker], CORNER_MARKER_MM) for marker in CORNER_IDS}
+    sights = [Sight(edges[first]), *(Sight(edges[marker], loose=marker) for marker in others)]
+    places = {marker: place_of(own_mm, guess.to_mm(markers_px[marker])) for marker in others}
+    camera = solve(guess, sights, Doubts(), places).camera
+    corners_mm = np.array([camera.to_mm(markers_px[marker]) for marker in CORNER_IDS])
+    middle_mm, (x, y, z) = corners_mm.mean(axis=(0, 1)), camera.position_mm
+    # The field's long side is turned to run east and west, as players would lay the centre sheet.
+    turn = np.linalg.svd(corners_mm.reshape(-1, 2) - middle_mm)[2]
+    turn[1] = -turn[0, 1], turn[0, 0]
+    axes = cv2.Rodrigues(np.array(camera.rotation))[0] @ np.block([[turn.T, np.zeros((2, 1))], [0, 0, 1]])
+    east, north = turn @ ((x, y) - middle_mm)
+    camera = replace(camera, position_mm=(east, north, z), rotation=tuple(cv2.Rodrigues(axes)[0].ravel()))
+    return Table(camera, math.inf, field_around([camera.to_mm(markers_px[marker]) for marker in CORNER_IDS]))
+
+
+def _light(image: Picture, area_px: Floats | None, markers_px: dict[int, Floats]) -> Iterator[Finding]:
+    inside = np.ones(image.shape[:2], np.uint8)
+    if area_px is not None:
+        cv2.fillConvexPoly(inside := np.zeros_like(inside), cv2.convexHull(area_px.astype(np.int32)), (1,))
+    palest = float(np.percentile(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)[inside > 0], 99)) if inside.any() else 0
+    if palest < DARKEST:
+        yield Finding("light", "problem", "The picture is nearly black.", "Uncover the lens, and turn on a light.")
+    elif palest < DIM:
+        yield Finding("light", "warning", "It is dim, so colours are hard to tell apart.", "Add a lamp.")
+    else:
+        yield Finding("light", "ok", "Bright enough.")
+
+    for corners in markers_px.values():
+        paper = corners.mean(axis=0) + (corners - corners.mean(axis=0)) * MARKER_PAPER
+        cv2.fillConvexPoly(inside, paper.astype(np.int32), (0,))
+    if sheet := [markers_px[marker] for marker in SHEET_IDS if marker in markers_px]:
+        cv2.fillConvexPoly(inside, cv2.convexHull(np.concatenate(sheet).astype(np.int32)), (0,))
+    burnt = (image[inside > 0] >= BURNT).sum(axis=1) >= 2
+    share = float(burnt.mean()) if burnt.size else 0.0
+    if share > GLARE_SHARE:
+        cure = "Move the lamp to one side, bounce it off a wall, or spread a plain cloth."
+        yield Finding("glare", "warning", f"Glare hides {share:.0%} of the table.", cure)
+    else:
+        yield Finding("glare", "ok", "None that hides a figure.")
+
+
+def _markers(seen: int, table: Table | None) -> Finding:
+    if seen == len(CORNER_IDS):
+        return Finding("markers", "ok", "All 4 corner markers are in view.")
+    if table and table.method != "markers":
+        return Finding("markers", "ok", "This table was fitted without them.")
+    if not seen:
+        cure = "Print them with `companion print`, and lay one near each corner of the play area."
+        return Finding("markers", "problem", "No corner marker is in view.", cure)
+    status: Status = "warning" if seen >= FEWEST_CORNERS else "problem"
+    cure = "Uncover the rest, or raise the camera to take them in."
+    return Finding("markers", status, f"Only {seen} of the 4 corner markers can be seen.", cure)
+
+
+def _detail(mm_per_px: float) -> Finding:
+    text = f"One pixel covers {mm_per_px:.1f} mm"
+    if mm_per_px <= COARSEST_MM_PER_PX:
+        return Finding("detail", "ok", f"{text}.")
+    cure = "Bring the camera closer, or use a sharper one."
+    return Finding("detail", "warning", f"{text}, so frogs may be missed.", cure)
+
+
+def _in_view(table: Table) -> Floats:
+    """The part of the field that the picture takes in."""
+    width, height = table.size_px
+    view_mm = table.to_mm([(0, 0), (width, 0), (width, height), (0, height)])
+    field, view = (cv2.convexHull(outline.astype(np.float32)) for outline in (table.field_mm, view_mm))
+    _, shared = cv2.intersectConvexConvex(field, view)
+    return np.zeros((3, 2)) if shared is None else np.asarray(shared[:, 0], np.float64)
+
+
+def _room(field_mm: Floats) -> Finding:
+    players = (Player("one", ADULT_FINGER_MM), Player("other", ADULT_FINGER_MM))
+    setup = Setup("indignity", players, (), field=tuple((x, y) for x, y in field_mm.tolist()))
+    fingers, usual = fitting_deploy(setup), options.number(setup, "deploy")
+    sides_cm = sorted(round(side / 10) for side in cv2.minAreaRect(field_mm.astype(np.float32))[1])
+    size = f"The field is about {sides_cm[1]} × {sides_cm[0]} cm"
+    if fingers >= usual:
+        return Finding("room", "ok", f"{size}: room to deploy {usual:g} adult fingers from the centre.")
+    cure = f"Raise the camera and spread the markers, or start {fingers:g} fingers out, as the app will offer."
+    return Finding("room", "warning", f"{size}: too small to deploy {usual:g} adult fingers from the centre.", cure)

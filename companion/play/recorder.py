@@ -1,0 +1,159 @@
+"""Keeping the record: every action goes to the journal before anyone hears of it."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from companion.journal import Journal
+from companion.rules import FACES, Action, Game, Refusal, State, dice_due, name_of
+from companion.rules.commands import Attack, Command, Dice, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A moment in a game, to which a late answer may have to go back."""
+
+    count: int
+    last: Action
+
+
+def unwrap(command: Command) -> Command:
+    """A command without its `Seen` and `Overrule` wrappers."""
+    return unwrap(command.command) if isinstance(command, Seen | Overrule) else command
+
+
+def _with_roll(command: Command, roll: int) -> Command:
+    if isinstance(command, Seen | Overrule):
+        return replace(command, command=_with_roll(command.command, roll))
+    return replace(command, roll=roll)
+
+
+class GameRecorder:
+    """Plays commands, finds the dice that they need, and journals what they do."""
+
+    def __init__(self, game: Game, journal: Journal, game_id: str, dice: random.Random) -> None:
+        self.game, self.journal, self.game_id = game, journal, game_id
+        self.app_rolls = True
+        self.pending_attack: tuple[Command, str] | None = None  # An attack that waits for its die, and its source.
+        self.pending_dice: list[tuple[int, str]] = []  # A player's faces so far this round, with their origins.
+        self._dice = dice
+        self._fresh: list[tuple[State, Action]] = []
+
+    @property
+    def state(self) -> State:
+        return self.game.state
+
+    def take_fresh(self) -> list[tuple[State, Action]]:
+        """The actions since this was last called, each with the state before it."""
+        fresh, self._fresh = self._fresh, []
+        return fresh
+
+    def play(self, command: Command, source: str = "camera", dice_from: str | None = None) -> Action | Refusal:
+        """Carry out a command. One that lacks its roll gets it from the app, or else waits for `offer_roll`."""
+        verdict = self.game.decide(command)
+        if isinstance(verdict, Refusal):
+            if verdict.cause == "needs_roll":
+                if self.app_rolls:
+                    return self.play(_with_roll(command, self._dice.choice(FACES)), source, "app")
+                self.pending_attack = (command, source)
+            return verdict
+        inner, before = unwrap(command), self.state
+        if isinstance(inner, Dice) or getattr(inner, "roll", None) is not None:
+            dice_from = dice_from or "typed"
+        if not isinstance(inner, Place):
+            self.pending_attack, self.pending_dice = None, []
+        self.game.commit(verdict)
+        self.journal.append(self.game_id, verdict, self.state, source, dice_from)
+        self._fresh.append((before, verdict))
+        return verdict
+
+    def insist(self, command: Command, source: str = "camera") -> Action | Refusal:
+        """Carry out a command, overruling a measurement if need be."""
+        verdict = self.play(command, source)
+        return (
+            self.play(Overrule(command), source) if isinstance(verdict, Refusal) and verdict.can_overrule else verdict
+        )
+
+    def allows(self, command: Command) -> bool:
+        """Whether a command is legal, but for its roll."""
+        verdict = self.game.decide(command)
+        return isinstance(verdict, Action) or verdict.cause == "needs_roll"
+
+    def roll_what_is_due(self) -> None:
+        """Roll for the players, if the app is doing that."""
+        if not self.app_rolls:
+            return
+        if self.pending_attack:
+            (command, source), self.pending_attack = self.pending_attack, None
+            self.play(command, source)
+        for player, count in dice_due(self.state).items():
+            self.play(Dice(player, tuple(self._dice.choice(FACES) for _ in range(count))), "app", "app")
+
+    @property
+    def awaited(self) -> str | None:
+        """The die that is wanted now, in words."""
+        if self.pending_attack and isinstance(attack := unwrap(self.pending_attack[0]), Attack | Melee | Shoot):
+            return f"Roll to hit {name_of(self.state, attack.target)}"
+        for player, count in dice_due(self.state).items():
+            return f"Roll die {len(self.pending_dice) + 1} of {count} for {player}"
+        return None
+
+    def offer_roll(self, face: int, origin: str) -> bool:
+        """Use one die's result, if one is wanted."""
+        if face not in FACES:
+            return False
+        if self.pending_attack:
+            (command, source), self.pending_attack = self.pending_attack, None
+            return isinstance(self.play(_with_roll(command, face), source, origin), Action)
+        for player, count in dice_due(self.state).items():
+            self.pending_dice.append((face, origin))
+            if len(self.pending_dice) >= count:
+                faces, origins = zip(*self.pending_dice[:count], strict=True)
+                source = "tap" if set(origins) == {"typed"} else "device"
+                self.play(Dice(player, faces), source, ", ".join(dict.fromkeys(origins)))
+            return True
+        return False
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether the players have done anything. The app's own rolls do not count."""
+        done = self.game.standing
+        return any(not (self.app_rolls and isinstance(done[n].command, Dice)) for n in range(1, len(done)))
+
+    def undo(self, source: str) -> Action | Refusal:
+        """Take back the last thing the players did, along with any dice the app rolled after it."""
+        if not self.can_undo:
+            return Refusal("There is nothing to undo.")
+        while self.app_rolls and isinstance(self.game.standing[-1].command, Dice):
+            self.play(Undo(), source)
+        return self.play(Undo(), source)
+
+    def redo(self, source: str) -> Action | Refusal:
+        """Undo an undo. The app's dice come back as they fell."""
+        verdict = self.play(Redo(), source)
+        while self.app_rolls and dice_due(self.state) and self.game.can_redo:
+            self.play(Redo(), source)
+        return verdict
+
+    def mark(self, back: int = 0) -> Checkpoint:
+        """This moment, or the one so many actions ago."""
+        return Checkpoint(len(self.game.standing) - back, self.game.standing[-1 - back])
+
+    def holds(self, mark: Checkpoint) -> bool:
+        """Whether a moment is still part of the game."""
+        return len(self.game.standing) >= mark.count and self.game.standing[mark.count - 1] is mark.last
+
+    def rewind(self, mark: Checkpoint, source: str = "camera") -> list[Command]:
+        """Undo all that came after a moment, and give the commands undone."""
+        later = [action.command for action in self.game.standing[mark.count :]]
+        for _ in later:
+            self.play(Undo(), source)
+        return later
+
+    def amend(self, mark: Checkpoint, commands: Iterable[Command], replacing: int = 0) -> None:
+        """Put commands in at an earlier moment, in place of some, and do again what is still possible of the rest."""
+        later = self.rewind(mark, "tap")
+        for command in (*commands, *later[replacing:]):
+            self.insist(command, "tap")

@@ -1,0 +1,1 @@
+"""Choosing players, armies and starting places."""

@@ -1,0 +1,78 @@
+"""Ready-made armies for each game, and what stands in the way of a chosen one."""
+
+from collections.abc import Iterable, Mapping
+
+from companion.play.setup.draft import SetupDraft
+from companion.rules import TILES_A_PLAYER, Character, Content, Figure, Player, as_tile, options
+
+FIRST_FOLDED_ARMY = "First Folds"  # Two cranes and some wads: the least folding before a first game on a real table.
+
+Army = tuple[Figure, ...]
+
+
+def creatures(kinds: Iterable[str]) -> Army:
+    return tuple(Figure("", None, kind) for kind in kinds)
+
+
+def cost_of(army: Iterable[Figure], content: Content) -> int:
+    return sum(content.creatures[figure.kind].cost for figure in army)
+
+
+def points_of(plan: SetupDraft, content: Content) -> int:
+    return int(options.number(plan.setup(content), "points"))
+
+
+def ready_made(plan: SetupDraft, content: Content) -> dict[str, Army]:
+    """The armies, rosters or teams that the game's content offers, by name."""
+    if plan.game == "skirmish":
+        return {name: roster for name, roster in content.rosters.items() if roster}
+    if plan.game == "dizzy":
+        return {
+            name: tuple(as_tile(content.characters[each], "", None) for each in dict.fromkeys(team))
+            for name, team in content.teams.items()
+            if all(each in content.characters for each in team)
+        }
+    return {name: creatures(kinds) for name, kinds in content.armies.items()}
+
+
+def owners(plan: SetupDraft) -> dict[str, Player]:
+    """Who has each character. There is one printed tile of each."""
+    return {tile.kind: player for player in reversed(plan.players) for tile in plan.army(player)}
+
+
+def fill_armies(plan: SetupDraft, content: Content) -> None:
+    """Drop figures that can no longer be had, and give a ready-made army to each player who has none."""
+    offers = ready_made(plan, content)
+    plan.props = _as_printed(plan.props, content.props)
+    for seat, player in enumerate(plan.players):
+        army = plan.army(player)
+        if plan.game == "dizzy":
+            army = _team(plan, content, player, offers.values())
+        elif plan.game == "skirmish":
+            army = army or list(offers.values())[seat % min(2, len(offers))]
+        else:
+            army = tuple(figure for figure in army if figure.kind in content.creatures)
+            army = army or _affordable(plan, content, offers)
+        plan.set_army(player, army)
+
+
+def _as_printed(tiles: Iterable[Figure], cast: Mapping[str, Character]) -> Army:
+    """Remembered tiles, as the content files now describe them."""
+    return tuple(as_tile(cast[tile.kind], "", None) for tile in tiles if tile.kind in cast)
+
+
+def _affordable(plan: SetupDraft, content: Content, offers: dict[str, Army]) -> Army:
+    points = points_of(plan, content)
+    names = sorted(offers, key=lambda name: plan.way == "touch" or name != FIRST_FOLDED_ARMY)
+    return next((offers[name] for name in names if cost_of(offers[name], content) <= points), ())
+
+
+def _team(plan: SetupDraft, content: Content, player: Player, teams: Iterable[Army]) -> Army:
+    owned = owners(plan)
+    mine = (tile for tile in plan.army(player) if owned[tile.kind] is player)
+    team = {tile.kind: tile for tile in _as_printed(mine, content.characters)}
+    cast = (as_tile(character, "", None) for character in content.characters.values())
+    for tile in (*(tile for each in teams for tile in each), *cast):
+        if len(team) < TILES_A_PLAYER and tile.kind not in owned:
+            team.setdefault(tile.kind, tile)
+    return tuple(team.values())

@@ -1,0 +1,175 @@
+"""Where the figures start: dragged about by touch, or matched with those that the camera sees."""
+
+import cmath
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import shapely
+from msgspec.structs import replace
+
+from companion.errors import CompanionError
+from companion.play.referee.observed import apart_mm, as_recorded
+from companion.play.setup.from_camera import ANY_MODEL, army_of
+from companion.rules import (
+    HOME_DEPTH_MM,
+    SKIRMISH_FIELD,
+    Figure,
+    Player,
+    Point,
+    Setup,
+    Terrain,
+    kind_name,
+    lay_out,
+    options,
+    problems,
+    roster_figures,
+)
+from companion.rules.errors import RulesError
+from companion.rules.spelling import counted, listed
+from companion.vision import Army, Tracked
+
+SAME_SPOT_MM = 20.0  # About a frog's length: the camera's next look at a figure is nearer than this to its last.
+LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.
+LOOP_SHARE = 0.4  # A stroke that encloses this much of the box round it is a loop, and not the box's diagonal.
+SMOOTHING_MM = 15.0
+FIELD_HOLDS = 44  # Figures that the usual Dice Skirmish field has room for.
+CROWD_FIELD_MM = 400.0  # From the middle to a corner, for five or six: each edge then holds ten figures in a row.
+
+
+def places_in(setup: Setup) -> dict[str, Point]:
+    """Where an earlier game's figures began, by the ids that they have in a rematch."""
+    armies = {player.name: [each for each in setup.figures if each.player == player.name] for player in setup.players}
+    return {each.id: each.at for name, army in armies.items() for each in roster_figures(name, army) if each.at}
+
+
+def put(setup: Setup, places: dict[str, Point]) -> Setup:
+    return replace(setup, figures=tuple(replace(each, at=places.get(each.id, each.at)) for each in setup.figures))
+
+
+def suggested(setup: Setup, places: dict[str, Point]) -> Setup:
+    """A legal deployment that keeps these places if it can. Raises RulesError if there is no room."""
+    with suppress(RulesError):
+        if (places or setup.field) and not problems(laid := lay_out(put(setup, places))):
+            return laid
+    if setup.game != "skirmish":
+        return lay_out(replace(setup, field=()))
+    # A screen has as much table as it likes, so the field grows with the crowd.
+    growth = max(1.0, len(setup.figures) / FIELD_HOLDS)
+    seats, field = len(setup.players), SKIRMISH_FIELD
+    if seats > len(field):  # An edge each.
+        corners = (cmath.rect(CROWD_FIELD_MM, math.tau * (seat - 0.5) / seats - math.pi / 2) for seat in range(seats))
+        field = tuple((corner.real, corner.imag) for corner in corners)
+    return lay_out(replace(setup, field=tuple((round(x * growth), round(y * growth)) for x, y in field), terrain=()))
+
+
+def drawn_field(stroke_mm: Sequence[Point], four_sided: bool) -> tuple[Point, ...]:
+    """The field that a finger drew, as a loop or from corner to corner."""
+    hull = shapely.multipoints(stroke_mm).convex_hull
+    west, south, east, north = hull.bounds
+    if min(east - west, north - south) < LEAST_FIELD_MM:
+        raise CompanionError("That field is too small to play on. Draw a loop round the whole play area.")
+    if hull.area < LOOP_SHARE * hull.envelope.area:
+        return _corners(hull.envelope)
+    return squared(stroke_mm) if four_sided else _corners(hull.simplify(SMOOTHING_MM))
+
+
+def squared(points_mm: Sequence[Point]) -> tuple[Point, ...]:
+    """The smallest rectangle round some points, at any angle."""
+    return _corners(shapely.multipoints(points_mm).minimum_rotated_rectangle)
+
+
+def _corners(outline: shapely.Polygon) -> tuple[Point, ...]:
+    return tuple((round(x, 1), round(y, 1)) for x, y in outline.exterior.coords[:-1])
+
+
+def home_strip(field: tuple[Point, ...]) -> tuple[tuple[Point, ...], ...]:
+    """The outline and the holes of the ground on which Dice Skirmish figures may start."""
+    inner = shapely.get_parts(shapely.Polygon(field).buffer(-HOME_DEPTH_MM))
+    return field, *(tuple(part.exterior.coords) for part in inner if not part.is_empty)
+
+
+def drawn_terrain(kind: Literal["rough", "blocking"], outline_mm: Sequence[Point]) -> Terrain:
+    """A patch of ground with this outline."""
+    x, y = shapely.Polygon(outline_mm).representative_point().coords[0]
+    offsets = tuple((round(px - x, 1), round(py - y, 1)) for px, py in outline_mm)
+    return Terrain(kind, (round(x, 1), round(y, 1)), max(math.hypot(*offset) for offset in offsets), offsets)
+
+
+def may_go_first(setup: Setup) -> list[Player]:
+    """Those among whom a coin decides: in Indignity, only the owners of the shortest finger."""
+    if not options.uses_fingers(setup):
+        return list(setup.players)
+    shortest_mm = min(player.finger_mm or 0 for player in setup.players)
+    return [player for player in setup.players if (player.finger_mm or 0) == shortest_mm]
+
+
+def seen_as(setup: Setup, figure: Figure) -> str:
+    """What vision calls a figure's kind."""
+    return figure.kind if options.uses_fingers(setup) else ANY_MODEL
+
+
+def armies_of(setup: Setup) -> list[Army]:
+    return [
+        army_of(player, (seen_as(setup, each) for each in setup.figures if each.player == player.name))
+        for player in setup.players
+    ]
+
+
+def still_missing(setup: Setup, player: str) -> str:
+    """A player's figures that have no place, such as "2 frogs and 1 crane"."""
+    kinds = Counter(each.kind for each in setup.figures if each.player == player and each.at is None)
+    return listed([counted(count, kind_name(kind)) for kind, count in kinds.items()]) if kinds else ""
+
+
+@dataclass(frozen=True)
+class _Pin:
+    at: Point
+    seen: Sequence[Tracked]  # What the camera saw when the players spoke.
+
+
+class Lineup:
+    """Gives each declared figure the place of one that the camera sees. What the players say comes first."""
+
+    def __init__(self) -> None:
+        self._pins: dict[str, _Pin] = {}
+
+    def say(self, setup: Setup, seen: Sequence[Tracked], at: Point, like: Figure) -> None:
+        """The figure at this point is of the same player and kind as `like`, whether or not the camera sees it."""
+        self._pins = {name: pin for name, pin in self._pins.items() if math.dist(pin.at, at) > SAME_SPOT_MM}
+        alike = [f for f in self.placed(setup, seen).figures if (f.player, f.kind) == (like.player, like.kind)]
+        chosen = min(alike, key=lambda f: (f.id in self._pins, apart_mm(f.at, at) > SAME_SPOT_MM, f.at is not None))
+        self._pins[chosen.id] = _Pin(at, seen)
+
+    def placed(self, setup: Setup, seen: Sequence[Tracked]) -> Setup:
+        """The set-up with a place for each figure that is accounted for."""
+        free, found = list(seen), {}
+
+        def match(figures: Sequence[Figure], choose: Callable[[Figure], Tracked | None]) -> None:
+            for figure in figures:
+                if figure.id not in found and (tracked := choose(figure)):
+                    free.remove(tracked)
+                    found[figure.id] = as_recorded(figure, tracked)
+
+        def twin(figure: Figure, known: Sequence[Tracked] = ()) -> Tracked | None:
+            wanted = figure.player, seen_as(setup, figure)
+            return next((t for t in free if (t.army, t.kind) == wanted and not nearest(known, t.centre_mm)), None)
+
+        pinned = [figure for figure in setup.figures if figure.id in self._pins]
+        unseen = [each for each in pinned if not nearest(self._pins[each.id].seen, self._pins[each.id].at)]
+        match(pinned, lambda figure: nearest(free, self._pins[figure.id].at))
+        match([figure for figure in setup.figures if figure not in unseen], twin)
+        match(unseen, lambda figure: twin(figure, self._pins[figure.id].seen))  # It has come into view since.
+        found |= {each.id: replace(each, at=self._pins[each.id].at) for each in unseen if each.id not in found}
+        # When the players say that a "crane" is the tiger, the "tiger" must be the crane.
+        match(setup.figures, lambda figure: next((t for t in free if t.army == figure.player), None))
+        return replace(setup, figures=tuple(found.get(figure.id, figure) for figure in setup.figures))
+
+
+def nearest(seen: Sequence[Tracked], at: Point) -> Tracked | None:
+    """The figure that the camera sees at a point, if any."""
+    near = [tracked for tracked in seen if math.dist(tracked.centre_mm, at) <= SAME_SPOT_MM]
+    return min(near, key=lambda tracked: math.dist(tracked.centre_mm, at), default=None)

@@ -1,0 +1,63 @@
+"""A figure's reach, in plain points for drawing."""
+
+import shapely
+
+from companion.rules import options
+from companion.rules.games.dizzy_indignity.costs import affordable_mm
+from companion.rules.games.indignity import reach as walking
+from companion.rules.games.skirmish import reach as sliding
+from companion.rules.geometry.bodies import Shape, as_points
+from companion.rules.model.reducer import without_last_move
+from companion.rules.model.setup import Point, Record
+from companion.rules.model.state import State
+from companion.rules.model.verdicts import Target
+
+SPECK_MM2 = 4.0  # An island or a hole smaller than this is left over from rounding.
+
+
+class Area(Record, frozen=True):
+    """A polygon with holes."""
+
+    outline: tuple[Point, ...]
+    holes: tuple[tuple[Point, ...], ...] = ()
+
+
+class Reach(Record, frozen=True):
+    """Where a figure's centre can end a plain move, the zones within its range, and each enemy's verdict."""
+
+    region: tuple[Area, ...]
+    zones: tuple[Area, ...]
+    targets: dict[str, Target]
+
+
+def reach(state: State, figure_id: str) -> Reach:
+    """A figure's reach, whoever's turn it is. Without dice, one that has moved is measured from where it began."""
+    figure = state.figures[figure_id]
+    if figure.at is None or figure.state != "standing":
+        return Reach((), (), {})
+    if state.setup.game == "skirmish":
+        return Reach(_areas(sliding.region(state, figure)), (), sliding.targets(state, figure))
+    if not options.uses_dice(state.setup):
+        state = without_last_move(state, figure_id)
+        figure = state.figures[figure_id]
+    region, zones, targets = walking.survey(state, figure)
+    return Reach(_areas(region), _areas(zones), targets)
+
+
+def allowance_mm(state: State, figure_id: str) -> float:
+    """How far a figure may move: in a turn, or with dice on the actions that it has."""
+    figure = state.figures[figure_id]
+    if state.setup.game == "skirmish":
+        return sliding.actions_of(state, figure) * options.number(state.setup, "increment")
+    return affordable_mm(state, figure) if options.uses_fingers(state.setup) else 0.0
+
+
+def _areas(shape: Shape) -> tuple[Area, ...]:
+    def corners(ring: Shape) -> tuple[Point, ...]:
+        return as_points(shapely.get_coordinates(ring)[:-1])
+
+    return tuple(
+        Area(corners(part.exterior), tuple(corners(r) for r in part.interiors if shapely.polygons(r).area > SPECK_MM2))
+        for part in shapely.get_parts(shape)
+        if part.area > SPECK_MM2
+    )

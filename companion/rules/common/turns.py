@@ -1,0 +1,84 @@
+"""Whose turn comes next, and when a game is won."""
+
+from companion.rules import events as ev
+from companion.rules import options
+from companion.rules.common.measures import standing
+from companion.rules.model.draft import Draft
+from companion.rules.model.setup import Setup
+from companion.rules.model.state import Outcome, State
+
+
+def seating(setup: Setup, first: str | None) -> list[str]:
+    """The players round the table, starting from one of them."""
+    names = [player.name for player in setup.players]
+    start = names.index(first) if first in names else 0
+    return names[start:] + names[:start]
+
+
+def after_player(order: list[str], player: str | None) -> list[str]:
+    """The order again, starting with whoever follows a player, and ending with that player."""
+    start = order.index(player) + 1 if player in order else 0
+    return order[start:] + order[:start]
+
+
+def by_finger(setup: Setup) -> list[str]:
+    """The players from the shortest real finger to the longest. Equal fingers go by the toss, then by seating."""
+    finger_mm = {player.name: player.finger_mm or 0.0 for player in setup.players}
+    return sorted(seating(setup, setup.first), key=lambda name: finger_mm[name])
+
+
+def turn_order(setup: Setup) -> list[str]:
+    """The players in the order of their first turns."""
+    return by_finger(setup) if options.uses_fingers(setup) else seating(setup, setup.first)
+
+
+def still_playing(state: State) -> list[str]:
+    """The players who have somebody standing and have not conceded."""
+    owners = {figure.player for figure in state.figures.values() if figure.state == "standing"}
+    return [player.name for player in state.setup.players if player.name in owners - set(state.conceded)]
+
+
+def end_turn(draft: Draft) -> None:
+    """End a turn of a game without dice."""
+    player = draft.state.to_act or ""
+    draft.emit(ev.TurnEnded(player, passed=not any(figure.acted for figure in draft.state.figures.values())))
+    order, playing = turn_order(draft.state.setup), still_playing(draft.state)
+    following = next((name for name in after_player(order, player) if name in playing), player)
+    new_round = order.index(following) <= order.index(player)
+    draft.emit(ev.TurnBegan(following, draft.state.turn + 1, draft.state.round + new_round))
+
+
+def finish(draft: Draft, winner: str | None, reason: str) -> None:
+    """End the game."""
+    score = {player.name: series_score(draft.state, player.name, winner) for player in draft.state.setup.players}
+    draft.emit(ev.Ended(Outcome(winner, reason), score))
+
+
+def finish_if_alone(draft: Draft, reason: str = "") -> None:
+    """End the game if at most one player has anybody standing."""
+    playing = still_playing(draft.state)
+    if draft.state.phase != "over" and len(playing) <= 1:
+        alone = f"only {playing[0]} has anybody left standing" if playing else "nobody is left standing"
+        finish(draft, playing[0] if playing else None, reason or alone)
+
+
+def series_score(state: State, player: str, winner: str | None) -> float:
+    """The winner scores every figure not slain. Anybody else scores half of those that retreated."""
+    cost = {creature.kind: creature.cost for creature in state.setup.creatures}
+    army = [figure for figure in state.figures.values() if figure.player == player and figure.kind in cost]
+    if player == winner:
+        return sum(cost[figure.kind] for figure in army if figure.state != "slain")
+    return sum(cost[figure.kind] for figure in army if figure.state == "retreated" and not figure.surrendered) / 2
+
+
+def concede(draft: Draft, player: str) -> None:
+    """A player gives up. If others play on, that player's figures leave the field, and their tiles faint."""
+    draft.emit(ev.Conceded(draft.player(player)))
+    finish_if_alone(draft, f"{player} conceded")
+    if draft.state.phase == "over":
+        return
+    if draft.state.setup.game == "dizzy":
+        draft.emit(*(ev.Fell(tile.id, "fainted", surrendered=True) for tile in standing(draft.state, player)))
+    else:
+        army = [figure for figure in draft.state.figures.values() if figure.player == player and figure.on_table]
+        draft.emit(*(ev.Fell(figure.id, "retreated", surrendered=True) for figure in army))

@@ -1,0 +1,1 @@
+"""Before the first move: defaults, validation and deployment."""

@@ -1,0 +1,64 @@
+"""Filling in what a set-up leaves unsaid, so that a stored game needs nothing but itself."""
+
+from msgspec.structs import replace
+
+from companion.rules import options
+from companion.rules.content import built_in
+from companion.rules.games.skirmish.fighting import HITS_TO_KILL
+from companion.rules.model.setup import Creature, Figure, Setup
+from companion.rules.spelling import keyword
+
+SKIRMISH_RADIUS_MM = 12.5  # A miniature's usual base is 25 mm across.
+
+
+def known_creatures(setup: Setup) -> dict[str, Creature]:
+    """The built-in kinds, and the set-up's own, which win where the names are the same."""
+    return {keyword(creature.kind): creature for creature in (*built_in().creatures.values(), *setup.creatures)}
+
+
+def completed(setup: Setup) -> Setup:
+    """The set-up with every option, kind, size and strength written out. Completing it again changes nothing."""
+    setup = replace(setup, options=options.filled(setup))
+    creatures = known_creatures(setup) if options.uses_fingers(setup) else {}
+    players = tuple(
+        replace(player, half_finger_mm=player.half_finger_mm or player.finger_mm / 2) if player.finger_mm else player
+        for player in setup.players
+    )
+    figures = tuple(_completed(setup, figure, creatures) for figure in setup.figures)
+    return replace(setup, players=players, figures=figures, creatures=tuple(creatures.values()))
+
+
+def as_creature(setup: Setup, figure: Figure, creature: Creature) -> Figure:
+    """A figure with the size and strength of a kind."""
+    throws = options.is_on(setup, "throws")
+    left = creature.endurance if figure.endurance is None else figure.endurance
+    return replace(
+        figure,
+        kind=creature.kind,
+        radius_mm=figure.radius_mm or creature.radius_mm,
+        falls_at=creature.falls_at,
+        throw_range=creature.throw_range if throws else 0,
+        endurance=left if throws else None,
+        full_endurance=max(left, creature.endurance) if throws else None,
+    )
+
+
+def _completed(setup: Setup, figure: Figure, creatures: dict[str, Creature]) -> Figure:
+    if setup.game == "dizzy":
+        figure = replace(
+            figure,
+            full_endurance=figure.full_endurance or figure.endurance,
+            facing=figure.facing or ("north" if figure.square else None),
+        )
+    elif setup.game == "skirmish":
+        falls_at = HITS_TO_KILL[options.word(setup, "damage")]
+        figure = replace(figure, radius_mm=figure.radius_mm or SKIRMISH_RADIUS_MM, falls_at=falls_at)
+    else:
+        figure = as_creature(setup, figure, creatures[keyword(figure.kind)])
+    if not options.uses_positions(setup):
+        figure = replace(figure, at=None)
+    if figure.on_table and figure.falls_at is not None and figure.damage >= figure.falls_at:
+        return replace(figure, state="slain")
+    if figure.state == "standing" and figure.endurance == 0 and options.word(setup, "faint") == "zero":
+        return replace(figure, state="fainted")
+    return figure

@@ -1,0 +1,36 @@
+"""An error becomes one line on the screen, and play goes on."""
+
+import traceback
+from contextlib import suppress
+
+from kivy.base import ExceptionHandler, ExceptionManager
+
+from calibration.errors import CalibrationError
+from companion.errors import CompanionError
+from companion.rules.errors import RulesError
+from companion.ui.widgets.dialogs import toast
+from companion.userdata.files import write_atomically
+from companion.userdata.home import home
+from hardware.errors import HardwareError
+
+MENDABLE = (CompanionError, RulesError, CalibrationError, HardwareError)
+
+
+def explain(error: BaseException) -> str:
+    """A line for the players. A fault of the app's own also leaves its traceback in a file."""
+    if isinstance(error, MENDABLE):
+        return str(error)
+    path = home() / "last-error.txt"
+    with suppress(CompanionError):
+        write_atomically(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
+    return f"The app tripped over its own feet, but the game is safe. The details are in {path}"
+
+
+class CarryOn(ExceptionHandler):
+    """Keeps Kivy's loop running."""
+
+    def handle_exception(self, error: BaseException) -> object:
+        if not isinstance(error, Exception):
+            return ExceptionManager.RAISE
+        toast(explain(error), bad=True)
+        return ExceptionManager.PASS

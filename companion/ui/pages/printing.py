@@ -1,0 +1,64 @@
+"""Making the printed kit."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.kit.pdf.printing import PARTS, write_kit
+from companion.rules.spelling import counted
+from companion.ui import theme
+from companion.ui.screen import Screen
+from companion.ui.widgets.buttons import Button, Choice, Toggle
+from companion.ui.widgets.dialogs import ask, toast
+from companion.ui.widgets.files import FileChooser, open_outside
+from companion.ui.widgets.layout import Column, Flow
+from companion.ui.widgets.scroll import Scroll
+from companion.ui.widgets.text import Text
+from companion.userdata.content_files import load_content
+
+if TYPE_CHECKING:
+    from companion.ui.shell import Shell
+
+
+class PrintScreen(Screen):
+    def __init__(self, app: Shell) -> None:
+        super().__init__(app)
+        self._wanted = dict.fromkeys(PARTS, True)
+
+    def build(self) -> Widget:
+        app = self.app
+        paper = Choice(
+            {"a4": "A4", "letter": "US Letter"}, app.settings.paper, lambda to: app.change_settings(paper=to)
+        )
+        parts = (
+            Column(
+                Toggle(title, self._wanted[name], partial(self._wanted.__setitem__, name)),
+                Text(about, "small", theme.SOFT_INK),
+                gap=2,
+            )
+            for name, (title, about) in PARTS.items()
+        )
+        advice = Text("Print at actual size: “fit to page” shrinks the markers, and every finger with them.")
+        make = Button("Make the PDF", self._choose_file, "primary", "print", tall=60)
+        return self.page("Print the kit", Scroll(advice, paper, Flow(*parts, cell=400, gap=12), gap=12), make)
+
+    def _choose_file(self) -> None:
+        if any(self._wanted.values()):
+            FileChooser("Where shall it go?", self._write, (".pdf",), "indignity-kit.pdf").open()
+        else:
+            toast("Switch on at least one part to print.", bad=True)
+
+    def _write(self, path: Path) -> None:
+        paper, players = self.app.settings.paper, self.app.journal.players()
+        only = () if all(self._wanted.values()) else [name for name, wanted in self._wanted.items() if wanted]
+
+        def done(pages: int) -> None:
+            text = f"{counted(pages, 'page')}, saved as {path}"
+            ask("Ready to print", text, {"Open it": partial(open_outside, path), "Later": None})
+
+        toast("Folding the pages…")
+        self.app.in_background(lambda: write_kit(path, paper, players, load_content(), only=only), done)

@@ -1,0 +1,49 @@
+"""The settings screen."""
+
+from kivy.uix.widget import Widget
+
+from companion import __version__
+from companion.ui import theme
+from companion.ui.screen import Screen
+from companion.ui.widgets.buttons import Choice, Toggle
+from companion.ui.widgets.layout import Card, Flow
+from companion.ui.widgets.scroll import Scroll
+from companion.ui.widgets.text import Text
+from companion.userdata.home import home
+
+_KEYS = (
+    "Tab picks a button, Enter presses it, Escape goes back, and F11 fills the screen.\n"
+    "In a game: N and P jump from figure to figure, the arrows move the cursor, and Space taps there. "
+    "E ends the turn, Ctrl+Z undoes, Ctrl+Y redoes, 1 to 6 are dice, R is the ruler, L the lasso, "
+    "V turns the view, +, - and 0 zoom, and M mutes."
+)
+
+
+class SettingsScreen(Screen):
+    def build(self) -> Widget:
+        settings, change = self.app.settings, self.app.change_settings
+
+        def sound(on: bool) -> None:
+            change(sound=on)
+            self.app.chime("turn")
+
+        def card(title: str, control: Widget, about: str) -> Widget:
+            return Card(Text(title, "heading"), control, Text(about, "small", theme.SOFT_INK))
+
+        sizes = Choice(
+            {size: size.title() for size in theme.TEXT_SIZES}, settings.text_size, lambda to: change(text_size=to)
+        )
+        dice = Choice({True: "The app", False: "We do"}, settings.app_rolls, lambda rolls: change(app_rolls=rolls))
+        photos = Toggle("A photo each turn", settings.photos, lambda on: change(photos=on))
+        cards = Flow(
+            card("Text size", sizes, "Choose one that you can read from your chair."),
+            card("Who rolls the dice?", dice, "A connected electronic die always rolls for itself."),
+            card("Noises", Toggle("Sound", settings.sound, sound), "For a good move, a bad one and a new turn."),
+            card("The log", photos, "Photos of the table stay on this computer."),
+            cell=380,
+            gap=12,
+        )
+        about = Text(f"Version {__version__}. Games and settings are kept in {home()}", "small", theme.SOFT_INK)
+        return self.page(
+            "Settings", Scroll(cards, Card(Text("Keyboard", "heading"), Text(_KEYS, "small")), about, gap=12)
+        )

@@ -1,0 +1,290 @@
+"""Ordering figures about on a table: pick one, then a place or an enemy, see what would happen, and confirm."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.rules import Figure, Point, name_of, options, queries
+from companion.rules import commands as do
+from companion.rules import events as ev
+from companion.rules.spelling import counted
+from companion.ui import theme
+from companion.ui.play import markings
+from companion.ui.play.modes.mode import Mode
+from companion.ui.play.panel import attack_cards, cards
+from companion.ui.play.preview import CommandPreview, is_spent, plan, readied
+from companion.ui.table.marks import Halo, Mark
+from companion.ui.theme import TARGET_DP, dp
+from companion.ui.widgets.buttons import Button, IconButton, Tappable
+from companion.ui.widgets.pictures import Icon
+from companion.ui.widgets.text import Text
+
+if TYPE_CHECKING:
+    from companion.ui.play.screen import PlayScreen
+
+ENEMIES_LISTED = 3
+HALVINGS = 9  # Finds the farthest legal place to within a five-hundredth of the way.
+
+
+class Acting(Mode):
+    """What Indignity and Dice Skirmish share. Each says what its own moves and attacks are."""
+
+    def __init__(self, screen: PlayScreen) -> None:
+        super().__init__(screen)
+        self.goal: Point | None = None
+        self.target: str | None = None
+        self._reach: tuple[object, queries.Reach] | None = None
+        self._plan: tuple[object, CommandPreview] | None = None
+        self._again: dict[str, CommandPreview] | None = None
+        self._active: str | None = None
+        self._turn = self.state.turn
+        self.changed()
+
+    def move_to(self, goal: Point) -> do.Command:
+        raise NotImplementedError
+
+    def strike_at(self, figure_ids: tuple[str, ...], target: str) -> do.Command:
+        raise NotImplementedError
+
+    def standing_strike(self, figure_id: str, target: str) -> do.Command:
+        raise NotImplementedError
+
+    def strike_button(self, aimed: CommandPreview) -> tuple[str, str]:
+        """The text and icon of the button that makes the attack."""
+        raise NotImplementedError
+
+    def strike_cards(self, forecast: Widget | None) -> list[Widget | None]:
+        """The forecast of an attack, among the choices that can be made about it."""
+        raise NotImplementedError
+
+    def other_deeds(self, figure: Figure) -> list[Widget | None]:
+        """What else a figure that may act can do."""
+        raise NotImplementedError
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.selected)
+
+    @property
+    def measured(self) -> bool:
+        return options.uses_positions(self.state.setup)
+
+    def may_act(self, figure_id: str) -> bool:
+        figure = self.state.figures[figure_id]
+        if options.uses_dice(self.state.setup):
+            return readied(self.state, figure_id)[1].active == figure_id and figure.state == "standing"
+        return figure.player == self.state.to_act and figure.state == "standing" and not figure.attacked
+
+    def changed(self) -> None:
+        state, self._again, self.goal = self.state, None, None
+        if state.turn != self._turn:
+            self.selected, self.target = (), None
+        if state.active and state.active != self._active and self.selected != (state.active,):
+            self.selected, self.target = (state.active,), None
+        self._turn, self._active = state.turn, state.active
+        self.selected = tuple(each for each in self.selected if state.figures[each].on_table)
+        if not self.selected or not ((aimed := self.plan()) and aimed.refusal is None):
+            self.target = None
+
+    def select(self, figure_id: str) -> None:
+        self.selected, self.goal, self.target = (figure_id,), None, None
+
+    def cancel(self) -> bool:
+        if self.goal or self.target:
+            self.goal = self.target = None
+            return True
+        was, self.selected = self.selected, ()
+        return bool(was)
+
+    def _is_enemy(self, figure_id: str | None) -> bool:
+        figure = self.state.figures.get(figure_id or "")
+        return bool(figure and figure.on_table and figure.player != self.state.figures[self.selected[0]].player)
+
+    def _is_proposed(self, point: Point, figure_id: str | None) -> bool:
+        """Whether a tap falls on the enemy or the place that is already being aimed at."""
+        if self.goal is None or figure_id:
+            return self.target is not None and figure_id == self.target
+        return math.dist(*map(self.screen.table.to_px, (point, self.goal))) < dp(TARGET_DP / 2)
+
+    def tap(self, point: Point, figure_id: str | None) -> None:
+        ordering = bool(self.selected) and self.may_act(self.selected[0])
+        if ordering and self._is_proposed(point, figure_id):
+            if (aimed := self.plan()) and not aimed.refusal:
+                self.confirm()
+        elif ordering and self._is_enemy(figure_id):
+            self.goal, self.target = None, figure_id
+        elif figure_id and (figure_id,) != self.selected:
+            self.select(figure_id)
+        elif ordering and self.measured and not figure_id:
+            self.goal, self.target = point, None
+        else:
+            self.cancel()
+
+    def can_drag(self, figure_id: str) -> bool:
+        return self.may_act(figure_id)
+
+    def drag(self, figure_id: str, point: Point, done: bool) -> None:
+        if figure_id not in self.selected:
+            self.select(figure_id)
+        under = self.screen.table.figure_at(*self.screen.table.to_px(point))
+        self.target = under if self._is_enemy(under) else None
+        self.goal = point if self.measured and not self.target else None
+        if self.goal and (grip := self.state.figures[figure_id].at):
+            middle = self.middle()
+            self.goal = point[0] + middle[0] - grip[0], point[1] + middle[1] - grip[1]
+        if done and self.goal and (aimed := self.plan()):
+            if aimed.refusal:
+                self.screen.app.chime("bad")
+            else:
+                self.confirm()
+
+    def middle(self) -> Point:
+        """Of the selected figures."""
+        places = [at for each in self.selected if (at := self.state.figures[each].at)]
+        return sum(x for x, _ in places) / len(places), sum(y for _, y in places) / len(places)
+
+    def plan(self) -> CommandPreview | None:
+        if not (self.selected and (self.target or self.goal)):
+            return None
+        command = self.strike_at(self.selected, self.target) if self.target else self.move_to(self.goal or (0, 0))
+        if self._plan is None or self._plan[0] != (self.state, command):
+            self._plan = (self.state, command), plan(self.state, self.selected[0], command)
+        return self._plan[1]
+
+    def confirm(self) -> None:
+        if (aimed := self.plan()) and aimed.possible:
+            if not options.uses_dice(self.state.setup) and (self.target or len(self.selected) > 1):
+                self.selected, self.target = (), None
+            self.goal = None
+            self.screen.send(*aimed.commands)
+
+    def order(self, command: do.Command) -> None:
+        """Have the selected figure do something at once, or else offer to overrule."""
+        self.screen.attempt(*readied(self.state, self.selected[0])[0], command)
+
+    def _go_short(self) -> None:
+        """Move towards the goal, as far as the rules allow."""
+        (x, y), (to_x, to_y) = self.middle(), self.goal or self.middle()
+        good = 0.0
+        for halving in range(1, HALVINGS + 1):
+            share = good + 0.5**halving
+            goal = round(x + (to_x - x) * share, 1), round(y + (to_y - y) * share, 1)
+            tried = plan(self.state, self.selected[0], self.move_to(goal))
+            if not tried.refusal and not any(isinstance(event, ev.Fell) for event in tried.events):
+                good, self.goal = share, goal
+        if good:
+            self.confirm()
+        else:
+            self.screen.refuse("It cannot get any nearer that way.")
+
+    def reach(self) -> queries.Reach | None:
+        if len(self.selected) != 1 or not self.measured:
+            return None
+        if self._reach is None or self._reach[0] != (self.state, self.selected):
+            self._reach = (self.state, self.selected), queries.reach(self.state, self.selected[0])
+        return self._reach[1]
+
+    def marks(self) -> list[Mark]:
+        marks: list[Mark] = [Halo(each) for each in self.selected]
+        aimed, reach = self.plan(), self.reach()
+        if self.target:
+            marks.append(Halo(self.target, theme.BAD_WASH))
+        elif reach:
+            marks += markings.reach_marks(reach, verdicts=not aimed)
+        if aimed:
+            marks += markings.foreseen(aimed.before, aimed.events, not aimed.refusal)
+        return marks
+
+    def cards(self) -> list[Widget | None]:
+        if not self.selected:
+            return self._idle_cards()
+        aimed, figure = self.plan(), self.state.figures[self.selected[0]]
+        if aimed and self.target:
+            return [
+                attack_cards.last_roll(self.screen.session.game, self.selected),
+                *self.strike_cards(cards.forecast(aimed, attack_cards.prospect(aimed) or self.move_words(aimed))),
+            ]
+        if aimed:
+            return [cards.forecast(aimed, self.move_words(aimed))]
+        if len(self.selected) > 1:
+            return [cards.note("lasso", f"A gang of {len(self.selected)}", cards.hint("Tap where to, or whom to mob."))]
+        able = self.may_act(figure.id)
+        advice = "Tap a place to move to, or an enemy." if self.measured else "Tap an enemy."
+        return [
+            attack_cards.last_roll(self.screen.session.game, self.selected),
+            cards.figure_card(self.state, figure, partial(self.screen.put_right, figure.id)),
+            *self._again_buttons(figure.id),
+            *(self.other_deeds(figure) if able else ()),
+            cards.hint(advice) if able and not is_spent(self.state) else None,
+            *self._enemy_rows(),
+        ]
+
+    def buttons(self) -> list[Widget]:
+        aimed = self.plan()
+        if aimed is None:
+            return []
+        text, icon = self.strike_button(aimed) if self.target else ("Go here", "tick")
+        buttons = cards.go_button(aimed, text, self.confirm, icon)
+        if self.goal and aimed.refusal and aimed.possible:
+            buttons.insert(0, Button("Stop short", self._go_short, "primary"))
+        return [*buttons, IconButton("close", "Never mind", self.screen.back)]
+
+    def move_words(self, aimed: CommandPreview) -> str:
+        moves = [event for event in aimed.events if isinstance(event, ev.Moved)]
+        if not moves:
+            return ""
+        far = cards.distance(self.state, max(move.length_mm for move in moves), self.state.to_act)
+        cost = f", for {counted(moves[0].actions, 'action')}" if moves[0].actions else ""
+        return f"Move {far}{cost}"
+
+    def _standing_attacks(self) -> dict[str, CommandPreview]:
+        """The attacks that can be made without moving, by attacker."""
+        if self._again is None:
+            state = self.state
+            ready = queries.queue(state)
+            ready = tuple(filter(self.may_act, ready)) if options.uses_dice(state.setup) else ready
+            pairs = [
+                (each, enemy)
+                for each in ready
+                for enemy in attack_cards.opponents(self.screen.session.game, state, each)[:1]
+            ]
+            plans = {each: plan(state, each, self.standing_strike(each, enemy)) for each, enemy in pairs}
+            self._again = {each: aimed for each, aimed in plans.items() if not aimed.refusal}
+        return self._again
+
+    def _again_buttons(self, figure_id: str | None = None) -> list[Widget]:
+        attacks = self._standing_attacks().items()
+        return [
+            attack_cards.again_button(aimed, self.screen.send) for each, aimed in attacks if figure_id in (None, each)
+        ]
+
+    def _idle_cards(self) -> list[Widget | None]:
+        camera = self.screen.app.camera
+        if camera and not camera.ended:
+            advice = "Move the paper, and I will watch. Tap or point at a figure to see its reach."
+        else:
+            advice = "Tap a figure to see its reach, or drag it." if self.measured else "Tap a figure, then an enemy."
+        return [*self._again_buttons(), cards.hint(advice)]
+
+    def verdict_on(self, enemy: str, target: queries.Target) -> tuple[str, str]:
+        """An icon and words for what can be done about an enemy."""
+        if target.verdict == "in_reach":
+            return "sword", "in reach"
+        if target.verdict == "short":
+            return "close", f"{target.short_mm:.0f} mm short"
+        shield = target.shielded_by and name_of(self.state, target.shielded_by)
+        return "shield", f"shielded by {shield}" if shield else "blocked"
+
+    def _enemy_rows(self) -> list[Widget]:
+        reach = self.reach()
+        nearest = sorted(reach.targets.items(), key=lambda each: each[1].short_mm)[:ENEMIES_LISTED] if reach else []
+        rows = []
+        for enemy, target in nearest:
+            icon, verdict = self.verdict_on(enemy, target)
+            text = Text(f"{cards.title_of(self.state, enemy)}: {verdict}")
+            rows.append(Tappable(Icon(icon), text, on_tap=partial(self.screen.tap_figure, enemy)))
+        return rows

@@ -1,0 +1,74 @@
+"""A mode decides what a touch on the table means just now, and what is shown about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.rules import Point, State
+from companion.ui.table.marks import Mark
+
+if TYPE_CHECKING:
+    from companion.ui.play.screen import PlayScreen
+
+
+class Mode:
+    """The screen shows the mode afresh after every touch that it passes on, and after every change to the game."""
+
+    draws = False  # Whether a drag is a stroke of the pen, rather than a pull on a figure or the table.
+
+    def __init__(self, screen: PlayScreen) -> None:
+        self.screen = screen
+        self.selected: tuple[str, ...] = ()
+
+    @property
+    def state(self) -> State:
+        return self.screen.state
+
+    @property
+    def busy(self) -> bool:
+        """Whether the players are in the middle of something, so that the story should keep out of the way."""
+        return True
+
+    def changed(self) -> None:
+        """The game has moved on."""
+
+    def select(self, figure_id: str) -> None:
+        """A figure was picked from a list, or pointed at."""
+
+    def cancel(self) -> bool:
+        """Take one step back, and say whether there was one to take."""
+        return False
+
+    def tap(self, point: Point, figure_id: str | None) -> None:
+        pass
+
+    def can_drag(self, figure_id: str) -> bool:
+        return False
+
+    def drag(self, figure_id: str, point: Point, done: bool) -> None:
+        pass
+
+    def stroke(self, points: Sequence[Point], done: bool) -> None:
+        pass
+
+    def number(self, face: int) -> None:
+        """A number from 1 to 6 was typed."""
+
+    def marks(self) -> list[Mark]:
+        return []
+
+    def cards(self) -> list[Widget | None]:
+        """What the panel shows."""
+        return []
+
+    def buttons(self) -> list[Widget]:
+        """What is pinned below the panel. Enter presses the first."""
+        return []
+
+    def set(self, name: str, value: object) -> None:
+        """For buttons: change one thing, and show it."""
+        setattr(self, name, value)
+        self.screen.update()

@@ -1,0 +1,105 @@
+"""Aiming a throw, of a tile or of a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.rules import Point, State, queries, spins, throws_straight
+from companion.rules import events as ev
+from companion.rules.commands import Spin, Throw
+from companion.rules.queries import Rider, Train
+from companion.ui import theme
+from companion.ui.play.preview import CommandPreview
+from companion.ui.table.marks import Mark, Phantom, Tag, Trail
+from companion.ui.table.places import SQUARE_MM, square_centre
+from companion.ui.widgets.buttons import IconButton, Stepper
+from companion.ui.widgets.layout import Row, Space
+
+if TYPE_CHECKING:
+    from companion.ui.play.screen import PlayScreen
+
+_SPIN_NAMES: dict[Spin, str] = {"cw": "Clockwise", "ccw": "Anticlockwise"}
+
+
+class Aim:
+    """Which way and how far. It keeps to what the thrower may do."""
+
+    def __init__(self, screen: PlayScreen) -> None:
+        self._screen = screen
+        self.spin: Spin = "cw"
+        self.squares = 1
+
+    def _spins(self, thrower: str) -> tuple[Spin, ...]:
+        state = self._screen.state
+        tile = state.figures[thrower]
+        if state.setup.game != "dizzy":
+            return tuple(_SPIN_NAMES)
+        return spins(state, tile)[: 1 if throws_straight(tile) else None]
+
+    def throw(self, thrower: str, target: str) -> Throw:
+        ways = self._spins(thrower)
+        self.spin = self.spin if self.spin in ways else ways[0]
+        self.squares = max(1, min(self.squares, self._screen.state.figures[thrower].throw_range))
+        return Throw(thrower, target, self.spin, self.squares)
+
+    def controls(self, thrower: str) -> Widget:
+        ways = [
+            IconButton(way, _SPIN_NAMES[way], partial(self._set, way, None), "chosen" if way == self.spin else "plain")
+            for way in self._spins(thrower)
+        ]
+        most = self._screen.state.figures[thrower].throw_range
+        return Row(*ways, Space(), Stepper("squares", self.squares, partial(self._set, None), 1, most))
+
+    def _set(self, spin: Spin | None, squares: int | None) -> None:
+        self.spin, self.squares = spin or self.spin, squares or self.squares
+        self._screen.update()
+
+    def words(self) -> str:
+        return f"Throw it {self.squares}, {_SPIN_NAMES[self.spin].lower()}"
+
+
+def place_of(rider: Rider) -> Point | None:
+    return square_centre(rider.square) if rider.square else rider.at
+
+
+def start_of(state: State, figure_id: str) -> Point | None:
+    figure = state.figures[figure_id]
+    return square_centre(figure.square) if figure.square else figure.at
+
+
+def wraps(state: State, start: Point, end: Point) -> bool:
+    """Whether a hop leaves the board, to come back at the far edge."""
+    return state.setup.game == "dizzy" and max(abs(start[0] - end[0]), abs(start[1] - end[1])) > SQUARE_MM * 1.5
+
+
+def trains_of(state: State, events: Sequence[ev.Event]) -> list[Train]:
+    """The train after each square of the throw among these events, if there is one."""
+    for index, event in enumerate(events):
+        if isinstance(event, ev.Threw):
+            stands = [each.path[-1] for each in events[:index] if isinstance(each, ev.Moved) and each.path]
+            throw = Throw(event.figure, event.target, event.spin, event.squares, stands[-1] if stands else None)
+            return queries.preview_throw(state, throw)
+    return []
+
+
+def throw_marks(plan: CommandPreview) -> Iterator[Mark]:
+    """The thrown one's path hop by hop, where everybody lands, and what each loses."""
+    state, trains = plan.before, trains_of(plan.before, plan.events)
+    fainting = {event.figure for event in plan.events if isinstance(event, ev.Fell)}
+    here = start_of(state, trains[0][0].figure) if trains else None
+    for train in trains:
+        there = place_of(train[0])
+        if here and there:
+            yield Trail((here, there), theme.ACCENT, dashed=wraps(state, here, there), arrow=True)
+        here = there
+    for rider in trains[-1] if trains else ():
+        landing = place_of(rider)
+        if landing:
+            yield Phantom(state.figures[rider.figure], landing)
+        if rider.damage and state.figures[rider.figure].endurance is not None:
+            faints = ", faints" * (rider.figure in fainting)
+            yield Tag(landing or rider.figure, f"-{rider.damage}{faints}", theme.BAD_WASH, beside=rider.figure)

@@ -1,0 +1,69 @@
+"""Attacks in the panel: their odds beforehand, the die afterwards, and the one-tap offer to strike again."""
+
+from collections.abc import Callable
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.rules import Action, Game, State, name_of, options, queries, tell
+from companion.rules import events as ev
+from companion.ui import armies, theme
+from companion.ui.play.panel import cards
+from companion.ui.play.preview import CommandPreview
+from companion.ui.table.pieces import die_face
+from companion.ui.widgets.buttons import Tappable
+from companion.ui.widgets.layout import Card, Column, Row
+from companion.ui.widgets.pictures import Art
+from companion.ui.widgets.text import Text
+
+
+def blow_of(aimed: CommandPreview) -> ev.Attacked | None:
+    return next((event for event in aimed.events if isinstance(event, ev.Attacked)), None)
+
+
+def prospect(aimed: CommandPreview) -> str:
+    """Whom an attack is at, and its odds."""
+    blow = blow_of(aimed)
+    if blow is None:
+        return ""
+    text = f"Going for {name_of(aimed.before, blow.target)}"
+    if blow.needed is None:
+        return text
+    odds = queries.odds(aimed.before, aimed.command)
+    if not odds.hit:
+        return f"{text}: it needs {blow.needed}, so no roll can hit."
+    return f"{text}: needs {max(1, blow.needed)}+. {odds.hit:.0%} to hit, {odds.kill:.0%} to slay this go. On a hit:"
+
+
+def last_roll(game: Game, figure_ids: tuple[str, ...]) -> Widget | None:
+    """How the die fell, if the last thing done was an attack with one."""
+    action = game.standing[-1]
+    for blow in action.events:
+        if isinstance(blow, ev.Attacked) and blow.roll and blow.figure in figure_ids:
+            told = Text(tell(game.state, Action(action.command, (blow,)))[0], "small")
+            colour = theme.GOOD_WASH if blow.hit else theme.CARD
+            return Card(Row(Art(die_face(blow.roll), 40), told), colour=colour, pad=8)
+    return None
+
+
+def opponents(game: Game, state: State, figure_id: str) -> tuple[str, ...]:
+    """Those that a figure is up against. Without positions, that is whoever it last fought."""
+    if options.uses_positions(state.setup):
+        return queries.engaged(state, figure_id)
+    events = (event for action in game.standing[::-1] for event in action.events)
+    fights = ((each.figure, each.target) for each in events if isinstance(each, ev.Attacked) and each.how != "shoot")
+    return tuple(set(next((pair for pair in fights if figure_id in pair), ())) - {figure_id})
+
+
+def again_button(aimed: CommandPreview, send: Callable[..., object]) -> Widget:
+    blow = next(event for event in aimed.events if isinstance(event, ev.Attacked))
+    figure = aimed.before.figures[blow.figure]
+    title = f"Attack {name_of(aimed.before, blow.target)}"
+    chance = f"Needs {max(1, blow.needed)}+. " if blow.needed is not None else ""
+    return Tappable(
+        Art(armies.drawing_of(aimed.before.setup, figure), 40),
+        Column(Text(title, "label"), Text(chance + " ".join(aimed.consequences), "small"), gap=0),
+        on_tap=partial(send, *aimed.commands),
+        name=f"{cards.title_of(aimed.before, figure.id)} attacks where it stands",
+        colour=theme.WARN_WASH,
+    )

@@ -1,0 +1,121 @@
+"""Small pieces of the panel that several modes show."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.kit.art.shapes import Drawing
+from companion.rules import HITS_A_LOCATION, LOCATIONS, Figure, State, name_of, options, queries
+from companion.rules.spelling import counted, listed, sentence
+from companion.ui import armies, theme
+from companion.ui.play.preview import CommandPreview
+from companion.ui.table.pieces import die_face
+from companion.ui.theme import Colour, dp
+from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable
+from companion.ui.widgets.layout import Card, Column, Flow, Row
+from companion.ui.widgets.pictures import Art, Icon, Meter
+from companion.ui.widgets.text import Text
+
+PAD_DP = 10
+_RANKS = ("grunt", "veteran", "hero")
+
+
+def hint(text: str) -> Widget:
+    return Text(text, "small", theme.SOFT_INK)
+
+
+def note(icon: str, text: str, *more: Widget | None, colour: Colour = theme.CARD, loud: bool = False) -> Widget:
+    """A `loud` one is to be read from across the table."""
+    return Card(Row(Icon(icon), Text(text, "heading" if loud else "label")), *more, colour=colour, pad=PAD_DP)
+
+
+def title_of(state: State, figure_id: str) -> str:
+    return sentence(name_of(state, figure_id))
+
+
+def distance(state: State, length_mm: float, player: str | None) -> str:
+    """A length in the unit that the game is played in."""
+    if options.uses_fingers(state.setup):
+        return counted(
+            round(length_mm / queries.finger_of(state, player or state.setup.players[0].name)[0], 1), "finger"
+        )
+    return counted(round(length_mm / options.number(state.setup, "increment"), 1), "increment")
+
+
+def picture_button(drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40) -> Tappable:
+    colour = theme.GOLD if chosen else theme.CARD
+    art = Art(drawing, size_hint=(1, None), height=dp(side))
+    return Tappable(art, on_tap=act, name=name, colour=colour, padding=(dp(4), dp(3), dp(4), dp(7)), width=dp(side + 9))
+
+
+def dice_row(faces: Iterable[int], on_choose: Callable[[int], object]) -> Widget:
+    dice = (picture_button(die_face(face), f"Die {face}", partial(on_choose, face)) for face in faces)
+    return Flow(*dice, gap=4, stretch=False)
+
+
+def figure_card(state: State, figure: Figure, put_right: Act, brief: bool = False) -> Widget:
+    """Who a figure is, how it fares, and unless `brief`, what it can do."""
+    if figure.face_down:
+        return note("question", "A tile, face down")
+    name = Text(title_of(state, figure.id), "label")
+    fares = _condition(state, figure)
+    head = Row(
+        Art(armies.drawing_of(state.setup, figure), 52),
+        Column(name, hint(fares) if fares else None, gap=0),
+        IconButton("pencil", "Put it right", put_right),
+    )
+    bar = None if figure.endurance is None else Meter(figure.endurance / max(1, figure.full_endurance or 0))
+    return Card(head, *(() if brief else (bar, hint(powers(state, figure)))), pad=8, gap=4)
+
+
+def _condition(state: State, figure: Figure) -> str:
+    parts = [] if figure.state == "standing" else [str(figure.state)]
+    if figure.falls_at and figure.on_table:
+        harm = ("indignity", "indignities") if options.uses_fingers(state.setup) else ("hit", "hits")
+        fatal = counted(figure.falls_at, *harm)
+        parts.append(f"{figure.damage} of {fatal}" if figure.damage else f"falls at {fatal}")
+    if figure.endurance is not None:
+        parts.append(f"endurance {figure.endurance} of {figure.full_endurance}")
+    if figure.acted and figure.id != state.active and figure.state == "standing":
+        parts.append("has acted")
+    return sentence(", ".join(parts))
+
+
+def powers(state: State, figure: Figure) -> str:
+    if options.uses_fingers(state.setup):
+        kind = queries.creature_of(state, figure)
+        parts = [f"moves {counted(kind.move_fingers, 'finger')}", f"inflicts {kind.inflicts}"]
+        parts += [word for word, has in (("retaliates", kind.retaliates), ("flies", kind.flies)) if has]
+        parts += [f"throws up to {figure.throw_range}"] if options.is_on(state.setup, "throws") else []
+    elif state.setup.game == "skirmish":
+        parts = [f"melee {_rank(figure.melee)}", f"shooting {_rank(figure.ranged)}"]
+        parts += [] if figure.max_range is None else [f"range {figure.max_range}"]
+        parts += [f"raging +{figure.rage}"] if figure.rage else []
+        parts += [f"{at} {hits}/{HITS_A_LOCATION}" for at in LOCATIONS if (hits := figure.wounds.count(at))]
+    else:
+        parts = [f"throws up to {figure.throw_range}"] if figure.player else ["a prop"]
+        parts += [f"X (catches) {listed(figure.catches)}"] if figure.catches else []
+        parts += [f"O (is caught) {listed(figure.caughts)}"] if figure.caughts else []
+        parts += [f"skill: {figure.skill}"] if figure.skill else []
+    return sentence("; ".join(parts)) + "."
+
+
+def _rank(score: int) -> str:
+    return _RANKS[score] if 0 <= score < len(_RANKS) else f"{score:+}"
+
+
+def forecast(plan: CommandPreview, lead: str = "") -> Widget | None:
+    """What would come of a plan, or why it may not be done."""
+    refusal = note("warning", plan.refusal.why, colour=theme.BAD_WASH) if plan.refusal else None
+    lines = [Text(lead, "label")] if lead and plan.possible else []
+    lines += [Text(" ".join(plan.consequences), "small")] if plan.consequences else []
+    outcome = Card(*lines, colour=theme.WARN_WASH, pad=PAD_DP, gap=2) if lines else None
+    return Column(refusal, outcome) if refusal or outcome else None
+
+
+def go_button(plan: CommandPreview, text: str, act: Act, icon: str) -> list[Widget]:
+    """The button that carries a plan out, if anything can."""
+    if not plan.possible:
+        return []
+    return [Button("Allow it anyway", act, "danger") if plan.refusal else Button(text, act, "primary", icon)]

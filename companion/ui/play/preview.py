@@ -1,0 +1,84 @@
+"""Trying a command before it is sent, to show what would come of it."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from companion.rules import FACES, Action, Refusal, State, after, decide, options, tell
+from companion.rules import commands as do
+from companion.rules import events as ev
+
+_CONSEQUENCES = (ev.Hurt, ev.Healed, ev.Dizzied, ev.Fell, ev.Ended)
+
+
+@dataclass(frozen=True)
+class CommandPreview:
+    """`before` is the state that `command` meets, once the `preamble` is done."""
+
+    preamble: tuple[do.Command, ...]
+    before: State
+    command: do.Command
+    refusal: Refusal | None
+    events: tuple[ev.Event, ...]  # If any roll hits, and any measurement is overruled.
+
+    @property
+    def possible(self) -> bool:
+        return self.refusal is None or self.refusal.can_overrule
+
+    @property
+    def commands(self) -> tuple[do.Command, ...]:
+        return (*self.preamble, do.Overrule(self.command) if self.refusal else self.command)
+
+    @property
+    def consequences(self) -> list[str]:
+        """Who would be hurt, in words."""
+        events = tuple(event for event in self.events if isinstance(event, _CONSEQUENCES))
+        return tell(self.before, summed(Action(self.command, events)))
+
+
+def summed(action: Action) -> Action:
+    """For putting into words: a gang's blows on one figure become a single hurt."""
+    events: dict[object, ev.Event] = {}
+    for index, event in enumerate(action.events):
+        key = (event.figure, event.retaliation) if isinstance(event, ev.Hurt) else index
+        earlier = events.get(key)
+        if isinstance(event, ev.Hurt) and isinstance(earlier, ev.Hurt):
+            event = replace(event, amount=earlier.amount + event.amount)
+        events[key] = event
+    return Action(action.command, tuple(events.values()))
+
+
+def readied(state: State, figure_id: str) -> tuple[tuple[do.Command, ...], State]:
+    """A figure that may be activated is taken to be, so that nobody has to say so."""
+    if options.uses_dice(state.setup) and state.active is None:
+        verdict = decide(state, do.Activate(figure_id))
+        if isinstance(verdict, Action):
+            return (verdict.command,), after(state, verdict)
+    return (), state
+
+
+def plan(state: State, figure_id: str, command: do.Command) -> CommandPreview:
+    preamble, before = readied(state, figure_id)
+    trial = _lucky(command) if options.uses_dice(state.setup) else command
+    verdict = decide(before, trial)
+    refusal = verdict if isinstance(verdict, Refusal) else None
+    if refusal and refusal.can_overrule:
+        verdict = decide(before, do.Overrule(trial))
+    if isinstance(verdict, Refusal):
+        return CommandPreview(preamble, before, command, replace(refusal or verdict, cause="rule"), ())
+    return CommandPreview(preamble, before, command, refusal, verdict.events)
+
+
+def is_spent(state: State) -> bool:
+    """Whether nothing is left to do in this go but end it."""
+    if state.phase != "act":
+        return False
+    if options.uses_dice(state.setup):
+        return state.active is not None and not (state.actions_left and state.figures[state.active].state == "standing")
+    return state.thrown
+
+
+def _lucky(command: do.Command) -> do.Command:
+    if isinstance(command, do.Seen):
+        return do.Seen(_lucky(command.command))
+    return replace(command, roll=FACES[-1]) if isinstance(command, do.Attack | do.Melee | do.Shoot) else command

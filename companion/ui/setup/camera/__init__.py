@@ -1,0 +1,1 @@
+"""The set-up steps that use the camera."""

@@ -1,0 +1,242 @@
+"""Aiming the camera until the table can be fitted, and then taking the picture of the bare table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from kivy.uix.widget import Widget
+
+from calibration.arrays import size_of
+from calibration.fitting.aim import Aim, check_aim
+from calibration.fitting.bump import refit
+from calibration.fitting.fit import RULER_RANGE_MM, fit_table, with_empty
+from calibration.markers.layout import CORNER_IDS, RULER_MM, SHEET_IDS
+from calibration.table import Table
+from companion.play.camera.live_calibration import Fit, Survey, TableFitter
+from companion.ui import theme
+from companion.ui.icons import icon
+from companion.ui.setup import sketches
+from companion.ui.setup.camera.live import CameraWizard, LiveStep, LiveView
+from companion.ui.setup.camera.without_printer import CornersStep, PaperStep
+from companion.ui.setup.wizard import aside, good_news, note
+from companion.ui.table import pen
+from companion.ui.theme import dp
+from companion.ui.widgets.buttons import Button
+from companion.ui.widgets.dialogs import Dialog, toast
+from companion.ui.widgets.entry import NumberPad
+from companion.ui.widgets.files import FileChooser
+from companion.ui.widgets.layout import Column, Flow, Row
+from companion.ui.widgets.pictures import Art, Icon
+from companion.ui.widgets.text import Text
+from companion.vision import Frame
+
+GLOW = theme.rgb(60, 230, 120)  # Brighter than any tablecloth.
+
+
+def light_up(view: LiveView, aim: Aim) -> None:
+    for marker, corners_px in aim.markers_px.items():
+        corners = view.on_screen(corners_px)
+        pen.fill([corners], theme.faded(GLOW, 0.6))
+        pen.stroke(corners, GLOW, 3, closed=True)
+        if marker in CORNER_IDS:
+            pen.stamp(icon("tick"), view.on_screen([corners_px.mean(axis=0)])[0], dp(20), theme.WHITE)
+
+
+def _count(name: str, seen: int, total: int) -> Widget:
+    done = seen == total
+    sign = Icon("tick" if done else "search", theme.GOOD if done else theme.SOFT_INK)
+    return Row(sign, Text(f"{name}: {seen} of {total}", "label", theme.GOOD if done else theme.INK))
+
+
+class AimStep(LiveStep[CameraWizard, Survey]):
+    def __init__(self, wizard: CameraWizard) -> None:
+        super().__init__(wizard)
+        self._fit: Fit | None = None
+        self._is_new = False
+        self._ruler_mm: float | None = None
+        self._recall = self._may_pass = True
+
+    def title(self) -> str:
+        return "Show me the table"
+
+    def is_settled(self) -> bool:
+        return self.wizard.is_quick and self.wizard.table is not None
+
+    def arrive(self, forward: bool) -> None:
+        table = self.wizard.table
+        self._fit, self._is_new = Fit.of(table) if table else None, False
+        self._recall, self._may_pass = True, forward and self.wizard.is_quick
+        if self.app.camera:
+            self.app.camera.follow(None)  # Sheets and hands are about to come and go, and none of that is a move.
+
+    def looker(self) -> Callable[[Frame], Survey]:
+        known = self.app.camera.table if self.app.camera else None
+        self._surveyor = TableFitter(self._fit, known, self._recall, self._ruler_mm)
+        return self._surveyor.look
+
+    def tick(self) -> None:
+        survey = self.result
+        if survey and survey.fit:
+            self._is_new = self._is_new or survey.fit.picture is not None
+            self._fit = survey.fit
+            if self._may_pass and not self._is_new:
+                self._next()
+                return
+        super().tick()
+
+    def facts(self) -> object:
+        survey = self.result
+        if self._fit or not survey:
+            return self._fit is None
+        return survey.aim.advice, survey.aim.corners_seen, survey.aim.sheet_seen, survey.trouble
+
+    def overlay(self, view: LiveView) -> None:
+        if self.result:
+            light_up(view, self.result.aim)
+        if self._fit:
+            table = self._fit.table
+            pen.dashes(view.on_screen(table.to_px(table.field_mm)), theme.WHITE, 3, closed=True)
+
+    def panel(self) -> list[Widget | None]:
+        return self._verdict(self._fit) if self._fit else self._guide(self.result)
+
+    def foot(self) -> Widget:
+        aim = self.result.aim if self.result else None
+        if not self._fit and aim and aim.can_fit and not aim.ready:
+            return Button("Good enough", partial(setattr, self._surveyor, "good_enough", True), tall=58)
+        return self.onward("Next", self._next, self._fit is not None)
+
+    def _guide(self, survey: Survey | None) -> list[Widget | None]:
+        corners, sheet = (survey.aim.corners_seen, survey.aim.sheet_seen) if survey else (0, 0)
+        counts = Column(_count("Corners", corners, len(CORNER_IDS)), _count("Sheet", sheet, len(SHEET_IDS)))
+        return [
+            Row(Art(sketches.laid_table(), 130), counts),
+            Text(survey.aim.advice if survey else "Waking the camera…", "label"),
+            note(survey.trouble) if survey and survey.trouble else None,
+            aside("Mid-game, the centre sheet must lie where it lay before.") if self.wizard.mid_game else None,
+            Flow(
+                Button("Print the kit", partial(self.app.show, "print"), icon="print"),
+                Button("No printer?", self._offer_others),
+            ),
+        ]
+
+    def _verdict(self, fit: Fit) -> list[Widget | None]:
+        table = fit.table
+        found = "Got it!" if self._is_new else "I know this table."
+        lines: list[Widget | None] = [
+            good_news(f"{found} Lengths are good to about {max(1, round(table.error_mm))} mm."),
+            *map(note, fit.warnings),
+        ]
+        if fit.picture is not None and table.method == "markers":
+            lines += [
+                Text(f"Printers shrink things. Is the ruler on the kit really {RULER_MM:g} mm long?"),
+                Button(f"Ruler: {table.print_scale * RULER_MM:g} mm", self._ask_ruler, icon="ruler"),
+            ]
+        if not self._is_new and table.empty is not None:
+            lines.append(Button("New picture of the bare table", partial(self._next, True), icon="camera"))
+        return [*lines, Button("Measure again", self._again, icon="undo")]
+
+    def _show(self, fit: Fit | None) -> None:
+        """Come back to this step with a new fit, or to look for one."""
+        if self.wizard.showing and self.wizard.step is not self:
+            self.wizard.go(self, forward=False)
+        self._fit, self._is_new, self._recall, self._may_pass = fit, fit is not None, False, False
+        self.enter()
+        self.update()
+
+    def _again(self) -> None:
+        self._show(None)
+
+    def _ask_ruler(self) -> None:
+        def measured(ruler_mm: float) -> None:
+            self._ruler_mm = ruler_mm
+            if self._fit and (picture := self._fit.picture) is not None:
+                self.work(lambda: Fit.of(fit_table(picture, ruler_mm=ruler_mm), picture), self._show)
+
+        NumberPad("The printed ruler", measured, *RULER_RANGE_MM, "mm", whole=False).open()
+
+    def _offer_others(self) -> None:
+        wizard = self.wizard
+        dialog = Dialog("No printer? No problem.")
+        dialog.body.show(
+            Text("These work too, but lengths come out less exactly. I will say by how much."),
+            dialog.button("Use a plain sheet of paper", lambda: wizard.go(PaperStep(wizard, self, self._show))),
+            dialog.button("Tap the table's four corners", lambda: wizard.go(CornersStep(wizard, self, self._show))),
+            dialog.button("Open a table file", lambda: FileChooser("A table file", self._open).open(), icon="folder"),
+            None if wizard.is_quick else dialog.button("Skip: it is for Dizzy Dancing", wizard.finish),
+        )
+        dialog.open()
+
+    def _open(self, path: Path) -> None:
+        def load() -> Fit:
+            table, frame = Table.load(path), self.frame
+            return Fit.of(refit(table.for_size(size_of(frame.image)), frame.image) if frame else table)
+
+        self.work(load, self._show)
+
+    def _next(self, retake: bool = False) -> None:
+        if self._fit:
+            self.wizard.adopt(replace(self._fit.table, empty=None) if retake else self._fit.table, self._is_new)
+            if not self._is_new and self._fit.warnings and self._may_pass:
+                toast(self._fit.warnings[0], bad=True)
+            self.wizard.next()
+
+
+class BareStep(LiveStep[CameraWizard, Aim]):
+    _busy = False
+
+    def title(self) -> str:
+        return "Clear the table"
+
+    def is_settled(self) -> bool:
+        return self.wizard.table is not None and self.wizard.table.empty is not None
+
+    def enter(self) -> None:
+        self._busy = False
+        super().enter()
+
+    def looker(self) -> Callable[[Frame], Aim]:
+        return lambda frame: check_aim(frame.image)
+
+    @property
+    def _sheet_gone(self) -> bool:
+        return self.result is not None and not self.result.sheet_seen
+
+    def facts(self) -> object:
+        return self._sheet_gone, self._busy
+
+    def overlay(self, view: LiveView) -> None:
+        aim = self.result
+        if aim and (corners := [px for marker, px in aim.markers_px.items() if marker in SHEET_IDS]):
+            middle_px = sum(each.mean(axis=0) for each in corners) / len(corners)
+            pen.tag("Take this away", view.on_screen([middle_px])[0], theme.GOLD, "up")
+
+    def panel(self) -> list[Widget | None]:
+        table = self.wizard.table
+        stays = "Leave the corner markers, and the" if table and table.marker_corners_mm else "Leave the"
+        skip = "Keep the last picture" if self.is_settled() else "The figures must stay"
+        return [
+            Row(Art(sketches.bare_table(), 130), Text("Take away the sheet, the figures and your elbows.", "label")),
+            Text(f"{stays} camera. One picture of the bare table helps me to spot small figures."),
+            Button(skip, self.wizard.next, disabled=not self._sheet_gone or self._busy),
+        ]
+
+    def foot(self) -> Widget:
+        return self.onward("It is bare: snap!", self._snap, self._sheet_gone and not self._busy)
+
+    def _snap(self) -> None:
+        def snapped(table: Table) -> None:
+            self.wizard.adopt(table, is_new=True)
+            self.wizard.next()
+
+        def failed(line: str) -> None:
+            self._busy = False
+            toast(line, bad=True)
+
+        if self.wizard.table and self.frame:
+            self._busy = True
+            self.update()
+            self.work(partial(with_empty, self.wizard.table, self.frame.image), snapped, failed)

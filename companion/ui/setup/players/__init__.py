@@ -1,0 +1,1 @@
+"""The set-up steps about players and their armies."""

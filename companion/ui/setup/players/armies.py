@@ -1,0 +1,188 @@
+"""Each player in turn chooses their figures. Indignity's armies are secret, so the tablet is passed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from companion.errors import CompanionError
+from companion.kit.art.creatures import creature
+from companion.kit.art.shapes import Rgb
+from companion.play.setup import armies
+from companion.play.setup.armies import Army
+from companion.rules import MOST_FIGURES, Creature, Player, kind_name
+from companion.rules.spelling import counted, listed, sentence
+from companion.ui import theme
+from companion.ui.armies import seat_colour
+from companion.ui.setup.players.players import LONGEST_NAME, badge
+from companion.ui.setup.wizard import Step, aside, pane
+from companion.ui.widgets.buttons import Button, Stepper, Tappable
+from companion.ui.widgets.dialogs import Dialog, toast
+from companion.ui.widgets.entry import ask_text
+from companion.ui.widgets.layout import Card, Column, Flow, Row
+from companion.ui.widgets.pictures import Art, Meter
+from companion.ui.widgets.text import Text
+from companion.userdata.content_files import load_content, save_army
+
+if TYPE_CHECKING:
+    from companion.ui.setup.screen import SetupScreen
+
+
+class EachPlayerStep(Step["SetupScreen"]):
+    """A page that every player has in turn."""
+
+    def __init__(self, wizard: SetupScreen) -> None:
+        super().__init__(wizard)
+        self.seat = 0
+
+    @property
+    def player(self) -> Player:
+        return self.wizard.plan.players[self.seat]
+
+    @property
+    def army(self) -> Army:
+        return self.wizard.plan.army(self.player)
+
+    @property
+    def colour(self) -> Rgb:
+        return seat_colour(self.seat, self.player.colour, self.player.name)
+
+    @property
+    def most_figures(self) -> int:
+        return MOST_FIGURES // len(self.wizard.plan.players)
+
+    def is_settled(self) -> bool:
+        return self.wizard.is_rematch
+
+    def arrive(self, forward: bool) -> None:
+        armies.fill_armies(self.wizard.plan, self.wizard.content)
+        self.turn_to(0 if forward else len(self.wizard.plan.players) - 1)
+
+    def turn_to(self, seat: int) -> None:
+        self.seat = seat
+        self.rewind()
+
+    def back(self) -> bool:
+        if self.seat == 0:
+            return False
+        self.turn_to(self.seat - 1)
+        return True
+
+    def done(self) -> None:
+        if self.seat + 1 < len(self.wizard.plan.players):
+            self.turn_to(self.seat + 1)
+            self.refresh()
+        else:
+            self.wizard.next()
+
+    def take(self, army: Army) -> None:
+        self.wizard.plan.set_army(self.player, army)
+        self.refresh()
+
+    def about(self, army: Army) -> str:
+        kinds = Counter(figure.kind for figure in army)
+        return listed([counted(count, kind_name(kind)) for kind, count in kinds.items()])
+
+    def offer_ready_made(self) -> None:
+        dialog = Dialog("Ready-made", wide=620)
+
+        def take(army: Army) -> None:
+            dialog.close()
+            self.take(army)
+
+        offers = armies.ready_made(self.wizard.plan, self.wizard.content).items()
+        dialog.body.show(
+            *(
+                Tappable(
+                    Column(Text(name, "label", one_line=True), aside(self.about(army)), gap=0),
+                    on_tap=partial(take, army[: self.most_figures]),
+                    name=name,
+                )
+                for name, army in offers
+            )
+        )
+        dialog.open()
+
+
+class ArmyStep(EachPlayerStep):
+    hidden = True  # Behind the curtain, until its owner has the tablet.
+
+    def title(self) -> str:
+        return "Secret armies" if self.hidden else f"Army for {self.player.name}"
+
+    def turn_to(self, seat: int) -> None:
+        super().turn_to(seat)
+        self.hidden = True
+
+    def about(self, army: Army) -> str:
+        return f"{counted(armies.cost_of(army, self.wizard.content), 'point')}: {super().about(army)}"
+
+    def build(self) -> Widget:
+        if self.hidden:
+            return self._curtain()
+        plan, content = self.wizard.plan, self.wizard.content
+        points, cost = armies.points_of(plan, content), armies.cost_of(self.army, content)
+        over = cost > points
+        tally = f"{cost} of {points} points" + (": too many!" if over else "")
+        purse = Row(
+            Art(badge(plan, self.seat), 34),
+            Text(tally, "label", theme.BAD if over else theme.INK, hug=True),
+            Meter(min(1, cost / points), theme.BAD if over else theme.GOOD),
+        )
+        cards = Flow(*(self._card(each, points - cost) for each in content.creatures.values()), cell=400)
+        buttons = Row(
+            Button("Ready-made", self.offer_ready_made, icon="book", hug=True, tall=58),
+            Button("Save", self._ask_name, icon="save", hug=True, tall=58, disabled=not self.army),
+            self.onward("Done", self.done, bool(self.army) and not over),
+        )
+        hint = aside("No points left. Take a figure away to make room for another.") if cost == points else None
+        return pane(purse, self.scroll(cards, hint), buttons)
+
+    def _curtain(self) -> Widget:
+        return pane(
+            Art(creature("giant_crab", 0, self.colour)),
+            Text("Pass the tablet to", "heading", align="center"),
+            Text(self.player.name, "banner", align="center", one_line=True),
+            Text("Everybody else: admire the ceiling.", align="center"),
+            self.onward("Nobody is peeking", self._reveal),
+        )
+
+    def _reveal(self) -> None:
+        self.hidden = False
+        self.refresh()
+
+    def _card(self, kind: Creature, spare: int) -> Widget:
+        name, count = kind_name(kind.kind), sum(figure.kind == kind.kind for figure in self.army)
+        room = self.most_figures - len(self.army)
+        more = max(0, min(room, spare // kind.cost if kind.cost else room))
+        talents = [word for word, has in (("Hits back", kind.retaliates), ("Flies", kind.flies)) if has]
+        facts = [f"Moves {kind.move_fingers:g}", f"Deals {kind.inflicts}", f"Takes {kind.falls_at}", *talents]
+        words = Column(
+            Text(sentence(name), "heading", one_line=True),
+            Text(counted(kind.cost, "point"), "label", theme.ACCENT),
+            aside(". ".join(facts) + "."),
+            gap=0,
+        )
+        stepper = Stepper(name, count, partial(self._set_count, kind.kind), 0, count + more)
+        row = Row(Art(creature(kind.kind, 0, self.colour), 84), words, stepper)
+        return Card(row, pad=10, colour=theme.CARD if count else theme.PAPER)
+
+    def _set_count(self, kind: str, count: int) -> None:
+        counts = Counter(figure.kind for figure in self.army)
+        counts[kind] = count
+        self.take(armies.creatures(counts.elements()))
+
+    def _ask_name(self) -> None:
+        ask_text("A name for this army", "", self._save, LONGEST_NAME)
+
+    def _save(self, name: str) -> None:
+        try:
+            save_army(name, (figure.kind for figure in self.army))
+        except CompanionError as error:
+            toast(str(error), bad=True)
+            return
+        self.wizard.take_content(load_content())
+        toast(f"Saved. {name} is now among the ready-made armies.")

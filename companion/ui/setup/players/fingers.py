@@ -1,0 +1,111 @@
+"""Each player's finger, typed in. With a camera, measuring.py adds the live picture."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+
+from calibration.parse import FINGER_RANGE_MM, HALF_RANGE
+from companion.play.setup.draft import TYPICAL_MM
+from companion.rules import suggest_shared_finger
+from companion.rules.spelling import key
+from companion.ui import theme
+from companion.ui.setup import sketches
+from companion.ui.setup.players.players import badge
+from companion.ui.setup.wizard import Step, aside, note, pane, short
+from companion.ui.widgets.buttons import Button, Toggle
+from companion.ui.widgets.entry import NumberPad
+from companion.ui.widgets.layout import Card, Flow, Row
+from companion.ui.widgets.pictures import Art
+from companion.ui.widgets.text import Text
+
+if TYPE_CHECKING:
+    from companion.ui.setup.screen import SetupScreen  # noqa: F401
+
+
+class FingersStep(Step["SetupScreen"]):
+    def title(self) -> str:
+        return "Fingers, please"
+
+    @property
+    def all_known(self) -> bool:
+        return all(map(self.wizard.plan.has_finger, self.wizard.plan.players))
+
+    def is_settled(self) -> bool:
+        plan = self.wizard.plan
+        return self.all_known and ("shared_finger" in plan.options or not suggest_shared_finger(plan.players))
+
+    def build(self) -> Widget:
+        seats = map(self._seat, range(len(self.wizard.plan.players)))
+        cards = self.scroll(self._sharing(), *seats, centred=True)
+        share = 0.5 if self.app.landscape else 0.42
+        return self.wizard.split(self.guide(), pane(cards, self.onward("Next", self._next, self.all_known)), share)
+
+    def guide(self) -> Widget:
+        words = Text("Figures move in fingers. Yours runs from the big knuckle to the very tip.", align="center")
+        return pane(Art(sketches.finger()), words)
+
+    def shortcuts(self, seat: int) -> list[Widget]:
+        """The ways to a length that need no ruler."""
+        return [Button(who, partial(self._guess, seat, length_mm)) for who, length_mm in TYPICAL_MM.items()]
+
+    def is_current(self, seat: int) -> bool:
+        return False
+
+    def record(self, seat: int, finger_mm: float, half_mm: float | None, plus_minus_mm: float | None = None) -> None:
+        plan = self.wizard.plan
+        plan.set_finger(seat, finger_mm, half_mm)
+        self.app.journal.remember_finger(plan.players[seat].name, finger_mm, half_mm, plus_minus_mm)
+        self._changed()
+
+    def _seat(self, seat: int) -> Widget:
+        plan = self.wizard.plan
+        player = plan.players[seat]
+        finger_mm = player.finger_mm if plan.has_finger(player) else None
+        guessed = key(player.name) in plan.guessed
+        length = f"{'about ' * guessed}{finger_mm:.0f} mm" if finger_mm else "? mm"
+        head = Row(
+            Art(badge(plan, seat), 32),
+            Text(player.name, "heading", one_line=True),
+            Text(length, "heading", theme.GOOD if finger_mm else theme.SOFT_INK, hug=True),
+        )
+        buttons = [*self.shortcuts(seat), Button("Type it", partial(self._ask_finger, seat), icon="ruler")]
+        if finger_mm and not guessed:
+            half_mm = player.half_finger_mm or finger_mm / 2
+            buttons.append(Button(f"Half: {half_mm:.0f}", partial(self._ask_half, seat, finger_mm)))
+        return Card(head, Flow(*buttons), pad=10, colour=theme.GOLD if self.is_current(seat) else theme.CARD)
+
+    def _sharing(self) -> Widget | None:
+        plan = self.wizard.plan
+        shared = plan.options.get("shared_finger") == "on"
+        if not (self.all_known and (shared or suggest_shared_finger(plan.players))):
+            return None
+        longest = max(plan.players, key=lambda player: player.finger_mm or 0)
+        return note(
+            f"{short(longest.name)} has a much longer finger, and would outrun the rest.",
+            Toggle("Share that finger", shared, lambda on: plan.options.update(shared_finger="on" if on else "off")),
+            aside("Everybody then moves as far. The shortest finger still starts."),
+            icon="hand",
+        )
+
+    def _guess(self, seat: int, finger_mm: float) -> None:
+        self.wizard.plan.set_finger(seat, finger_mm, guessed=True)
+        self._changed()
+
+    def _changed(self) -> None:
+        if self.all_known:
+            self.rewind()  # Any suggestion to share a finger is at the top.
+        self.refresh()
+
+    def _ask_finger(self, seat: int) -> None:
+        NumberPad("Big knuckle to tip", lambda mm: self.record(seat, mm, None), *FINGER_RANGE_MM, "mm", False).open()
+
+    def _ask_half(self, seat: int, finger_mm: float) -> None:
+        low, high = (round(share * finger_mm) for share in HALF_RANGE)
+        NumberPad("Middle knuckle to tip", partial(self.record, seat, finger_mm), low, high, "mm", False).open()
+
+    def _next(self) -> None:
+        self.wizard.plan.options.setdefault("shared_finger", "off")
+        self.wizard.next()

@@ -1,0 +1,168 @@
+"""Who is playing, and in what paper."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from companion.errors import CompanionError
+from companion.journal import PlayerProfile
+from companion.kit.art.creatures import creature
+from companion.kit.art.portraits import portrait
+from companion.kit.art.shapes import Drawing
+from companion.play.setup.draft import PAPERS, SetupDraft, is_nameless
+from companion.play.setup.from_camera import army_of
+from companion.rules import options
+from companion.rules.spelling import key
+from companion.ui.armies import emblem, seat_colour
+from companion.ui.setup.wizard import Step, aside, note, pane, short
+from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable, Toggle
+from companion.ui.widgets.dialogs import Dialog, toast
+from companion.ui.widgets.entry import ask_text
+from companion.ui.widgets.layout import Column, Flow, Row
+from companion.ui.widgets.pictures import Art, Icon
+from companion.ui.widgets.text import Text
+from companion.vision import colour_rgb, colour_warnings
+
+if TYPE_CHECKING:
+    from companion.ui.setup.screen import SetupScreen  # noqa: F401
+
+LONGEST_NAME = 40
+MOST_RETURNING = 12  # Anyone else is found by typing their name.
+_CHAMPIONS = ("crane", "tiger", "giant_crab", "frog")
+_DANCERS = ("Granny Whirlwind", "Disco Llama", "Tango Mango", "Sir Spinsalot")
+
+
+def badge(plan: SetupDraft, seat: int) -> Drawing:
+    player = plan.players[seat]
+    return emblem(seat, seat_colour(seat, player.colour, player.name))
+
+
+def _champion(plan: SetupDraft, seat: int) -> Drawing:
+    player = plan.players[seat]
+    if plan.game == "dizzy":
+        return portrait(_DANCERS[seat % len(_DANCERS)])
+    kind = "figure" if plan.game == "skirmish" else _CHAMPIONS[seat % len(_CHAMPIONS)]
+    return creature(kind, 0, seat_colour(seat, player.colour, player.name))
+
+
+def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None = None) -> Dialog:
+    """Ask for a player's colour. `sample` lets them point at it in the camera's picture instead."""
+    player = plan.players[seat]
+
+    def paint(word: str) -> None:
+        try:
+            colour_rgb(word)
+        except CompanionError as error:
+            toast(str(error), bad=True)
+            return
+        plan.paint(seat, word.strip().lower())
+        changed()
+
+    def foil(wanted: bool) -> None:
+        plan.players[seat] = replace(plan.players[seat], foil_frogs=wanted)
+        changed()
+
+    dialog = Dialog(f"Paper for {short(player.name)}", wide=640)
+    swatches = (
+        dialog.button(
+            word.title(),
+            partial(paint, word),
+            "chosen" if word == player.colour else "plain",
+            art=emblem(seat, colour_rgb(word)),
+        )
+        for word in PAPERS
+    )
+    has_frogs = plan.game in ("indignity", "dizzy-indignity")
+    dialog.body.show(Flow(*swatches, cell=145), Toggle("Frogs of foil", player.foil_frogs, foil) if has_frogs else None)
+    dialog.footer.show(
+        dialog.button("Tap it in the picture", sample, icon="camera") if sample else None,
+        dialog.button("Another colour", partial(ask_text, "A colour, such as light blue", "", paint), icon="pencil"),
+    )
+    return dialog.open()
+
+
+class PlayersStep(Step["SetupScreen"]):
+    def title(self) -> str:
+        return "Who is playing?"
+
+    def is_settled(self) -> bool:
+        return self.wizard.is_rematch
+
+    def build(self) -> Widget:
+        plan = self.wizard.plan
+        has_room = len(plan.players) + 1 in options.PLAYERS[plan.game]
+        seated = {key(player.name) for player in plan.players}
+        waiting = [each for each in self.wizard.known if key(each.name) not in seated and not is_nameless(each.name)]
+        body = self.scroll(
+            aside("Tap a name to change it, and a colour to match your paper.", "center"),
+            *map(self._seat, range(len(plan.players))),
+            Button("Add a player", self._add, icon="plus") if has_room else None,
+            *map(note, colour_warnings([army_of(player) for player in plan.players])),
+            Text("Back for more?", "heading") if waiting else None,
+            Flow(*map(self._returning, waiting[:MOST_RETURNING]), cell=180) if waiting else None,
+            centred=True,
+        )
+        rivals = (Art(_champion(plan, seat)) for seat in range(len(plan.players)))
+        parade = (Column if self.app.landscape else Row)(*rivals, fill=True)
+        return pane(self.wizard.split(parade, body, 0.2), self.onward("Next", self._next))
+
+    def _next(self) -> None:
+        plan = self.wizard.plan
+        unmeasured = {key(player.name) for player in plan.players if not player.finger_mm}
+        plan.catch_up([each for each in self.wizard.known if key(each.name) in unmeasured])
+        self.wizard.next()
+
+    def _seat(self, seat: int) -> Widget:
+        plan = self.wizard.plan
+        player = plan.players[seat]
+        colour = "Own" if player.colour.startswith("#") else player.colour.capitalize()
+        paper = Button(
+            colour + (", foil" if player.foil_frogs else ""),
+            partial(choose_paper, plan, seat, self.refresh),
+            art=badge(plan, seat),
+            name=f"Paper {seat + 1}",
+            tall=68,
+            size_hint_x=0.6,
+        )
+        name = Tappable(
+            Text(player.name, "title", one_line=True),
+            Icon("pencil"),
+            on_tap=partial(self._ask_name, seat),
+            name=f"Name {seat + 1}",
+            tall=68,
+        )
+        may_leave = len(plan.players) > options.PLAYERS[plan.game][0]
+        leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
+        return Row(name, paper, leave)
+
+    def _returning(self, known: PlayerProfile) -> Widget:
+        name = Text(known.name, "label", one_line=True)
+        return Tappable(Icon("person"), name, on_tap=partial(self._welcome, known), name=known.name)
+
+    def _ask_name(self, seat: int) -> None:
+        name = self.wizard.plan.players[seat].name
+        ask_text("Your name", "" if is_nameless(name) else name, partial(self._rename, seat), LONGEST_NAME)
+
+    def _rename(self, seat: int, name: str) -> None:
+        try:
+            if name.strip():
+                self.wizard.plan.name_player(seat, name, self.app.journal.player(name))
+        except CompanionError as error:
+            toast(str(error), bad=True)
+        self.refresh()
+
+    def _welcome(self, known: PlayerProfile) -> None:
+        self.wizard.plan.welcome(known)
+        self.refresh()
+
+    def _add(self) -> None:
+        self.wizard.plan.add_player()
+        self.refresh()
+
+    def _remove(self, seat: int) -> None:
+        self.wizard.plan.remove_player(seat)
+        self.refresh()

@@ -1,0 +1,1 @@
+"""The player's data folder, and the small files in it."""

@@ -1,0 +1,60 @@
+from .detection.finder import Finder, Region
+from .detection.shapes.classifier import KINDS, MODEL
+from .imaging.colours import colour_at, colour_rgb, colour_warnings
+from .imaging.drawing import drawn
+from .imaging.overhead import Bounds, Overhead
+from .motion.bump_tracker import Anchor, BumpTracker
+from .motion.changes import small
+from .motion.settling import Settler
+from .pipeline import Watcher
+from .sources.footage import PictureFile
+from .sources.frames import LOOKS_PER_S, Frame, Source
+from .sources.mjpeg import stream_name
+from .sources.pictures import Picture, focal_px, read_picture, write_picture
+from .sources.recorder import Recorder
+from .sources.source import cameras, open_source, steadiest, still
+from .sources.webcam import WANTED_PX, WebcamInfo, ask_permission
+from .tiles.board import SeenBoard, read_board
+from .types import Army, Detection, Point, Sighting, Tracked
+
+__all__ = [
+    "KINDS",
+    "LOOKS_PER_S",
+    "MODEL",
+    "WANTED_PX",
+    "Anchor",
+    "Army",
+    "Bounds",
+    "BumpTracker",
+    "Detection",
+    "Finder",
+    "Frame",
+    "Overhead",
+    "Picture",
+    "PictureFile",
+    "Point",
+    "Recorder",
+    "Region",
+    "SeenBoard",
+    "Settler",
+    "Sighting",
+    "Source",
+    "Tracked",
+    "Watcher",
+    "WebcamInfo",
+    "ask_permission",
+    "cameras",
+    "colour_at",
+    "colour_rgb",
+    "colour_warnings",
+    "drawn",
+    "focal_px",
+    "open_source",
+    "read_board",
+    "read_picture",
+    "small",
+    "steadiest",
+    "still",
+    "stream_name",
+    "write_picture",
+]

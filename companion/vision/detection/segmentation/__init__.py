@@ -1,0 +1,1 @@
+"""Which pixels differ from the bare table, and what they show."""

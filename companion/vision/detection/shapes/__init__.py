@@ -1,0 +1,1 @@
+"""From labelled pixels to figures with a place and a kind."""

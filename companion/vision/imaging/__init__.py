@@ -1,0 +1,1 @@
+"""Picture helpers: masks, colour spaces and drawing."""

@@ -1,0 +1,74 @@
+"""Comparing two pictures without regard to exposure."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.vision.sources.pictures import Picture
+
+Mask = NDArray[np.bool_]
+Levels = NDArray[Any]  # Bytes on a logarithmic scale, where one step is about one per cent of brightness.
+
+DARK = 24  # Added before the logarithm, so that noise in the dark does not count as a large change.
+STEPS_PER_E = 100
+NO_CHANGE = 128
+NOISE_TIMES = 4  # A real change is this many times that of the typical pixel.
+SHIVER = 0.2  # A camera on a broom shivers, which changes each edge by up to this share of its contrast.
+_GRAIN = np.exp(-np.arange(256) / STEPS_PER_E)  # The same grain is more levels in the dark.
+_LOGARITHM = np.round(STEPS_PER_E * np.log1p(np.arange(256) / DARK)).astype(np.uint8)
+
+
+def levels(image: Picture) -> Levels:
+    """The picture on a scale where a change of exposure adds the same to every pixel."""
+    return cv2.LUT(image, _LOGARITHM)
+
+
+def difference(now: Levels, before: Levels) -> Levels:
+    """`now` less `before`, counted from NO_CHANGE."""
+    return cv2.addWeighted(now, 1, before, -1, NO_CHANGE)
+
+
+def strongest(change: Levels) -> Levels:
+    """Each pixel's largest channel."""
+    blue, green, red = cv2.split(change)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def beyond_noise(apart: Levels, now: Levels, before: Levels, least: int) -> Mask:
+    """Where two pictures lie further apart than grain or a shivering camera would put them, and at least so far."""
+    greys = [cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (now, before)]
+    contrast = cv2.min(*(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for grey in greys))
+    grey = cv2.min(*greys)
+    grain = float(np.median(apart[::6, ::6] / _GRAIN[grey[::6, ::6]]))
+    steps = np.clip(NOISE_TIMES * grain * _GRAIN, least, 255).astype(np.uint8)
+    return np.asarray(apart > cv2.addWeighted(cv2.LUT(grey, steps), 1, contrast, SHIVER, 0))
+
+
+def grown(mask: Mask, by: int) -> Mask:
+    """The mask with a round margin."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * by + 1, 2 * by + 1))
+    return cv2.dilate(mask.view(np.uint8), disc).view(np.bool_)
+
+
+def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
+    """The mask stretched over a picture of this shape."""
+    return cv2.resize(mask.view(np.uint8), (shape[1], shape[0]), interpolation=cv2.INTER_NEAREST_EXACT).view(np.bool_)
+
+
+def parts(mask: Mask, least_px: float = 0) -> Iterator[Mask]:
+    """Each connected part of at least so many pixels."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return (labels == label for label in range(1, count) if stats[label, cv2.CC_STAT_AREA] >= least_px)
+
+
+def joined_to(mask: Mask, seeds: Mask) -> Mask:
+    """Those connected parts of the mask that hold a seed."""
+    if not (seeds & mask).any():
+        return np.zeros_like(mask)
+    count, labels = cv2.connectedComponents(mask.view(np.uint8))
+    chosen = np.zeros(count, np.bool_)
+    chosen[labels[seeds & mask]] = True
+    return np.asarray(chosen.take(np.asarray(labels, np.int32)))

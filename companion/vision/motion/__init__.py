@@ -1,0 +1,1 @@
+"""What moved: settling, changed regions and camera bumps."""

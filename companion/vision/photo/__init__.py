@@ -1,0 +1,1 @@
+"""Finding figures with no fitted table. Only `scan` uses this."""

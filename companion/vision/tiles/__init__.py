@@ -1,0 +1,1 @@
+"""Reading Dizzy Dancing's printed board."""

@@ -1,0 +1,37 @@
+import pytest
+
+from calibration.errors import CalibrationError
+from calibration.parse import finger_lengths_mm, point_px, table_size_mm
+
+
+@pytest.mark.parametrize("text", ["85", " 85 MM ", "8,5cm", "8.5\u00a0cm", "８５", "\ufeff85", "3.346 in", '3.346"'])
+def test_a_finger_can_be_typed_in_many_ways(text):
+    assert finger_lengths_mm(text) == (85, 42.5)
+
+
+@pytest.mark.parametrize("text", ["", "long", "nan", "inf", "-85", "0", "8.5", "850", "85 feet", "8 5", "1e99"])
+def test_what_cannot_be_a_finger_is_refused(text):
+    with pytest.raises(CalibrationError, match="millimetres"):
+        finger_lengths_mm(text)
+
+
+def test_a_half_finger_is_kept_if_it_could_be_one():
+    assert finger_lengths_mm("85", "47") == (85, 47)
+    with pytest.raises(CalibrationError, match="middle knuckle"):
+        finger_lengths_mm("85", "84")
+
+
+@pytest.mark.parametrize("text", ["1200x800", "120 × 80 cm", "1.2m X 80cm", "1,2 by 0,8 m"])
+def test_a_table_size_can_be_typed_in_many_ways(text):
+    assert table_size_mm(text) == pytest.approx((1200, 800))
+
+
+@pytest.mark.parametrize("text", ["-3,4.5", "(−3, 4.5)", "-3e0,+4.5"])
+def test_a_pixel_may_be_negative(text):
+    assert point_px(text) == (-3, 4.5)
+
+
+@pytest.mark.parametrize("text", ["3", "3,4,5", "a,b", "nan,1", "1e999,1", ",", "--jsno"])
+def test_what_is_no_pixel_is_refused(text):
+    with pytest.raises(CalibrationError, match="not a pixel"):
+        point_px(text)

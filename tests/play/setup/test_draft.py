@@ -1,0 +1,157 @@
+"""What set-up remembers, and how it matches figures, without a window."""
+
+import dataclasses
+import math
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from calibration.errors import CalibrationError
+from companion.errors import CompanionError
+from companion.play.camera.saved_table import load_table, recognise, save_table, table_path
+from companion.play.setup import armies as recruiting
+from companion.play.setup import placement
+from companion.play.setup.draft import SetupDraft, load_plan, plan_path, save_plan
+from companion.rules.content import built_in
+from companion.rules.options import PLAYERS, TITLES
+from companion.rules.start.deployment import problems
+from companion.vision.sources.pictures import read_picture
+from companion.vision.types import Tracked
+
+
+def plan_for(game, players=2):
+    plan = SetupDraft(way="touch")
+    plan.choose_game(game)
+    while len(plan.players) < players:
+        plan.add_player()
+    for seat in range(players):
+        plan.set_finger(seat, 70 + 5 * seat)
+    recruiting.fill_armies(plan, built_in())
+    return plan
+
+
+@pytest.mark.parametrize(("game", "players"), [(game, count) for game in TITLES for count in PLAYERS[game]])
+def test_what_is_offered_is_a_legal_game(game, players):
+    assert problems(placement.suggested(plan_for(game, players).setup(built_in()), {})) == []
+
+
+def test_the_frozen_sample_opens(fixtures, data_home):
+    data_home.mkdir()
+    shutil.copy(fixtures / "formats" / "last-setup-v1.json", plan_path())
+    plan = load_plan()
+    assert [player.name for player in plan.players] == ["Zoë", "Blue"]
+    assert plan.options == {"points": "13"} and len(plan.setup(built_in()).figures) == 4
+
+
+@pytest.mark.parametrize(("path", "load"), [(plan_path, load_plan), (table_path, load_table)])
+def test_a_newer_file_is_refused_and_left_alone(path, load, data_home, oak_table):
+    data_home.mkdir()
+    path().write_text(newer := '{"format": "indignity-table", "version": 99}')
+    with pytest.raises((CompanionError, CalibrationError), match="newer"):
+        load()
+    with pytest.raises(CompanionError, match="newer"):
+        save_plan(SetupDraft()) if load is load_plan else save_table(oak_table)
+    assert path().read_text() == newer
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"\xff\xfe", b"[]", b'{"game": "chess"}', b'{"chosen": {"dizzy": {"board": "x"}}}']
+)
+def test_a_damaged_set_up_is_named_and_then_written_afresh(data, data_home):
+    data_home.mkdir()
+    plan_path().write_bytes(data)
+    with pytest.raises(CompanionError, match="damaged"):
+        load_plan()
+    save_plan(plan := plan_for("dizzy"))
+    assert load_plan() == plan
+
+
+def test_players_named_for_colours_swap_names_with_their_paper_and_keep_their_armies():
+    plan = plan_for("skirmish")
+    armies = list(map(plan.army, plan.players))
+    plan.paint(0, "blue")
+    plan.paint(1, "white")
+    assert [player.name for player in plan.players] == ["Blue", "White"]
+    assert list(map(plan.army, plan.players)) == armies and armies[0] != armies[1]
+
+
+def test_a_guessed_finger_does_not_count_on_a_real_table():
+    plan = plan_for("indignity")
+    plan.set_finger(0, 65, guessed=True)
+    assert plan.has_finger(plan.players[0])
+    plan.way = "camera"
+    assert [plan.has_finger(player) for player in plan.players] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("picture", "known"),
+    [("1-oak-daylight/scene-3.jpg", True), ("3-pine-lamp/empty.jpg", False), ("2-cloth-mixed/empty.jpg", False)],
+)
+@pytest.mark.parametrize("markers", [True, False])
+def test_only_the_same_table_is_recognised(picture, known, markers, oak_table, fixtures):
+    table = oak_table if markers else dataclasses.replace(oak_table, marker_corners_mm={}, method="paper")
+    assert (recognise(table, read_picture(fixtures / "scenes" / picture)) is not None) == known
+
+
+def duel():
+    plan = plan_for("indignity")
+    for player in plan.players:
+        plan.set_army(player, recruiting.creatures(["crane", "tiger"]))
+    return plan.setup(built_in())
+
+
+def seen(army, kind, x):
+    return Tracked(f"{army}-{kind}-{x}", army, kind, (x, 0), ())
+
+
+def places(setup):
+    return {figure.id: figure.at and figure.at[0] for figure in setup.figures}
+
+
+def test_saying_that_the_crane_is_the_tiger_swaps_them_until_it_is_moved():
+    setup, table, line = duel(), [seen("Red", "crane", 100), seen("Red", "tiger", 200)], placement.Lineup()
+    line.say(setup, table, (100, 0), setup.figures[1])
+    assert list(places(line.placed(setup, table)).values()) == [200, 100, None, None]
+    assert list(places(line.placed(setup, [seen("Red", "tiger", 300)])).values()) == [None, 300, None, None]
+
+
+def test_a_missed_figure_stays_where_it_was_put_until_the_camera_finds_it():
+    setup, mug, line = duel(), seen("Blue", "tiger", 500), placement.Lineup()
+    line.say(setup, [mug], (-100, 0), setup.figures[3])
+    assert places(line.placed(setup, [mug]))["blue-tiger-1"] == -100
+    assert places(line.placed(setup, [mug, seen("Blue", "tiger", -130)]))["blue-tiger-1"] == -130
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["Red", "Blue"]), st.sampled_from(["crane", "tiger"])), max_size=6), st.data()
+)
+def test_no_two_figures_get_one_place_and_the_last_word_stands(things, data):
+    setup, line = duel(), placement.Lineup()
+    table = [seen(*thing, 100 * index) for index, thing in enumerate(things)]
+    for _ in range(3):
+        at, like = (100 * data.draw(st.integers(0, 6)), 0), data.draw(st.sampled_from(setup.figures))
+        line.say(setup, table, at, like)
+        found = places(line.placed(setup, table))
+        taken = [x for x in found.values() if x is not None]
+        assert found[like.id] == at[0] and len(taken) == len(set(taken))
+
+
+def test_a_drawn_field_is_the_loop_or_the_box_round_a_diagonal():
+    loop = [(400 * math.cos(step / 10), 300 * math.sin(step / 10)) for step in range(63)]
+    assert len(placement.drawn_field(loop, four_sided=False)) > 4 == len(placement.drawn_field(loop, four_sided=True))
+    assert set(placement.drawn_field([(0, 0), (150, 160), (300, 300)], False)) == {
+        (0, 0),
+        (0, 300),
+        (300, 0),
+        (300, 300),
+    }
+
+
+def test_an_old_deployment_that_is_no_longer_legal_is_replaced():
+    setup = duel()
+    old = placement.places_in(placement.suggested(setup, {}))
+    assert placement.places_in(placement.suggested(setup, old)) == old
+    assert problems(placement.suggested(replace(setup, options={"deploy": "9"}), old)) == []

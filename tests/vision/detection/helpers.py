@@ -1,0 +1,78 @@
+"""The fixtures' tables, and scoring what is found on them."""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.fitting.fit import fit_table
+from companion.vision.types import Army
+from tests.conftest import ROOT
+
+SCENES = ROOT / "fixtures" / "scenes"
+OAK, CLOTH, PINE, GINGHAM = "1-oak-daylight", "2-cloth-mixed", "3-pine-lamp", "4-gingham-dim"
+SAME_FIGURE_MM = 20
+
+
+def picture(place, name="scene-3.jpg"):
+    return cv2.imread(str(SCENES / place / name))
+
+
+@cache
+def truth(place):
+    return json.loads((SCENES / place / "truth.json").read_text())
+
+
+@cache
+def table(place):
+    return fit_table(picture(place, "sheet.jpg"), picture(place, "empty.jpg"))
+
+
+def armies(place):
+    return [Army(name, name, paper["foil_frogs"]) for name, paper in truth(place)["armies"].items()]
+
+
+def there(place, name="scene-3.jpg"):
+    return truth(place)["scenes"][name]
+
+
+@dataclass
+class Score:
+    missed: int
+    false: int
+    misnamed: int
+    p95_mm: float
+
+
+def paired(wanted, found, centre="centre_mm", within=SAME_FIGURE_MM):
+    """Closest-first pairs of one army, as (wanted, found, distance)."""
+    near = [(w, f, math.dist(w[centre], getattr(f, centre))) for w in wanted for f in found if w["army"] == f.army]
+    pairs = []
+    for want, figure, distance in sorted(near, key=lambda pair: pair[2]):
+        if distance <= within and not any(want is w or figure is f for w, f, _ in pairs):
+            pairs.append((want, figure, distance))
+    return pairs
+
+
+def score(wanted, found):
+    pairs = paired(wanted, found)
+    return Score(
+        missed=len(wanted) - len(pairs),
+        false=len(found) - len(pairs),
+        misnamed=sum(want["kind"] != figure.kind for want, figure, _ in pairs),
+        p95_mm=float(np.quantile([distance for *_, distance in pairs] or [math.inf], 0.95, method="higher")),
+    )
+
+
+def paint(image, place, outline_mm, rgb, height_mm=10):
+    """Lay a flat shape on the table."""
+    corners = np.round(table(place).to_px(outline_mm, height_mm) * 16).astype(np.int32)
+    cv2.fillPoly(image, [corners], rgb[::-1], cv2.LINE_AA, shift=4)
+
+
+def disc(x, y, radius):
+    turns = np.linspace(0, math.tau, 24, endpoint=False)
+    return np.column_stack([x + radius * np.cos(turns), y + radius * np.sin(turns)])

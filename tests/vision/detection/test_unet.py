@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from scipy.signal import correlate
+
+from companion.vision.detection.segmentation import unet
+from companion.vision.detection.segmentation.patches import Survey
+from companion.vision.detection.segmentation.unet import PixelClass, segment
+from companion.vision.imaging.masks import Box, whole
+from tests.vision.detection.helpers import PINE, picture, table, there
+
+
+@pytest.mark.parametrize(("name", "step"), [("in", 1), ("half_down", 2), ("fine", 1)])
+def test_a_layer_is_a_plain_convolution(name, step):
+    weights, bias = unet._numbers()[name], unet._numbers()[f"{name}_bias"]
+    image = np.random.default_rng(0).standard_normal((8, 12, weights.shape[2]), np.float32)
+    padded = np.pad(image, [(len(weights) // 2,) * 2] * 2 + [(0, 0)])
+    plain = np.dstack([correlate(padded, weights[..., out], "valid") for out in range(len(bias))]) + bias
+    assert unet._layer(name, image) == pytest.approx(np.maximum(plain[::step, ::step], 0), abs=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 50), (37, 41)])
+@pytest.mark.parametrize("mm_per_px", [0.3, 1.5, 4])
+def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px):
+    bare = np.full((*shape, 3), (-0.4, 0.1, 0.2), np.float32)
+    answer = segment(bare, bare, mm_per_px)
+    assert answer.shares[PixelClass.TABLE].shape == answer.middles.shape == shape
+    assert answer.shares[PixelClass.TABLE].min() > 0.8
+    assert answer.middles.max() < 0.1
+
+
+def test_wads_foil_and_folds_are_told_apart_with_no_colour_given():
+    image = picture(PINE)
+    survey = Survey(table(PINE), image)
+    sorts = np.zeros(image.shape[:2], int)
+    for patch in survey.patches(image, survey.backdrop.light(image), whole(image)):
+        sorts[patch.box.slices][patch.changed > 0] = np.argmax(patch.guess.shares, axis=0)[patch.changed > 0]
+    right = []
+    for figure in there(PINE):
+        near = sorts[Box(*map(round, figure["centre_px"]), 1, 1).grown(6).slices]
+        wanted = (
+            PixelClass.FOLD
+            if figure["kind"] != "frog"
+            else PixelClass.FOIL
+            if figure["army"] == "yellow"
+            else PixelClass.WAD
+        )
+        right.append(np.bincount(near[near > 0], minlength=1).argmax() == wanted)
+    assert np.mean(right) >= 0.9
