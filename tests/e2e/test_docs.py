@@ -17,7 +17,7 @@ from companion.play.demo.demo import FOOTAGE
 from companion.vision.sources.pictures import read_picture
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OAK = ROOT / "fixtures/scenes/1-oak-daylight"
 PICTURES = {"sheet.jpg": "sheet.jpg", "empty.jpg": "empty.jpg", "bare.jpg": "empty.jpg", "table.jpg": "scene-1.jpg"}
 CAMERA = "0"  # There is none here, so a picture of what it would see stands in for it.
@@ -84,4 +84,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
