@@ -40,6 +40,15 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def oak_table(fixtures):
+    from calibration.fitting.fit import fit_table
+    from companion.vision import read_picture
+
+    oak = fixtures / "scenes" / "1-oak-daylight"
+    return fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg"))
+
+
 @pytest.fixture
 def companion():
     """Runs the real command, and gives back the finished process."""

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from calibration.fitting.fit import fit_table
-from companion.vision.sources.pictures import read_picture
 from tests.ui.helpers import Driver
 from tests.ui.setup.helpers import Phone
 
@@ -16,11 +14,6 @@ def oak(fixtures):
 @pytest.fixture(scope="session")
 def truth(oak):
     return json.loads((oak / "truth.json").read_text())
-
-
-@pytest.fixture(scope="session")
-def oak_table(oak):
-    return fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg"))
 
 
 @pytest.fixture
