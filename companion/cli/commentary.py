@@ -8,6 +8,7 @@ from companion.play.camera.headless import Report, Unattended
 from companion.play.session import Session
 from companion.play.updates import Call, Question
 from companion.rules import name_of, orders, prompt, tell
+from companion.rules.notation.writing import summary
 from companion.rules.spelling import counted, listed, sentence
 from companion.vision import Recorder, Source
 
@@ -75,6 +76,7 @@ class _Commentary:
             "calls": [_call(call) for call in news.new_calls] if news else [],
             "open_calls": [_call(call) for call in session.calls] if session else [],
             "question": question and {"text": question.text, "answers": question.answers, "figure": question.figure},
+            "state": session and summary(session.game),
             "story": story,
             "to_act": session and session.state.to_act,
             "game": session and session.game_id,

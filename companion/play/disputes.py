@@ -47,6 +47,11 @@ class Disputes:
         """The newest question. Answering it first leaves the earlier ones answerable."""
         return next((asked.question for asked in reversed(self._asked.values())), None)
 
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """All that are open, the oldest first."""
+        return tuple(asked.question for asked in self._asked.values())
+
     def answer(self, question: Question, index: int) -> None:
         """Act on an answer, unless its question has lapsed."""
         for topic, asked in self._asked.items():
