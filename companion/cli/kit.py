@@ -17,7 +17,7 @@ def print_kit(
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="The paper in your printer.")] = "a4",
     board: Annotated[str, typer.Option(metavar="3x4", help="Dizzy Dancing's board, up to 9x9.")] = "3x4",
     only: Annotated[
-        str, typer.Option(metavar="PART,...", help="Some of: markers, rulers, folding, rules, board, tiles.")
+        str, typer.Option(metavar="PART,...", help="Some of: markers, rulers, cards, folding, rules, board, tiles.")
     ] = "",
     as_json: JsonFlag = False,
 ) -> None:

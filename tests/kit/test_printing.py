@@ -53,10 +53,10 @@ def assert_square(corners_mm, side_mm, centre_mm=None):
     assert np.abs(corners_mm - upright - centre_mm).max() < WITHIN_MM
 
 
-def dizzy_markers(page):
+def markers_of(page, dictionary=dizzy_layout.DICTIONARY):
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, dizzy_layout.DICTIONARY))
+    codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, dictionary))
     corners, ids, _ = cv2.aruco.ArucoDetector(codes, settings).detectMarkers(page)
     return {int(number): to_mm(quad[0], page) for number, quad in zip(ids.ravel(), corners, strict=True)}
 
@@ -109,8 +109,21 @@ def test_the_check_ruler_is_200_mm(paper):
     assert ticks_mm[-1] - ticks_mm[0] == pytest.approx(200, abs=WITHIN_MM)
 
 
+@both_papers
+def test_the_four_cards_are_60_mm_with_a_white_margin(paper):
+    page = rasterise(kit(paper), 5, FINE)
+    found = markers_of(page, "DICT_4X4_50")
+    assert set(found) == {20, 21, 22, 23}
+    for corners_mm in found.values():
+        assert_square(corners_mm, 60)
+        column, row = np.round(corners_mm[0] * (FINE, -FINE) + np.array(page.shape[1::-1]) / 2).astype(int)
+        with_margin = page[row - 10 * FINE : row + 70 * FINE, column - 10 * FINE : column + 70 * FINE].copy()
+        with_margin[9 * FINE : -9 * FINE, 9 * FINE : -9 * FINE] = 255
+        assert with_margin.min() == 255
+
+
 def test_no_other_page_could_be_taken_for_a_table_marker():
-    for number in (0, *range(4, len(page_texts(kit("a4"))))):
+    for number in (0, 4, *range(6, len(page_texts(kit("a4"))))):
         assert find_markers(rasterise(kit("a4"), number, 2)) == {}, number
 
 
@@ -130,12 +143,12 @@ def test_the_printed_markers_calibrate_a_table():
 @both_papers
 def test_board_and_tile_markers_are_the_sizes_the_reader_expects(paper):
     pages = len(page_texts(kit(paper)))
-    floors = dizzy_markers(rasterise(kit(paper), pages - 2, FINE))
+    floors = markers_of(rasterise(kit(paper), pages - 2, FINE))
     assert len(floors) == 12
     for number, corners_mm in floors.items():
         centre_mm = np.array(dizzy_layout.square_centre_mm(dizzy_layout.floor_square(number))) - (90, 120)
         assert_square(corners_mm, dizzy_layout.FLOOR_MARKER_MM, centre_mm)
-    tile = dizzy_markers(rasterise(kit(paper), pages - 1, FINE))
+    tile = markers_of(rasterise(kit(paper), pages - 1, FINE))
     assert set(tile) == {dizzy_layout.FIRST_FACE_ID + 3, dizzy_layout.BACK_ID}
     x, y = dizzy_pages.fold_middle(0)
     face_mm = np.array([x, y - dizzy_layout.TILE_MM / 2]) + dizzy_layout.FACE_MARKER_AT_MM
@@ -187,8 +200,8 @@ def test_every_measured_player_gets_a_ruler():
 
 def test_the_cover_lists_the_right_pages():
     texts = page_texts(printed(board=(4, 5), cast=[dancer(3)]))
-    assert "14–17 Dizzy Dancing board" in texts[0]
-    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [14, 15, 16, 17]
+    assert "15–18 Dizzy Dancing board" in texts[0]
+    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [15, 16, 17, 18]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from companion.errors import CompanionError
 from companion.kit.art.creatures import creature
 from companion.kit.art.picture import box
 from companion.kit.art.shapes import BLUE, CREAM, RED, mirrored, placed
+from companion.kit.pdf.card_pages import card_pages
 from companion.kit.pdf.dizzy_pages import board_pages, tile_pages
 from companion.kit.pdf.fold_pages import fold_pages
 from companion.kit.pdf.rules_pages import rules_pages
@@ -26,6 +27,7 @@ from companion.userdata.files import write_atomically
 PARTS = {
     "markers": ("Corner markers and centre sheet", "They show the camera the table. To play today, print just these."),
     "rulers": ("Finger rulers", "Your own finger, in paper."),
+    "cards": ("Answer cards", "Yes, no, end turn and undo. Show one to the camera in place of a tap."),
     "folding": ("How to make the creatures", "Frog, tiger, crane, flapping crane and giant crab."),
     "rules": ("The rules", "Four games, a page each."),
     "board": ("Dizzy Dancing board", "The dance floor."),
@@ -53,6 +55,7 @@ def write_kit(
     makers: dict[str, Callable[[], list[Page]]] = {
         "markers": table_pages,
         "rulers": partial(ruler_pages, players),
+        "cards": card_pages,
         "folding": fold_pages,
         "rules": rules_pages,
         "board": partial(board_pages, *board),
@@ -123,4 +126,4 @@ def _contents(parts: dict[tuple[str, str], list[Page]], sheet: Sheet) -> None:
         sheet.text(f"{first}–{last}" if last > first else str(first), -62, y, 5, "right", bold=True, colour=RED)
         sheet.text(title, -56, y, 5, bold=True)
         sheet.text(purpose, -56, y - 5, 3.6)
-        first, y = last + 1, y - 13.5
+        first, y = last + 1, y - 12
