@@ -11,6 +11,7 @@ from companion.cli.games import commands as games
 from companion.cli.output import warn
 from companion.errors import CompanionError
 from companion.rules.errors import RulesError
+from companion.userdata.log import start_log
 from hardware.errors import HardwareError
 
 MISTYPED = 2  # The usual status for a command line that cannot be understood.
@@ -26,6 +27,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may hold letters that this terminal lacks.
+    start_log()
     try:
         sys.exit(app(prog_name="companion", standalone_mode=False))
     except (CalibrationError, CompanionError, HardwareError, RulesError) as error:

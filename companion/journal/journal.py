@@ -66,7 +66,7 @@ class Journal:
         self.keeper = RetryingWriter(folder)
         self.album = Album(folder / "photos")
         self._open: dict[str, OpenGame] = {}
-        self.keeper.read(lambda _: None)
+        self.keeper.try_read(lambda _: None)
 
     def __enter__(self) -> Self:
         return self
@@ -88,7 +88,7 @@ class Journal:
     @property
     def failure(self) -> CompanionError | None:
         """Why something is not saved, or why the log cannot be read."""
-        return self.keeper.failure or self.keeper.vault.unreadable
+        return self.keeper.failure or self.keeper.unreadable
 
     @property
     def notice(self) -> str | None:
@@ -176,7 +176,8 @@ class Journal:
         game_id = storable(game_id)
         for summary in self._summaries(lambda tables: tables.expected(game_id), lambda each: each.id == game_id):
             return summary
-        raise CompanionError(f"There is no game {game_id} in the log. `companion games list` shows their ids.")
+        missing = f"There is no game {game_id} in the log. `companion games list` shows their ids."
+        raise self.keeper.unreadable or CompanionError(missing)
 
     def entry(self, game_id: str) -> GameRecord:
         """A whole game, but for its photos."""
@@ -217,7 +218,7 @@ class Journal:
     def players(self) -> list[PlayerProfile]:
         """The returning players, the most recent first."""
         with self.keeper.lock:
-            found = {spelling.key(known.name): known for known in self.keeper.read(Tables.players)}
+            found = {spelling.key(known.name): known for known in self.keeper.try_read(Tables.players) or ()}
             for known in self.keeper.unsaved.players:
                 found[spelling.key(known.name)] = found.get(spelling.key(known.name), known).joined(known)
         return sorted(found.values(), key=lambda known: known.seen, reverse=True)
@@ -261,7 +262,8 @@ class Journal:
         with self.keeper.lock:
             unsaved = self.keeper.unsaved
             changed = {*unsaved.games, *unsaved.edits}
-            found = unsaved.over(self.keeper.read(lambda tables: query(tables) + _stored(tables, list(changed))))
+            stored = self.keeper.try_read(lambda tables: query(tables) + _stored(tables, list(changed)))
+            found = unsaved.over(stored or [])
         return [summary for summary in found if summary.id not in changed or wanted(summary)]
 
 

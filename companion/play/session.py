@@ -1,44 +1,71 @@
-"""A game in progress. Taps, dice, devices and the camera all come through here."""
+"""A game in progress. One thread owns it: inputs queue for that thread, and outputs read its snapshots."""
 
 from __future__ import annotations
 
+import copy
+import logging
+import math
 import random
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.journal import Journal
 from companion.play.disputes import Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.tiles import TileReader
-from companion.play.updates import Call, Ghost, Question, SessionUpdate
-from companion.rules import Action, Figure, Game, Refusal, Setup, State
-from companion.rules.commands import Command, Redo, Undo
+from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
+from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt
+from companion.rules.commands import Command, End, Redo, Undo
+from companion.rules.spelling import sentence
 
 if TYPE_CHECKING:
     from companion.vision import SeenBoard, Sighting
 
+T = TypeVar("T")
 Listener = Callable[[SessionUpdate], object]
+
+REACTION_S = 1.0  # An End that comes this soon after the camera passed the turn was meant for the turn before.
+
+_log = logging.getLogger(__name__)
 
 
 class Session:
-    """Any thread may use it. Listeners are called on the thread that made the change, and must not wait."""
+    """Any thread may use it. Each method runs on the game's thread, and all but `post` wait for the result.
+
+    A command may carry the `version` of the snapshot that it was meant for. It is refused if the turn has passed
+    since then, and an undo or redo is refused if anything at all has been played since.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from companion.rules import Player
+    >>> players = (Player("Ann", finger_mm=80), Player("Bo", finger_mm=90))
+    >>> figures = (Figure("a", "Ann", "frog", at=(0, 0)), Figure("b", "Bo", "frog", at=(500, 0)))
+    >>> with TemporaryDirectory() as folder, Journal(Path(folder)) as journal:
+    ...     session = Session.start(Setup("indignity", players, figures, anywhere=True), journal)
+    ...     shown = session.snapshot
+    ...     first, second = (session.play(End(), version=shown.version) for _ in range(2))
+    >>> shown.state.to_act, session.snapshot.state.to_act, isinstance(second, Refusal)
+    ('Ann', 'Bo', True)
+    """
 
     def __init__(
         self, game: Game, journal: Journal, game_id: str, app_rolls: bool = True, dice: random.Random | None = None
     ) -> None:
-        self.game, self.journal, self.game_id = game, journal, game_id
-        self._lock = threading.RLock()
-        self._listeners: list[Listener] = []
+        self.journal, self.game_id = journal, game_id
+        self.clock: Callable[[], float] = time.monotonic
+        self._thread = ThreadPoolExecutor(1, "game")
+        self._thread_id = self._thread.submit(threading.get_ident).result()
+        self._listeners: dict[object, Listener] = {}
         self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
         self._disputes = Disputes()
         self._reader = self._new_reader()
-        self.state: State = game.state  # It changes only once the journal has the reason.
-        self.calls: tuple[Call, ...] = ()
-        self.question: Question | None = None
-        self.ghosts: tuple[Ghost, ...] = ()  # Every figure that the table has in the wrong place, called or not.
+        self._turn_began_version = 0
+        self._camera_passed_turn_s = -math.inf
+        self.snapshot = Snapshot(copy.copy(game))
         self.app_rolls = app_rolls
 
     @classmethod
@@ -54,60 +81,92 @@ class Session:
         """Go on with a logged game."""
         return cls(journal.load(game_id), journal, game_id, app_rolls)
 
-    def listen(self, listener: Listener) -> Callable[[], None]:
-        """Hear of every change, until the function given back is called."""
+    def listen(self, listener: Listener) -> Callable[[], object]:
+        """Hear of every change, until the function given back is called.
 
-        def unlisten() -> None:
-            with self._lock:
-                self._listeners = [other for other in self._listeners if other is not listener]
+        Listeners run on the game's thread. They must not wait, so of this class they may call only `post`.
+        """
+        key = object()
+        self._listeners[key] = listener
+        return lambda: self._listeners.pop(key, None)
 
-        with self._lock:
-            self._listeners = [*self._listeners, listener]
-        return unlisten
-
-    def play(self, command: Command, source: str = "tap") -> Action | Refusal:
-        """Carry out a command. If it needs a roll that the app is not to make, it waits in `awaited`."""
-        with self._changing():
-            if isinstance(command, Undo | Redo):
-                verdict = (self._recorder.undo if isinstance(command, Undo) else self._recorder.redo)(source)
-                if isinstance(verdict, Action):
-                    self._reader.discard_pending_moves()
-                return verdict
-            return self._reader.play(command, source)
+    # Shorthands for one fact. To read several that agree with each other, take `snapshot` once.
 
     @property
-    def can_undo(self) -> bool:
-        with self._lock:
-            return self._recorder.can_undo
+    def state(self) -> State:
+        return self.snapshot.state
 
     @property
-    def can_redo(self) -> bool:
-        return self.game.can_redo
+    def game(self) -> Game:
+        return self.snapshot.game
 
     @property
-    def app_rolls(self) -> bool:
-        """Whether the app rolls every die that is due. If not, they come through `offer_roll` or in commands."""
-        return self._recorder.app_rolls
+    def calls(self) -> tuple[Call, ...]:
+        return self.snapshot.calls
 
-    @app_rolls.setter
-    def app_rolls(self, rolls: bool) -> None:
-        with self._changing():
-            self._recorder.app_rolls = rolls
+    @property
+    def question(self) -> Question | None:
+        return self.snapshot.question
+
+    @property
+    def ghosts(self) -> tuple[Ghost, ...]:
+        return self.snapshot.ghosts
 
     @property
     def awaited(self) -> str | None:
-        """The die that is wanted now, in words."""
-        with self._lock:
-            return self._recorder.awaited
+        return self.snapshot.awaited
 
     @property
     def pending_dice(self) -> tuple[int, ...]:
-        """The dice offered so far towards a player's roll for the round."""
-        return tuple(face for face, _ in self._recorder.pending_dice)
+        return self.snapshot.pending_dice
+
+    @property
+    def can_undo(self) -> bool:
+        return self.snapshot.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.snapshot.can_redo
+
+    @property
+    def app_rolls(self) -> bool:
+        return self.snapshot.app_rolls
+
+    @app_rolls.setter
+    def app_rolls(self, rolls: bool) -> None:
+        self._change(lambda: setattr(self._recorder, "app_rolls", rolls))
+
+    def play(self, command: Command, source: str = "tap", version: int | None = None) -> Action | Refusal:
+        """Carry out a command. If it needs a roll that the app is not to make, it waits in `awaited`."""
+        return self.play_all([command], source, version)
+
+    def play_all(
+        self, commands: Sequence[Command], source: str = "tap", version: int | None = None
+    ) -> Action | Refusal:
+        """Carry out commands until one is refused, with no other input between them. Gives the last verdict."""
+        return self._wait(self.post(commands, source, version))
+
+    def post(
+        self, commands: Sequence[Command], source: str = "tap", version: int | None = None
+    ) -> Future[Action | Refusal]:
+        """As `play_all`, without waiting."""
+
+        def play() -> Action | Refusal:
+            if version is not None and (stale := self._stale(commands, version)):
+                return stale
+            verdict: Action | Refusal = Refusal("There is nothing to play.")
+            for command in commands:
+                if isinstance(verdict := self._play(command, source), Refusal):
+                    break
+                self._recorder.roll_what_is_due()
+            return verdict
+
+        return self._thread.submit(self._apply, play)
 
     def offer_roll(self, face: int, origin: str = "typed") -> bool:
         """Give one die's result. False if nobody asked for it."""
-        with self._changing():
+
+        def offer() -> bool:
             used = self._recorder.offer_roll(face, origin)
             if used:
                 self._reader.catch_up()
@@ -115,81 +174,145 @@ class Session:
                 self._disputes.notice = f"A {face} was rolled, but nobody asked for it."
             return used
 
+        return self._change(offer)
+
     def cancel_roll(self) -> None:
         """Drop the attack that waits for its die, or the dice offered so far."""
-        with self._changing():
+
+        def cancel() -> None:
             if self._recorder.pending_attack:
                 self._reader.discard_pending_moves()
             self._recorder.pending_attack, self._recorder.pending_dice = None, []
 
+        self._change(cancel)
+
     def overrule(self, call: Call) -> None:
         """Let what was called stand. The log says so."""
-        with self._changing():
-            self._reader.overrule(call.figure)
+        self._change(lambda: self._reader.overrule(call.figure))
 
     def accept_table(self) -> None:
         """Make the game match the table, wherever the two differ."""
-        with self._changing():
-            self._reader.accept_table()
+        self._change(lambda: self._reader.accept_table())
 
     def answer(self, index: int, question: Question | None = None) -> None:
         """Choose one of a question's answers. Name the question that was shown, in case another has come since."""
-        with self._changing():
-            if question := question or self.question:
-                self._disputes.answer(question, index)
+
+        def answer() -> None:
+            if asked := question or self.question:
+                self._disputes.answer(asked, index)
                 self._reader.catch_up()
+
+        self._change(answer)
 
     def observe(self, sighting: Sighting) -> None:
         """Read a settled table of figures."""
-        with self._changing():
-            if isinstance(self._reader, FigureReader):
-                self._reader.read(sighting)
+        self._observe(lambda: self._reader.read(sighting) if isinstance(self._reader, FigureReader) else None)
 
     def observe_board(self, board: SeenBoard) -> None:
         """Read a settled board of tiles."""
-        with self._changing():
-            if isinstance(self._reader, TileReader):
-                self._reader.read(board)
+        self._observe(lambda: self._reader.read(board) if isinstance(self._reader, TileReader) else None)
 
     def as_observed(self, figure_id: str) -> Figure:
         """A figure with the place and outline that the camera last saw, or else as recorded."""
-        with self._lock:
-            reader = self._reader
-            return (
-                reader.view.as_observed(figure_id)
-                if isinstance(reader, FigureReader)
-                else self.state.figures[figure_id]
-            )
+
+        def look() -> Figure:
+            if isinstance(self._reader, FigureReader):
+                return self._reader.view.as_observed(figure_id)
+            return self.state.figures[figure_id]
+
+        return self._wait(self._thread.submit(look))
 
     def take_swaps(self) -> list[tuple[str, str]]:
         """The pairs of figures that the camera has the wrong way round, and must swap before its next sighting."""
-        with self._lock:
+
+        def take() -> list[tuple[str, str]]:
             return self._reader.view.take_swaps() if isinstance(self._reader, FigureReader) else []
+
+        return self._wait(self._thread.submit(take))
 
     def detach_camera(self) -> None:
         """The camera has gone, so its calls and ghosts go too. What it next sees is not taken for moves."""
-        with self._changing():
+
+        def detach() -> None:
             self._disputes = Disputes()
             self._reader = self._new_reader()
 
+        self._change(detach)
+
+    def _change(self, work: Callable[[], T]) -> T:
+        return self._wait(self._thread.submit(self._apply, work))
+
+    def _wait(self, future: Future[T]) -> T:
+        if threading.get_ident() == self._thread_id:
+            future.cancel()
+            raise RuntimeError("The game's thread cannot wait for itself. A listener must use Session.post.")
+        return future.result()
+
+    def _observe(self, read: Callable[[], object]) -> None:
+        def observe() -> None:
+            read()
+            if _turn(self._recorder.state) != _turn(self.state):
+                self._camera_passed_turn_s = self.clock()
+
+        self._change(observe)
+
+    # All below runs on the game's thread.
+
     def _new_reader(self) -> FigureReader | TileReader:
-        return (TileReader if self.game.setup.game == "dizzy" else FigureReader)(self._recorder, self._disputes)
+        reader = TileReader if self._recorder.game.setup.game == "dizzy" else FigureReader
+        return reader(self._recorder, self._disputes)
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-                self._recorder.roll_what_is_due()
-            finally:
-                self._tell()
+    def _play(self, command: Command, source: str) -> Action | Refusal:
+        if not isinstance(command, Undo | Redo):
+            return self._reader.play(command, source)
+        verdict = (self._recorder.undo if isinstance(command, Undo) else self._recorder.redo)(source)
+        if isinstance(verdict, Action):
+            self._reader.discard_pending_moves()
+        return verdict
 
-    def _tell(self) -> None:
-        fresh, (new_calls, notice) = self._recorder.take_fresh(), self._disputes.take_news()
-        before, self.state = self.state, self.game.state
-        self.calls, self.question = tuple(self._disputes.calls.values()), self._disputes.question
-        self.ghosts = self._reader.ghosts()
+    def _stale(self, commands: Sequence[Command], version: int) -> Refusal | None:
+        """Why commands that were meant for this version may no longer be played."""
+        if version != self.snapshot.version and any(isinstance(command, Undo | Redo) for command in commands):
+            return Refusal("The game moved on just then, so nothing was taken back. Look, and try again.")
+        hasty = End() in commands and self.clock() - self._camera_passed_turn_s < REACTION_S
+        if hasty or version < self._turn_began_version:
+            return Refusal(f"That turn is over already. {sentence(prompt(self.state))}")
+        return None
+
+    def _apply(self, work: Callable[[], T]) -> T:
+        try:
+            result = work()
+            self._recorder.roll_what_is_due()
+            return result
+        except Exception:
+            _log.exception("Fault on the game's thread")
+            raise
+        finally:
+            self._publish()
+
+    def _publish(self) -> None:
+        recorder, before = self._recorder, self.snapshot
+        fresh, (new_calls, notice) = recorder.take_fresh(), self._disputes.take_news()
+        self.snapshot = Snapshot(
+            game=copy.copy(recorder.game) if fresh else before.game,
+            calls=tuple(self._disputes.calls.values()),
+            questions=self._disputes.questions,
+            ghosts=self._reader.ghosts(),
+            awaited=recorder.awaited,
+            pending_dice=tuple(face for face, _ in recorder.pending_dice),
+            can_undo=recorder.can_undo,
+            app_rolls=recorder.app_rolls,
+        )
+        if _turn(self.state) != _turn(before.state):
+            self._turn_began_version = self.snapshot.version
         actions, states = tuple(action for _, action in fresh), tuple(state for state, _ in fresh)
-        news = SessionUpdate(before, self.state, actions, states, new_calls, notice)
-        for listener in self._listeners:
-            listener(news)
+        update = SessionUpdate(before.state, self.snapshot, actions, states, new_calls, notice)
+        for listener in list(self._listeners.values()):
+            try:
+                listener(update)
+            except Exception:
+                _log.exception("Fault in a listener")
+
+
+def _turn(state: State) -> object:
+    return state.turn, state.to_act

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.rules import Action, Facing, Point, State
+from companion.rules import Action, Facing, Game, Point, State
 from companion.rules.commands import Command
 
 
@@ -38,12 +38,48 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """All that an output may show of a game in progress, at one moment."""
+
+    game: Game  # A copy, for its history. Nothing plays on it.
+    calls: tuple[Call, ...] = ()
+    questions: tuple[Question, ...] = ()  # Oldest first.
+    ghosts: tuple[Ghost, ...] = ()  # Every figure that the table has in the wrong place, called or not.
+    awaited: str | None = None  # The die that is wanted now, in words.
+    pending_dice: tuple[int, ...] = ()  # The dice offered so far towards a player's roll for the round.
+    can_undo: bool = False
+    app_rolls: bool = True  # If not, dice come through `Session.offer_roll` or in commands.
+
+    @property
+    def version(self) -> int:
+        """Rises with every action, undo and redo."""
+        return len(self.game.actions)
+
+    @property
+    def state(self) -> State:
+        return self.game.state
+
+    @property
+    def can_redo(self) -> bool:
+        return self.game.can_redo
+
+    @property
+    def question(self) -> Question | None:
+        """The newest question. Answering it first leaves the earlier ones answerable."""
+        return self.questions[-1] if self.questions else None
+
+
+@dataclass(frozen=True)
 class SessionUpdate:
-    """One change. The session's calls, question, ghosts and awaited die may have changed too."""
+    """One change, and the snapshot that it led to."""
 
     before: State
-    state: State
+    snapshot: Snapshot
     actions: tuple[Action, ...] = ()  # Already in the journal.
     states: tuple[State, ...] = ()  # The state before each of the actions.
     new_calls: tuple[Call, ...] = ()
     notice: str | None = None
+
+    @property
+    def state(self) -> State:
+        return self.snapshot.state

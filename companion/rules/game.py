@@ -54,6 +54,13 @@ class Game:
         self.states = [after(opening_state(started), action)]
         self._undone: list[tuple[Action, State]] = []
 
+    def __copy__(self) -> Self:
+        """A game that later play leaves as it is. Actions and states are immutable, so they are shared."""
+        twin = self.__new__(type(self))
+        twin.setup, twin._undone = self.setup, self._undone[:]
+        twin.actions, twin.standing, twin.states = self.actions[:], self.standing[:], self.states[:]
+        return twin
+
     @property
     def state(self) -> State:
         """The game as it is now."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from companion.ui.environment import prepare
+from companion.userdata.log import start_log
 
 if TYPE_CHECKING:
     from companion.play.camera.service import CameraService
@@ -23,6 +24,7 @@ def launch(
 
     from companion.ui.shell import Shell
 
+    start_log()
     shell = Shell(source, no_camera)
     Window.add_widget(shell)
     shell.set_camera(camera)

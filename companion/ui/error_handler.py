@@ -1,7 +1,6 @@
 """An error becomes one line on the screen, and play goes on."""
 
-import traceback
-from contextlib import suppress
+import logging
 
 from kivy.base import ExceptionHandler, ExceptionManager
 
@@ -9,21 +8,18 @@ from calibration.errors import CalibrationError
 from companion.errors import CompanionError
 from companion.rules.errors import RulesError
 from companion.ui.widgets.dialogs import toast
-from companion.userdata.files import write_atomically
-from companion.userdata.home import home
+from companion.userdata.log import log_path
 from hardware.errors import HardwareError
 
 MENDABLE = (CompanionError, RulesError, CalibrationError, HardwareError)
 
 
 def explain(error: BaseException) -> str:
-    """A line for the players. A fault of the app's own also leaves its traceback in a file."""
+    """A line for the players. A fault of the app's own also leaves its traceback in the log."""
     if isinstance(error, MENDABLE):
         return str(error)
-    path = home() / "last-error.txt"
-    with suppress(CompanionError):
-        write_atomically(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
-    return f"The app tripped over its own feet, but the game is safe. The details are in {path}"
+    logging.getLogger(__name__).error("Fault on the screen", exc_info=error)
+    return f"The app tripped over its own feet, but the game is safe. The details are in {log_path()}"
 
 
 class CarryOn(ExceptionHandler):

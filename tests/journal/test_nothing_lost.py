@@ -199,3 +199,21 @@ def test_a_newer_store_is_refused_untouched(data_home):
     with pytest.raises(CompanionError, match="newer version"):
         Journal(data_home)
     assert {path: path.read_bytes() for path in data_home.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize("mistake", ["SELECT nothing FROM games", "SELEKT 1", "INSERT INTO facts VALUES (1, 1, NULL)"])
+def test_a_mistake_in_sql_leaves_a_healthy_store_where_it_is(journal, mistake):
+    game_id, _ = logged(journal)
+    with pytest.raises(CompanionError, match=r"mistake.*unharmed"):
+        journal.keeper.write(lambda tables: tables.connection.execute(mistake))
+    assert not (journal.folder / "damaged").exists()
+    assert (journal.trouble, list(contents(journal.folder))) == (None, [game_id])
+
+
+def test_a_store_that_cannot_be_opened_is_not_passed_off_as_empty(tmp_path):
+    (tmp_path / "in the way").touch()
+    with Journal(tmp_path / "in the way" / "log") as journal:
+        assert (journal.games(), "in the way" in journal.trouble) == ([], True)
+        for read in (lambda: journal.summary("a" * 12), lambda: journal.keeper.read(lambda tables: tables.players())):
+            with pytest.raises(CompanionError, match="in the way"):
+                read()

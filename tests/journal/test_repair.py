@@ -139,7 +139,7 @@ def test_a_repair_that_is_cut_short_is_finished_next_time(store, monkeypatch):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Salvage, "pour", full)
+        patch.setattr(Salvage, "merge_into", full)
         Journal(store.parent).close()
     assert contents(store.parent) == before
 

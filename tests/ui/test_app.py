@@ -11,6 +11,7 @@ from companion.errors import CompanionError
 from companion.rules.options import TITLES
 from companion.ui import sounds, theme
 from companion.ui.error_handler import explain
+from companion.userdata.log import start_log
 from companion.userdata.settings import Settings, load_settings, save_settings, settings_path
 from tests.ui.games import MELEE, ODD_NAMES, begin, fresh, written
 from tests.ui.helpers import Driver, Window
@@ -140,8 +141,9 @@ def test_closing_with_unsaved_play_asks_first_and_offers_a_copy(data_home, tmp_p
 
 
 def test_a_fault_becomes_a_line_and_leaves_its_details(data_home):
+    start_log()
     assert "the game is safe" in explain(ZeroDivisionError("oops"))
-    assert "oops" in (data_home / "last-error.txt").read_text()
+    assert "oops" in (data_home / "companion.log").read_text()
     assert explain(CompanionError("Plug it in.")) == "Plug it in."
 
 

@@ -1,5 +1,6 @@
 """The store's file: opening it, noticing that it is damaged or gone, and repairing it."""
 
+import logging
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -11,7 +12,15 @@ from companion.errors import CompanionError
 from companion.journal.records import now
 from companion.journal.recovery.backups import STAMP, list_backups
 from companion.journal.recovery.salvage import Salvage
-from companion.journal.storage.errors import FAILURES, UnwritableError, is_damage, is_read_only
+from companion.journal.storage.errors import (
+    FAILURES,
+    QueryError,
+    UnwritableError,
+    is_busy,
+    is_damage,
+    is_read_only,
+    may_be_a_bug,
+)
 from companion.journal.storage.rows import DamageError
 from companion.journal.storage.sql import APPLICATION_ID, PAGE_BYTES, VERSION, Tables
 
@@ -38,25 +47,27 @@ class Database:
         self.folder = folder
         self.path = folder / FILE_NAME
         self.notice: str | None = None  # What the players should hear once, such as what a repair did.
-        self.unreadable: UnwritableError | None = None  # Why reads see an empty stand-in, if they do.
         self.suspect = False  # Set from outside to have the store repaired before its next use.
         self._tables: Tables | None = None
         self._inode: int | None = None
+        self._wait_s = BUSY_SECONDS
 
-    def write(self, work: Callable[[Tables], T]) -> T:
-        """Do the work and have it on disk, or do none of it and raise UnwritableError."""
+    def write(self, work: Callable[[Tables], T], wait_s: float | None = None) -> T:
+        """Do the work and have it on disk, or do none of it and raise. `wait_s` limits the wait for a busy store."""
         was_open = self._tables is not None
+        self._wait_s = BUSY_SECONDS if wait_s is None else wait_s
         try:
             return self._run(work, writing=True)
         except FAILURES as error:
-            self.close()
+            if not is_busy(error):
+                self.close()
             if was_open and is_read_only(error):
-                return self.write(work)  # A connection stays read-only after its file has stopped being so.
+                return self.write(work, wait_s)  # A connection stays read-only after its file has stopped being so.
             raise UnwritableError(self.folder, error) from error
 
     def read(self, work: Callable[[Tables], T]) -> T:
-        """Do the work on the store; failing that on a read-only view of it; failing that on an empty one."""
-        self.unreadable = None
+        """Do the work on the store, or on a read-only view of it. Raises UnwritableError if there is neither."""
+        self._wait_s = BUSY_SECONDS
         try:
             return self._run(work, writing=False)
         except FAILURES as error:
@@ -66,11 +77,7 @@ class Database:
             with suppress(*FAILURES), closing(self._connect(way)) as connection:
                 refuse_newer(self.path, _pragma(connection, "user_version"))
                 return work(Tables(connection))
-        self.unreadable = failure
-        with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-            empty = Tables(connection)
-            empty.create()
-            return work(empty)
+        raise failure
 
     def close(self) -> None:
         """Let go of the file. The next read or write opens it again."""
@@ -81,6 +88,7 @@ class Database:
     def _run(self, work: Callable[[Tables], T], writing: bool) -> T:
         def attempt() -> T:
             tables = self._open()
+            tables.connection.execute(f"PRAGMA busy_timeout = {round(self._wait_s * 1000)}")
             with tables.transaction(writing):
                 return work(tables)
 
@@ -88,6 +96,9 @@ class Database:
             try:
                 return attempt()
             except FAILURES as error:
+                if may_be_a_bug(error) and self._tables and self._tables.is_sound():
+                    logging.getLogger(__name__).exception("Mistake in SQL")
+                    raise QueryError from error
                 if not (is_damage(error) or (is_read_only(error) and self._header_forbids_writing())):
                     raise
         self._set_aside()
@@ -198,7 +209,7 @@ class Database:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         """Keep other copies from opening or moving the store. SQLite's locks work everywhere, and die with a crash."""
-        with closing(sqlite3.connect(self.folder / "games.lock", BUSY_SECONDS, isolation_level=None)) as lock:
+        with closing(sqlite3.connect(self.folder / "games.lock", self._wait_s, isolation_level=None)) as lock:
             try:
                 lock.execute("PRAGMA journal_mode = OFF")
                 lock.execute("BEGIN EXCLUSIVE")
@@ -211,7 +222,7 @@ class Database:
 
     def _connect(self, way: str) -> sqlite3.Connection:
         address = f"{self.path.absolute().as_uri()}?{way}"
-        return sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        return sqlite3.connect(address, self._wait_s, isolation_level=None, check_same_thread=False, uri=True)
 
     def _side_file(self, ending: str) -> Path:
         return self.path.with_name(FILE_NAME + ending)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from companion.errors import CompanionError
 from companion.journal.storage.rows import DamageError
+from companion.userdata.log import log_path
 
 FAILURES = (sqlite3.Error, OSError, DamageError, UnicodeDecodeError)  # The last is SQLite quoting a garbled schema.
 
@@ -17,8 +18,27 @@ class UnwritableError(CompanionError):
         super().__init__(f"Cannot write the game log in {folder}: {self.cause}. {self.cure}.")
 
 
+class QueryError(CompanionError):
+    """SQLite rejected a statement although the file is sound, so the mistake is the app's."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"The app made a mistake in using the game log, which is unharmed. Update the app, or report {log_path()}."
+        )
+
+
+def may_be_a_bug(error: Exception) -> bool:
+    """Whether a mistake in the app's SQL would give this error, as damage to the file might."""
+    return isinstance(error, sqlite3.Error) and _code(error) in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+
+
+def is_busy(error: Exception) -> bool:
+    """Whether another connection holds the store."""
+    return _code(error) == sqlite3.SQLITE_BUSY
+
+
 def is_damage(error: Exception) -> bool:
-    """Whether an error is the file's fault, and not the disk's or the folder's."""
+    """Whether an error may be the file's fault, and not the disk's or the folder's."""
     if isinstance(error, sqlite3.OperationalError) and not _code(error):
         return True  # Python's own complaint about text that is not UTF-8.
     if isinstance(error, sqlite3.Error):
@@ -42,7 +62,7 @@ def _code(error: Exception) -> int:
 
 def _explain(error: Exception) -> tuple[str, str]:
     """The cause of a failure, and its cure."""
-    if _code(error) == sqlite3.SQLITE_BUSY:
+    if is_busy(error):
         return "another copy of the app is holding it", "Close the other copy, or wait for it"
     if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or isinstance(error, PermissionError):
         return "the folder is read-only", "Make it writable"

@@ -195,6 +195,15 @@ class Tables:
             if not all(rows.is_intact(data) for (data,) in self._run(f"SELECT data FROM {table}")):
                 raise DamageError("a row fails its checksum")
 
+    def is_sound(self) -> bool:
+        """Whether the tables are laid out as they were made, and every row is intact."""
+        try:
+            self.check()
+            made = {sql for (sql,) in self._run("SELECT sql FROM sqlite_master")}
+        except (sqlite3.Error, DamageError, UnicodeDecodeError):
+            return False
+        return all(statement in made for statement in SCHEMA if statement.startswith("CREATE"))
+
     def _put_fact(self, kind: str, key: str, row: rows.Row) -> None:
         self._run("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", (kind, key, rows.encode_with_crc(row)))
 

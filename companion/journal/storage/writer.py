@@ -18,7 +18,8 @@ from companion.journal.storage.sql import Tables
 
 T = TypeVar("T")
 
-RETRY_SECONDS = 5.0  # Whoever frees some space sees the warning go, without having to make a move.
+RETRY_SECONDS = 1.0  # Whoever frees some space sees the warning go, without having to make a move.
+PLAY_WAIT_SECONDS = 0.1  # The longest that a move waits for a busy store, before it waits in memory instead.
 BACKUP_SPACING = timedelta(minutes=5)  # Shorter than a game, longer than a run of imports.
 
 
@@ -30,6 +31,7 @@ class RetryingWriter:
         self.vault = Database(folder)
         self.unsaved = Unsaved()
         self.failure: CompanionError | None = None  # Why `unsaved` is not empty.
+        self.unreadable: UnwritableError | None = None  # Why the last `try_read` lacked what is stored.
         self._retry: threading.Timer | None = None
         self._backing_up: threading.Thread | None = None
         self._closed = False
@@ -38,6 +40,16 @@ class RetryingWriter:
         """Read the store. The caller lays `unsaved` over the answer."""
         with self.lock:
             return self.vault.read(work)
+
+    def try_read(self, work: Callable[[Tables], T]) -> T | None:
+        """For the reads that play needs: if the store cannot be opened, set `unreadable` and give None."""
+        with self.lock:
+            try:
+                self.unreadable = None
+                return self.vault.read(work)
+            except UnwritableError as error:
+                self.unreadable = error
+                return None
 
     def write(self, work: Callable[[Tables], T]) -> T:
         """Make a change that cannot wait in memory: all of it, or none of it and UnwritableError."""
@@ -49,7 +61,7 @@ class RetryingWriter:
         """Write what is unsaved. If that fails, say why and try again soon."""
         with self.lock:
             try:
-                self._save()
+                self._save(None if self._closed else 0 if self.failure else PLAY_WAIT_SECONDS)
             except CompanionError as error:
                 self.failure = error
                 self._try_later()
@@ -88,10 +100,10 @@ class RetryingWriter:
         with self.lock:
             self.vault.close()
 
-    def _save(self) -> None:
+    def _save(self, wait_s: float | None = None) -> None:
         if not self.unsaved:
             return
-        for game_id, stored_id in self.vault.write(self.unsaved.save).items():
+        for game_id, stored_id in self.vault.write(self.unsaved.save, wait_s).items():
             game = self.unsaved.games[game_id]
             game.saved = len(game.steps)
             if stored_id != game_id:

@@ -1,5 +1,6 @@
 """The camera, for a screen: all of vision runs on one thread of its own, and the screen reads the results."""
 
+import logging
 import queue
 import threading
 import time
@@ -13,6 +14,7 @@ from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
 from companion.play.setup.from_camera import is_deployed_as
+from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
     Army,
@@ -206,4 +208,5 @@ class CameraService:
         if isinstance(error, CalibrationError | CompanionError):
             self._failure = str(error)
         else:
-            self._failure = f"The camera lost track ({type(error).__name__}). It will look again; taps still work."
+            logging.getLogger(__name__).error("Fault on the camera's thread", exc_info=error)
+            self._failure = f"The camera lost track, and will look again. Taps still work. Details: {log_path()}"

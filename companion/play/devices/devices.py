@@ -180,7 +180,7 @@ class Devices:
     def _on_news(self, session: Session, news: SessionUpdate) -> None:
         with self._lock:
             if session is self._session:
-                self._scene = self._scene.after(news, self._clock(), len(session.pending_dice))
+                self._scene = self._scene.after(news, self._clock(), len(news.snapshot.pending_dice))
 
     def _on_input(self, arrived: Input, origin: str) -> None:
         session, now_s = self._session, self._clock()
@@ -197,7 +197,7 @@ class Devices:
             self._notice = (f"{awaited} first.", now_s)
         elif now_s - self._ended_turn_s < DOUBLE_PRESS_S:
             self._notice = ("The end-turn button was pressed twice, and counted once.", now_s)
-        elif isinstance(verdict := session.play(End(), source="device"), Refusal):
+        elif isinstance(verdict := session.play(End(), "device", session.snapshot.version), Refusal):
             self._notice = (verdict.why, now_s)
         else:
             self._ended_turn_s = now_s

@@ -47,7 +47,7 @@ class PlayScreen(Screen):
         super().__init__(app)
         assert app.session
         self.session = app.session
-        self.state: State = self.session.state  # Steady for a whole touch, whatever the camera's thread does meanwhile.
+        self.snapshot = self.session.snapshot  # What is on show. Taps are stamped with its version.
         self.orders: list[str] = []
         self.orders_are_fresh = False  # Until the table is next touched, they come first in the panel.
         self.table = TableView()
@@ -66,6 +66,10 @@ class PlayScreen(Screen):
         self._notice: str | None = None
         self._tool: Tool | None = None
         self._phase = self._mode_for_phase()(self)
+
+    @property
+    def state(self) -> State:
+        return self.snapshot.state
 
     @property
     def mode(self) -> Mode:
@@ -123,10 +127,10 @@ class PlayScreen(Screen):
         toast(why, bad=True)
 
     def _play(self, commands: Sequence[do.Command]) -> Refusal | None:
-        refusal = next((verdict for verdict in map(self.session.play, commands) if isinstance(verdict, Refusal)), None)
+        verdict = self.session.play_all(commands, version=self.snapshot.version) if commands else None
         self._catch_up()
         self.update()
-        return None if refusal is None or refusal.cause == "needs_roll" else refusal
+        return verdict if isinstance(verdict, Refusal) and verdict.cause != "needs_roll" else None
 
     def end_go(self) -> None:
         """With dice, a figure that is to do nothing need not be activated first."""
@@ -213,7 +217,7 @@ class PlayScreen(Screen):
         return _PHASES.get(self.state.phase) or _GAMES.get(self.state.setup.game, Indignities)
 
     def _on_news(self, news: SessionUpdate) -> None:
-        """On any thread."""
+        """On the game's thread."""
         self._news.put(news)
         self._hear()
 
@@ -231,8 +235,8 @@ class PlayScreen(Screen):
                 )
         if cue:
             self.app.chime(cue)
-        if self.state is not self.session.state:
-            self.state = self.session.state
+        before, self.snapshot = self.state, self.session.snapshot
+        if self.state is not before:
             if type(self._phase) is not self._mode_for_phase():
                 self._phase, self._tool = self._mode_for_phase()(self), None
             self._phase.changed()
@@ -242,16 +246,13 @@ class PlayScreen(Screen):
 
     def _update_if_news(self) -> None:
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
-        session, app = self.session, self.app
-        facts = (self.state, session.calls, session.question, session.ghosts, session.awaited, session.can_redo)
-        before, self._facts = (
-            self._facts,
-            (*facts, alerts.trouble_lines(app), app.camera, app.devices.has_dice, self.table.dragging),
-        )
+        app, before = self.app, self._facts
+        self._facts = (self.snapshot, alerts.trouble_lines(app), app.camera, app.devices.has_dice, self.table.dragging)
         if before != self._facts:
             self.update()
 
     def _poll(self, *_: object) -> None:
+        """Follow the camera's picture and the devices, which change with no update from the game."""
         camera = self.app.camera
         if self.session.app_rolls != self.app.app_rolls:
             self.session.app_rolls = self.app.app_rolls
@@ -272,7 +273,7 @@ class PlayScreen(Screen):
 
     def _draw(self, *_: object) -> None:
         gc_tuning.put_off()
-        self._marks = [*markings.ghost_marks(self.state, self.session.ghosts), *self.mode.marks()]
+        self._marks = [*markings.ghost_marks(self.state, self.snapshot.ghosts), *self.mode.marks()]
         if self._pointing and (laid := self._pointing.laid_mm):
             self._marks += [Trail(laid, theme.SKY, arrow=True), Tag(laid[0], "1 finger", theme.GOLD)]
         if self._shortcuts.cursor:
@@ -291,5 +292,5 @@ class PlayScreen(Screen):
         beat = self.motion.beat
         self.table.state = (beat and beat.state) or self.state
         self.table.marks = beat.tags if beat and beat.state else tuple(self._marks)
-        strays = {ghost.figure: ghost.seen_at for ghost in self.session.ghosts if ghost.seen_at}
+        strays = {ghost.figure: ghost.seen_at for ghost in self.snapshot.ghosts if ghost.seen_at}
         self.table.displaced = strays | self.motion.displaced

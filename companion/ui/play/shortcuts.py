@@ -55,7 +55,7 @@ class Shortcuts:
 
     def _number(self, face: int) -> None:
         session = self._screen.session
-        (session.offer_roll if alerts.wants_a_roll(session) else self._screen.mode.number)(face)
+        (session.offer_roll if alerts.wants_a_roll(self._screen.snapshot) else self._screen.mode.number)(face)
 
     def _jump(self, step: int) -> None:
         scene = self._screen.table.scene

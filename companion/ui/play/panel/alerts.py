@@ -18,30 +18,31 @@ from companion.ui.widgets.text import Text
 
 if TYPE_CHECKING:
     from companion.play.session import Session
+    from companion.play.updates import Snapshot
     from companion.ui.shell import Shell
 
 NAMES_LISTED = 3
 
 
-def wants_a_roll(session: Session) -> bool:
+def wants_a_roll(shown: Snapshot) -> bool:
     """Whether an attack is waiting for its die."""
-    return session.state.phase == "act" and session.awaited is not None
+    return shown.state.phase == "act" and shown.awaited is not None
 
 
-def disputes(session: Session) -> Iterator[Widget]:
-    if wants_a_roll(session):
+def disputes(session: Session, shown: Snapshot) -> Iterator[Widget]:
+    if wants_a_roll(shown):
         dice = cards.dice_row(FACES, session.offer_roll)
         yield cards.note(
-            "die", session.awaited or "", dice, Button("Call it off", session.cancel_roll), colour=theme.GOLD
+            "die", shown.awaited or "", dice, Button("Call it off", session.cancel_roll), colour=theme.GOLD
         )
-    for call in session.calls:
+    for call in shown.calls:
         allow = Button("Allow it", partial(session.overrule, call))
         yield cards.note("warning", call.why, cards.hint("Put it back, or:"), allow, colour=theme.BAD_WASH, loud=True)
-    if question := session.question:
+    if question := shown.question:
         answers = (Button(text, partial(session.answer, at, question)) for at, text in enumerate(question.answers))
         yield cards.note("question", question.text, Flow(*answers, gap=6), colour=theme.WARN_WASH)
-    called = {call.figure for call in session.calls} | {question and question.figure}
-    if strays := [name_of(session.state, each.figure) for each in session.ghosts if each.figure not in called]:
+    called = {call.figure for call in shown.calls} | {question and question.figure}
+    if strays := [name_of(shown.state, each.figure) for each in shown.ghosts if each.figure not in called]:
         names = strays[:NAMES_LISTED] + [f"{len(strays) - NAMES_LISTED} more"] * (len(strays) > NAMES_LISTED)
         advice = cards.hint(f"The ghosts show where to put {listed(names)}.")
         accept = Button("Accept the table", session.accept_table)

@@ -68,36 +68,36 @@ class Panel:
 
     def show(self) -> None:
         screen = self._screen
-        state, session, mode = screen.state, screen.session, screen.mode
+        state, shown, mode = screen.state, screen.snapshot, screen.mode
         self._track.follow(state)
         if self._differs("banner", state):
             self._banner.show(banner(state))
-        if self._differs("footer", state, session.can_undo, session.can_redo):
+        if self._differs("footer", state, shown.can_undo, shown.can_redo):
             self._footer.show(*self._footer_buttons())
         if self._differs("tools", type(mode), screen.app.settings.sound):
             self._tools.show(*self._tool_buttons())
-        if self._differs("subject", mode, mode.selected, state, session.calls, session.question, session.awaited):
+        if self._differs("subject", mode, mode.selected, state, shown.calls, shown.question, shown.awaited):
             self._cards.offset = 0
-        rolling = alerts.wants_a_roll(session)
+        rolling = alerts.wants_a_roll(shown)
         orders = story.orders_card(screen.orders)
         self._cards.show(
-            *alerts.disputes(session),
+            *alerts.disputes(screen.session, shown),
             orders if screen.orders_are_fresh else None,
             *(() if rolling else mode.cards()),
             None if screen.orders_are_fresh or mode.busy else orders,
             *alerts.troubles(screen.app),
-            None if mode.busy else story.recent(session.game),
+            None if mode.busy else story.recent(shown.game),
         )
         self.pinned.show(*(() if rolling else mode.buttons()))
 
     def _footer_buttons(self) -> list[Widget]:
         screen = self._screen
-        state, session = screen.state, screen.session
+        state, shown = screen.state, screen.snapshot
         done = is_spent(state) or not queries.queue(state)
         text = "End go" if options.uses_dice(state.setup) else "End turn"
         return [
-            IconButton("undo", "Undo", partial(screen.send, do.Undo()), disabled=not session.can_undo),
-            IconButton("redo", "Redo", partial(screen.send, do.Redo()), disabled=not session.can_redo),
+            IconButton("undo", "Undo", partial(screen.send, do.Undo()), disabled=not shown.can_undo),
+            IconButton("redo", "Redo", partial(screen.send, do.Redo()), disabled=not shown.can_redo),
             Button(text, screen.end_go, "good" if done else "plain", disabled=state.phase != "act"),
         ]
 
