@@ -12,7 +12,7 @@ from companion.rules.errors import RulesError
 from companion.rules.model.limits import MOST_FIGURES
 from companion.rules.model.setup import Creature, Edge, Figure, Record
 from companion.rules.notation import pieces
-from companion.rules.notation.text import FORMAT, Fields, Words, check, lines_of, quoted
+from companion.rules.notation.text import FORMAT, Fields, Words, check, is_title, lines_of, quoted
 from companion.rules.spelling import key, keyword
 from companion.rules.start import validation
 
@@ -22,6 +22,7 @@ MARKERS = range(100)
 OWN_MARKERS = range(40, 100)  # The numbers below these are kept for the built-in cast.
 MOST_ENTRIES = 2000
 BUILT_IN_FILES = ("creatures.txt", "rosters.txt", "cast.txt")
+_FIRST_WORDS = ("format", "creature", "army", "roster", "fighter", "character", "prop", "team")
 
 
 class Character(Record, frozen=True):
@@ -63,7 +64,9 @@ def read_content(data: bytes, file_name: str, base: Content) -> Content:
     reader, lines = _Reader(base), lines_of(data, file_name)
     if len(lines) > MOST_ENTRIES:
         raise RulesError(f"{file_name} has more than {MOST_ENTRIES} entries. Check that it is the right file.")
-    for number, line in lines:
+    # Titles are skipped only above an entry, so that a file of something else is still reported.
+    first_entry = next((n for n, (_, line) in enumerate(lines) if not is_title(line, _FIRST_WORDS)), 0)
+    for number, line in lines[first_entry:]:
         try:
             reader.read(Words(line))
         except RulesError as error:
@@ -108,7 +111,7 @@ def as_tile(character: Character, tile_id: str, player: str | None) -> Figure:
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """Names by their spelling as keywords, for `Words.known`."""
+    """Names by their spelling as keywords, for `Words.existing_name`."""
     return {keyword(name): name for name in names}
 
 
@@ -136,7 +139,7 @@ class _Reader:
 
     def read(self, words: Words) -> None:
         content = self.content
-        match words.one_of(("format", "creature", "army", "roster", "fighter", "character", "prop", "team")):
+        match words.one_of(_FIRST_WORDS):
             case "format":
                 words.format("This file")
             case "creature":
@@ -207,9 +210,9 @@ def _members(words: Words, what: str, known: Iterable[str]) -> tuple[str, tuple[
     words.split_commas()
     members: list[str] = []
     while words or not members:
-        count = words.whole() if words.at_number() and not words.known_length(names, keyword) else 1
+        count = words.whole() if words.at_number() and not words.words_in_name(names, keyword) else 1
         _check_size(len(members) + count)
-        members += [words.known(what, names, keyword)] * count
+        members += [words.existing_name(what, names, keyword)] * count
         words.comma()
         words.take("and")
     return name, tuple(members)

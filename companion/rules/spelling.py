@@ -6,16 +6,18 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 LONGEST_COMPARED = 60  # Comparing spellings takes quadratic time, and no known word is longer.
+APOSTROPHES = "'’‘‛ʼ`´′＇"  # Keyboards and autocorrect give any of these for the same key.
+_ONE_APOSTROPHE = str.maketrans({**dict.fromkeys(APOSTROPHES, "'"), "″": '"'})
 
 
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
-    """A name with letter case, spacing and the encoding of accents made alike."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """A name with letter case, spacing, apostrophes and the encoding of accents made alike."""
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_ONE_APOSTROPHE)).casefold().split())
 
 
 def keyword(text: str) -> str:
-    """A word of the games' own, in which spaces, hyphens and underscores are alike."""
+    """Like `key`, for the games' own words: spaces, hyphens and underscores are alike too."""
     return key(text).replace("-", "_").replace(" ", "_")
 
 

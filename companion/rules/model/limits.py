@@ -11,7 +11,8 @@ MOST_TERRAIN = 200
 MOST_CORNERS = 500
 MOST_BYTES = 5_000_000
 FARTHEST_MM = 1_000_000  # A kilometre: far past any table, and well short of where rounding would matter.
-FINGERS_MM = (5.0, 1000.0)
+FINGERS_MM = (35.0, 150.0)  # From a toddler's to well past the longest.
+LEAST_HALF_FINGER = 0.2  # Of the finger. A real one is a little over half; a tenth was typed in centimetres.
 LARGEST_RADIUS_MM = 5000.0
 
 

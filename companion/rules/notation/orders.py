@@ -43,7 +43,7 @@ def read_field(words: Words) -> tuple[Point, ...]:
     """The rest of a `field` line."""
     corners = words.points()
     if words:
-        words.number()
+        words.length()  # Raises, and names the word that is not a number.
     return corners
 
 
@@ -67,7 +67,7 @@ class OrderReader:
         return command
 
     def _figure(self, words: Words) -> str:
-        return words.known("figure", self.figures)
+        return words.existing_name("figure", self.figures)
 
     def _with_words(self, verb: str, words: Words) -> do.Command:
         match verb:
@@ -82,14 +82,14 @@ class OrderReader:
                 group = self._group(words)
                 return do.Attack(group, self._figure(words), **_read(words, {**_PLACE, "roll": Words.whole}))
             case "dice":
-                player, values = words.known("player", self.players), []
+                player, values = words.existing_name("player", self.players), []
                 words.split_commas()
                 while words:
                     values.append(words.whole())
                     words.comma()
                 return do.Dice(player, tuple(values))
             case "concede":
-                return do.Concede(words.known("player", self.players))
+                return do.Concede(words.existing_name("player", self.players))
             case "field":
                 return do.Redraw(read_field(words))
             case "terrain":

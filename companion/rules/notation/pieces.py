@@ -33,7 +33,8 @@ def _ability(words: Words) -> Ability:
 
 CREATURE_FIELDS: Fields = {
     **dict.fromkeys(("cost", "falls_at", "inflicts", "endurance", "throw"), Words.whole),
-    **dict.fromkeys(("move", "radius"), Words.length),
+    "move": Words.fingers,
+    "radius": Words.length,
     **dict.fromkeys(("retaliates", "flies"), flag),
     "crumples": _crumples,
 }

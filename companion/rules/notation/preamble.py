@@ -34,6 +34,7 @@ class Preamble:
         self.content = content
         self.players: dict[str, str] = {}
         self.figures: dict[str, str] = {}
+        self._refused_players: dict[str, str] = {}
 
     def read(self, word: str, words: Words) -> None:
         """Add the line that one of SETUP_WORDS begins."""
@@ -44,7 +45,7 @@ class Preamble:
             case "player":
                 self._player(words)
             case "first":
-                first = words.known("player", self.players)
+                first = words.existing_name("player", self.players)
                 words.finish()
                 self.setup = replace(setup, first=first)
             case "creature" if options.uses_fingers(setup):
@@ -69,7 +70,7 @@ class Preamble:
     def _option(self, words: Words) -> dict[str, str]:
         name = words.one_of(option.name for option in options.OPTIONS[self.setup.game])
         numeric = name != "board" and words.at_number()
-        value = written(words.number()) if numeric else words.name("the option's value")
+        value = written(words.length()) if numeric else words.name("the option's value")
         words.finish()
         return {name: options.checked(self.setup.game, name, value)}
 
@@ -78,6 +79,7 @@ class Preamble:
         name = words.name(
             "the player's name", lambda: words.peek() in _PLAYER or (words.at_number(1) and not words.at_number())
         )
+        self._refused_players[key(name)] = name  # Until the line has passed every check.
         found = words.fields(_PLAYER)
         player = Player(name, found.get("finger"), found.get("half"), found.get("colour", ""), "foil" in found)
         check(validation.bad_player(player))
@@ -85,7 +87,7 @@ class Preamble:
             raise RulesError(f"There is already a player called {name}. Choose another name.")
         if len(self.players) >= (most := options.PLAYERS[self.setup.game][-1]):
             raise RulesError(f"{options.TITLES[self.setup.game]} is for at most {most} players.")
-        self.players[key(name)] = name
+        self.players[key(name)] = self._refused_players.pop(key(name))
         self.setup = replace(self.setup, players=(*self.setup.players, player))
 
     def _id_and_player(self, words: Words) -> tuple[str, str]:
@@ -93,11 +95,14 @@ class Preamble:
         whole = list(words.rest)
         figure_id = words.name(
             "an id",
-            lambda: bool(words.known_length(self.players)) or len(whole) - len(words.rest) >= MOST_WORDS_IN_A_NAME,
+            lambda: bool(words.words_in_name(self.players)) or len(whole) - len(words.rest) >= MOST_WORDS_IN_A_NAME,
         )
-        if not words.known_length(self.players):
+        if not words.words_in_name(self.players):
             words.rest = whole[1:]
-        return figure_id, words.known("player", self.players)
+            if words.words_in_name(self._refused_players):
+                name = words.existing_name("player", self._refused_players)
+                raise RulesError(f"{name} is not playing, because their 'player' line was refused. Mend that line.")
+        return figure_id, words.existing_name("player", self.players)
 
     def _figure(self, words: Words) -> None:
         figure_id, player = self._id_and_player(words)
@@ -107,7 +112,7 @@ class Preamble:
             found = words.fields({**_ON_TABLE, **pieces.FIGHTER_FIELDS, **named}, repeats=("ability",))
         else:
             listed = {keyword(creature.kind): creature.kind for creature in self.setup.creatures}
-            kind = words.known("kind", spellings(self.content.creatures) | listed, keyword)
+            kind = words.existing_name("kind", spellings(self.content.creatures) | listed, keyword)
             if keyword(kind) not in listed and self.content.creatures[kind] != built_in().creatures.get(kind):
                 own = (self.content.creatures[kind],)
             found = {**words.fields({**_ON_TABLE, "endurance": Words.whole}), "name": kind}
@@ -118,7 +123,7 @@ class Preamble:
         fields: Fields = {
             **(pieces.PROP_FIELDS if is_prop else pieces.TILE_FIELDS),
             **orders.SQUARE,
-            "is": lambda words: words.known("prop" if is_prop else "character", spellings(cast), keyword),
+            "is": lambda words: words.existing_name("prop" if is_prop else "character", spellings(cast), keyword),
             "name": lambda words: words.name_before("a name", fields),
             "state": lambda words: words.one_of(("standing", "fainted")),
             "hidden": flag,
@@ -141,7 +146,7 @@ class Preamble:
 
     def _place(self, words: Words) -> None:
         """Put a figure somewhere else before the game starts, as after a refused `start`."""
-        figure_id, is_tile = words.known("figure", self.figures), self.setup.game == "dizzy"
+        figure_id, is_tile = words.existing_name("figure", self.figures), self.setup.game == "dizzy"
         changes = pieces.figure_changes(words.fields(orders.SQUARE if is_tile else {"at": Words.point}), is_tile)
         figures = tuple(replace(f, **changes) if f.id == figure_id else f for f in self.setup.figures)
         self.setup = replace(self.setup, figures=figures)

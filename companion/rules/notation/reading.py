@@ -1,6 +1,8 @@
 """Playing a game that is written in the notation."""
 
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,10 +15,17 @@ from companion.rules.model.setup import GameName, Setup
 from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
-from companion.rules.notation.text import Words, lines_of
+from companion.rules.notation.text import Words, first_word, is_title, lines_of
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
 _FIRST_WORDS = (*SETUP_WORDS, "start", *VERBS)
+_NEVER_IN_A_TITLE = tuple(word for word in SETUP_WORDS if word != "game")  # As its first word.
+
+
+class _Line(NamedTuple):
+    number: int
+    first: str  # Its first word, as a keyword.
+    text: str
 
 
 @dataclass(frozen=True)
@@ -46,17 +55,19 @@ def read_game(data: bytes, file_name: str, content: Content | None = None) -> Pl
 
 def play_file(data: bytes, file_name: str, content: Content | None = None) -> Played | Unstarted:
     """Play a file as far as it goes. Raises RulesError only if it is not a game at all."""
-    lines = [(number, _first_word(line), line) for number, line in lines_of(data, file_name)]
+    lines = [_Line(number, first_word(text), text) for number, text in lines_of(data, file_name)]
     for word, most in (("figure", limits.MOST_FIGURES), ("tile", limits.MOST_FIGURES), ("prop", limits.MOST_FIGURES),
                        ("terrain", limits.MOST_TERRAIN), ("creature", limits.MOST_FIGURES)):  # fmt: skip
         if sum(first == word for _, first, _ in lines) > most:
             raise RulesError(
                 f"{file_name} has more than {most} '{word}' lines, which is the most for a game. Use fewer."
             )
+    game_name, lines = _game_and_rest(lines, file_name)
+    # Set-up lines may be typed in any order, but are read with the players before their figures.
     heading = next((n for n, (_, first, _) in enumerate(lines) if first == "start"), len(lines))
     rank = {word: n for n, word in enumerate(SETUP_WORDS[: SETUP_WORDS.index("figure")])}
-    lines[:heading] = sorted(lines[:heading], key=lambda line: rank.get(line[1], len(rank)))
-    reader = _Reader(_named_game(lines, file_name), content or built_in())
+    lines[:heading] = sorted(lines[:heading], key=lambda line: rank.get(line.first, len(rank)))
+    reader = _Reader(game_name, content or built_in())
     refused = []
     for number, _, line in lines:
         try:
@@ -72,26 +83,43 @@ def play_file(data: bytes, file_name: str, content: Content | None = None) -> Pl
     return Unstarted(reader.preamble.setup, refused, why)
 
 
-def _first_word(line: str) -> str:
-    return line[:20].split()[0].lower().rstrip(":")
+def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, list[_Line]]:
+    """The game that the file names, and the lines that are left without that one, `format` and any title."""
+    candidates = [line for line in lines if line.first == "game"][:MOST_REFUSALS]
+    if not candidates:
+        raise RulesError(f"{file_name} is not a game. Its first line should name one, such as 'game indignity'.")
+    game_line = next(filter(_names_a_game, candidates), candidates[-1])
+    titles = set(takewhile(lambda line: is_title(line.text, _NEVER_IN_A_TITLE), lines[: lines.index(game_line)]))
+    rest = [line for line in lines if line != game_line and line not in titles]
+    formats = [line for line in takewhile(lambda line: line.first != "start", rest) if line.first == "format"]
+    try:
+        for line in formats:
+            _after_first_word(line).format("This game")
+        line = game_line
+        return _read_game_name(_after_first_word(line)), [line for line in rest if line not in formats]
+    except RulesError as error:
+        raise RulesError(f"{file_name}, line {line.number}: {error}") from None
 
 
-def _named_game(lines: list[tuple[int, str, str]], file_name: str) -> GameName:
-    """Take the `format` and `game` lines off the top. Without them nothing else can be read."""
-    while lines and lines[0][1] in ("format", "game"):
-        number, first, line = lines.pop(0)
-        try:
-            words = Words(line)
-            words.one_of((first,))
-            if first == "format":
-                words.format("This game")
-                continue
-            titles = {title: name for name, title in options.TITLES.items()}
-            names = {**titles, **{str(name): name for name in options.TITLES}}
-            return names[words.one_of(names)]
-        except RulesError as error:
-            raise RulesError(f"{file_name}, line {number}: {error}") from None
-    raise RulesError(f"{file_name} is not a game. Its first line should name one, such as 'game indignity'.")
+def _names_a_game(line: _Line) -> bool:
+    """True of `game dizzy`, but not of a title such as "Game night" or "Game indignity, round 2"."""
+    try:
+        words = _after_first_word(line)
+        _read_game_name(words)
+    except RulesError:
+        return False
+    return not words
+
+
+def _after_first_word(line: _Line) -> Words:
+    words = Words(line.text)
+    words.expect(line.first)
+    return words
+
+
+def _read_game_name(words: Words) -> GameName:
+    names = {spelt: name for name, title in options.TITLES.items() for spelt in (title, name)}
+    return names[words.one_of(names)]
 
 
 class _Reader:

@@ -1,12 +1,13 @@
-"""Bytes to lines, and lines to words, as people really save and type them."""
+"""Splitting a game or content file into lines, and reading the words of a line."""
 
 import codecs
+import difflib
 import json
-import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from companion.rules import units
 from companion.rules.errors import RulesError
 from companion.rules.model.limits import FARTHEST_MM, MOST_BYTES
 from companion.rules.model.setup import Point
@@ -18,6 +19,8 @@ Fields = Mapping[str, Callable[["Words"], Any]]
 FORMAT = 1
 MOST_LINES = 100_000
 LONGEST_LINE = 25_000  # Room for an outline with as many corners as the rules allow.
+LONGEST_KEYWORD = 20
+MISSPELT_LIKENESS = 0.75  # As difflib measures it. Two swapped letters in a word of four score this.
 MOST_WORDS_IN_A_NAME = 8  # Unless it is in quotation marks.
 
 _MARKS = (
@@ -28,9 +31,15 @@ _MARKS = (
 )
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|[“„”]([^“”]*)[“”]|(#\S*)|([^\s#]+)')
 _HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}\b")
-_NUMBER = re.compile(r"\(?([-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:mm)?[,;)]?")
-_PAIR = re.compile(r"\(?([-+]?[\d.]+)[,;]([-+]?[\d.]+)\)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_BEFORE_A_COLOUR = re.compile(r"colou?r:?\s*$", re.IGNORECASE)
+_PAIR = re.compile(r"([^,;]+)[,;]([^,;]+)")
+_FRACTION = re.compile(r"\d+[/⁄]\d|[¼-¾⅐-⅞]")
+_NOT_A_LENGTH = "This number counts something, and is not a length. Take '{}' off."
+_OTHER_SPELLINGS = {
+    "color": "colour",
+    "half_finger": "half",
+    **dict.fromkeys(("counterclockwise", "counter_clockwise", "anti_clockwise"), "anticlockwise"),
+}
 _INVISIBLE = {**dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a\x00")), ord("\u00a0"): " "}
 
 
@@ -63,6 +72,19 @@ def _decoded(data: bytes) -> str:
         return data.decode("cp1252", "replace")
 
 
+def first_word(line: str) -> str:
+    """A line's first word, as a keyword."""
+    return line[:LONGEST_KEYWORD].split()[0].lower().rstrip(":")
+
+
+def is_title(line: str, keywords: Collection[str]) -> bool:
+    """Whether a line at the top of a file is only for people: it starts with no keyword, even a misspelt one."""
+    word = first_word(line)
+    if word == "format":
+        return not any(letter.isdecimal() for letter in line)
+    return not difflib.get_close_matches(word, keywords, n=1, cutoff=MISSPELT_LIKENESS)
+
+
 def quoted(name: str, always: bool = False) -> str:
     """A name as it must be written to be read back."""
     if re.fullmatch(r"[\w'-]+", name) and not always:
@@ -75,10 +97,21 @@ def written(*numbers: float) -> str:
     return " ".join(str(int(number)) if number == int(number) else repr(float(number)) for number in numbers)
 
 
+def _as_keyword(text: str) -> str:
+    word = keyword(text).rstrip(",:")
+    return _OTHER_SPELLINGS.get(word, word)
+
+
+def _not_negative(value: float) -> float:
+    if value < 0:
+        raise RulesError(f"{value:g} is negative. Write a number that is 0 or more.")
+    return value
+
+
 def _split(line: str) -> Iterator[Word]:
     for match in _WORD.finditer(line):
         straight, curly, comment, plain = match.groups()
-        if comment and line[: match.start()].rstrip().lower().endswith("colour") and _HEX_COLOUR.match(comment):
+        if comment and _BEFORE_A_COLOUR.search(line[: match.start()]) and _HEX_COLOUR.match(comment):
             yield Word(comment)
         elif comment:
             return
@@ -106,7 +139,7 @@ class Words:
 
     def peek(self) -> str:
         """The next word as a keyword, or "" if there is none."""
-        return keyword(self.rest[0].text).rstrip(",:") if self.rest and not self.rest[0].quoted else ""
+        return _as_keyword(self.rest[0].text) if self.rest and not self.rest[0].quoted else ""
 
     def take(self, word: str) -> bool:
         """Skip a keyword, if it comes next."""
@@ -120,14 +153,15 @@ class Words:
 
     def one_of(self, choices: Iterable[Choice]) -> Choice:
         """One of some keywords. A keyword with an underscore may be typed as two words."""
-        known = {keyword(choice): choice for choice in choices}
+        by_keyword = {keyword(choice): choice for choice in choices}
         if not self.rest:
-            raise RulesError(f"The line ends too soon. Add {listed([repr(c) for c in known.values()], 'or')}.")
+            raise RulesError(f"The line ends too soon. Add {listed([repr(c) for c in by_keyword.values()], 'or')}.")
         for length in (2, 1):
-            if (word := keyword(" ".join(word.text for word in self.rest[:length])).rstrip(",:")) in known:
+            if (word := _as_keyword(" ".join(word.text for word in self.rest[:length]))) in by_keyword:
                 del self.rest[:length]
-                return known[word]
-        raise RulesError(f"'{self._shown()}' is not a word for here. {suggestion(self.rest[0].text, known.values())}")
+                return by_keyword[word]
+        nearest = suggestion(self.rest[0].text, by_keyword.values())
+        raise RulesError(f"'{self._shown()}' is not a word for here. {nearest}")
 
     def several_of(self, choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
         """One or more of some keywords, each counted once."""
@@ -150,22 +184,22 @@ class Words:
 
     def name_before(self, what: str, keywords: Iterable[str]) -> str:
         """A new name that runs until one of some keywords."""
-        known = set(keywords)
-        return self.name(what, lambda: self.peek() in known)
+        stops = set(keywords)
+        return self.name(what, lambda: self.peek() in stops)
 
-    def known_length(self, names: Mapping[str, str], spelling: Callable[[str], str] = key) -> int:
-        """How many of the next words make up a known name, or 0."""
+    def words_in_name(self, names: Mapping[str, str], spelling: Callable[[str], str] = key) -> int:
+        """How many of the next words spell one of `names`, or 0 if none do."""
         plain = next(
             (n for n, word in enumerate(self.rest[:MOST_WORDS_IN_A_NAME]) if word.quoted), MOST_WORDS_IN_A_NAME
         )
         lengths = range(min(max(plain, 1), len(self.rest)), 0, -1)
         return next((n for n in lengths if spelling(" ".join(word.text for word in self.rest[:n])) in names), 0)
 
-    def known(self, what: str, names: Mapping[str, str], spelling: Callable[[str], str] = key) -> str:
-        """A name that has been given before, as it was first written. `names` is keyed by their spelling."""
+    def existing_name(self, what: str, names: Mapping[str, str], spelling: Callable[[str], str] = key) -> str:
+        """One of `names`, as it was first written. They are keyed by `spelling`."""
         if not self.rest:
             raise RulesError(f"The line ends too soon. Add a {what}.")
-        if not (length := self.known_length(names, spelling)):
+        if not (length := self.words_in_name(names, spelling)):
             raise RulesError(
                 f"There is no {what} called '{self._shown()}'. {suggestion(self.rest[0].text, names.values())}"
             )
@@ -188,53 +222,59 @@ class Words:
         return found
 
     def at_number(self, ahead: int = 0) -> bool:
-        """Whether a number comes next."""
-        return len(self.rest) > ahead and not self.rest[ahead].quoted and bool(_NUMBER.fullmatch(self._digits(ahead)))
+        """Whether the next word is a number; with `ahead`, the word that many further on."""
+        return len(self.rest) > ahead and not self.rest[ahead].quoted and units.is_quantity(self.rest[ahead].text)
 
     def number(self) -> float:
-        """A number, with a decimal point or comma."""
-        if not self.rest:
-            raise RulesError("The line ends too soon. Add a number.")
-        match = _NUMBER.fullmatch(self._digits())
-        if match and _THOUSANDS.fullmatch(match[1]):
-            plain, decimal = match[1].replace(",", ""), match[1].replace(",", ".")
-            raise RulesError(f"'{match[1]}' could mean two things. Write {plain} or {decimal}.")
-        value = float(match[1].replace(",", ".")) if match else math.nan
-        if not abs(value) <= FARTHEST_MM:
-            raise RulesError(f"'{self._shown()}' is not a number that fits here. Write one such as 12 or 12.5.")
-        del self.rest[0]
-        self.take("mm")
-        return value
-
-    def length(self) -> float:
-        """A number that is not negative."""
-        if (value := self.number()) < 0:
-            raise RulesError(f"{value:g} is negative. Write a number that is 0 or more.")
-        return value
+        """A number that is not negative and is not a length."""
+        found = self._quantity(1)
+        if found.unit:
+            raise RulesError(_NOT_A_LENGTH.format(found.unit))
+        return _not_negative(found.number)
 
     def whole(self) -> int:
         """A whole number that is not negative."""
-        if not (value := self.length()).is_integer():
+        if not (value := self.number()).is_integer():
             raise RulesError(f"{value:g} is not a whole number. Leave the fraction off.")
         return int(value)
 
+    def fingers(self) -> float:
+        """A distance in fingers, with or without that word after it."""
+        count = self.number()
+        if self.peek() in ("finger", "fingers"):
+            del self.rest[0]
+        return count
+
+    def length(self) -> float:
+        """A length that is not negative, in millimetres whatever unit it was typed in."""
+        return _not_negative(self._measure().mm)
+
     def point(self) -> Point:
-        """Two numbers. A lone `10,20` can only be both of them."""
-        if self.rest and not self.at_number(1) and (pair := _PAIR.fullmatch(self._digits())):
-            self.rest[:1] = map(Word, pair.groups())
-        return self.number(), self.number()
+        """Two lengths, in millimetres. A lone `10,20` can only be both of them."""
+        if self.rest and not self.at_number(1) and (pair := _PAIR.fullmatch(self.rest[0].text)):
+            is_first_of_two = len(self.rest) > 2 and self._is_unit(1) and self.at_number(2)  # As in `1,5 cm 2 cm`.
+            if not is_first_of_two and all(map(units.is_quantity, pair.groups())):
+                self.rest[:1] = map(Word, pair.groups())
+        x, y = units.lengths_mm([self._measure(), self._measure()])
+        return x, y
 
     def points(self) -> tuple[Point, ...]:
         """As many points as come next."""
-        found = []
+        pairs = []
         while self.at_number():
-            found.append((self.number(), self.number()))
-        return tuple(found)
+            pairs.append([self._measure(), self._measure()])
+        has_units = sum(bool(each.unit) for pair in pairs for each in pair)
+        # A single unit, at the end, is for every point. Otherwise each point has its own.
+        groups = [[each for pair in pairs for each in pair]] if has_units == 1 else pairs
+        lengths = [mm for group in groups for mm in units.lengths_mm(group)]
+        return tuple(zip(lengths[::2], lengths[1::2], strict=True))
 
     def fields(self, readers: Fields, repeats: tuple[str, ...] = (), until: str = "") -> dict[str, Any]:
         """The rest of the line: keywords in any order, each with its value. Those that may repeat give lists."""
         found: dict[str, Any] = {}
         while self.rest and not (until and self.peek() == until):
+            if self._is_unit(0):
+                raise RulesError(_NOT_A_LENGTH.format(self._shown()))
             if not readers:
                 raise RulesError(f"'{self._shown()}' is one word too many. Take it off.")
             name = self.one_of(readers)
@@ -255,8 +295,24 @@ class Words:
         if (version := self.whole()) > FORMAT:
             raise RulesError(f"{what} is in format {version}, from a newer Indignity Companion. Update this one.")
 
-    def _digits(self, ahead: int = 0) -> str:
-        return key(self.rest[ahead].text).replace("\u2212", "-").replace("\u2013", "-")
+    def _measure(self) -> units.Quantity:
+        """A number, with any fraction and unit that follow it as words of their own."""
+        count = 2 if self.at_number(1) and _FRACTION.match(self.rest[1].text) else 1
+        return self._quantity(count + self._is_unit(count))
+
+    def _is_unit(self, ahead: int) -> bool:
+        word = self.rest[ahead] if len(self.rest) > ahead else Word("")
+        return not word.quoted and key(word.text).rstrip(".,;)") in units.UNITS_MM
+
+    def _quantity(self, count: int) -> units.Quantity:
+        """The number that the next `count` words spell."""
+        if not self.rest:
+            raise RulesError("The line ends too soon. Add a number.")
+        found = units.quantity(" ".join(word.text for word in self.rest[:count]))
+        if found is None or not abs(found.mm) <= FARTHEST_MM:
+            raise RulesError(f"'{self._shown()}' is not a number that fits here. Write one such as 12 or 12.5.")
+        del self.rest[:count]
+        return found
 
     def _shown(self) -> str:
         return "".join(letter if letter.isprintable() else "?" for letter in self.rest[0].text[:40])
@@ -274,6 +330,6 @@ def required(found: Mapping[str, Any], *names: str) -> None:
 
 
 def check(why: str | None) -> None:
-    """Raise the reason that a soundness check gave, if it gave one."""
+    """Raise RulesError with the reason that a `bad_...` check gave, if it gave one."""
     if why:
         raise RulesError(why)
