@@ -15,3 +15,6 @@ if sys.version_info[:2] not in ((3, 11), (3, 12)):
 # Our arrays are small, so extra threads in NumPy or OpenCV would only spin, on a core that the screen needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+# On Windows, OpenCV copies the environment as it loads, so these must be set before anything imports it.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # Or some cameras take minutes to open.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # Silent.

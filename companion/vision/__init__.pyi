@@ -7,13 +7,14 @@ from .motion.bump_tracker import Anchor, BumpTracker
 from .motion.changes import small
 from .motion.settling import Settler
 from .pipeline import Watcher
+from .sources.address import parse_address, source_name
 from .sources.footage import PictureFile
 from .sources.frames import LOOKS_PER_S, Frame, Source
-from .sources.mjpeg import stream_name
-from .sources.pictures import Picture, focal_px, read_picture, write_picture
+from .sources.pictures import Picture, focal_px, photo_scale, read_picture, write_picture
 from .sources.recorder import Recorder
 from .sources.source import cameras, open_source, steadiest, still
-from .sources.webcam import WANTED_PX, WebcamInfo, ask_permission
+from .sources.webcam import WANTED_PX, ask_permission
+from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
 from .types import Army, Detection, Point, Sighting, Tracked
 
@@ -49,12 +50,15 @@ __all__ = [
     "colour_warnings",
     "drawn",
     "focal_px",
+    "likeliest",
     "open_source",
+    "parse_address",
+    "photo_scale",
     "read_board",
     "read_picture",
     "small",
+    "source_name",
     "steadiest",
     "still",
-    "stream_name",
     "write_picture",
 ]

@@ -13,6 +13,9 @@ from companion.vision.sources.pictures import Picture
 PICTURE_LASTS_S = 1  # Long enough for a table to count as settled.
 USUAL_FPS = 30.0  # For a file that states no rate.
 TEXT_CODECS = (b"ansi", b"bint")  # FFmpeg will play a text file as if it were a film of a terminal.
+END_SLACK_S = 1.0  # A whole file can state this much more than it plays: its sound runs on, or its start was trimmed.
+END_SLACK_SHARE = 0.25  # But not more than this share of a short one.
+MOST_BAD_FRAMES = 300  # So many failures in a row are the file's end. Fewer are damage, which is passed over.
 
 
 class PictureFile(Source):
@@ -37,7 +40,11 @@ class VideoFile(Source):
         # An absolute path cannot be taken for a URL, and FFmpeg lets a file refer only to other files.
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
         codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # Phones film sideways, and note the turn in the file.
+        self._is_cut = _is_cut_mp4(path)
         if codec in TEXT_CODECS or not self._capture.grab():
+            if self._is_cut:
+                raise CompanionError(f"{path} is cut short, and cannot be played. Copy or record it again.")
             raise CompanionError(
                 f"{path} is not a picture or a video that can be played. Give a JPEG, PNG or MP4 file."
             )
@@ -57,7 +64,30 @@ class VideoFile(Source):
                 if (self._paced or look_at(t) >= max(look + 1, self.next_look)) and (read := capture.retrieve())[0]:
                     look = look_at(t)
                     yield Frame(read[1], t)
-                if not capture.grab():
+                failures = next((tries for tries in range(MOST_BAD_FRAMES) if capture.grab()), None)
+                if failures is None:
+                    self._check_end(t + step_s, capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s)
                     return
+                if failures and not self.trouble:
+                    self._tell(f"{self.name} is damaged at {t:.1f} s, so part of it is left out. Copy it again.")
         finally:
             capture.release()
+
+    def _check_end(self, played_s: float, stated_s: float) -> None:
+        frames_missing = self.grabbed < self._capture.get(cv2.CAP_PROP_FRAME_COUNT) - 1
+        if self._is_cut or (frames_missing and stated_s - played_s > min(END_SLACK_S, END_SLACK_SHARE * stated_s)):
+            whole = f" of its {stated_s:.1f}" if stated_s > played_s else ""
+            self._tell(f"{self.name} is cut short: it ends after {played_s:.1f}{whole} seconds. Copy it again.")
+
+
+def _is_cut_mp4(path: Path) -> bool:
+    """Whether this is an MP4 or MOV file that ends inside one of its boxes, or that never had its index written."""
+    size, at, kinds = path.stat().st_size, 0, []
+    with path.open("rb") as file:
+        while len(header := file.read(16)) >= 8 and (kinds or header[4:8] == b"ftyp") and header[4:8].isalpha():
+            kinds.append(header[4:8])
+            length = int.from_bytes(header[:4], "big")
+            length = int.from_bytes(header[8:], "big") if length == 1 else length or size - at
+            at += max(length, 8)
+            file.seek(min(at, size))
+    return bool(kinds) and (at > size or b"moov" not in kinds)

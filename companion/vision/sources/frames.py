@@ -4,13 +4,14 @@ import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Self
 
 from companion.vision.sources.pictures import Picture
 
 LOOKS_PER_S = 10  # Enough to follow a hand; a faster camera's other frames are neither read nor recorded.
+RESIZE_S = 3.0  # A change of picture size that is over sooner is waited out: a phone tipped, or a stream restarting.
 
 
 def look_at(t: float) -> int:
@@ -42,7 +43,7 @@ class Source(ABC):
         self.trouble: str | None = None  # While no frames come: a line that says why.
         self.on_trouble: Callable[[str | None], None] | None = None  # Told each change of `trouble`.
         self._closed = threading.Event()
-        self._frames = self._read()
+        self._frames = _of_steady_size(self._read())
 
     @abstractmethod
     def _read(self) -> Generator[Frame, None, None]: ...
@@ -50,6 +51,12 @@ class Source(ABC):
     def __iter__(self) -> Iterator[Frame]:
         """The frames. A second loop goes on from where the first broke off."""
         return self._frames
+
+    def _tell(self, trouble: str | None) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            if self.on_trouble:
+                self.on_trouble(trouble)
 
     def close(self) -> None:
         """End the iteration. Any thread may call this."""
@@ -62,3 +69,18 @@ class Source(ABC):
         self.close()
         with suppress(ValueError):  # Another thread is in it, and is about to leave.
             self._frames.close()
+
+
+def _of_steady_size(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:
+    """Leave out frames of a new size, until it has lasted RESIZE_S, or as long as the size before it did."""
+    usual: Frame | None = None  # The first frame of the present size.
+    odd: Frame | None = None  # The first of an unbroken run of other sizes.
+    with closing(frames):
+        for frame in frames:
+            if usual and frame.image.shape != usual.image.shape:
+                odd = odd or frame
+                if frame.t - odd.t < min(RESIZE_S, odd.t - usual.t):
+                    continue
+                usual = frame
+            usual, odd = usual or frame, None
+            yield frame

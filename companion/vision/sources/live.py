@@ -11,12 +11,12 @@ from companion.vision.sources.pictures import Picture
 
 STALL_S = 2.0  # A webcam in dim light still sends five frames a second.
 RETRY_S = 0.5
-FIRST_FRAME_S = 15.0  # Some Windows drivers take twelve seconds.
+FIRST_FRAME_S = 30.0  # A feed gives up sooner, and says why. This is for a driver that hangs.
 CLOSE_S = 1.0  # How long to wait for the device to be let go, so that it can be opened again at once.
 
 
 class Feed(Protocol):
-    """One connection to a camera. Opening it and `grab` raise CompanionError when the camera is not there."""
+    """One connection to a camera. Opening it, `grab` and `decode` raise CompanionError when it is no use."""
 
     def grab(self) -> None:
         """Wait for the next frame."""
@@ -39,21 +39,26 @@ class LiveSource(Source):
         self._arrival = threading.Condition()
         self._wanted = True
         self._frame: Frame | None = None
-        feed = connect()  # On the caller's thread, because macOS asks for permission only on the main one.
+        self._started = False  # Whether a frame has ever come.
+        self._failure: str | None = None  # What went wrong since the last frame.
+        feed = connect()
         self._began = time.monotonic()
         self._thread = threading.Thread(target=self._drain, args=(feed,), name="camera", daemon=True)
         self._thread.start()
-        if self._next(FIRST_FRAME_S) is None:
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._started or self._closed.is_set(), FIRST_FRAME_S)
+        if not self._started:
             self.close()
-            raise CompanionError(f"{name} sends no pictures. Close other apps that use it, and connect it again.")
+            silent = f"{name} sends no pictures. Close other apps that use it, and connect it again."
+            raise CompanionError(self._failure or silent)
 
     def _read(self) -> Generator[Frame, None, None]:
         while not self._closed.is_set():
             frame = self._next(STALL_S)
             if self._closed.is_set():
                 return
-            lost = f"No picture from {self.name}. Check its cable or Wi-Fi: watching goes on when it is back."
-            self._tell(None if frame else lost)
+            lost = self._failure or f"No picture from {self.name}. Check its cable or Wi-Fi."
+            self._tell(None if frame else self.trouble or f"{lost} Watching goes on when it is back.")
             if frame:
                 yield frame
 
@@ -62,12 +67,6 @@ class LiveSource(Source):
         with self._arrival:
             self._arrival.notify_all()
         self._thread.join(CLOSE_S)
-
-    def _tell(self, trouble: str | None) -> None:
-        if trouble != self.trouble:
-            self.trouble = trouble
-            if self.on_trouble:
-                self.on_trouble(trouble)
 
     def _next(self, patience_s: float) -> Frame | None:
         with self._arrival:
@@ -85,11 +84,16 @@ class LiveSource(Source):
                 if self._wanted and (image := feed.decode()) is not None:
                     with self._arrival:
                         self._frame, self._wanted = Frame(image, t), False
+                        self._started, self._failure = True, None
                         self._arrival.notify_all()
-            except CompanionError:
+            except CompanionError as error:
                 if feed:
                     feed.release()
-                feed = None
+                feed, self._failure = None, str(error)
+                if not self._started:
+                    self._closed.set()
+                    with self._arrival:
+                        self._arrival.notify_all()
                 self._closed.wait(RETRY_S)
         if feed:
             feed.release()

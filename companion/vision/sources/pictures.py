@@ -1,6 +1,7 @@
 """Reading and writing still pictures, phone photos among them."""
 
 import math
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,9 @@ Picture = NDArray[Any]  # Rows x columns x (blue, green, red), a byte each.
 FILM_DIAGONAL_MM = math.hypot(36, 24)  # EXIF states a lens as it would be on 35 mm film.
 SMALLEST_SIDE_PX = 32  # Nothing can be found in less.
 JPEG_QUALITY = 88
+MOST_PIXELS = 20_000_000  # A larger photo is halved until it has fewer. More detail finds nothing more.
+
+Image.MAX_IMAGE_PIXELS = 130_000_000  # Pillow refuses twice this. Phones take up to 200 megapixels.
 
 
 class NotAPictureError(CompanionError):
@@ -64,8 +68,9 @@ def _opened(path: Path) -> Iterator[Image.Image]:
 
 
 def read_picture(path: Path | str) -> Picture:
-    """The picture in a file, turned upright as its EXIF says."""
+    """The picture in a file, turned upright as its EXIF says, and reduced by its `photo_scale`."""
     with _opened(Path(path).expanduser()) as photo:
+        photo = _reduced(photo)
         ImageOps.exif_transpose(photo, in_place=True)
         image: Picture
         if photo.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
@@ -77,12 +82,35 @@ def read_picture(path: Path | str) -> Picture:
     return image
 
 
+def _scale(photo: Image.Image) -> int:
+    return 1 << max(0, math.ceil(math.log(photo.width * photo.height / MOST_PIXELS, 4)))
+
+
+def _reduced(photo: Image.Image) -> Image.Image:
+    scale, width = _scale(photo), photo.width
+    if scale == 1:
+        return photo
+    photo.draft(None, (width // scale, photo.height // scale))  # A JPEG is then never decoded at full size.
+    if photo.mode in ("P", "1", "I;16"):  # Modes that Pillow cannot average.
+        photo = photo.convert("I" if photo.mode == "I;16" else "RGB")
+    return photo.reduce(round(scale * photo.width / width))
+
+
+def photo_scale(path: Path | str) -> int:
+    """How many times smaller than its file a photo is read. 1 for all but huge photos, and for any other SOURCE."""
+    try:
+        with _opened(Path(os.path.expanduser(path))) as photo:  # noqa: PTH111 (Path's own raises on an unknown user.)
+            return _scale(photo)
+    except CompanionError:
+        return 1
+
+
 def focal_px(path: Path | str) -> float | None:
-    """The focal length in a photo's EXIF, in its pixels. None if it states none, or `path` is no photo."""
+    """The focal length in a photo's EXIF, in pixels as read. None if it states none, or `path` is no photo."""
     try:
         with _opened(Path(path).expanduser()) as photo:
             film_mm = photo.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
-            diagonal_px = math.hypot(*photo.size)
+            diagonal_px = math.hypot(*photo.size) / _scale(photo)
     except CompanionError:
         return None
     return film_mm * diagonal_px / FILM_DIAGONAL_MM if isinstance(film_mm, int) and film_mm > 0 else None

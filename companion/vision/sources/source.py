@@ -1,7 +1,6 @@
 """Opening a SOURCE: a camera's number or name, a stream's URL, a video file or a picture."""
 
 import os
-import re
 from functools import partial
 from pathlib import Path
 
@@ -9,12 +8,13 @@ import cv2
 import numpy as np
 
 from companion.errors import CompanionError
+from companion.vision.sources.address import parse_address
 from companion.vision.sources.footage import PictureFile, VideoFile
 from companion.vision.sources.frames import Frame, Source
 from companion.vision.sources.live import LiveSource
-from companion.vision.sources.mjpeg import StreamFeed, stream_name
 from companion.vision.sources.pictures import NotAPictureError, Picture, read_picture
-from companion.vision.sources.webcam import WebcamFeed, WebcamInfo, cameras, choose
+from companion.vision.sources.webcam import WebcamFeed
+from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
 
 __all__ = ["Frame", "Source", "WebcamInfo", "cameras", "open_source", "still"]
 
@@ -24,13 +24,13 @@ CHOICE_S = 0.7  # How much footage a still is chosen from.
 
 def open_source(spec: str, paced: bool = False) -> Source:
     """Open any SOURCE. With `paced`, a video plays at its own speed."""
-    if re.match(r"\s*[A-Za-z][A-Za-z0-9+]+://", spec):
-        return LiveSource(stream_name(spec.strip()), partial(StreamFeed, spec.strip()))
-    _prepare_opencv()
-    if device := re.fullmatch(r"/dev/video(\d+)", spec):
-        spec = device[1]
+    cv2.setLogLevel(0)  # Each problem gets one line of ours on standard error, and none of OpenCV's.
     path = Path(os.path.expanduser(spec))  # noqa: PTH111 (Path's own raises on an unknown user.)
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long.)
+        if address := parse_address(spec):
+            from companion.vision.sources.mjpeg import StreamFeed  # Slow to import, and most sources never need it.
+
+            return LiveSource(address.name, partial(StreamFeed, address))
         if camera := choose(spec):
             return LiveSource(camera.name, partial(WebcamFeed, camera.spec))
         if not path.suffix and len(path.parts) <= 1 and not os.path.isdir(spec):  # noqa: PTH112
@@ -41,13 +41,6 @@ def open_source(spec: str, paced: bool = False) -> Source:
         return PictureFile(path.name, read_picture(path))
     except NotAPictureError:
         return VideoFile(path, paced)
-
-
-def _prepare_opencv() -> None:
-    """Keep its logs off standard error, where each problem gets one line, and spare Windows a long wait."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    cv2.setLogLevel(0)
 
 
 def still(spec: str) -> Picture:

@@ -1,4 +1,5 @@
 import shutil
+import struct
 from types import SimpleNamespace
 
 import cv2
@@ -9,8 +10,8 @@ from PIL import ExifTags, Image
 
 from companion.errors import CompanionError
 from companion.vision.imaging.overhead import Overhead
-from companion.vision.sources.frames import Frame
-from companion.vision.sources.pictures import focal_px, read_picture, write_picture
+from companion.vision.sources.frames import Frame, Source
+from companion.vision.sources.pictures import focal_px, photo_scale, read_picture, write_picture
 from companion.vision.sources.recorder import Recorder
 from companion.vision.sources.source import open_source, still
 from tests.vision.tracking.scoring import table_of
@@ -49,7 +50,8 @@ def test_a_bad_file_gets_one_line(tmp_path, fixtures, opener, capfd):
     (tmp_path / "cut.mp4").write_bytes((fixtures / "scenes/3-pine-lamp/game.mp4").read_bytes()[:9000])
     Image.new("RGB", (1, 1)).save(tmp_path / "dot.png")
     causes = {"none.jpg": "no file", "empty.jpg": "is empty", "notes.txt": "not a picture", "cut.jpg": "cut short"}
-    for name, cause in (causes | {"cut.mp4": "not a picture", "dot.png": "only 1 × 1", ".": "a folder"}).items():
+    causes["cut.mp4"] = "cut short" if opener is still else "not a picture"
+    for name, cause in (causes | {"dot.png": "only 1 × 1", ".": "a folder"}).items():
         with pytest.raises(CompanionError, match=cause):
             opener(str(tmp_path / name))
     assert capfd.readouterr().err == ""
@@ -125,3 +127,70 @@ def test_a_file_passes_over_the_frames_that_are_not_wanted(fixtures):
             if len(looks) == 3:
                 break
     assert looks == [0, 4, 5]
+
+
+def film(path, frames=40):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 10, (80, 64))
+    for seed in range(frames):
+        image = np.random.default_rng(seed).integers(0, 100, (64, 80, 3), np.uint8)
+        image[:16, :16] = 255
+        writer.write(image)
+    writer.release()
+    return path
+
+
+def troubles_of(path):
+    said = []
+    with open_source(str(path)) as source:
+        source.on_trouble = said.append
+        return len(list(source)), said
+
+
+@pytest.mark.parametrize(("cos", "sin", "quarters"), [(0, 1, -1), (-1, 0, 2), (0, -1, 1)])
+def test_a_video_is_turned_as_its_file_says(tmp_path, cos, sin, quarters):
+    data = bytearray(film(tmp_path / "a.mp4", 2).read_bytes())
+    upright = still(str(tmp_path / "a.mp4"))
+    struct.pack_into(">5i", data, data.index(b"tkhd") + 44, cos << 16, sin << 16, 0, -sin << 16, cos << 16)
+    (tmp_path / "b.mp4").write_bytes(data)
+    assert np.array_equal(still(str(tmp_path / "b.mp4")), np.rot90(upright, quarters))
+
+
+@pytest.mark.parametrize("ending", [".avi", ".mkv"])
+def test_a_video_cut_short_plays_what_there_is_and_says_so(tmp_path, ending):
+    path = film(tmp_path / f"game{ending}")
+    assert troubles_of(path) == (40, [])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    count, (trouble,) = troubles_of(path)
+    assert 5 < count < 25
+    assert f"cut short: it ends after {count / 10} of its 4.0 seconds" in trouble
+
+
+def test_an_mp4_that_lost_its_index_is_called_cut_short(tmp_path):
+    path = film(tmp_path / "game.mp4")
+    assert troubles_of(path) == (40, [])
+    path.write_bytes(path.read_bytes()[:-2000])
+    with pytest.raises(CompanionError, match="is cut short"):
+        open_source(str(path))
+
+
+def test_a_passing_change_of_size_is_waited_out_and_a_lasting_one_taken():
+    class Tipped(Source):
+        def _read(self):
+            for look in range(150):
+                yield grey(0, look / 10, (64, 48) if 50 <= look < 70 or look >= 100 else (48, 64))
+
+    with Tipped("phone") as source:
+        assert [frame.look for frame in source] == [*range(50), *range(70, 100), *range(130, 150)]
+
+
+@pytest.mark.parametrize("name", ["huge.jpg", "huge.png"])
+def test_a_huge_photo_is_reduced_on_reading(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("companion.vision.sources.pictures.MOST_PIXELS", 5000)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.IFD.Exif] = {ExifTags.Base.FocalLengthIn35mmFilm: 26}
+    red_corner().resize((320, 240)).save(tmp_path / name, exif=exif.tobytes())
+    image = read_picture(tmp_path / name)
+    assert (image.shape, photo_scale(tmp_path / name)) == ((80, 60, 3), 4)
+    assert image[5, -5, 2] > 200 > image[5, 5, 2]
+    assert focal_px(tmp_path / name) == pytest.approx(60.1, abs=0.1)

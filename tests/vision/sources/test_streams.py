@@ -7,6 +7,7 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.vision.sources import live
+from companion.vision.sources.address import parse_address, source_name
 from companion.vision.sources.mjpeg import take_jpeg
 from companion.vision.sources.pictures import jpeg
 from companion.vision.sources.source import open_source, still
@@ -48,7 +49,7 @@ def test_a_lost_stream_pauses_says_so_and_resumes(phones, monkeypatch, fault):
         for _ in source:
             if said:
                 break
-    assert "No picture from" in said[0]
+    assert ("No picture from" if fault == "stall" else "has stopped") in said[0]
     assert said[-1] is None
     assert source.trouble is None
 
@@ -93,7 +94,7 @@ def test_a_password_is_sent_and_never_shown(phones):
     assert phone.requests[0][1] == "Basic " + base64.b64encode(b"ann:s@cret").decode()
 
 
-@pytest.mark.parametrize(("path", "why"), [("/", "not an MJPEG"), ("/vidéo x", "404"), ("/locked", "password")])
+@pytest.mark.parametrize(("path", "why"), [("/list.m3u8", "not an"), ("/vidéo x", "404"), ("/locked", "password")])
 def test_a_wrong_page_gets_its_cure(phones, path, why):
     with pytest.raises(CompanionError, match=why):
         open_source(phones().url + path)
@@ -126,3 +127,69 @@ def test_frames_are_cut_whole_however_the_bytes_arrive():
             while frame := take_jpeg(buffer):
                 frames.append(frame)
         assert frames == [thumbnailed, plain]
+
+
+@pytest.mark.parametrize("typed", ["{}", "{}/", " HTTP://{} ", "http://{}", "{}/video", "http:/{}", "\u200e{}/video"])
+def test_an_address_is_taken_as_the_phone_shows_it(phones, typed):
+    phone = phones()
+    with open_source(typed.format(phone.url.removeprefix("http://"))) as source:
+        assert next(iter(source)).image.shape == (48, 64, 3)
+    assert phone.requests[-1][0] == "/video"
+
+
+@pytest.mark.parametrize("digest", [False, True])
+@pytest.mark.parametrize("password", ["p@ss/w?rd#1", "12/34", "50%25 off", "pässwörd:[]", "a@b.org/c"])
+def test_any_password_is_typed_as_it_is(phones, password, digest):
+    phone = phones()
+    phone.login, phone.digest = ("ann", password), digest
+    with open_source(phone.url.replace("http://", f"ann:{password}@")) as source:
+        assert source.name == phone.url
+
+
+@pytest.mark.parametrize("digest", [False, True])
+def test_a_wrong_password_is_called_wrong(phones, digest):
+    phone = phones()
+    phone.login, phone.digest = ("ann", "right"), digest
+    with pytest.raises(CompanionError, match="password is wrong") as error:
+        open_source(phone.url.replace("//", "//ann:hunter2@"))
+    assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "host", "name"),
+    [
+        ("ann:hunter2@phone", "phone", "http://phone"),
+        ("ann:hun/ter2@phone:8080/video", "phone:8080", "http://phone:8080/video"),
+        ("rtsp://ann:hunter2@[::1]:554/live", "[::1]:554", "rtsp://[::1]:554/live"),
+        ("phone.local/video?user=ann&pwd=hunter2", "phone.local", "http://phone.local/video"),
+        ("http://phone:8080/video?mail=ann@example.org", "phone:8080", "http://phone:8080/video"),
+    ],
+)
+def test_the_host_is_found_and_the_password_left_out(typed, host, name):
+    assert (parse_address(typed).host, source_name(typed)) == (host, name)
+
+
+@pytest.mark.parametrize("spec", ["table.jpg", r"C:\me@home\a.jpg", "shots/a@2x.png", "Webcam: Integrated C", "0"])
+def test_files_and_cameras_are_not_addresses(spec):
+    assert parse_address(spec) is None
+
+
+@pytest.mark.parametrize(("status", "path"), [(200, "/video"), (503, "/video"), (200, "")])
+def test_a_busy_phone_is_called_busy(phones, status, path):
+    phone = phones()
+    phone.busy = status
+    with pytest.raises(CompanionError, match="is busy"):
+        open_source(phone.url + path)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda whole: whole[:900], lambda whole: whole[:900] + b"\xff\xd9", lambda whole: whole[:20] + whole[-900:]],
+    ids=["no end", "half missing", "no header"],
+)
+def test_damaged_frames_are_named_and_never_shown(phones, spoil, capfd):
+    phone, whole = phones(), jpeg(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8))
+    phone.picture = lambda: spoil(whole)
+    with pytest.raises(CompanionError, match="damaged pictures"):
+        open_source(phone.url + "/video")
+    assert capfd.readouterr().err == ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from kivy.uix.widget import Widget
@@ -14,7 +15,7 @@ from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Flow
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.text import Text
-from companion.vision import WebcamInfo, cameras, stream_name
+from companion.vision import WebcamInfo, cameras, likeliest, parse_address, source_name
 
 
 class PickStep(LiveStep[CameraWizard, None]):
@@ -44,7 +45,7 @@ class PickStep(LiveStep[CameraWizard, None]):
         app = self.app
         names = {each.spec: each.name for each in self._webcams or ()}
         for spec in filter(None, (app.source, app.settings.camera, app.camera.spec if app.camera else None)):
-            names.setdefault(spec, stream_name(spec) if "://" in spec else spec.replace("\\", "/").rpartition("/")[2])
+            names.setdefault(spec, _label(spec))
         if self._webcams is None:
             advice = "Looking for cameras…"
         elif names:
@@ -81,8 +82,8 @@ class PickStep(LiveStep[CameraWizard, None]):
 
     def _found(self, webcams: list[WebcamInfo]) -> None:
         self._webcams = webcams
-        # The last to be plugged in is likelier to be over the table than the one in the lid.
-        first = self.app.source or self.app.settings.camera or (webcams[-1].spec if webcams else "")
+        guess = likeliest(webcams)
+        first = self.app.source or self.app.settings.camera or (guess.spec if guess else "")
         if first and not self.app.camera:
             self._preview(first)
         self.update()
@@ -93,14 +94,21 @@ class PickStep(LiveStep[CameraWizard, None]):
 
     def _ask_address(self) -> None:
         def typed(address: str) -> None:
+            # The field starts with http://, and a pasted address brings its own.
+            address = re.sub(r"(?i)^http://\s*(?=https?://)", "", address)
             if address.removeprefix("http://"):
-                self._address = address if "://" in address else f"http://{address}"
+                self._address = address if parse_address(address) else f"http://{address}"
                 self._preview(self._address)
 
-        ask_text("The phone's address, such as http://192.168.1.7:8080/video", self._address, typed)
+        ask_text("The phone's address, such as 192.168.1.7:8080", self._address, typed)
 
     def _use(self) -> None:
         app = self.app
         if app.camera and app.camera.spec != app.source:  # One from the command line is for this launch only.
             app.change_settings(camera=app.camera.spec, use_camera=True)
         self.wizard.next()
+
+
+def _label(spec: str) -> str:
+    """A stream's address without its password, or a file's name without its folders."""
+    return source_name(spec) if parse_address(spec) else spec.replace("\\", "/").rpartition("/")[2]
