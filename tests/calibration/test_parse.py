@@ -1,7 +1,7 @@
 import pytest
 
 from calibration.errors import CalibrationError
-from calibration.parse import finger_lengths_mm, point_px, table_size_mm
+from calibration.parse import finger_lengths_mm, finger_list_mm, length_mm, point_px, table_size_mm
 
 
 @pytest.mark.parametrize("text", ["85", " 85 MM ", "8,5cm", "8.5\u00a0cm", "８５", "\ufeff85", "3.346 in", '3.346"'])
@@ -21,7 +21,7 @@ def test_a_half_finger_is_kept_if_it_could_be_one():
         finger_lengths_mm("85", "84")
 
 
-@pytest.mark.parametrize("text", ["1200x800", "120 × 80 cm", "1.2m X 80cm", "1,2 by 0,8 m"])
+@pytest.mark.parametrize("text", ["1200x800", "120 × 80 cm", "1.2m X 80cm", "1,2 by 0,8 m", "1,200 x 800"])
 def test_a_table_size_can_be_typed_in_many_ways(text):
     assert table_size_mm(text) == pytest.approx((1200, 800))
 
@@ -35,3 +35,22 @@ def test_a_pixel_may_be_negative(text):
 def test_what_is_no_pixel_is_refused(text):
     with pytest.raises(CalibrationError, match="not a pixel"):
         point_px(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["3.5in", "3,5 Inches", "3 1/2 in.", '3-1/2"', "3½″", "3 ½”", "3.5''", "8.89 centimetres", "88.9 millimeters"],
+)
+def test_inches_and_unit_words_are_read(text):
+    assert length_mm(text) == 88.9
+
+
+def test_a_table_may_be_in_feet():
+    assert table_size_mm("4' 6\" x 3 ft") == (1371.6, 914.4)
+
+
+@pytest.mark.parametrize(
+    "text", ["80/40,88.9", "8cm, 3.5in", "80,3 1/2in", "8/4,8.89cm", "8,0cm,8,89cm", "8,0;8,89 cm", '80mm/4cm,3½"']
+)
+def test_a_list_of_fingers_takes_any_units(text):
+    assert finger_list_mm(text, 2) == [(80, 40), (88.9, 44.45)]

@@ -82,7 +82,8 @@ class VideoFile(Source):
 
 def _is_cut_mp4(path: Path) -> bool:
     """Whether this is an MP4 or MOV file that ends inside one of its boxes, or that never had its index written."""
-    size, at, kinds = path.stat().st_size, 0, []
+    size, at = path.stat().st_size, 0
+    kinds: list[bytes] = []
     with path.open("rb") as file:
         while len(header := file.read(16)) >= 8 and (kinds or header[4:8] == b"ftyp") and header[4:8].isalpha():
             kinds.append(header[4:8])
