@@ -28,7 +28,7 @@ def watch(
     table: Annotated[Path, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")],
     armies: ArmiesOption,
     fingers: Annotated[
-        str, typer.Option(metavar="80,88", help="Each army's finger in mm. Add a half-finger as in 80/42,88/46.")
+        str, typer.Option(metavar="80,88", help="Each army's finger, in mm, cm or in. With halves: 80/42,88/46.")
     ],
     roster: RosterOption = None,
     foil: FoilOption = None,
@@ -62,7 +62,7 @@ def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:
     from companion.rules import Player, Setup, options
     from companion.rules.spelling import keyword
 
-    lengths, seats = fingers.split(","), options.PLAYERS["indignity"]
+    lengths, seats = parse.finger_list_mm(fingers, len(armies)), options.PLAYERS["indignity"]
     if len(armies) not in seats:
         raise CompanionError(f"Indignity is for {seats[0]} to {seats[-1]} armies. List them, as in --armies red,blue.")
     if len(lengths) != len(armies):
@@ -70,8 +70,7 @@ def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:
     if any("figure" in army.roster for army in armies):
         raise CompanionError("An Indignity roster needs each figure's kind, as in --roster red=frog,frog,crane.")
     players = tuple(
-        Player(army.name, *parse.finger_lengths_mm(*length.split("/", 1)), army.colour, army.foil_frogs)
-        for army, length in zip(armies, lengths, strict=True)
+        Player(army.name, *length, army.colour, army.foil_frogs) for army, length in zip(armies, lengths, strict=True)
     )
     pairs = [(keyword(name), value) for name, _, value in (each.partition("=") for each in chosen)]
     values = {name: options.checked("indignity", name, value) for name, value in pairs}
