@@ -3,6 +3,7 @@
 python scripts/run.py            the app
 python scripts/run.py demo       or any other `companion` command
 python scripts/run.py test       ruff, import-linter, mypy, pytest and an install check; further words go to pytest
+python scripts/run.py test --quick      the same without the slow tests and the install check
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ FOR_THE_APP = {
 }
 FOR_THE_TESTS = {
     "xvfb": "Xvfb",
+    "espeak-ng": "espeak-ng",
     "g++": "g++",
     "make": "make",
     "arduino-mk": "usr/share/arduino/Arduino.mk",
@@ -127,9 +129,13 @@ def test(pytest_words: list[str]) -> int:
         ["ruff", "format", "--check"],
         ["lint-imports"],
         ["mypy"],
-        ["pytest", "-q", "-n", "2", "--dist", "loadfile", *pytest_words],
-        ["python", "scripts/check_install.py", find_uv()],
+        ["pytest", "-q", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"],
     ]
+    checks[-1] += [word for word in pytest_words if word != "--quick"]
+    if "--quick" in pytest_words:
+        checks[-1] += ["-m", "not slow"]
+    else:
+        checks.append(["python", "scripts/check_install.py", find_uv()])
     failed = [
         " ".join(check) for check in checks if subprocess.call([str(VENV / PROGRAMS / check[0]), *check[1:]], cwd=ROOT)
     ]

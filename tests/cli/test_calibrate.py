@@ -103,5 +103,6 @@ def test_the_picture_is_never_overwritten_by_its_table(companion, tmp_path):
 
 
 def test_nothing_heavy_is_loaded_until_it_is_needed():
-    code = "import sys, calibration.fit, calibration.pointing; print({'mediapipe', 'scipy'} & set(sys.modules))"
+    modules = "calibration.fitting.fit, calibration.hands.pointing"
+    code = f"import sys, {modules}; print({{'mediapipe', 'scipy'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -63,6 +63,7 @@ def test_text_in_an_svg_stays_text():
 
 
 def test_the_screen_gets_art_and_rules_without_the_pdf_library():
-    code = "import sys, companion.kit.rules_text as r, companion.kit.art.portraits; r.pages(); print(*sys.modules)"
+    modules = "companion.kit.content.rules_text as r, companion.kit.art.portraits"
+    code = f"import sys, {modules}; r.pages(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"reportlab", "cv2", "kivy"} & set(loaded)

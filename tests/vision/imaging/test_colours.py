@@ -63,5 +63,5 @@ def test_a_tap_with_no_marker_in_view_gives_the_picture_s_own_colour():
 
 
 def test_colours_import_nothing_heavy():
-    code = "import sys, companion.vision.colours; sys.exit(bool({'cv2', 'numpy'} & set(sys.modules)))"
+    code = "import sys, companion.vision.imaging.colours; sys.exit(bool({'cv2', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
