@@ -5,7 +5,7 @@ from random import Random
 from companion.rules import options
 from companion.rules.content import army_figures, built_in, roster_figures, tile_figures
 from companion.rules.model.setup import Figure, GameName, Player, Setup, Terrain
-from companion.rules.start.deployment import lay_out
+from companion.rules.setups import lay_out
 
 NAMES = ("red", "blue", "green", "gold", "pink", "grey")
 SQUARE_FIELD = ((-450.0, -450.0), (450.0, -450.0), (450.0, 450.0), (-450.0, 450.0))

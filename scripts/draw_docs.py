@@ -10,9 +10,9 @@ from companion.kit.art.shapes import Shape, placed
 from companion.kit.art.svg import svg
 from companion.kit.content import rules_text
 from companion.kit.content.rules_text import Rule, RulesPage, Section
+from companion.rules import RULESETS, Option
 from companion.rules.content import built_in
 from companion.rules.games.dizzy.skills import SKILLS
-from companion.rules.options import OPTIONS, Option
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURE_PX = 520
@@ -26,7 +26,7 @@ def documents() -> dict[str, str]:
     for game, page in rules_text.pages().items():
         if game == "dizzy":
             page = replace(page, sections=(*page.sections, _cast()))
-        files[f"{_slug(page.title)}.md"] = _markdown(page, OPTIONS[game])
+        files[f"{_slug(page.title)}.md"] = _markdown(page, RULESETS[game].options)
         for section in page.sections:
             if section.picture:
                 files[_picture_path(section.picture)] = svg(section.picture, PICTURE_PX)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from companion.journal import Journal
-from companion.rules import FACES, Action, Game, Refusal, State, dice_due, name_of
+from companion.rules import FACES, Action, Game, Refusal, State, name_of
 from companion.rules.commands import Attack, Command, Dice, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
+from companion.rules.queries import dice_due
 
 
 @dataclass(frozen=True)

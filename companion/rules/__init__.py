@@ -9,8 +9,9 @@
 >>> game.state.outcome.winner
 'Ann'
 
-Other packages use only the names in `__init__.pyi`, and the modules `commands`, `events`, `options`,
-`queries`, `spelling`, `errors`, `notation.reading` and `notation.writing`. Each is imported on first use.
+Other packages use only the names in `__init__.pyi`, and these modules, each imported on first use: `commands` and
+`events`; `queries`, to ask about a state; `setups` and `options`, to build a set-up; `spelling`; `errors`;
+`notation.reading` and `notation.writing`.
 """
 
 import lazy_loader

@@ -1,32 +1,40 @@
 """Every question that the screen, the lights and the camera may ask of a state. None of them changes anything."""
 
-from msgspec.structs import replace
-
 from companion.rules import events as ev
 from companion.rules import options
-from companion.rules.commands import Assign, Overrule, Throw
+from companion.rules.commands import Assign, Overrule, Spin, Throw
+from companion.rules.common.acting import acts_in_groups, is_spent, may_act, readied, would_amend
 from companion.rules.common.choices import choices
+from companion.rules.common.corrections import possible_states
 from companion.rules.common.measures import TOUCH_MM, closest_enemy, doubt, enemies, gap_mm, shape, slack_mm, standing
 from companion.rules.common.odds import Odds, odds
 from companion.rules.common.reach import Area, Reach, allowance_mm, reach
 from companion.rules.engine import decide
-from companion.rules.games.dizzy import throws as tile_throws
+from companion.rules.games.dizzy.board import cell_of, occupants, square_of, squares
+from companion.rules.games.dizzy.dancing import unplaced
 from companion.rules.games.dizzy.train import Rider, Train
-from companion.rules.games.dizzy_indignity import throws as figure_throws
-from companion.rules.games.indignity.fingers import creature_of, finger_of
+from companion.rules.games.indignity.attacking import survives
+from companion.rules.games.indignity.fingers import creature_of, finger_of, full_move_mm
 from companion.rules.games.indignity.lines import Lines
+from companion.rules.games.indignity.moving import is_near_edge
 from companion.rules.games.skirmish import rounds
-from companion.rules.games.skirmish.rounds import dice_due, dice_secret
-from companion.rules.geometry.bodies import body
+from companion.rules.games.skirmish.fighting import HITS_A_LOCATION, LOCATIONS, open_locations
+from companion.rules.games.skirmish.reach import actions_of, contact
+from companion.rules.games.skirmish.rounds import dice_due, dice_secret, without_die
+from companion.rules.geometry.bodies import Body, body
+from companion.rules.mechanics import Unit, mechanics
 from companion.rules.model.reducer import fold
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Action, Target
 
 __all__ = [
-    "Area", "Odds", "Reach", "Rider", "Target", "Train",
-    "allowance_mm", "choices", "closest_enemy", "creature_of", "dice_due", "dice_secret", "engaged", "finger_of",
-    "gap_mm", "odds", "preview_throw", "queue", "reach", "shape", "slack_mm", "suggest_assignment",
+    "HITS_A_LOCATION", "LOCATIONS", "TOUCH_MM", "Area", "Body", "Odds", "Reach", "Rider", "Target", "Train", "Unit",
+    "actions_of", "acts_in_groups", "allowance_mm", "body", "cell_of", "choices", "closest_enemy", "contact",
+    "creature_of", "dice_due", "dice_secret", "enemies", "engaged", "finger_of", "full_move_mm", "gap_mm",
+    "is_near_edge", "is_spent", "may_act", "occupants", "odds", "open_locations", "possible_states", "preview_throw",
+    "queue", "reach", "readied", "shape", "slack_mm", "spins", "square_of", "squares", "standing",
+    "suggest_assignment", "survives", "to_place", "unit", "unplaced", "without_die", "would_amend",
 ]  # fmt: skip
 
 
@@ -43,17 +51,22 @@ def engaged(state: State, figure_id: str) -> tuple[str, ...]:
 
 def queue(state: State) -> tuple[str, ...]:
     """The figures still to act, in the order of play, starting with one that is being activated."""
-    if state.phase != "act":
-        return ()
-    if state.setup.game == "dizzy":
-        tiles = [] if state.thrown else [tile.id for tile in standing(state, state.to_act)]
-        return tuple(tile for tile in tiles if state.active in (None, tile))
-    if options.uses_dice(state.setup):
-        return _dice_queue(state)
-    army = standing(state, state.to_act)
-    if options.word(state.setup, "turns") == "figure" and any(figure.acted for figure in state.figures.values()):
-        return ()
-    return tuple(figure.id for figure in _left_to_right(state, army) if not figure.acted)
+    return mechanics(state.setup).queue(state) if state.phase == "act" else ()
+
+
+def to_place(state: State) -> list[Figure]:
+    """The figures or tiles that the awaited player may put down."""
+    return mechanics(state.setup).to_place(state) if state.phase == "place" else []
+
+
+def unit(state: State, player: str | None) -> Unit:
+    """What a player counts lengths in. Without a player, the first one's."""
+    return mechanics(state.setup).unit(state, player or state.setup.players[0].name)
+
+
+def spins(state: State, figure_id: str) -> tuple[Spin, ...]:
+    """The different ways that a figure may throw now."""
+    return mechanics(state.setup).spins(state, state.figures[figure_id])
 
 
 def suggest_assignment(state: State, player: str) -> list[Assign]:
@@ -72,26 +85,6 @@ def preview_throw(state: State, throw: Throw) -> list[Train]:
     verdict = decide(state, Overrule(throw))
     for event in verdict.events if isinstance(verdict, Action) else ():
         if isinstance(event, ev.Threw):
-            preview = tile_throws.preview if state.setup.game == "dizzy" else figure_throws.preview
-            return preview(state, throw)
+            return mechanics(state.setup).preview_throw(state, throw)
         state = fold(state, event)
     return []
-
-
-def _dice_queue(state: State) -> tuple[str, ...]:
-    order = [state.active] if state.active and state.figures[state.active].state == "standing" else []
-    player = rounds.next_to_activate(state, state.to_act, state.active_die) if state.active else state.to_act
-    state = replace(state, figures=dict(state.figures))
-    while player and (ready := rounds.waiting(state, player)):
-        order.append(ready[0].id)
-        state.figures[ready[0].id] = replace(ready[0], acted=True)
-        player = rounds.next_to_activate(state, player, ready[0].die)
-    return tuple(order)
-
-
-def _left_to_right(state: State, army: list[Figure]) -> list[Figure]:
-    """As their player sees them, sitting behind where the army began and looking at the centre."""
-    began = [figure.at for figure in state.setup.figures if figure.player == state.to_act and figure.at]
-    x, y = (sum(axis) for axis in zip(*began, strict=True)) if began else (0.0, 0.0)
-    right = (-y, x) if x or y else (1.0, 0.0)
-    return sorted(army, key=lambda figure: figure.at[0] * right[0] + figure.at[1] * right[1] if figure.at else 0.0)

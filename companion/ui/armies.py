@@ -4,10 +4,9 @@ from functools import lru_cache
 
 from companion.errors import CompanionError
 from companion.kit.art import shapes
-from companion.kit.art.creatures import creature
-from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import INK, Drawing, Rgb, Shape, arc, finished, points, shade
 from companion.rules import Figure, Setup
+from companion.ui.games import GAME_SCREENS
 from companion.vision import colour_rgb
 
 SEAT_COLOURS = (shapes.RED, shapes.BLUE, shapes.GREEN, shapes.YELLOW, shapes.PURPLE, shapes.ORANGE)
@@ -58,10 +57,4 @@ def emblem_of(setup: Setup, player: str | None, hollow: bool = False) -> Drawing
 
 def drawing_of(setup: Setup, figure: Figure) -> Drawing:
     """A creature, crumpled by its damage; a Dice Skirmish soldier; or a character's portrait."""
-    if setup.game == "dizzy":
-        return _portrait(figure.kind or figure.id, figure.player is None)
-    kind = "figure" if setup.game == "skirmish" else figure.kind
-    return creature(kind, figure.damage, colour_of(setup, figure.player))
-
-
-_portrait = lru_cache(maxsize=128)(portrait)
+    return GAME_SCREENS[setup.game].drawing(figure, colour_of(setup, figure.player))

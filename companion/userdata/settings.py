@@ -5,10 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from companion.errors import CompanionError
-from companion.userdata.files import write_atomically
-from companion.userdata.home import home
-from companion.userdata.versioned import read_unless_newer
+from companion.userdata.versioned import VersionedFile
 
 VERSION = 1
 TextSize = Literal["normal", "large", "huge"]
@@ -28,20 +25,9 @@ class Settings(msgspec.Struct, frozen=True):
     quarter_turns: Annotated[int, msgspec.Meta(ge=0, le=3)] = 0  # How the view of the table is turned.
 
 
+SETTINGS_FILE = VersionedFile("settings.json", Settings, VERSION, "Change any setting to write it afresh.")
+load_settings, save_settings = SETTINGS_FILE.load, SETTINGS_FILE.save
+
+
 def settings_path() -> Path:
-    return home() / "settings.json"
-
-
-def load_settings() -> Settings:
-    try:
-        return msgspec.json.decode(read_unless_newer(settings_path(), VERSION), type=Settings)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise CompanionError(
-            f"{settings_path()} is damaged ({error}). Change any setting to write it afresh."
-        ) from error
-
-
-def save_settings(settings: Settings) -> None:
-    """Store the settings. A newer release's file is left as it is."""
-    read_unless_newer(settings_path(), VERSION)
-    write_atomically(settings_path(), msgspec.json.format(msgspec.json.encode(settings)))
+    return SETTINGS_FILE.path

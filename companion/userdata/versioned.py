@@ -1,10 +1,17 @@
-"""Reading a JSON file that a newer release may have written."""
+"""Small JSON files in the data folder, which carry a version and may have been written by a newer release."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import msgspec
 
 from companion.errors import CompanionError
+from companion.userdata.files import write_atomically
+from companion.userdata.home import home
+
+Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 
 class _Versioned(msgspec.Struct):
@@ -25,3 +32,31 @@ def read_unless_newer(path: Path, version: int) -> bytes:
     if found > version:
         raise CompanionError(f"{path} was written by a newer release. Update the app to use or change it.")
     return data
+
+
+@dataclass(frozen=True)
+class VersionedFile(Generic[Stored]):
+    """One such file, read as a struct whose every field has a default. A missing file reads as the defaults."""
+
+    name: str
+    kind: type[Stored]
+    version: int
+    cure: str  # What to tell the players to do about a damaged file.
+    check: Callable[[Stored], object] = lambda _: None  # Raises ValueError if what was read makes no sense.
+
+    @property
+    def path(self) -> Path:
+        return home() / self.name
+
+    def load(self) -> Stored:
+        try:
+            stored = msgspec.json.decode(read_unless_newer(self.path, self.version), type=self.kind)
+            self.check(stored)
+        except (msgspec.DecodeError, ValueError) as error:
+            raise CompanionError(f"{self.path} is damaged ({error}). {self.cure}") from error
+        return stored
+
+    def save(self, stored: Stored) -> None:
+        """Replace the file, unless a newer release wrote it."""
+        read_unless_newer(self.path, self.version)
+        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(stored, order="deterministic")))

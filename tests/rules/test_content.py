@@ -8,7 +8,7 @@ from companion.rules.errors import RulesError
 from companion.rules.model.setup import Ability, Player, Setup
 from companion.rules.notation.reading import read_game
 from companion.rules.notation.writing import write_game
-from companion.rules.start.deployment import lay_out, problems
+from companion.rules.setups import lay_out, problems
 from companion.userdata.content_files import content_folder, load_content, save_army
 from tests.rules.helpers import FINGERS, typed
 

@@ -6,7 +6,7 @@ from companion.play.session import Session
 from companion.rules.content import army_figures, built_in, roster_figures, tile_figures
 from companion.rules.model.setup import Player, Setup
 from companion.rules.notation.reading import read_game
-from companion.rules.start.deployment import lay_out
+from companion.rules.setups import lay_out
 
 FIELD = ((-620.0, -450.0), (620.0, -450.0), (620.0, 450.0), (-620.0, 450.0))
 ODD_NAMES = ("[b]Zoë[/b]", "Bartholomew Featherstonehaugh-Łukasiewicz")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from companion.journal.report.turns import Chapter
-from companion.rules import Figure, Point, State
+from companion.rules import Figure, Point, State, ruleset
 from companion.rules import events as ev
 from companion.rules.options import board_size, uses_positions
 
@@ -44,7 +44,7 @@ class Map:
 def maps_of(chapters: list[Chapter]) -> list[Map]:
     """A map for each chapter, all of the same ground."""
     opening = chapters[0].scenes[0].after
-    if opening.setup.game == "dizzy":
+    if ruleset(opening.setup).on_board:
         return [_marked(chapter, _Board(*board_size(opening.setup))) for chapter in chapters]
     if not uses_positions(opening.setup):
         return [_line_up(chapter) for chapter in chapters]

@@ -9,9 +9,10 @@ from companion.errors import CompanionError
 from companion.journal.journal import Journal
 from companion.journal.names import party_of
 from companion.journal.records import Summary
+from companion.rules import RULESETS
 from companion.rules.spelling import key, listed
 
-SCORED_GAMES = ("indignity", "dizzy-indignity")
+SCORED_GAMES = tuple(name for name, each in RULESETS.items() if each.scores_series)
 
 
 class Series(NamedTuple):

@@ -10,7 +10,8 @@ from companion.kit.art.picture import box
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import INK, PURPLE, WHITE, YELLOW, Point, Rgb, Shape, arc, oval, placed, polygon, shade
 from companion.kit.pdf.sheet import FAINT, LEFT, TOP, WIDTH, Page, Sheet
-from companion.rules import SKILLS, Character
+from companion.rules import Character
+from companion.rules.setups import SKILLS
 
 SHEET_COLUMNS, SHEET_ROWS = 3, 4  # Squares of the board on one page.
 TILES_ACROSS, TILES_DOWN = 3, 2

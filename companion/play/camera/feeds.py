@@ -9,7 +9,8 @@ from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.session import Session
 from companion.play.setup.from_camera import ANY_MODEL, army_of
-from companion.rules import Figure, State, options, shape
+from companion.rules import Figure, State, options
+from companion.rules.queries import shape
 from companion.vision import Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
 
 PHOTO_PX = 960

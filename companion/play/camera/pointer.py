@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from calibration.errors import CalibrationError
 from calibration.table import Table
-from companion.rules import Body, Point, State, body, finger_of, options
+from companion.rules import Point, State, options
+from companion.rules.queries import Body, body, finger_of
 from companion.vision import Frame, Region
 
 BESIDE_MM = 40.0  # About two fingers' width: near enough to mean that figure, without touching it.

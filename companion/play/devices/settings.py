@@ -1,14 +1,10 @@
 """The devices that the players chose, and their light settings, kept between launches."""
 
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from companion.errors import CompanionError
-from companion.userdata.files import write_atomically
-from companion.userdata.home import home
-from companion.userdata.versioned import read_unless_newer
+from companion.userdata.versioned import VersionedFile
 from hardware.driver import DEFAULT_BAUD, MAX_BAUD, MIN_BAUD, Kind
 from hardware.pixels import DEFAULT_BRIGHTNESS, DEFAULT_LEDS, MAX_LEDS, MIN_LEDS
 from hardware.ports import Port
@@ -31,18 +27,5 @@ class DeviceSettings(msgspec.Struct, frozen=True):
     devices: tuple[Remembered, ...] = ()
 
 
-def devices_path() -> Path:
-    return home() / "devices.json"
-
-
-def load_device_settings() -> DeviceSettings:
-    path = devices_path()
-    try:
-        return msgspec.json.decode(read_unless_newer(path, VERSION), type=DeviceSettings)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise CompanionError(f"{path} is damaged ({error}). Delete it, or connect your devices again.") from error
-
-
-def save_device_settings(settings: DeviceSettings) -> None:
-    read_unless_newer(devices_path(), VERSION)
-    write_atomically(devices_path(), msgspec.json.format(msgspec.json.encode(settings)))
+DEVICES_FILE = VersionedFile("devices.json", DeviceSettings, VERSION, "Delete it, or connect your devices again.")
+load_device_settings, save_device_settings = DEVICES_FILE.load, DEVICES_FILE.save

@@ -18,7 +18,8 @@ from calibration.fitting.solve import Doubts, Sight, first_guess, place_of, solv
 from calibration.markers.detect import UNIT_SQUARE, marker_edges
 from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM, SHEET_IDS
 from calibration.table import Table
-from companion.rules import Player, Setup, fitting_deploy, options
+from companion.rules import Player, Setup, options
+from companion.rules.setups import fitting_deploy
 from companion.vision import Picture
 
 Status = Literal["ok", "warning", "problem", "skipped"]

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from companion.play.disputes import Disputes
 from companion.play.recorder import Checkpoint, GameRecorder
 from companion.play.referee.observed import ObservedTable, apart_mm
-from companion.rules import Figure, Point, State, full_move_mm, name_of, options, slack_mm
+from companion.rules import Figure, Point, State, name_of, options
 from companion.rules.commands import Adjust, Attack, Command, Move, Overrule, Place, Seen
+from companion.rules.queries import full_move_mm, slack_mm
 
 
 def _too_far(state: State, figure: Figure, to: Point | None) -> bool:

@@ -5,8 +5,9 @@ import math
 from msgspec.structs import replace
 
 from companion.play.recorder import GameRecorder
-from companion.rules import TOUCH_MM, Figure, Point, State, enemies, finger_of, gap_mm, options, slack_mm
+from companion.rules import Figure, Point, State, options
 from companion.rules.commands import Place
+from companion.rules.queries import TOUCH_MM, enemies, finger_of, gap_mm, slack_mm
 from companion.vision import Sighting, Tracked
 
 STILL_MM = 3.0  # A second look at a figure that nobody touched differs by less than this.

@@ -3,8 +3,9 @@
 from companion.play.referee.fits import Fit, distinct, label_of
 from companion.play.referee.moves import lead_up, try_out
 from companion.play.referee.observed import CLEAR_MM, ObservedTable, apart_mm, engages
-from companion.rules import State, creature_of, enemies, options
+from companion.rules import State, options
 from companion.rules.commands import End, Seen, Throw
+from companion.rules.queries import creature_of, enemies
 
 
 def throws_of(state: State, view: ObservedTable, name: str) -> list[Fit]:

@@ -10,8 +10,9 @@ from companion.play.recorder import Checkpoint, GameRecorder
 from companion.play.referee.fits import Fit, distinct, label_of, play_likeliest
 from companion.play.referee.moves import this_turn, try_out
 from companion.play.updates import Call, Ghost
-from companion.rules import Action, Facing, Refusal, State, choices, name_of, occupants, squares, unplaced
+from companion.rules import Action, Facing, Refusal, State, name_of
 from companion.rules.commands import Command, End, Lay, Step, Throw, Turn
+from companion.rules.queries import choices, occupants, squares, unplaced
 
 if TYPE_CHECKING:
     from companion.vision import SeenBoard

@@ -5,8 +5,9 @@ from functools import partial
 from companion.play.disputes import Answer, Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.observed import opponent
-from companion.rules import Action, Refusal, State, kind_name, name_of, options, standing
+from companion.rules import Action, Refusal, State, kind_name, name_of, options
 from companion.rules.commands import Attack, Command, End, Seen
+from companion.rules.queries import standing
 
 MOST_NAMED = 4  # Answers that name one attacker each. More would not fit beside the table.
 

@@ -8,8 +8,9 @@ from companion.play.recorder import Checkpoint, GameRecorder
 from companion.play.referee import turns
 from companion.play.referee.moves import try_out
 from companion.play.referee.observed import HANDLED_MM, ObservedTable, apart_mm, engages
-from companion.rules import Figure, Refusal, State, enemies, gap_mm, name_of, options, survives
+from companion.rules import Figure, Refusal, State, name_of, options
 from companion.rules.commands import Attack, Command, Correct, End, Retreat, Seen
+from companion.rules.queries import enemies, gap_mm, survives
 
 
 def _deaths(state: State, victim: Figure, may_approach: bool) -> Iterator[Sequence[Command]]:

@@ -1,9 +1,10 @@
-"""Ready-made armies for each game, and what stands in the way of a chosen one."""
+"""The army that each player is offered, and what one costs."""
 
 from collections.abc import Iterable, Mapping
 
 from companion.play.setup.draft import SetupDraft
-from companion.rules import TILES_A_PLAYER, Character, Content, Figure, Player, as_tile, options
+from companion.rules import Character, Content, Figure, Player, options
+from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made
 
 FIRST_FOLDED_ARMY = "First Folds"  # Two cranes and some wads: the least folding before a first game on a real table.
 
@@ -22,19 +23,6 @@ def points_of(plan: SetupDraft, content: Content) -> int:
     return int(options.number(plan.setup(content), "points"))
 
 
-def ready_made(plan: SetupDraft, content: Content) -> dict[str, Army]:
-    """The armies, rosters or teams that the game's content offers, by name."""
-    if plan.game == "skirmish":
-        return {name: roster for name, roster in content.rosters.items() if roster}
-    if plan.game == "dizzy":
-        return {
-            name: tuple(as_tile(content.characters[each], "", None) for each in dict.fromkeys(team))
-            for name, team in content.teams.items()
-            if all(each in content.characters for each in team)
-        }
-    return {name: creatures(kinds) for name, kinds in content.armies.items()}
-
-
 def owners(plan: SetupDraft) -> dict[str, Player]:
     """Who has each character. There is one printed tile of each."""
     return {tile.kind: player for player in reversed(plan.players) for tile in plan.army(player)}
@@ -42,17 +30,17 @@ def owners(plan: SetupDraft) -> dict[str, Player]:
 
 def fill_armies(plan: SetupDraft, content: Content) -> None:
     """Drop figures that can no longer be had, and give a ready-made army to each player who has none."""
-    offers = ready_made(plan, content)
+    offers = ready_made(plan.game, content)
     plan.props = _as_printed(plan.props, content.props)
     for seat, player in enumerate(plan.players):
         army = plan.army(player)
-        if plan.game == "dizzy":
+        if plan.ruleset.on_board:
             army = _team(plan, content, player, offers.values())
-        elif plan.game == "skirmish":
-            army = army or list(offers.values())[seat % min(2, len(offers))]
-        else:
+        elif plan.ruleset.uses_fingers:
             army = tuple(figure for figure in army if figure.kind in content.creatures)
             army = army or _affordable(plan, content, offers)
+        else:
+            army = army or list(offers.values())[seat % min(2, len(offers))]
         plan.set_army(player, army)
 
 

@@ -1,7 +1,6 @@
 """A set-up while it is being chosen. It is kept between launches, so that the next one starts from it."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -9,12 +8,11 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile, tidy_name
-from companion.rules import Content, Figure, GameName, Player, Setup, bad_player, check, options, roster_figures
+from companion.rules import RULESETS, Content, Figure, GameName, Player, Ruleset, Setup, options
 from companion.rules.errors import RulesError
+from companion.rules.setups import bad_player, check, roster_figures
 from companion.rules.spelling import key
-from companion.userdata.files import write_atomically
-from companion.userdata.home import home
-from companion.userdata.versioned import read_unless_newer
+from companion.userdata.versioned import VersionedFile
 from companion.vision import colour_rgb
 
 VERSION = 1
@@ -36,17 +34,21 @@ class SetupDraft(msgspec.Struct):
     guessed: set[str] = set()  # Players whose finger is a typical one, and not their own.
 
     @property
+    def ruleset(self) -> Ruleset:
+        return RULESETS[self.game]
+
+    @property
     def options(self) -> dict[str, str]:
         """Those chosen for this game, to read or to change."""
         return self.chosen.setdefault(self.game, {})
 
     def choose_game(self, game: GameName) -> None:
         """Play this game, with as many of the players as it takes."""
-        self.game, seats = game, options.PLAYERS[game]
+        self.game, seats = game, RULESETS[game].players
         del self.players[seats[-1] :]
         while len(self.players) < seats[0]:
             self.add_player()
-        if game == "dizzy" and self.way == "tracker":
+        if self.ruleset.on_board and self.way == "tracker":
             self.way = "touch"
 
     def add_player(self) -> None:
@@ -78,7 +80,7 @@ class SetupDraft(msgspec.Struct):
     def welcome(self, known: PlayerProfile) -> None:
         """Seat a returning player: in place of a nameless one, or else in a new seat, or else in the last."""
         nameless = [seat for seat, player in enumerate(self.players) if is_nameless(player.name)]
-        if not nameless and len(self.players) + 1 in options.PLAYERS[self.game]:
+        if not nameless and len(self.players) + 1 in self.ruleset.players:
             self.add_player()
         self.name_player(nameless[0] if nameless else len(self.players) - 1, known.name, known)
 
@@ -111,12 +113,12 @@ class SetupDraft(msgspec.Struct):
     def setup(self, content: Content) -> Setup:
         """The game as chosen so far, with nothing placed."""
         figures = [figure for player in self.players for figure in roster_figures(player.name, self.army(player))]
-        if self.game == "dizzy":
+        if self.ruleset.on_board:
             props = roster_figures("prop", self.props)
             figures += (replace(prop, player=None) for prop in props)
             return Setup(self.game, tuple(self.players), tuple(figures), dict(self.options))
         chosen = {**self.options, "positions": "off" if self.way == "tracker" else "on"}
-        creatures = () if self.game == "skirmish" else tuple(content.creatures.values())
+        creatures = tuple(content.creatures.values()) if self.ruleset.uses_fingers else ()
         players = self.players
         if self.way == "tracker" and not all(player.finger_mm for player in players):  # Then a coin says who starts.
             players = [replace(player, finger_mm=None, half_finger_mm=None) for player in players]
@@ -128,7 +130,7 @@ class SetupDraft(msgspec.Struct):
         self.chosen[self.game] = {name: value for name, value in setup.options.items() if name != "positions"}
         for player in setup.players:
             self.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
-        if setup.game == "dizzy":
+        if self.ruleset.on_board:
             self.props = tuple(_recruit(figure) for figure in setup.figures if figure.player is None)
 
     def catch_up(self, known: Sequence[PlayerProfile]) -> None:
@@ -187,24 +189,16 @@ def _recruit(figure: Figure) -> Figure:
     )
 
 
-def plan_path() -> Path:
-    return home() / "last-setup.json"
-
-
-def load_plan() -> SetupDraft:
-    """The last set-up, or a blank one."""
+def _check(plan: SetupDraft) -> None:
+    """Put stored options in their standard spelling, and refuse what the rules would."""
     try:
-        plan = msgspec.json.decode(read_unless_newer(plan_path(), VERSION), type=SetupDraft)
         for game, chosen in plan.chosen.items():
             chosen |= {name: options.checked(game, name, value) for name, value in chosen.items()}
         for player in plan.players:
             check(bad_player(player))
-    except (msgspec.DecodeError, UnicodeError, RulesError) as error:
-        raise CompanionError(f"{plan_path()} is damaged. Set up a game to write it afresh.") from error
-    return plan
+    except RulesError as error:
+        raise ValueError(error) from error
 
 
-def save_plan(plan: SetupDraft) -> None:
-    """Keep a set-up for next time. A newer release's file is left as it is."""
-    read_unless_newer(plan_path(), VERSION)
-    write_atomically(plan_path(), msgspec.json.encode(plan, order="deterministic"))
+PLAN_FILE = VersionedFile("last-setup.json", SetupDraft, VERSION, "Set up a game to write it afresh.", _check)
+load_plan, save_plan = PLAN_FILE.load, PLAN_FILE.save

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.referee.observed import CLEAR_MM, NUDGE_MM, apart_mm, as_recorded
-from companion.rules import Figure, Player, Point, Setup, State, problems
+from companion.rules import Figure, Player, Point, Setup, State
+from companion.rules.setups import problems
 from companion.vision import Army, Sighting, Tracked
 
 ANY_MODEL = "figure"  # What vision calls a Dice Skirmish figure, which may be any shape.

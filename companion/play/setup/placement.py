@@ -14,21 +14,9 @@ from msgspec.structs import replace
 from companion.errors import CompanionError
 from companion.play.referee.observed import apart_mm, as_recorded
 from companion.play.setup.from_camera import ANY_MODEL, army_of
-from companion.rules import (
-    HOME_DEPTH_MM,
-    SKIRMISH_FIELD,
-    Figure,
-    Player,
-    Point,
-    Setup,
-    Terrain,
-    kind_name,
-    lay_out,
-    options,
-    problems,
-    roster_figures,
-)
+from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.errors import RulesError
+from companion.rules.setups import HOME_DEPTH_MM, SKIRMISH_FIELD, lay_out, problems, roster_figures
 from companion.rules.spelling import counted, listed
 from companion.vision import Army, Tracked
 
@@ -36,6 +24,9 @@ SAME_SPOT_MM = 20.0  # About a frog's length: the camera's next look at a figure
 LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.
 LOOP_SHARE = 0.4  # A stroke that encloses this much of the box round it is a loop, and not the box's diagonal.
 SMOOTHING_MM = 15.0
+LEAST_AREA_MM2 = 200.0  # Of a drawn outline.
+WOBBLE_MM = 4.0  # A drawn outline is smoothed by this much.
+PATCH_RADIUS_MM = 40.0  # Of terrain that is tapped down rather than drawn.
 FIELD_HOLDS = 44  # Figures that the usual Dice Skirmish field has room for.
 CROWD_FIELD_MM = 400.0  # From the middle to a corner, for five or six: each edge then holds ten figures in a row.
 
@@ -55,7 +46,7 @@ def suggested(setup: Setup, places: dict[str, Point]) -> Setup:
     with suppress(RulesError):
         if (places or setup.field) and not problems(laid := lay_out(put(setup, places))):
             return laid
-    if setup.game != "skirmish":
+    if not ruleset(setup).starts_on_edges:
         return lay_out(replace(setup, field=()))
     # A screen has as much table as it likes, so the field grows with the crowd.
     growth = max(1.0, len(setup.figures) / FIELD_HOLDS)
@@ -64,6 +55,17 @@ def suggested(setup: Setup, places: dict[str, Point]) -> Setup:
         corners = (cmath.rect(CROWD_FIELD_MM, math.tau * (seat - 0.5) / seats - math.pi / 2) for seat in range(seats))
         field = tuple((corner.real, corner.imag) for corner in corners)
     return lay_out(replace(setup, field=tuple((round(x * growth), round(y * growth)) for x, y in field), terrain=()))
+
+
+def outline_of(points: Sequence[Point], wobble_mm: float = WOBBLE_MM) -> tuple[Point, ...]:
+    """The largest loop in a line drawn by a finger, or nothing if it encloses nothing."""
+    if len(points) < 4:
+        return ()
+    loops = shapely.get_parts(shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False))
+    loop = max(loops, key=shapely.area, default=None)
+    if loop is None or loop.area < LEAST_AREA_MM2:
+        return ()
+    return tuple((round(x, 1), round(y, 1)) for x, y in loop.simplify(wobble_mm).exterior.coords[:-1])
 
 
 def drawn_field(stroke_mm: Sequence[Point], four_sided: bool) -> tuple[Point, ...]:
@@ -97,14 +99,6 @@ def drawn_terrain(kind: Literal["rough", "blocking"], outline_mm: Sequence[Point
     x, y = shapely.Polygon(outline_mm).representative_point().coords[0]
     offsets = tuple((round(px - x, 1), round(py - y, 1)) for px, py in outline_mm)
     return Terrain(kind, (round(x, 1), round(y, 1)), max(math.hypot(*offset) for offset in offsets), offsets)
-
-
-def may_go_first(setup: Setup) -> list[Player]:
-    """Those among whom a coin decides: in Indignity, only the owners of the shortest finger."""
-    if not options.uses_fingers(setup):
-        return list(setup.players)
-    shortest_mm = min(player.finger_mm or 0 for player in setup.players)
-    return [player for player in setup.players if (player.finger_mm or 0) == shortest_mm]
 
 
 def seen_as(setup: Setup, figure: Figure) -> str:

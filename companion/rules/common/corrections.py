@@ -7,7 +7,7 @@ from companion.rules import options
 from companion.rules.commands import Correct, Place, Redraw
 from companion.rules.games.skirmish.fighting import open_locations
 from companion.rules.model.draft import Draft, refuse
-from companion.rules.model.setup import Figure
+from companion.rules.model.setup import Figure, Status
 from companion.rules.spelling import keyword, suggestion
 from companion.rules.start.defaults import as_creature
 
@@ -51,6 +51,13 @@ def correct(draft: Draft, command: Correct) -> None:
     draft.emit(ev.Corrected(figure))
 
 
+def possible_states(figure: Figure) -> list[Status]:
+    """The states that a correction may give a figure."""
+    states: list[Status] = ["standing"]
+    states += [] if figure.endurance is None else ["fainted"]
+    return states if figure.falls_at is None else [*states, "slain", "retreated"]
+
+
 def _with_kind(draft: Draft, figure: Figure, kind: str) -> Figure:
     setup = draft.state.setup
     if not options.uses_fingers(setup):
@@ -78,8 +85,7 @@ def _with_damage(draft: Draft, figure: Figure, damage: int) -> Figure:
 
 def _with_state(draft: Draft, figure: Figure, command: Correct) -> Figure:
     state = command.state or figure.state
-    possible = state == "standing" or (figure.endurance if state == "fainted" else figure.falls_at) is not None
-    if not possible:
+    if state not in possible_states(figure):
         refuse(f"{draft.name(figure)} cannot be {state} in this game.", figure.id)
     if state in ("standing", "fainted") and figure.falls_at is not None:
         figure = _with_damage(draft, figure, min(figure.damage, figure.falls_at - 1))

@@ -2,12 +2,8 @@
 
 import shapely
 
-from companion.rules import options
-from companion.rules.games.dizzy_indignity.costs import affordable_mm
-from companion.rules.games.indignity import reach as walking
-from companion.rules.games.skirmish import reach as sliding
 from companion.rules.geometry.bodies import Shape, as_points
-from companion.rules.model.reducer import without_last_move
+from companion.rules.mechanics import mechanics
 from companion.rules.model.setup import Point, Record
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Target
@@ -33,23 +29,16 @@ class Reach(Record, frozen=True):
 def reach(state: State, figure_id: str) -> Reach:
     """A figure's reach, whoever's turn it is. Without dice, one that has moved is measured from where it began."""
     figure = state.figures[figure_id]
-    if figure.at is None or figure.state != "standing":
+    survey = mechanics(state.setup).survey(state, figure) if figure.at and figure.state == "standing" else None
+    if survey is None:
         return Reach((), (), {})
-    if state.setup.game == "skirmish":
-        return Reach(_areas(sliding.region(state, figure)), (), sliding.targets(state, figure))
-    if not options.uses_dice(state.setup):
-        state = without_last_move(state, figure_id)
-        figure = state.figures[figure_id]
-    region, zones, targets = walking.survey(state, figure)
+    region, zones, targets = survey
     return Reach(_areas(region), _areas(zones), targets)
 
 
 def allowance_mm(state: State, figure_id: str) -> float:
     """How far a figure may move: in a turn, or with dice on the actions that it has."""
-    figure = state.figures[figure_id]
-    if state.setup.game == "skirmish":
-        return sliding.actions_of(state, figure) * options.number(state.setup, "increment")
-    return affordable_mm(state, figure) if options.uses_fingers(state.setup) else 0.0
+    return mechanics(state.setup).allowance_mm(state, state.figures[figure_id])
 
 
 def _areas(shape: Shape) -> tuple[Area, ...]:

@@ -4,8 +4,9 @@ from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.common.measures import standing
 from companion.rules.model.draft import Draft
-from companion.rules.model.setup import Setup
+from companion.rules.model.setup import Player, Setup
 from companion.rules.model.state import Outcome, State
+from companion.rules.rulesets import ruleset
 
 
 def seating(setup: Setup, first: str | None) -> list[str]:
@@ -77,8 +78,16 @@ def concede(draft: Draft, player: str) -> None:
     finish_if_alone(draft, f"{player} conceded")
     if draft.state.phase == "over":
         return
-    if draft.state.setup.game == "dizzy":
+    if ruleset(draft.state.setup).on_board:
         draft.emit(*(ev.Fell(tile.id, "fainted", surrendered=True) for tile in standing(draft.state, player)))
     else:
         army = [figure for figure in draft.state.figures.values() if figure.player == player and figure.on_table]
         draft.emit(*(ev.Fell(figure.id, "retreated", surrendered=True) for figure in army))
+
+
+def may_go_first(setup: Setup) -> list[Player]:
+    """The players among whom a coin decides. Where fingers count, only the owners of the shortest."""
+    if not options.uses_fingers(setup):
+        return list(setup.players)
+    shortest_mm = min(player.finger_mm or 0 for player in setup.players)
+    return [player for player in setup.players if (player.finger_mm or 0) == shortest_mm]

@@ -38,3 +38,10 @@ class Target(Record, frozen=True):
     path: tuple[Point, ...] = ()
     fingers: float = 0.0  # The line's length. For a target that is short, the gap.
     at: Point | None = None  # Where the attacker's centre would end.
+
+
+class Problem(Record, frozen=True):
+    """Why a game cannot start, and the figure at fault if there is one."""
+
+    why: str
+    figure: str | None = None

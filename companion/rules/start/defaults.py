@@ -4,11 +4,9 @@ from msgspec.structs import replace
 
 from companion.rules import options
 from companion.rules.content import built_in
-from companion.rules.games.skirmish.fighting import HITS_TO_KILL
+from companion.rules.mechanics import mechanics
 from companion.rules.model.setup import Creature, Figure, Setup
 from companion.rules.spelling import keyword
-
-SKIRMISH_RADIUS_MM = 12.5  # A miniature's usual base is 25 mm across.
 
 
 def known_creatures(setup: Setup) -> dict[str, Creature]:
@@ -24,7 +22,8 @@ def completed(setup: Setup) -> Setup:
         replace(player, half_finger_mm=player.half_finger_mm or player.finger_mm / 2) if player.finger_mm else player
         for player in setup.players
     )
-    figures = tuple(_completed(setup, figure, creatures) for figure in setup.figures)
+    complete = mechanics(setup).completer(setup)
+    figures = tuple(_consistent(setup, complete(figure)) for figure in setup.figures)
     return replace(setup, players=players, figures=figures, creatures=tuple(creatures.values()))
 
 
@@ -43,18 +42,8 @@ def as_creature(setup: Setup, figure: Figure, creature: Creature) -> Figure:
     )
 
 
-def _completed(setup: Setup, figure: Figure, creatures: dict[str, Creature]) -> Figure:
-    if setup.game == "dizzy":
-        figure = replace(
-            figure,
-            full_endurance=figure.full_endurance or figure.endurance,
-            facing=figure.facing or ("north" if figure.square else None),
-        )
-    elif setup.game == "skirmish":
-        falls_at = HITS_TO_KILL[options.word(setup, "damage")]
-        figure = replace(figure, radius_mm=figure.radius_mm or SKIRMISH_RADIUS_MM, falls_at=falls_at)
-    else:
-        figure = as_creature(setup, figure, creatures[keyword(figure.kind)])
+def _consistent(setup: Setup, figure: Figure) -> Figure:
+    """A figure whose place and state agree with the options and with its damage."""
     if not options.uses_positions(setup):
         figure = replace(figure, at=None)
     if figure.on_table and figure.falls_at is not None and figure.damage >= figure.falls_at:

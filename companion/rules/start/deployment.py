@@ -1,33 +1,19 @@
-"""Whether a game may start as it is set up, and help with setting it up."""
+"""Whether a game may start as it is set up."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 
 from companion.rules import options
 from companion.rules.errors import RulesError
-from companion.rules.games.dizzy import board
-from companion.rules.games.indignity.fingers import finger_in_use, suggest_shared_finger
-from companion.rules.games.skirmish.placing import have_own_edges, home_edges
-from companion.rules.geometry.bodies import body, is_inside
+from companion.rules.mechanics import mechanics
 from companion.rules.model import limits
-from companion.rules.model.setup import Figure, Record, Setup
-from companion.rules.spelling import counted, key, keyword, sentence, suggestion
+from companion.rules.model.setup import Figure, Setup
+from companion.rules.model.verdicts import Problem
+from companion.rules.spelling import key, keyword, sentence, suggestion
 from companion.rules.start import validation
 from companion.rules.start.defaults import completed, known_creatures
-from companion.rules.start.layout import fitting_deploy, lay_out
-from companion.rules.text.naming import kind_name
-
-__all__ = ["Problem", "army_cost", "fitting_deploy", "lay_out", "problems", "suggest_shared_finger"]
 
 TILES_A_PLAYER = 3
-
-
-class Problem(Record, frozen=True):
-    """Why a game cannot start, and the figure at fault if there is one."""
-
-    why: str
-    figure: str | None = None
 
 
 def problems(setup: Setup) -> list[Problem]:
@@ -43,18 +29,18 @@ def problems(setup: Setup) -> list[Problem]:
     found = list(_unsound(setup))
     if not found:
         whole = completed(setup)
-        game = _tiles if setup.game == "dizzy" else _skirmishers if setup.game == "skirmish" else _armies
-        found = [*_missing(whole), *game(whole)]
+        found = [*_missing(whole), *mechanics(whole).problems(whole)]
     return [Problem(sentence(problem.why), problem.figure) for problem in found]
 
 
 def army_cost(setup: Setup, player: str) -> int:
     """What a player's Indignity figures cost together."""
     cost = {kind: creature.cost for kind, creature in known_creatures(setup).items()}
-    return sum(cost.get(keyword(figure.kind), 0) for figure in _army(setup, player))
+    return sum(cost.get(keyword(figure.kind), 0) for figure in army_of(setup, player))
 
 
-def _army(setup: Setup, player: str) -> list[Figure]:
+def army_of(setup: Setup, player: str) -> list[Figure]:
+    """A player's figures."""
     return [figure for figure in setup.figures if figure.player == player]
 
 
@@ -86,61 +72,3 @@ def _missing(setup: Setup) -> Iterator[Problem]:
     for player in setup.players:
         if player.name not in playing and not (setup.anywhere and playing):
             yield Problem(f"{player.name} has no figures. Give them at least one.")
-
-
-def _armies(setup: Setup) -> Iterator[Problem]:
-    measured, points = options.uses_positions(setup), options.number(setup, "points")
-    for player in setup.players:
-        if measured and not player.finger_mm:
-            yield Problem(f"{player.name}'s finger is not known. Measure it, or type its length.")
-        if not setup.anywhere and (cost := army_cost(setup, player.name)) > points:
-            yield Problem(f"{player.name}'s army costs {cost} points, and {points:g} is the most. Take some away.")
-    for figure in setup.figures if measured else ():
-        if why := _misplaced(setup, figure):
-            yield Problem(f"{figure.player}'s {kind_name(figure.kind)} {why}", figure.id)
-
-
-def _misplaced(setup: Setup, figure: Figure) -> str | None:
-    if figure.at is None:
-        return "has no place on the table. Put it down."
-    if setup.anywhere:
-        return None
-    fingers, tolerance_mm = options.number(setup, "deploy"), options.number(setup, "tolerance")
-    short_mm = fingers * finger_in_use(setup, figure.player)[0] - math.hypot(*figure.at)
-    if short_mm > tolerance_mm:
-        return f"must start {counted(fingers, 'finger')} from the centre. Move it back {short_mm:.0f} mm."
-    if math.hypot(*figure.at) > options.number(setup, "bounds") or not is_inside(setup.field, figure.at, tolerance_mm):
-        return "is off the field. Move it in."
-    return None
-
-
-def _skirmishers(setup: Setup) -> Iterator[Problem]:
-    if setup.anywhere:
-        return
-    tolerance_mm = options.number(setup, "tolerance")
-    placed = [figure for figure in setup.figures if figure.at]
-    blocking = [body(ground) for ground in setup.terrain if ground.kind == "blocking"]
-    for number, figure in enumerate(placed):
-        name = f"{figure.player}'s {figure.kind or figure.id}"
-        if not is_inside(setup.field, body(figure).at, tolerance_mm):
-            yield Problem(f"{name} is off the field. Move it in.", figure.id)
-        elif setup.field and not home_edges(setup.field, [figure], tolerance_mm):
-            yield Problem(f"{name} must start within three inches of its own edge. Move it back.", figure.id)
-        elif any(body(figure).overlaps(other, tolerance_mm) for other in (*blocking, *map(body, placed[:number]))):
-            yield Problem(f"{name} is on top of another figure or of blocking terrain. Move it off.", figure.id)
-    armies = [_army(setup, player.name) for player in setup.players]
-    if setup.field and not have_own_edges(setup.field, armies, tolerance_mm):
-        yield Problem("Each army must start within three inches of an edge of its own.")
-
-
-def _tiles(setup: Setup) -> Iterator[Problem]:
-    if len(setup.figures) > (room := len(board.squares(setup))):
-        yield Problem(f"The board has only {room} squares for {len(setup.figures)} tiles. Choose a larger one.")
-    taken = set()
-    for tile in setup.figures:
-        if tile.square and tile.square in taken:
-            yield Problem(f"Two tiles lie on {tile.square}. Move one.", tile.id)
-        taken.add(tile.square)
-    for player in () if setup.anywhere else setup.players:
-        if len(_army(setup, player.name)) < TILES_A_PLAYER:
-            yield Problem(f"{player.name} needs at least {TILES_A_PLAYER} characters.")

@@ -1,7 +1,7 @@
 """Finding legal starting places, for players who have no table to put figures on."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 
 import shapely
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from companion.rules import options
 from companion.rules.errors import RulesError
-from companion.rules.games.dizzy import board
 from companion.rules.games.indignity.fingers import finger_in_use
 from companion.rules.games.skirmish.placing import HOME_DEPTH_MM, field_edges
 from companion.rules.geometry.bodies import Body, around, bearing_rad, body, is_inside, polygon, rounded, toward
+from companion.rules.mechanics import mechanics
 from companion.rules.model.setup import Figure, Point, Setup
 from companion.rules.spelling import counted
 from companion.rules.start.defaults import completed
@@ -22,6 +22,8 @@ SPOT_SPACING_MM = 15.0
 ARMY_DEPTH_MM = 90.0  # The ground that an army needs behind the ring: about one folded figure.
 ARMY_WIDTH_SHARE = 0.3  # An army's ground reaches this share of the way round to its neighbour's middle.
 SKIRMISH_FIELD: tuple[Point, ...] = ((-300, -225), (300, -225), (300, 225), (-300, 225))
+
+Spots = Callable[[Setup, int, Figure], Iterator[Point]]  # Where a figure of the player in a seat may start, best first.
 
 
 def fitting_deploy(setup: Setup) -> float:
@@ -36,28 +38,30 @@ def fitting_deploy(setup: Setup) -> float:
 
 def lay_out(setup: Setup) -> Setup:
     """The set-up with a legal place for every figure or tile that has none. Raises RulesError if there is no room."""
-    if setup.game == "dizzy":
-        return _lay_tiles(setup)
+    return mechanics(setup).lay_out(setup)
+
+
+def on_table(setup: Setup, starting_spots: Spots) -> Setup:
+    """Give each figure that has no place the first free one of its starting spots."""
     if not options.uses_positions(setup):
         return setup
-    if setup.game == "skirmish" and not setup.field:
-        setup = replace(setup, field=SKIRMISH_FIELD)
     for room_mm in ELBOW_ROOM_MM:
-        if (places := _places(setup, room_mm)) is not None:
+        if (places := _places(setup, room_mm, starting_spots)) is not None:
             return replace(setup, figures=tuple(replace(f, at=places.get(f.id, f.at)) for f in setup.figures))
     fingers = counted(options.number(setup, "deploy"), "finger")
     cure = "Use fewer" + (f", or start nearer than {fingers}." if options.uses_fingers(setup) else ".")
     raise RulesError(f"There is no room on the field for all the figures. {cure}")
 
 
-def _places(setup: Setup, room_mm: float) -> dict[str, Point] | None:
+def _places(setup: Setup, room_mm: float, starting_spots: Spots) -> dict[str, Point] | None:
     sized = completed(setup).figures
     taken = [body(figure) for figure in sized if figure.at] + [body(ground) for ground in setup.terrain]
     places: dict[str, Point] = {}
     for seat, player in enumerate(setup.players):
         army = [figure for figure in sized if figure.player == player.name and figure.at is None]
         for figure in sorted(army, key=lambda figure: -body(figure).extent_mm):
-            spots = (Body(spot, body(figure).extent_mm) for spot in _starting_spots(setup, seat, figure))
+            centres = map(rounded, starting_spots(setup, seat, figure))
+            spots = (Body(spot, body(figure).extent_mm) for spot in centres if is_inside(setup.field, spot))
             free = next((one for one in spots if not any(one.is_within(o, room_mm) for o in reversed(taken))), None)
             if free is None:
                 return None
@@ -73,13 +77,7 @@ def edge_spots(setup: Setup, field: tuple[Point, ...], figure: Figure) -> Iterat
         [p.name for p in setup.players].index(figure.player or ""),
     )
     for shift in range(len(setup.field)):
-        yield from map(rounded, _along_edge(setup, seat, figure, shift))
-
-
-def _starting_spots(setup: Setup, seat: int, figure: Figure) -> Iterator[Point]:
-    """Places where a figure of the player in this seat may start, the best first."""
-    spots = _along_edge(setup, seat, figure) if setup.game == "skirmish" else _round_ring(setup, seat)
-    return (spot for spot in map(rounded, spots) if is_inside(setup.field, spot))
+        yield from map(rounded, along_edge(setup, seat, figure, shift))
 
 
 def _room_mm(setup: Setup, heading_rad: float) -> float:
@@ -103,7 +101,8 @@ def _fanned(most: float, step: float) -> Iterator[float]:
         yield from (n * step, -n * step)
 
 
-def _round_ring(setup: Setup, seat: int) -> Iterator[Point]:
+def round_ring(setup: Setup, seat: int, _: Figure) -> Iterator[Point]:
+    """Starting spots just outside a player's ring."""
     finger_mm = finger_in_use(setup, setup.players[seat].name)[0]
     ring_mm = max(options.number(setup, "deploy") * finger_mm, ARMY_DEPTH_MM) + 1
     heading, sector = _headings(setup)[seat], math.tau / len(setup.players)
@@ -115,7 +114,8 @@ def _round_ring(setup: Setup, seat: int) -> Iterator[Point]:
             yield around((0, 0), radius_mm, heading + turn)
 
 
-def _along_edge(setup: Setup, seat: int, figure: Figure, shift: int = 0) -> Iterator[Point]:
+def along_edge(setup: Setup, seat: int, figure: Figure, shift: int = 0) -> Iterator[Point]:
+    """Starting spots along a player's own edge of the field, or along one `shift` further round."""
     edges, seats = field_edges(setup.field), len(setup.players)
     own = seat * len(edges) // seats if seats <= len(edges) else seat
     start, end = edges[(own + shift) % len(edges)].coords
@@ -126,16 +126,3 @@ def _along_edge(setup: Setup, seat: int, figure: Figure, shift: int = 0) -> Iter
         front = around(middle, HOME_DEPTH_MM - rank * SPOT_SPACING_MM, inward)
         for offset_mm in _fanned(max(0, width_mm / 2 - HOME_DEPTH_MM - 2 * extent_mm), SPOT_SPACING_MM):
             yield around(front, offset_mm, along)
-
-
-def _lay_tiles(setup: Setup) -> Setup:
-    """Alternate players fill the board from the south and the north, facing each other. Props go in the middle."""
-    free = [square for square in board.squares(setup) if square not in {tile.square for tile in setup.figures}]
-    seats = [player.name for player in setup.players]
-    laid = {}
-    for tile in sorted(setup.figures, key=lambda tile: tile.player is None):
-        if tile.square is None and free:
-            north = tile.player in seats[1::2]
-            square = free.pop(len(free) // 2 if tile.player is None else -1 if north else 0)
-            laid[tile.id] = replace(tile, square=square, facing="south" if north else "north")
-    return replace(setup, figures=tuple(laid.get(tile.id, tile) for tile in setup.figures))

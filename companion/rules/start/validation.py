@@ -8,6 +8,7 @@ from companion.rules.games.dizzy import board
 from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.model import limits
 from companion.rules.model.setup import Creature, Figure, Player, Setup
+from companion.rules.rulesets import ruleset
 from companion.rules.spelling import keyword, suggestion
 
 THROW_RANGES = range(1, 10)
@@ -68,11 +69,11 @@ def bad_tile(tile: Figure) -> str | None:
 def bad_figure(setup: Setup, figure: Figure, kinds: Collection[str]) -> str | None:
     """A figure of any game, given the set-up's players and the known kinds."""
     names = [player.name for player in setup.players]
-    if figure.player not in names and (figure.player is not None or setup.game != "dizzy"):
+    if figure.player not in names and (figure.player is not None or not ruleset(setup).on_board):
         return f"{figure.id} belongs to '{figure.player}', who is not playing. {suggestion(figure.player or '', names)}"
     if why := bad_name(figure.id):
         return why
-    if setup.game == "dizzy":
+    if ruleset(setup).on_board:
         if figure.square is not None and figure.square not in (squares := board.squares(setup)):
             return f"There is no square {figure.square}. The board runs from a1 to {squares[-1]}."
         return bad_tile(figure)

@@ -8,6 +8,7 @@ from companion.rules.model.reducer import fold, steps
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import Outcome, State
 from companion.rules.model.verdicts import Action
+from companion.rules.rulesets import ruleset
 from companion.rules.spelling import counted, listed, sentence
 from companion.rules.text.instructions import orders
 from companion.rules.text.naming import kind_name, name_of
@@ -39,7 +40,7 @@ def _awaited(state: State) -> str:
     player = state.to_act or ""
     if state.phase == "place":
         return f"{player}, put down " + (
-            "a tile, face down." if state.setup.game == "dizzy" else "a figure or terrain."
+            "a tile, face down." if ruleset(state.setup).on_board else "a figure or terrain."
         )
     if state.phase == "roll":
         return f"{player}, roll {counted(rounds.dice_due(state).get(player, 0), 'die', 'dice')}."
@@ -47,7 +48,7 @@ def _awaited(state: State) -> str:
         return f"{player}, give " + (
             "each figure a die, in secret." if rounds.dice_secret(state) else "one figure a die."
         )
-    if state.setup.game == "dizzy":
+    if ruleset(state.setup).on_board:
         if state.thrown:
             return f"{player}, end your turn."
         return f"{player}, throw or end your turn." if state.active else f"{player}'s turn: move a dancer, or throw."
@@ -114,9 +115,8 @@ def _deed(state: State, event: ev.Event) -> str | None:
             need = "cannot miss" if event.needed <= 1 else f"needs {event.needed}"
             return f"{deed}, {need} and rolls {event.roll}: {'a hit' if event.hit else 'a miss'}"
         case ev.Hurt() if event.amount and (event.retaliation or state.figures[event.figure].falls_at != 1):
-            harm = ("indignity", "indignities") if options.uses_fingers(state.setup) else ("hit", "hits")
             cause = " in retaliation" if event.retaliation else f" to the {event.location}" if event.location else ""
-            return f"takes {counted(event.amount, *harm)}{cause}"
+            return f"takes {counted(event.amount, *ruleset(state.setup).harm)}{cause}"
         case ev.Healed():
             return f"heals {counted(event.amount, 'hit')}"
         case ev.Used():
@@ -129,7 +129,7 @@ def _deed(state: State, event: ev.Event) -> str | None:
             return f"steps to {event.square}"
         case ev.Threw():
             way = "in a straight line" if throws_straight(state.figures[event.figure]) else SPIN_WORDS[event.spin]
-            unit = "square" if state.setup.game == "dizzy" else "spot"
+            unit = "square" if ruleset(state.setup).on_board else "spot"
             return f"throws {name_of(state, event.target)} {counted(event.squares, unit)} {way}"
         case ev.Dizzied():
             loss = f"loses {event.amount} endurance" if event.amount else ""

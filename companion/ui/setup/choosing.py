@@ -1,49 +1,28 @@
 """The first questions: which game, and whether the camera is to watch it."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.kit.art import shapes
-from companion.kit.art.creatures import creature
-from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Drawing
 from companion.play.setup.draft import Way
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
 from companion.ui import theme
+from companion.ui.games import GAME_SCREENS, sketch
 from companion.ui.setup import sketches
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.wizard import Step, aside, note
 from companion.ui.widgets.buttons import Act, Tappable
 from companion.ui.widgets.layout import Column, Flow
 from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen  # noqa: F401
-
-_PITCHES: dict[GameName, str] = {
-    "indignity": "Paper beasts crumple each other, measured in fingers. Start here.",
-    "skirmish": "Any toy soldiers. Quick or strong: the dice make you choose.",
-    "dizzy": "Spin your friends round the dance floor until they faint.",
-    "dizzy-indignity": "Paper beasts again, with dice, and now they throw each other.",
-}
 _WAYS: dict[Way, tuple[str, str]] = {
     "camera": ("With a camera", "Play on the real table. I watch, and keep score."),
     "touch": ("On the screen", "Move the figures by touch. Nothing to fold or print."),
     "tracker": ("Just keep score", "You do the measuring. I track turns and damage."),
 }
-
-
-def _mascot(game: GameName) -> Drawing:
-    if game == "dizzy":
-        return portrait("Granny Whirlwind")
-    if game == "skirmish":
-        return creature("figure", 0, shapes.BLUE)
-    return creature("crane", 0, shapes.RED) if game == "indignity" else creature("tiger", 1, shapes.ORANGE)
 
 
 def _offer(drawing: Drawing, title: str, *lines: Widget, act: Act, last_time: bool, tall: float) -> Tappable:
@@ -52,7 +31,7 @@ def _offer(drawing: Drawing, title: str, *lines: Widget, act: Act, last_time: bo
     return Tappable(Art(drawing, 124), words, on_tap=act, name=title, colour=colour, gap=16, tall=tall)
 
 
-class GameStep(Step["SetupScreen"]):
+class GameStep(Step[GameWizard]):
     def title(self) -> str:
         return "What shall we play?"
 
@@ -62,15 +41,15 @@ class GameStep(Step["SetupScreen"]):
     def build(self) -> Widget:
         offers = [
             _offer(
-                _mascot(game),
+                sketch(game, *screens.mascot),
                 TITLES[game],
-                Text(pitch),
+                Text(screens.pitch),
                 aside(f"{PLAYERS[game][0]} to {PLAYERS[game][-1]} players"),
                 act=partial(self._choose, game),
                 last_time=game == self.wizard.plan.game,
                 tall=216,
             )
-            for game, pitch in _PITCHES.items()
+            for game, screens in GAME_SCREENS.items()
         ]
         pairs = (Flow(*offers[at : at + 2], cell=350, gap=14) for at in range(0, len(offers), 2))
         return self.scroll(*map(note, self.wizard.mistakes), Column(*pairs, gap=14), centred=True)
@@ -81,13 +60,13 @@ class GameStep(Step["SetupScreen"]):
         self.wizard.next()
 
 
-class WayStep(Step["SetupScreen"]):
+class WayStep(Step[GameWizard]):
     def title(self) -> str:
         return "How will you play?"
 
     def _ways(self) -> list[Way]:
-        barred = {"camera": not self.wizard.may_use_camera, "tracker": self.wizard.plan.game == "dizzy"}
-        return [way for way in _WAYS if not barred.get(way)]
+        routes = GAME_SCREENS[self.wizard.plan.game].routes
+        return [way for way in _WAYS if way in routes and (way != "camera" or self.wizard.may_use_camera)]
 
     def is_settled(self) -> bool:
         return self.wizard.is_rematch or self._ways() == [self.wizard.plan.way]

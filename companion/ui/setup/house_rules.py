@@ -5,8 +5,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.play.setup.draft import SetupDraft
-from companion.rules import Content, options
-from companion.rules.options import BOARD_SIDES, OPTIONS, Option
+from companion.rules import Content, Option, options, ruleset
+from companion.rules.options import BOARD_SIDES
 from companion.ui.setup.wizard import aside
 from companion.ui.widgets.buttons import Act, Button, Choice, Stepper, Toggle
 from companion.ui.widgets.dialogs import Dialog
@@ -27,7 +27,7 @@ class HouseRules(Dialog):
     def _fill(self) -> None:
         setup = self._plan.setup(self._content)
         # Positions follow from the way of playing, which has a page of its own.
-        shown = [each for each in OPTIONS[setup.game] if each.name != "positions"]
+        shown = [each for each in ruleset(setup).options if each.name != "positions"]
         self.body.show(
             *(
                 Column(*self._control(each, options.word(setup, each.name)), aside(each.help), gap=3, pad=3)

@@ -1,24 +1,23 @@
 """The last page: the table as the game will start, who goes first, and the button that starts it."""
 
-from __future__ import annotations
-
 import cmath
 import math
 import random
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.play.setup import placement
-from companion.rules import Point, Problem, Setup, completed, finger_in_use, lay_out, options, problems
+from companion.rules import Point, Setup, options, ruleset
 from companion.rules.errors import RulesError
+from companion.rules.setups import Problem, completed, finger_in_use, lay_out, may_go_first, problems
 from companion.rules.spelling import counted, listed
 from companion.ui import theme
 from companion.ui.armies import colour_of
 from companion.ui.setup import sketches
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag
@@ -30,16 +29,13 @@ from companion.ui.widgets.layout import Column, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
-
 MOST_PROBLEMS = 2  # Shown in words. Every figure at fault is marked on the table.
 
 
-class ReadyStep(Step["SetupScreen"]):
-    """As it stands, it serves a game that is tracked without positions."""
+class ReadyStep(Step[GameWizard]):
+    """Used as it is for a game without positions. Subclasses add a deployment."""
 
-    def __init__(self, wizard: SetupScreen) -> None:
+    def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
         self._first: str | None = None
         self._tossed = True
@@ -50,7 +46,7 @@ class ReadyStep(Step["SetupScreen"]):
     def base(self) -> Setup:
         """The game with nothing placed."""
         setup = self.wizard.plan.setup(self.wizard.content)
-        names = [player.name for player in placement.may_go_first(setup)]
+        names = [player.name for player in may_go_first(setup)]
         if self._first not in names:
             self._first, self._tossed = random.choice(names), True
         return replace(setup, first=self._first)
@@ -115,7 +111,7 @@ class ReadyStep(Step["SetupScreen"]):
 
     def _toss_card(self, setup: Setup) -> Widget:
         first = Text(f"{setup.first} goes first", "label", max_lines=2)
-        if len(placement.may_go_first(setup)) == 1:
+        if len(may_go_first(setup)) == 1:
             return Row(Art(sketches.finger(), 44), Column(first, aside("By right of the shortest finger."), gap=0))
         words = Column(first, aside("The coin has spoken." if self._tossed else "As agreed."), gap=0)
         return Tappable(Art(sketches.coin(), 44), words, Icon("pencil"), on_tap=self._ask_first, name="Who goes first")
@@ -132,7 +128,7 @@ class ReadyStep(Step["SetupScreen"]):
         dialog.body.show(
             *(
                 dialog.button(player.name, partial(choose, player.name), art=badge(plan, plan.players.index(player)))
-                for player in placement.may_go_first(self.base())
+                for player in may_go_first(self.base())
             )
         )
         dialog.footer.show(dialog.button("Toss the coin", partial(choose, None), "primary", art=sketches.coin()))
@@ -166,12 +162,12 @@ class DeployStep(ReadyStep):
         return replace(super().base(), field=self.wizard.field, terrain=self.wizard.terrain)
 
     def rule(self, setup: Setup) -> str:
-        if setup.game == "skirmish":
+        if ruleset(setup).starts_on_edges:
             return "Each army starts in the green strip, along an edge of its own."
         return f"Start outside your ring: {counted(options.number(setup, 'deploy'), 'finger')} from the centre."
 
     def marks(self, setup: Setup) -> list[Mark]:
-        if setup.game == "skirmish":
+        if ruleset(setup).starts_on_edges:
             return [Region(placement.home_strip(setup.field), theme.GOOD, 0.15, dashed=True)] if setup.field else []
         owners: dict[float, list[str]] = {}
         for player in setup.players:
@@ -220,7 +216,7 @@ class TouchStep(DeployStep):
 
     def extras(self, setup: Setup) -> list[Widget | None]:
         tidy = Button("Line them up", self._tidy, icon="undo")
-        if setup.game != "skirmish":
+        if not ruleset(setup).has_terrain:
             return [tidy]
         turns = Button("Place in turns", lambda: self.wizard.begin(replace(self.base(), terrain=())), icon="pencil")
         turns.disabled = self._trouble is not None

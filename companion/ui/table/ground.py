@@ -3,7 +3,8 @@
 from kivy.graphics import Color, Quad
 from kivy.graphics.texture import Texture
 
-from companion.rules import Point, State, Terrain, options, square_of
+from companion.rules import Point, State, Terrain, options
+from companion.rules.queries import square_of
 from companion.ui import theme
 from companion.ui.table import pen
 from companion.ui.table.places import SQUARE_MM, Bounds, Projection

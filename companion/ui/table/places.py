@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from companion.rules import Point, Setup, State, cell_of, options, square_of
+from companion.rules import Point, Setup, State, options, ruleset
+from companion.rules.queries import cell_of, square_of
 
 Bounds = tuple[float, float, float, float]  # West, south, east and north.
 
@@ -26,7 +27,7 @@ def unstarted(setup: Setup) -> State:
 
 
 def is_board(state: State) -> bool:
-    return state.setup.game == "dizzy"
+    return ruleset(state.setup).on_board
 
 
 def is_tracker(state: State) -> bool:

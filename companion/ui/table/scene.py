@@ -6,7 +6,8 @@ from typing import Any
 
 from kivy.graphics import Canvas
 
-from companion.rules import Figure, Point, State, dice_secret
+from companion.rules import Figure, Point, State
+from companion.rules.queries import dice_secret
 from companion.ui import armies, theme
 from companion.ui.table import ground, pen, pieces, places
 from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Tag, Trail

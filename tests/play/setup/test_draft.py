@@ -14,7 +14,7 @@ from companion.errors import CompanionError
 from companion.play.camera.saved_table import load_table, recognise, save_table, table_path
 from companion.play.setup import armies as recruiting
 from companion.play.setup import placement
-from companion.play.setup.draft import SetupDraft, load_plan, plan_path, save_plan
+from companion.play.setup.draft import PLAN_FILE, SetupDraft, load_plan, save_plan
 from companion.rules.content import built_in
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.start.deployment import problems
@@ -40,13 +40,13 @@ def test_what_is_offered_is_a_legal_game(game, players):
 
 def test_the_frozen_sample_opens(fixtures, data_home):
     data_home.mkdir()
-    shutil.copy(fixtures / "formats" / "last-setup-v1.json", plan_path())
+    shutil.copy(fixtures / "formats" / "last-setup-v1.json", PLAN_FILE.path)
     plan = load_plan()
     assert [player.name for player in plan.players] == ["Zoë", "Blue"]
     assert plan.options == {"points": "13"} and len(plan.setup(built_in()).figures) == 4
 
 
-@pytest.mark.parametrize(("path", "load"), [(plan_path, load_plan), (table_path, load_table)])
+@pytest.mark.parametrize(("path", "load"), [(lambda: PLAN_FILE.path, load_plan), (table_path, load_table)])
 def test_a_newer_file_is_refused_and_left_alone(path, load, data_home, oak_table):
     data_home.mkdir()
     path().write_text(newer := '{"format": "indignity-table", "version": 99}')
@@ -62,7 +62,7 @@ def test_a_newer_file_is_refused_and_left_alone(path, load, data_home, oak_table
 )
 def test_a_damaged_set_up_is_named_and_then_written_afresh(data, data_home):
     data_home.mkdir()
-    plan_path().write_bytes(data)
+    PLAN_FILE.path.write_bytes(data)
     with pytest.raises(CompanionError, match="damaged"):
         load_plan()
     save_plan(plan := plan_for("dizzy"))

@@ -7,7 +7,7 @@ from companion.rules.content import army_figures, built_in
 from companion.rules.errors import RulesError
 from companion.rules.model.setup import Player, Setup
 from companion.rules.queries import engaged, finger_of, gap_mm, queue, reach
-from companion.rules.start.deployment import fitting_deploy, lay_out, problems, suggest_shared_finger
+from companion.rules.setups import fitting_deploy, lay_out, problems, suggest_shared_finger
 from tests.rules.helpers import FINGERS, indignity, play, refusal
 
 FAR = "far blue frog 0 1500"

@@ -7,10 +7,10 @@ from companion.rules import options
 from companion.rules.commands import Adjust, Move, MoveGroup, Retreat
 from companion.rules.common.turns import end_turn
 from companion.rules.games.dizzy_indignity import costs
-from companion.rules.games.indignity.fingers import finger_of
+from companion.rules.games.indignity.fingers import finger_of, full_move_mm
 from companion.rules.games.indignity.lines import Line, Lines
 from companion.rules.games.skirmish import rounds
-from companion.rules.geometry.bodies import body, is_inside, length_mm, rounded
+from companion.rules.geometry.bodies import body, is_inside, length_mm, polygon, rounded
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.reducer import without_last_move
 from companion.rules.model.setup import Figure, Point
@@ -128,3 +128,11 @@ def _line_to(draft: Draft, lines: Lines, to: Point, outline_mm: tuple[Point, ...
         guard = draft.name(draft.figure(lines.in_the_way(*straight) or ""))
         draft.call("shielded", f"{guard} is in the way, and it is too far round for {draft.name(figure)}.", figure)
     return line or straight
+
+
+def is_near_edge(state: State, figure: Figure) -> bool:
+    """A quick test of whether a retreat might be possible, to spare the slow search for a way out."""
+    if figure.at is None or not state.field:
+        return figure.at is None
+    # Twice a move, since one that is being amended is measured from where it began.
+    return bool(polygon(state.field).boundary.distance(body(figure).grown()) <= 2 * full_move_mm(state, figure))

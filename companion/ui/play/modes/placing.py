@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Literal
 
 from kivy.uix.widget import Widget
 
-from companion.play.setup.placement import drawn_terrain, home_strip
-from companion.rules import Facing, Figure, Point, Terrain, queries, standing, unplaced
+from companion.play.setup.placement import PATCH_RADIUS_MM, drawn_terrain, home_strip, outline_of
+from companion.rules import Facing, Figure, Point, Terrain, queries
 from companion.rules import commands as do
+from companion.rules.queries import standing, unplaced
 from companion.ui import armies, theme
 from companion.ui.play.modes.mode import Mode
-from companion.ui.play.modes.tools import outline_of
 from companion.ui.play.panel import cards
 from companion.ui.table import places
 from companion.ui.table.marks import Mark, Region, Trail
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from companion.ui.play.screen import PlayScreen
 
 FACINGS: dict[Facing, str] = {"north": "North", "east": "East", "south": "South", "west": "West"}
-PATCH_RADIUS_MM = 40.0  # Of terrain that is tapped down rather than drawn.
 Ground = Literal["rough", "blocking"]
 
 

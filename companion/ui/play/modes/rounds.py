@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.rules import FACES, Point, name_of, queries, standing, without_die
+from companion.rules import FACES, Point, name_of, queries
 from companion.rules import commands as do
+from companion.rules.queries import standing, without_die
 from companion.ui import armies, theme
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.panel import cards

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Ability, Figure, Point, actions_of, contact, open_locations, options, queries
+from companion.rules import Ability, Figure, Point, options, queries
 from companion.rules import commands as do
+from companion.rules.queries import actions_of, contact, open_locations
 from companion.rules.spelling import key, sentence
 from companion.ui.play.modes.acting import Acting
 from companion.ui.play.panel import cards

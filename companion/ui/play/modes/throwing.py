@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Point, State, queries, spins, throws_straight
+from companion.rules import Point, State, queries
 from companion.rules import events as ev
 from companion.rules.commands import Spin, Throw
 from companion.rules.queries import Rider, Train
@@ -34,11 +34,7 @@ class Aim:
         self.squares = 1
 
     def _spins(self, thrower: str) -> tuple[Spin, ...]:
-        state = self._screen.state
-        tile = state.figures[thrower]
-        if state.setup.game != "dizzy":
-            return tuple(_SPIN_NAMES)
-        return spins(state, tile)[: 1 if throws_straight(tile) else None]
+        return queries.spins(self._screen.state, thrower)
 
     def throw(self, thrower: str, target: str) -> Throw:
         ways = self._spins(thrower)

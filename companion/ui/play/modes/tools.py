@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import shapely
 from kivy.uix.widget import Widget
 
+from companion.play.setup.placement import WOBBLE_MM, outline_of
 from companion.rules import Point, name_of, options, queries
 from companion.rules import commands as do
 from companion.ui import theme
@@ -23,20 +24,7 @@ from companion.ui.widgets.buttons import Button
 if TYPE_CHECKING:
     from companion.ui.play.screen import PlayScreen
 
-WOBBLE_MM = 4.0  # A drawn outline is smoothed by this much.
-LEAST_AREA_MM2 = 200.0
 MOST_NOTCHES = 60
-
-
-def outline_of(points: Sequence[Point], wobble_mm: float = WOBBLE_MM) -> tuple[Point, ...]:
-    """The largest loop in a line drawn by a finger, or nothing if it encloses nothing."""
-    if len(points) < 4:
-        return ()
-    loops = shapely.get_parts(shapely.make_valid(shapely.Polygon(points), method="structure", keep_collapsed=False))
-    loop = max(loops, key=shapely.area, default=None)
-    if loop is None or loop.area < LEAST_AREA_MM2:
-        return ()
-    return tuple((round(x, 1), round(y, 1)) for x, y in loop.simplify(wobble_mm).exterior.coords[:-1])
 
 
 class Tool(Mode):

@@ -6,7 +6,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.kit.art.shapes import Drawing
-from companion.rules import HITS_A_LOCATION, LOCATIONS, Figure, State, name_of, options, queries
+from companion.rules import Figure, State, name_of, options, queries
+from companion.rules.queries import HITS_A_LOCATION, LOCATIONS
 from companion.rules.spelling import counted, listed, sentence
 from companion.ui import armies, theme
 from companion.ui.play.preview import CommandPreview

@@ -19,8 +19,9 @@ from companion.play.camera.live_calibration import Fit, Survey, TableFitter
 from companion.ui import theme
 from companion.ui.icons import icon
 from companion.ui.setup import sketches
-from companion.ui.setup.camera.live import CameraWizard, LiveStep, LiveView
+from companion.ui.setup.camera.live import LiveStep, LiveView
 from companion.ui.setup.camera.without_printer import CornersStep, PaperStep
+from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.wizard import aside, good_news, note
 from companion.ui.table import pen
 from companion.ui.theme import dp

@@ -7,9 +7,11 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.rules import ruleset
 from companion.ui import theme
 from companion.ui.setup.camera.aiming import GLOW
-from companion.ui.setup.camera.live import CameraWizard, LiveStep, LiveView
+from companion.ui.setup.camera.live import LiveStep, LiveView
+from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.wizard import aside, good_news
 from companion.ui.table import pen
 from companion.ui.widgets.buttons import Button
@@ -24,7 +26,7 @@ class BoardStep(LiveStep[CameraWizard, SeenBoard | None]):
     def is_settled(self) -> bool:
         """A camera that has watched the last game is still looking at the board."""
         session, wizard = self.app.session, self.wizard
-        danced = session is not None and session.state.setup.game == "dizzy"
+        danced = session is not None and ruleset(session.state.setup).on_board
         return wizard.is_quick and danced and self.app.camera is not None and self.app.camera is wizard.camera_before
 
     def looker(self) -> Callable[[Frame], SeenBoard | None]:

@@ -1,10 +1,8 @@
 """Deployment under the camera: figures are ticked off as they are set out, and anything misread can be put right."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
@@ -12,24 +10,13 @@ from msgspec.structs import replace
 from companion.errors import CompanionError
 from companion.play.setup import placement
 from companion.play.setup.from_camera import field_of
-from companion.rules import (
-    MOST_TERRAIN,
-    Figure,
-    Point,
-    Problem,
-    Setup,
-    Terrain,
-    fitting_deploy,
-    kind_name,
-    options,
-    problems,
-)
+from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
+from companion.rules.setups import MOST_TERRAIN, Problem, fitting_deploy, problems
 from companion.rules.spelling import counted, sentence
 from companion.ui import theme
 from companion.ui.armies import drawing_of
-from companion.ui.play.modes.placing import PATCH_RADIUS_MM
-from companion.ui.play.modes.tools import outline_of
 from companion.ui.setup.camera.live import trouble_note
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import badge, choose_paper
 from companion.ui.setup.ready import DeployStep
 from companion.ui.setup.wizard import aside, note, short
@@ -41,9 +28,6 @@ from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 from companion.vision import Army, Finder, Tracked, colour_at
-
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
 
 Tool = Literal["field", "rough", "blocking", "paper"]
 _TOOLS: dict[Tool, str] = {
@@ -59,7 +43,7 @@ def _present(setup: Setup) -> Setup:
 
 
 class MusterStep(DeployStep):
-    def __init__(self, wizard: SetupScreen) -> None:
+    def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
         self._lineup = placement.Lineup()
         self._seen: Sequence[Tracked] = ()
@@ -85,7 +69,8 @@ class MusterStep(DeployStep):
         if setup.field or table is None:
             return setup
         # Markers that lie askew give the field many short sides, and a Dice Skirmish army needs a whole one.
-        return replace(setup, field=placement.squared(field_of(table)) if setup.game == "skirmish" else field_of(table))
+        field = field_of(table)
+        return replace(setup, field=placement.squared(field) if ruleset(setup).starts_on_edges else field)
 
     def setup(self) -> Setup:
         return self._lineup.placed(self.base(), self._seen)
@@ -140,7 +125,7 @@ class MusterStep(DeployStep):
             self.work(lambda: Finder(armies, table).warnings(frame.image), checked)
 
     def marks(self, setup: Setup) -> list[Mark]:
-        named = [each for each in setup.figures if each.at] if setup.game == "skirmish" else []
+        named = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
         return [*super().marks(setup), *(Tag(each.id, short(each.kind)) for each in named)]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
@@ -148,11 +133,11 @@ class MusterStep(DeployStep):
         return [trouble, self._smaller_ring(setup), *map(note, self._warnings)]
 
     def advice(self, setup: Setup) -> list[Widget | None]:
-        wrong = "Tap a figure to say who it is." if setup.game == "skirmish" else "Got one wrong? Tap it."
+        wrong = "Got one wrong? Tap it." if options.uses_fingers(setup) else "Tap a figure to say who it is."
         return [*(self._tally(setup, seat) for seat in range(len(setup.players))), Text(f"{self.rule(setup)} {wrong}")]
 
     def extras(self, setup: Setup) -> list[Widget | None]:
-        wizard, terrain = self.wizard, setup.game == "skirmish"
+        wizard, terrain = self.wizard, ruleset(setup).has_terrain
         return [
             Flow(
                 Button("Redraw the field", partial(self._pick_up, "field"), icon="lasso"),
@@ -221,8 +206,8 @@ class MusterStep(DeployStep):
             return
         try:
             if self._tool == "field":
-                self.wizard.field = placement.drawn_field(points, four_sided=self.wizard.plan.game == "skirmish")
-            elif self._tool in ("rough", "blocking") and (outline := outline_of(points)):
+                self.wizard.field = placement.drawn_field(points, four_sided=self.wizard.plan.ruleset.starts_on_edges)
+            elif self._tool in ("rough", "blocking") and (outline := placement.outline_of(points)):
                 self._lay(placement.drawn_terrain(self._tool, outline))
             self._tool = None
         except CompanionError as error:
@@ -236,7 +221,7 @@ class MusterStep(DeployStep):
         if self._tool == "paper":
             self._sample(at)
         elif self._tool in ("rough", "blocking"):
-            self._lay(Terrain(self._tool, at, PATCH_RADIUS_MM))
+            self._lay(Terrain(self._tool, at, placement.PATCH_RADIUS_MM))
             self._pick_up(None)
         elif self._tool is None:
             self._ask_what(at, figure_id)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import cv2
 from kivy.clock import Clock
@@ -13,15 +12,13 @@ from kivy.input import MotionEvent
 from kivy.uix.stencilview import StencilView
 from kivy.uix.widget import Widget
 
-from calibration.table import Table
 from companion.play.camera.live_calibration import FrameWorker
-from companion.play.camera.saved_table import save_table
-from companion.play.camera.service import CameraService
 from companion.rules import Point
 from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.icons import icon
-from companion.ui.setup.wizard import Step, Wizard, note, pane
+from companion.ui.setup.camera_wizard import CameraWizard as CameraWizard
+from companion.ui.setup.wizard import Step, note, pane
 from companion.ui.table import pen
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button
@@ -29,73 +26,9 @@ from companion.ui.widgets.layout import Column, Flow
 from companion.ui.widgets.pictures import Picture
 from companion.vision import Frame
 
-if TYPE_CHECKING:
-    from companion.ui.shell import Shell
-
 T = TypeVar("T")
-C = TypeVar("C", bound="CameraWizard")
+C = TypeVar("C", bound=CameraWizard)
 Crop = tuple[int, int, int, int]  # Left, top, right and bottom, in the camera's pixels.
-
-
-class CameraWizard(Wizard):
-    is_quick = True  # A camera and a table that are known already are used without asking.
-    mid_game = False
-
-    def __init__(self, app: Shell) -> None:
-        super().__init__(app)
-        self.table: Table | None = None  # Once it has been fitted, or found again, on this visit.
-        self.camera_before = app.camera
-
-    @property
-    def usual_camera(self) -> str:
-        """The SOURCE to use unless the players choose another, or nothing."""
-        app = self.app
-        return app.source or (app.settings.camera if app.settings.use_camera else "")
-
-    def open_camera(self, spec: str, table: Table | None = None) -> None:
-        self.drop_camera()
-        camera = CameraService(spec, table)
-        camera.start()
-        self.app.set_camera(camera)
-
-    def drop_camera(self) -> None:
-        self.table = None
-        self.app.set_camera(None)
-
-    def adopt(self, table: Table, is_new: bool) -> None:
-        """Use this table, and remember it."""
-        self.table = table
-        if self.app.camera:
-            self.app.camera.set_table(table)
-        if is_new:
-            self.app.in_background(partial(save_table, table), lambda _: None)
-
-    def choose_camera(self) -> None:
-        """Go back to the list of cameras."""
-        self.go(next(step for step in self.route() if step.lists_cameras), forward=False)
-
-    def board_size(self) -> tuple[int, int]:
-        """The columns and rows of the Dizzy Dancing board to look for."""
-        raise NotImplementedError
-
-    def without_camera(self) -> None:
-        """The players would rather play by touch."""
-        raise NotImplementedError
-
-    def abandon(self) -> None:
-        """A camera that was only looked through makes way for the one that was on before."""
-        before = self.camera_before
-        if self.app.camera is not before and self.table is None:
-            self.drop_camera()
-            if before:
-                self.open_camera(before.spec, before.table)
-        self.finish()
-
-    def finish(self) -> None:
-        """The play screen gives its game to a new camera, but takes it that an old one has never looked away."""
-        if self.app.camera and self.app.camera is self.camera_before and self.app.session:
-            self.app.camera.follow(self.app.session)
-        super().finish()
 
 
 class LiveView(Picture, StencilView):

@@ -1,10 +1,7 @@
 """Each player lays down a hand, and watches it being measured."""
 
-from __future__ import annotations
-
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from kivy.uix.widget import Widget
@@ -18,6 +15,7 @@ from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.setup import sketches
 from companion.ui.setup.camera.live import Crop, LiveView
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.fingers import FingersStep
 from companion.ui.setup.wizard import pane, short
 from companion.ui.table import pen
@@ -25,9 +23,6 @@ from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.pictures import Meter
 from companion.ui.widgets.text import Text
-
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
 
 LINGER_S = 3.0  # A finished measurement stays drawn on the hand, to be admired.
 CLOSE_UP_MM = 230.0  # Each way from the centre: the sheet, and the wrist beside it.
@@ -41,7 +36,7 @@ def _close_up(table: Table) -> Crop:
 
 
 class MeasureStep(FingersStep):
-    def __init__(self, wizard: SetupScreen) -> None:
+    def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
         self._turn: int | None = None  # Whose hand is wanted.
         self._lift_first = False

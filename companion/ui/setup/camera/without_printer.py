@@ -14,7 +14,8 @@ from calibration.table import Table
 from companion.play.camera.live_calibration import Fit
 from companion.rules import Point
 from companion.ui import theme
-from companion.ui.setup.camera.live import CameraWizard, LiveStep, LiveView
+from companion.ui.setup.camera.live import LiveStep, LiveView
+from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.wizard import Step, aside, note
 from companion.ui.table import pen
 from companion.ui.theme import dp

@@ -1,10 +1,7 @@
 """Each player in turn chooses their figures. Indignity's armies are secret, so the tablet is passed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -13,10 +10,12 @@ from companion.kit.art.creatures import creature
 from companion.kit.art.shapes import Rgb
 from companion.play.setup import armies
 from companion.play.setup.armies import Army
-from companion.rules import MOST_FIGURES, Creature, Player, kind_name
+from companion.rules import Creature, Player, kind_name
+from companion.rules.setups import MOST_FIGURES, ready_made
 from companion.rules.spelling import counted, listed, sentence
 from companion.ui import theme
 from companion.ui.armies import seat_colour
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import LONGEST_NAME, badge
 from companion.ui.setup.wizard import Step, aside, pane
 from companion.ui.widgets.buttons import Button, Stepper, Tappable
@@ -27,14 +26,11 @@ from companion.ui.widgets.pictures import Art, Meter
 from companion.ui.widgets.text import Text
 from companion.userdata.content_files import load_content, save_army
 
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen
 
-
-class EachPlayerStep(Step["SetupScreen"]):
+class EachPlayerStep(Step[GameWizard]):
     """A page that every player has in turn."""
 
-    def __init__(self, wizard: SetupScreen) -> None:
+    def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
         self.seat = 0
 
@@ -93,7 +89,7 @@ class EachPlayerStep(Step["SetupScreen"]):
             dialog.close()
             self.take(army)
 
-        offers = armies.ready_made(self.wizard.plan, self.wizard.content).items()
+        offers = ready_made(self.wizard.plan.game, self.wizard.content).items()
         dialog.body.show(
             *(
                 Tappable(
@@ -138,8 +134,16 @@ class ArmyStep(EachPlayerStep):
             Button("Save", self._ask_name, icon="save", hug=True, tall=58, disabled=not self.army),
             self.onward("Done", self.done, bool(self.army) and not over),
         )
-        hint = aside("No points left. Take a figure away to make room for another.") if cost == points else None
-        return pane(purse, self.scroll(cards, hint), buttons)
+        return pane(purse, self._advice(points - cost), self.scroll(cards), buttons)
+
+    def _advice(self, spare: int) -> Widget:
+        """What the points that are left mean. There is always a line, so that the cards below stay put."""
+        if spare <= 0:
+            return aside("No points left. Take a figure away to make room for another.")
+        if spare < min(each.cost for each in self.wizard.content.creatures.values()):
+            return aside(f"{counted(spare, 'point')} left over: too few for another figure.")
+        small = "A small army is quick to fold. " if self.wizard.plan.way != "touch" else ""
+        return aside(f"{small}You may spend {counted(spare, 'more point')}, or play with these.")
 
     def _curtain(self) -> Widget:
         return pane(

@@ -1,18 +1,16 @@
 """Each player's finger, typed in. With a camera, measuring.py adds the live picture."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from calibration.parse import FINGER_RANGE_MM, HALF_RANGE
 from companion.play.setup.draft import TYPICAL_MM
-from companion.rules import suggest_shared_finger
+from companion.rules.setups import suggest_shared_finger
 from companion.rules.spelling import key
 from companion.ui import theme
 from companion.ui.setup import sketches
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.widgets.buttons import Button, Toggle
@@ -21,11 +19,8 @@ from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen  # noqa: F401
 
-
-class FingersStep(Step["SetupScreen"]):
+class FingersStep(Step[GameWizard]):
     def title(self) -> str:
         return "Fingers, please"
 

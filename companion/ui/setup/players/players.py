@@ -1,23 +1,19 @@
 """Who is playing, and in what paper."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile
-from companion.kit.art.creatures import creature
-from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Drawing
 from companion.play.setup.draft import PAPERS, SetupDraft, is_nameless
 from companion.play.setup.from_camera import army_of
-from companion.rules import options
 from companion.rules.spelling import key
 from companion.ui.armies import emblem, seat_colour
+from companion.ui.games import GAME_SCREENS, sketch
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable, Toggle
 from companion.ui.widgets.dialogs import Dialog, toast
@@ -27,13 +23,8 @@ from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 from companion.vision import colour_rgb, colour_warnings
 
-if TYPE_CHECKING:
-    from companion.ui.setup.screen import SetupScreen  # noqa: F401
-
 LONGEST_NAME = 40
 MOST_RETURNING = 12  # Anyone else is found by typing their name.
-_CHAMPIONS = ("crane", "tiger", "giant_crab", "frog")
-_DANCERS = ("Granny Whirlwind", "Disco Llama", "Tango Mango", "Sir Spinsalot")
 
 
 def badge(plan: SetupDraft, seat: int) -> Drawing:
@@ -43,10 +34,8 @@ def badge(plan: SetupDraft, seat: int) -> Drawing:
 
 def _champion(plan: SetupDraft, seat: int) -> Drawing:
     player = plan.players[seat]
-    if plan.game == "dizzy":
-        return portrait(_DANCERS[seat % len(_DANCERS)])
-    kind = "figure" if plan.game == "skirmish" else _CHAMPIONS[seat % len(_CHAMPIONS)]
-    return creature(kind, 0, seat_colour(seat, player.colour, player.name))
+    kinds = GAME_SCREENS[plan.game].champions
+    return sketch(plan.game, kinds[seat % len(kinds)], 0, seat_colour(seat, player.colour, player.name))
 
 
 def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None = None) -> Dialog:
@@ -76,7 +65,7 @@ def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None =
         )
         for word in PAPERS
     )
-    has_frogs = plan.game in ("indignity", "dizzy-indignity")
+    has_frogs = plan.ruleset.uses_fingers
     dialog.body.show(Flow(*swatches, cell=145), Toggle("Frogs of foil", player.foil_frogs, foil) if has_frogs else None)
     dialog.footer.show(
         dialog.button("Tap it in the picture", sample, icon="camera") if sample else None,
@@ -85,7 +74,7 @@ def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None =
     return dialog.open()
 
 
-class PlayersStep(Step["SetupScreen"]):
+class PlayersStep(Step[GameWizard]):
     def title(self) -> str:
         return "Who is playing?"
 
@@ -94,7 +83,7 @@ class PlayersStep(Step["SetupScreen"]):
 
     def build(self) -> Widget:
         plan = self.wizard.plan
-        has_room = len(plan.players) + 1 in options.PLAYERS[plan.game]
+        has_room = len(plan.players) + 1 in plan.ruleset.players
         seated = {key(player.name) for player in plan.players}
         waiting = [each for each in self.wizard.known if key(each.name) not in seated and not is_nameless(each.name)]
         body = self.scroll(
@@ -135,7 +124,7 @@ class PlayersStep(Step["SetupScreen"]):
             name=f"Name {seat + 1}",
             tall=68,
         )
-        may_leave = len(plan.players) > options.PLAYERS[plan.game][0]
+        may_leave = len(plan.players) > plan.ruleset.players[0]
         leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
         return Row(name, paper, leave)
 

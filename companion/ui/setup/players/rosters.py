@@ -8,7 +8,8 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.kit.art.creatures import creature
-from companion.rules import ABILITY_COSTS, USUAL_ABILITY_COST, Ability, Figure
+from companion.rules import Ability, Figure
+from companion.rules.setups import ABILITY_COSTS, USUAL_ABILITY_COST
 from companion.rules.spelling import counted, key, sentence
 from companion.ui import theme
 from companion.ui.setup.players.armies import EachPlayerStep

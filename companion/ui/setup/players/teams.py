@@ -11,7 +11,8 @@ from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import INK, WHITE, Drawing, Shape, placed, points
 from companion.play.setup import armies
 from companion.play.setup.armies import Army
-from companion.rules import SKILLS, TILES_A_PLAYER, Character, as_tile
+from companion.rules import Character
+from companion.rules.setups import SKILLS, TILES_A_PLAYER, as_tile
 from companion.rules.spelling import listed
 from companion.ui import theme
 from companion.ui.setup.players.armies import EachPlayerStep
