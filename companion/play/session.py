@@ -18,7 +18,7 @@ from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.tiles import TileReader
 from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
-from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt
+from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt, ruleset
 from companion.rules.commands import Command, End, Redo, Undo
 from companion.rules.spelling import sentence
 
@@ -259,7 +259,7 @@ class Session:
     # All below runs on the game's thread.
 
     def _new_reader(self) -> FigureReader | TileReader:
-        reader = TileReader if self._recorder.game.setup.game == "dizzy" else FigureReader
+        reader = TileReader if ruleset(self._recorder.game.setup).on_board else FigureReader
         return reader(self._recorder, self._disputes)
 
     def _play(self, command: Command, source: str) -> Action | Refusal:

@@ -4,7 +4,7 @@ from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Assign, Overrule, Spin, Throw
 from companion.rules.common.acting import acts_in_groups, is_spent, may_act, readied, would_amend
-from companion.rules.common.choices import choices
+from companion.rules.common.choices import candidates, choices, is_allowed
 from companion.rules.common.corrections import possible_states
 from companion.rules.common.measures import TOUCH_MM, closest_enemy, doubt, enemies, gap_mm, shape, slack_mm, standing
 from companion.rules.common.odds import Odds, odds
@@ -29,12 +29,59 @@ from companion.rules.model.state import State
 from companion.rules.model.verdicts import Action, Target
 
 __all__ = [
-    "HITS_A_LOCATION", "LOCATIONS", "TOUCH_MM", "Area", "Body", "Odds", "Reach", "Rider", "Target", "Train", "Unit",
-    "actions_of", "acts_in_groups", "allowance_mm", "body", "cell_of", "choices", "closest_enemy", "contact",
-    "creature_of", "dice_due", "dice_secret", "enemies", "engaged", "finger_of", "full_move_mm", "gap_mm",
-    "is_near_edge", "is_spent", "may_act", "occupants", "odds", "open_locations", "possible_states", "preview_throw",
-    "queue", "reach", "readied", "shape", "slack_mm", "spins", "square_of", "squares", "standing",
-    "suggest_assignment", "survives", "to_place", "unit", "unplaced", "without_die", "would_amend",
+    "HITS_A_LOCATION",
+    "LOCATIONS",
+    "TOUCH_MM",
+    "Area",
+    "Body",
+    "Odds",
+    "Reach",
+    "Rider",
+    "Target",
+    "Train",
+    "Unit",
+    "actions_of",
+    "acts_in_groups",
+    "allowance_mm",
+    "body",
+    "candidates",
+    "cell_of",
+    "choices",
+    "closest_enemy",
+    "contact",
+    "creature_of",
+    "dice_due",
+    "dice_secret",
+    "enemies",
+    "engaged",
+    "finger_of",
+    "full_move_mm",
+    "gap_mm",
+    "is_allowed",
+    "is_near_edge",
+    "is_spent",
+    "may_act",
+    "occupants",
+    "odds",
+    "open_locations",
+    "possible_states",
+    "preview_throw",
+    "queue",
+    "reach",
+    "readied",
+    "shape",
+    "slack_mm",
+    "spins",
+    "square_of",
+    "squares",
+    "standing",
+    "suggest_assignment",
+    "survives",
+    "to_place",
+    "unit",
+    "unplaced",
+    "without_die",
+    "would_amend",
 ]  # fmt: skip
 
 

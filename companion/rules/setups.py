@@ -1,7 +1,7 @@
 """Everything for building a set-up: ready-made armies, starting places, limits, and what stands in a game's way."""
 
 from companion.rules.common.turns import may_go_first
-from companion.rules.content import Content, as_tile, roster_figures
+from companion.rules.content import Content, army_figures, as_tile, roster_figures, tile_figures
 from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.games.indignity.fingers import finger_in_use, suggest_shared_finger
 from companion.rules.games.skirmish.fighting import ABILITY_COSTS
@@ -18,9 +18,29 @@ from companion.rules.start.layout import SKIRMISH_FIELD, fitting_deploy, lay_out
 from companion.rules.start.validation import bad_player
 
 __all__ = [
-    "ABILITY_COSTS", "HOME_DEPTH_MM", "MOST_FIGURES", "MOST_TERRAIN", "SKILLS", "SKIRMISH_FIELD", "TILES_A_PLAYER",
-    "USUAL_ABILITY_COST", "Problem", "as_tile", "bad_player", "check", "completed", "finger_in_use", "fitting_deploy",
-    "lay_out", "may_go_first", "problems", "ready_made", "roster_figures", "suggest_shared_finger",
+    "ABILITY_COSTS",
+    "HOME_DEPTH_MM",
+    "MOST_FIGURES",
+    "MOST_TERRAIN",
+    "SKILLS",
+    "SKIRMISH_FIELD",
+    "TILES_A_PLAYER",
+    "USUAL_ABILITY_COST",
+    "Problem",
+    "army_figures",
+    "as_tile",
+    "bad_player",
+    "check",
+    "completed",
+    "finger_in_use",
+    "fitting_deploy",
+    "lay_out",
+    "may_go_first",
+    "problems",
+    "ready_made",
+    "roster_figures",
+    "suggest_shared_finger",
+    "tile_figures",
 ]  # fmt: skip
 
 

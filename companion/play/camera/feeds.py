@@ -9,7 +9,7 @@ from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.session import Session
 from companion.play.setup.from_camera import ANY_MODEL, army_of
-from companion.rules import Figure, State, options
+from companion.rules import Figure, State, options, ruleset
 from companion.rules.queries import shape
 from companion.vision import Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
 
@@ -137,7 +137,7 @@ class TileFeed:
 def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) -> FigureFeed | TileFeed | None:
     """The lookout that a game needs, or None for one that is tracked without positions."""
     setup = session.state.setup
-    if setup.game == "dizzy":
+    if ruleset(setup).on_board:
         return TileFeed(session)
     if not options.uses_positions(setup):
         return None

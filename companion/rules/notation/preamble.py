@@ -9,6 +9,7 @@ from companion.rules.model import limits
 from companion.rules.model.setup import Creature, Figure, GameName, Player, Setup
 from companion.rules.notation import orders, pieces
 from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag, written
+from companion.rules.rulesets import ruleset
 from companion.rules.spelling import key, keyword
 from companion.rules.start import validation
 from companion.rules.start.defaults import known_creatures
@@ -50,17 +51,17 @@ class Preamble:
                 self.setup = replace(setup, first=first)
             case "creature" if options.uses_fingers(setup):
                 self.setup = replace(setup, creatures=(*setup.creatures, pieces.read_creature(words)))
-            case "field" if setup.game != "dizzy":
+            case "field" if not ruleset(setup).on_board:
                 corners = orders.read_field(words)
                 check(limits.bad_shape(corners, "The field"))
                 self.setup = replace(setup, field=corners)
-            case "terrain" if setup.game == "skirmish":
+            case "terrain" if ruleset(setup).has_terrain:
                 ground = orders.read_terrain(words)
                 check(limits.bad_terrain(ground))
                 self.setup = replace(setup, terrain=(*setup.terrain, ground))
-            case "figure" if setup.game != "dizzy":
+            case "figure" if not ruleset(setup).on_board:
                 self._figure(words)
-            case "tile" | "prop" if setup.game == "dizzy":
+            case "tile" | "prop" if ruleset(setup).on_board:
                 self._tile(words, is_prop=word == "prop")
             case "place":
                 self._place(words)
@@ -107,7 +108,7 @@ class Preamble:
     def _figure(self, words: Words) -> None:
         figure_id, player = self._id_and_player(words)
         own: tuple[Creature, ...] = ()
-        if self.setup.game == "skirmish":
+        if not ruleset(self.setup).uses_fingers:
             named: Fields = {"name": lambda words: words.name_before("a name", pieces.FIGURE_WORDS)}
             found = words.fields({**_ON_TABLE, **pieces.FIGHTER_FIELDS, **named}, repeats=("ability",))
         else:
@@ -146,7 +147,7 @@ class Preamble:
 
     def _place(self, words: Words) -> None:
         """Put a figure somewhere else before the game starts, as after a refused `start`."""
-        figure_id, is_tile = words.existing_name("figure", self.figures), self.setup.game == "dizzy"
+        figure_id, is_tile = words.existing_name("figure", self.figures), ruleset(self.setup).on_board
         changes = pieces.figure_changes(words.fields(orders.SQUARE if is_tile else {"at": Words.point}), is_tile)
         figures = tuple(replace(f, **changes) if f.id == figure_id else f for f in self.setup.figures)
         self.setup = replace(self.setup, figures=figures)

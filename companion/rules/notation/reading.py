@@ -16,6 +16,7 @@ from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
 from companion.rules.notation.text import Words, first_word, is_title, lines_of
+from companion.rules.rulesets import RULESETS
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
 _FIRST_WORDS = (*SETUP_WORDS, "start", *VERBS)
@@ -127,7 +128,7 @@ class _Reader:
 
     def __init__(self, name: GameName, content: Content) -> None:
         self.preamble = Preamble(name, content)
-        self.orders = OrderReader(self.preamble.figures, self.preamble.players, tiles=name == "dizzy")
+        self.orders = OrderReader(self.preamble.figures, self.preamble.players, tiles=RULESETS[name].on_board)
         self.game: Game | None = None
 
     def read(self, words: Words) -> None:

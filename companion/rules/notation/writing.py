@@ -11,6 +11,7 @@ from companion.rules.notation import pieces
 from companion.rules.notation.orders import command_line, optional, terrain_line
 from companion.rules.notation.reading import Unstarted
 from companion.rules.notation.text import FORMAT, quoted, written
+from companion.rules.rulesets import ruleset
 from companion.rules.start.defaults import completed
 
 Refused = Sequence[tuple[int, str]]
@@ -98,14 +99,14 @@ def _player_line(player: Player) -> str:
 def _figure_line(setup: Setup, figure: Figure) -> str:
     names = [quoted(figure.id), *([quoted(figure.player)] if figure.player else [])]
     state = optional(state=None if figure.state == "standing" else figure.state)
-    if setup.game == "dizzy":
+    if ruleset(setup).on_board:
         lying = optional(name=figure.kind or None, at=figure.square, facing=figure.facing)
         hidden = ["hidden"] if figure.face_down else []
         return " ".join(
             ["tile" if figure.player else "prop", *names, *lying, *pieces.tile_words(figure), *hidden, *state]
         )
     lying = optional(at=figure.at, radius=figure.radius_mm, damage=figure.damage or None)
-    if setup.game == "skirmish":
+    if not ruleset(setup).uses_fingers:
         details = [*optional(name=figure.kind or None), *lying, *pieces.fighter_words(figure)]
     else:
         usual = next(creature.endurance for creature in setup.creatures if creature.kind == figure.kind)

@@ -10,7 +10,7 @@ from companion.rules import Point, State
 from companion.rules import events as ev
 from companion.rules.queries import Area, Reach
 from companion.ui import theme
-from companion.ui.play.panel.cards import distance
+from companion.ui.play.cards import distance
 from companion.ui.table.marks import Mark, Phantom, Region, Tag, Trail
 from companion.ui.table.places import square_centre
 

@@ -1,33 +1,28 @@
 """The dialogs in which the players take charge."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Figure, Status, kind_name, options
+from companion.rules import Figure, kind_name, options, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
+from companion.ui.play import cards, story
+from companion.ui.play.controls import Controls
 from companion.ui.play.modes.placing import FACINGS
 from companion.ui.play.modes.tools import Fence, Reseat
-from companion.ui.play.panel import cards, story
 from companion.ui.table import places
 from companion.ui.widgets.buttons import Act, Choice, Stepper
 from companion.ui.widgets.dialogs import Dialog, ask
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.text import Text
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
-
 STORY_LINES = 80  # The whole story is in the history.
 
 
-def menu(screen: PlayScreen) -> None:
+def menu(screen: Controls) -> None:
     app, state = screen.app, screen.state
     live = state.outcome is None
     entries: tuple[tuple[str, str, Act, bool], ...] = (
@@ -49,22 +44,22 @@ def menu(screen: PlayScreen) -> None:
     dialog.open()
 
 
-def _options(screen: PlayScreen) -> None:
+def _options(screen: Controls) -> None:
     setup = screen.state.setup
     rows = (
         Column(Text(f"{option.title}: {options.word(setup, option.name)}", "label"), cards.hint(option.help), gap=0)
-        for option in options.OPTIONS[setup.game]
+        for option in ruleset(setup).options
         if not option.needs or options.is_on(setup, option.needs)
     )
     Dialog("Options", Text("These were chosen at set-up, and hold for the whole game."), *rows).open()
 
 
-def _story(screen: PlayScreen) -> None:
-    lines = islice(story.newest_first(screen.session.game), STORY_LINES)
+def _story(screen: Controls) -> None:
+    lines = islice(story.newest_first(screen.snapshot.game), STORY_LINES)
     Dialog("The story so far, newest first", *map(Text, lines)).open()
 
 
-def _endings(screen: PlayScreen) -> None:
+def _endings(screen: Controls) -> None:
     state, dialog = screen.state, Dialog("End the game")
     endings: dict[str, do.Command] = {
         sentence(f"{player.name} concedes"): do.Concede(player.name)
@@ -79,7 +74,7 @@ def _endings(screen: PlayScreen) -> None:
     dialog.open()
 
 
-def _roll_call(screen: PlayScreen) -> None:
+def _roll_call(screen: Controls) -> None:
     state, dialog = screen.state, Dialog("Which figure?", wide=620)
 
     def button(figure: Figure) -> Widget:
@@ -95,14 +90,14 @@ def _roll_call(screen: PlayScreen) -> None:
     dialog.open()
 
 
-def offer_overrule(screen: PlayScreen, why: str, command: do.Command) -> None:
+def offer_overrule(screen: Controls, why: str, command: do.Command) -> None:
     ask("The rules say no", why, {"Fair enough": None, "Allow it anyway": partial(screen.send, do.Overrule(command))})
 
 
 class Correction(Dialog):
     """Each change is made at once, and can be undone."""
 
-    def __init__(self, screen: PlayScreen, figure_id: str) -> None:
+    def __init__(self, screen: Controls, figure_id: str) -> None:
         super().__init__("Put it right")
         self._screen, self._id = screen, figure_id
         self.footer.show(self.button("Done", None, "primary"))
@@ -117,15 +112,13 @@ class Correction(Dialog):
         figure = state.figures[self._id]
         rows: list[Widget] = [Text(cards.title_of(state, figure.id), "label", theme.SOFT_INK)]
         if figure.falls_at:
-            name = "Indignities" if options.uses_fingers(state.setup) else "Hits"
+            name = sentence(ruleset(state.setup).harm[1])
             damage = min(figure.damage, figure.falls_at)
             rows.append(Row(Text(name, "label"), Stepper(name.lower(), damage, self._damage, 0, figure.falls_at)))
         if figure.endurance is not None:
             stepper = Stepper("endurance", figure.endurance, self._endurance, 0, figure.full_endurance or 0)
             rows.append(Row(Text("Endurance", "label"), stepper))
-        states: list[Status] = ["standing"]
-        states += [] if figure.endurance is None else ["fainted"]
-        states += ["slain", "retreated"] if figure.falls_at else []
+        states = queries.possible_states(figure)
         if len(states) > 1:
             labels = {each: each.title() for each in states}
             rows.append(Choice(labels, figure.state, lambda to: self._send(do.Correct(figure.id, state=to))))

@@ -1,19 +1,20 @@
 """Figures glide along their paths, and a throw is played out hit by hit. The game itself never waits for it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kivy.clock import Clock
 from msgspec.structs import replace
 
-from companion.rules import Action, Point, State
+from companion.rules import Action, Point, State, queries
 from companion.rules import events as ev
+from companion.rules.commands import Throw
+from companion.rules.queries import Rider, Train
 from companion.ui import theme
-from companion.ui.play.modes.throwing import place_of, start_of, trains_of, wraps
 from companion.ui.table.marks import Tag
-from companion.ui.table.places import square_centre
+from companion.ui.table.places import SQUARE_MM, is_board, square_centre
 
 GLIDE_S = 0.3
 HOP_S = 0.5
@@ -29,6 +30,30 @@ class Beat:
     tags: tuple[Tag, ...] = ()
     hits: bool = False
     still: dict[str, Point] = field(default_factory=dict)
+
+
+def place_of(rider: Rider) -> Point | None:
+    return square_centre(rider.square) if rider.square else rider.at
+
+
+def start_of(state: State, figure_id: str) -> Point | None:
+    figure = state.figures[figure_id]
+    return square_centre(figure.square) if figure.square else figure.at
+
+
+def wraps(state: State, start: Point, end: Point) -> bool:
+    """Whether a hop leaves the board, to come back at the far edge."""
+    return is_board(state) and max(abs(start[0] - end[0]), abs(start[1] - end[1])) > SQUARE_MM * 1.5
+
+
+def trains_of(state: State, events: Sequence[ev.Event]) -> list[Train]:
+    """The train after each square of the throw among these events, if there is one."""
+    for index, event in enumerate(events):
+        if isinstance(event, ev.Threw):
+            stands = [each.path[-1] for each in events[:index] if isinstance(each, ev.Moved) and each.path]
+            throw = Throw(event.figure, event.target, event.spin, event.squares, stands[-1] if stands else None)
+            return queries.preview_throw(state, throw)
+    return []
 
 
 def beats_of(before: State, action: Action) -> list[Beat]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from companion.rules import FACES, Action, Refusal, State, after, decide, options, tell
+from companion.rules import FACES, Action, Refusal, State, decide, options, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
+from companion.rules.queries import readied
 
 _CONSEQUENCES = (ev.Hurt, ev.Healed, ev.Dizzied, ev.Fell, ev.Ended)
 
@@ -48,15 +49,6 @@ def summed(action: Action) -> Action:
     return Action(action.command, tuple(events.values()))
 
 
-def readied(state: State, figure_id: str) -> tuple[tuple[do.Command, ...], State]:
-    """A figure that may be activated is taken to be, so that nobody has to say so."""
-    if options.uses_dice(state.setup) and state.active is None:
-        verdict = decide(state, do.Activate(figure_id))
-        if isinstance(verdict, Action):
-            return (verdict.command,), after(state, verdict)
-    return (), state
-
-
 def plan(state: State, figure_id: str, command: do.Command) -> CommandPreview:
     preamble, before = readied(state, figure_id)
     trial = _lucky(command) if options.uses_dice(state.setup) else command
@@ -67,15 +59,6 @@ def plan(state: State, figure_id: str, command: do.Command) -> CommandPreview:
     if isinstance(verdict, Refusal):
         return CommandPreview(preamble, before, command, replace(refusal or verdict, cause="rule"), ())
     return CommandPreview(preamble, before, command, refusal, verdict.events)
-
-
-def is_spent(state: State) -> bool:
-    """Whether nothing is left to do in this go but end it."""
-    if state.phase != "act":
-        return False
-    if options.uses_dice(state.setup):
-        return state.active is not None and not (state.actions_left and state.figures[state.active].state == "standing")
-    return state.thrown
 
 
 def _lucky(command: do.Command) -> do.Command:

@@ -13,20 +13,18 @@ from kivy.uix.widget import Widget
 from companion.play.updates import SessionUpdate
 from companion.rules import Action, Point, Refusal, State, after, decide, options, queries
 from companion.rules import commands as do
+from companion.rules.queries import is_spent, readied
 from companion.ui import gc_tuning, theme
-from companion.ui.play import markings, menus
-from companion.ui.play.modes.dancing import Dancing
-from companion.ui.play.modes.indignity import Indignities
+from companion.ui.games import GAME_SCREENS
+from companion.ui.play import markings, menus, story
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning, RealDice
-from companion.ui.play.modes.skirmish import Skirmishing
 from companion.ui.play.modes.tools import Lasso, Tool
 from companion.ui.play.motion import Motion, beats_of
-from companion.ui.play.panel import alerts, story
+from companion.ui.play.panel import alerts
 from companion.ui.play.panel.panel import Panel
-from companion.ui.play.preview import is_spent, readied
 from companion.ui.play.shortcuts import Shortcuts
 from companion.ui.screen import Screen
 from companion.ui.table.marks import Mark, Tag, Trail
@@ -39,7 +37,6 @@ if TYPE_CHECKING:
 
 POLL_S = 0.1
 _PHASES: dict[str, type[Mode]] = {"place": Placing, "roll": RealDice, "assign": Assigning, "over": Result}
-_GAMES: dict[str, type[Mode]] = {"skirmish": Skirmishing, "dizzy": Dancing}
 
 
 class PlayScreen(Screen):
@@ -64,7 +61,7 @@ class PlayScreen(Screen):
         self._photo: object = None
         self._pointing: Pointing | None = None
         self._notice: str | None = None
-        self._tool: Tool | None = None
+        self._tool: Mode | None = None
         self._phase = self._mode_for_phase()(self)
 
     @property
@@ -180,14 +177,13 @@ class PlayScreen(Screen):
     def offers(self, tool: type[Tool]) -> bool:
         setup = self.state.setup
         if tool is Lasso:
-            by_army = options.word(setup, "turns") == "army" and not options.uses_dice(setup)
-            return by_army and self.state.phase == "act"
+            return queries.acts_in_groups(setup) and self.state.phase == "act"
         return options.uses_positions(setup)
 
     def toggle(self, tool: type[Tool]) -> None:
         self.use(None if isinstance(self._tool, tool) or not self.offers(tool) else tool(self))
 
-    def use(self, tool: Tool | None) -> None:
+    def use(self, tool: Mode | None) -> None:
         self._tool = tool
         self.update()
 
@@ -214,7 +210,7 @@ class PlayScreen(Screen):
         self.update()
 
     def _mode_for_phase(self) -> type[Mode]:
-        return _PHASES.get(self.state.phase) or _GAMES.get(self.state.setup.game, Indignities)
+        return _PHASES.get(self.state.phase) or GAME_SCREENS[self.state.setup.game].mode_class()
 
     def _on_news(self, news: SessionUpdate) -> None:
         """On the game's thread."""

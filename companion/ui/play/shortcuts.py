@@ -1,28 +1,23 @@
 """Playing with the keyboard alone. A cursor on the table stands in for the finger."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from companion.rules import Point
 from companion.rules import commands as do
+from companion.ui.play.controls import Controls
 from companion.ui.play.modes.tools import Lasso, Ruler
 from companion.ui.play.panel import alerts
 from companion.ui.play.panel.panel import ZOOM_STEP
 from companion.ui.table import places
 from companion.ui.theme import dp
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
-
 STEP_DP = 14
 _ARROWS = {"left": -1, "right": 1, "up": 1j, "down": -1j}
 
 
 class Shortcuts:
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Controls) -> None:
         self._screen = screen
         self.cursor: Point | None = None
 

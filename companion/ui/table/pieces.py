@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from companion.kit.art.marks import edge_marks, front_arrows
 from companion.kit.art.shapes import INK, WHITE, Drawing, Rgb, Shape, finished, oval, placed, points, polygon, shade
-from companion.rules import Edge, Figure, Point, State
+from companion.rules import Edge, Figure, Point, State, ruleset
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.table import pen
@@ -70,7 +70,7 @@ def draw_signs(state: State, figure: Figure, at: Point, radius: float, forward: 
     if not figure.on_table:
         badge("close" if figure.state == "slain" else "flag", at, radius)
         return
-    if state.setup.game == "skirmish" and radius >= theme.sp(ROOMY_RADIUS_DP):
+    if not ruleset(state.setup).uses_fingers and radius >= theme.sp(ROOMY_RADIUS_DP):
         corner = x - radius * 0.7, y - radius * 0.75  # The soldiers look alike, so each wears its initials.
         pen.stamp(_DISC, corner, small * 1.3)
         pen.write((figure.kind or figure.id)[:2], corner, small * 0.7, widest=small * 1.05)

@@ -1,30 +1,24 @@
 """Ordering figures about on a table: pick one, then a place or an enemy, see what would happen, and confirm."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from companion.rules import Figure, Point, name_of, options, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
+from companion.rules.queries import is_spent, readied
 from companion.rules.spelling import counted
 from companion.ui import theme
-from companion.ui.play import markings
-from companion.ui.play.modes.mode import Mode
-from companion.ui.play.panel import attack_cards, cards
-from companion.ui.play.preview import CommandPreview, is_spent, plan, readied
+from companion.ui.play import attack_cards, cards, markings
+from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table.marks import Halo, Mark
 from companion.ui.theme import TARGET_DP, dp
 from companion.ui.widgets.buttons import Button, IconButton, Tappable
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.text import Text
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 ENEMIES_LISTED = 3
 HALVINGS = 9  # Finds the farthest legal place to within a five-hundredth of the way.
@@ -33,7 +27,7 @@ HALVINGS = 9  # Finds the farthest legal place to within a five-hundredth of the
 class Acting(Mode):
     """What Indignity and Dice Skirmish share. Each says what its own moves and attacks are."""
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self.goal: Point | None = None
         self.target: str | None = None
@@ -74,10 +68,7 @@ class Acting(Mode):
         return options.uses_positions(self.state.setup)
 
     def may_act(self, figure_id: str) -> bool:
-        figure = self.state.figures[figure_id]
-        if options.uses_dice(self.state.setup):
-            return readied(self.state, figure_id)[1].active == figure_id and figure.state == "standing"
-        return figure.player == self.state.to_act and figure.state == "standing" and not figure.attacked
+        return queries.may_act(self.state, figure_id)
 
     def changed(self) -> None:
         state, self._again, self.goal = self.state, None, None
@@ -205,7 +196,7 @@ class Acting(Mode):
         aimed, figure = self.plan(), self.state.figures[self.selected[0]]
         if aimed and self.target:
             return [
-                attack_cards.last_roll(self.screen.session.game, self.selected),
+                attack_cards.last_roll(self.screen.snapshot.game, self.selected),
                 *self.strike_cards(cards.forecast(aimed, attack_cards.prospect(aimed) or self.move_words(aimed))),
             ]
         if aimed:
@@ -215,7 +206,7 @@ class Acting(Mode):
         able = self.may_act(figure.id)
         advice = "Tap a place to move to, or an enemy." if self.measured else "Tap an enemy."
         return [
-            attack_cards.last_roll(self.screen.session.game, self.selected),
+            attack_cards.last_roll(self.screen.snapshot.game, self.selected),
             cards.figure_card(self.state, figure, partial(self.screen.put_right, figure.id)),
             *self._again_buttons(figure.id),
             *(self.other_deeds(figure) if able else ()),
@@ -250,7 +241,7 @@ class Acting(Mode):
             pairs = [
                 (each, enemy)
                 for each in ready
-                for enemy in attack_cards.opponents(self.screen.session.game, state, each)[:1]
+                for enemy in attack_cards.opponents(self.screen.snapshot.game, state, each)[:1]
             ]
             plans = {each: plan(state, each, self.standing_strike(each, enemy)) for each, enemy in pairs}
             self._again = {each: aimed for each, aimed in plans.items() if not aimed.refusal}

@@ -1,9 +1,6 @@
 """A turn of Dizzy Dancing."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -11,21 +8,18 @@ from companion.rules import Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.ui import armies, theme
-from companion.ui.play.modes.mode import Mode
+from companion.ui.play import cards
+from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.modes.throwing import Aim, throw_marks
-from companion.ui.play.panel import cards
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table import places
 from companion.ui.table.marks import Halo, Mark, Region, Tag
 from companion.ui.widgets.buttons import Button, IconButton
 from companion.ui.widgets.layout import Flow
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
-
 
 class Dancing(Mode):
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self.target: str | None = None
         self.square: str | None = None  # Tapped, when there are several ways of stepping on to it.

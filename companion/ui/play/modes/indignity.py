@@ -1,39 +1,29 @@
 """Indignity's moves, attacks and throws."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-import shapely
 from kivy.uix.widget import Widget
 
 from companion.rules import Figure, Point, options, queries
 from companion.rules import commands as do
 from companion.ui.play.modes.acting import Acting
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.throwing import Aim, throw_marks
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table.marks import Mark
 from companion.ui.widgets.buttons import Button, Choice
 from companion.ui.widgets.layout import Flow
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
-
 
 class Indignities(Acting):
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         self.throwing = False
         self._aim = Aim(screen)
         super().__init__(screen)
 
-    def _amends(self, figure_id: str) -> bool:
-        """Whether a figure has moved this turn, so that a new order replaces that move."""
-        return self.state.figures[figure_id].acted and not options.uses_dice(self.state.setup)
-
     def move_to(self, goal: Point) -> do.Command:
         if len(self.selected) == 1:
-            return (do.Adjust if self._amends(self.selected[0]) else do.Move)(self.selected[0], goal)
+            return (do.Adjust if queries.would_amend(self.state, self.selected[0]) else do.Move)(self.selected[0], goal)
         x, y = self.middle()
         places = {each: at for each in self.selected if (at := self.state.figures[each].at)}
         return do.MoveGroup(
@@ -43,7 +33,7 @@ class Indignities(Acting):
     def strike_at(self, figure_ids: tuple[str, ...], target: str) -> do.Command:
         throws = self.throwing and len(figure_ids) == 1
         command = self._aim.throw(figure_ids[0], target) if throws else do.Attack(figure_ids, target)
-        return do.Seen(command) if self._amends(figure_ids[0]) else command
+        return do.Seen(command) if queries.would_amend(self.state, figure_ids[0]) else command
 
     def standing_strike(self, figure_id: str, target: str) -> do.Command:
         return do.Attack((figure_id,), target)
@@ -63,24 +53,16 @@ class Indignities(Acting):
     def other_deeds(self, figure: Figure) -> list[Widget | None]:
         deeds: list[tuple[str, str, do.Command]] = [] if self.measured else [("It moved", "tick", do.Move(figure.id))]
         retreat = do.Retreat(figure.id)
-        if self._near_the_edge(figure):
-            deeds.append(("Retreat", "flag", do.Seen(retreat) if self._amends(figure.id) else retreat))
+        if queries.is_near_edge(self.state, figure):
+            deeds.append(
+                ("Retreat", "flag", do.Seen(retreat) if queries.would_amend(self.state, figure.id) else retreat)
+            )
         buttons = [
             Button(text, partial(self.order, command), icon=icon)
             for text, icon, command in deeds
             if not plan(self.state, figure.id, command).refusal
         ]
         return [Flow(*buttons)] if buttons else []
-
-    def _near_the_edge(self, figure: Figure) -> bool:
-        """Spares the rules a slow search for a way out, where there can be none."""
-        if figure.at is None or not self.state.field:
-            return figure.at is None
-        move_mm = (
-            queries.creature_of(self.state, figure).move_fingers
-            * queries.finger_of(self.state, self.state.to_act or "")[0]
-        )
-        return bool(shapely.LinearRing(self.state.field).distance(queries.shape(figure)) <= 2 * move_mm)
 
     def marks(self) -> list[Mark]:
         aimed = self.plan()

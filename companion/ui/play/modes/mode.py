@@ -3,15 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from kivy.uix.widget import Widget
 
+from companion.play.session import Session
+from companion.play.updates import Snapshot
 from companion.rules import Point, State
+from companion.rules.commands import Command
+from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark
+from companion.ui.table.view import TableView
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
+
+class Host(Protocol):
+    """What a mode may ask of the play screen."""
+
+    app: Shell
+    session: Session
+    snapshot: Snapshot
+    table: TableView
+
+    @property
+    def state(self) -> State: ...
+    @property
+    def mode(self) -> Mode: ...
+    def send(self, *commands: Command) -> bool: ...
+    def attempt(self, *commands: Command) -> None: ...
+    def refuse(self, why: str) -> None: ...
+    def update(self) -> None: ...
+    def back(self) -> None: ...
+    def use(self, tool: Mode | None) -> None: ...
+    def pick(self, figure_id: str) -> None: ...
+    def tap_figure(self, figure_id: str) -> None: ...
+    def put_right(self, figure_id: str) -> None: ...
 
 
 class Mode:
@@ -19,7 +44,7 @@ class Mode:
 
     draws = False  # Whether a drag is a stroke of the pen, rather than a pull on a figure or the table.
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         self.screen = screen
         self.selected: tuple[str, ...] = ()
 

@@ -1,35 +1,29 @@
 """Taking turns to put down tiles, or figures and terrain."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from kivy.uix.widget import Widget
 
 from companion.play.setup.placement import PATCH_RADIUS_MM, drawn_terrain, home_strip, outline_of
-from companion.rules import Facing, Figure, Point, Terrain, queries
+from companion.rules import Facing, Point, Terrain, queries
 from companion.rules import commands as do
-from companion.rules.queries import standing, unplaced
 from companion.ui import armies, theme
-from companion.ui.play.modes.mode import Mode
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
+from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.table import places
 from companion.ui.table.marks import Mark, Region, Trail
 from companion.ui.widgets.buttons import Button, Choice
 from companion.ui.widgets.layout import Flow
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 FACINGS: dict[Facing, str] = {"north": "North", "east": "East", "south": "South", "west": "West"}
 Ground = Literal["rough", "blocking"]
 
 
 class Placing(Mode):
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self.piece = ""
         self.facing: Facing = "north"
@@ -37,13 +31,8 @@ class Placing(Mode):
         self._line: Sequence[Point] = ()
         self.changed()
 
-    def _waiting(self) -> list[Figure]:
-        if places.is_board(self.state):
-            return unplaced(self.state, self.state.to_act)
-        return [figure for figure in standing(self.state, self.state.to_act) if figure.at is None]
-
     def changed(self) -> None:
-        self.piece = next((figure.id for figure in self._waiting()), "")
+        self.piece = next((figure.id for figure in queries.to_place(self.state)), "")
         self._choose_ground(None)
 
     def _choose_ground(self, ground: Ground | None) -> None:
@@ -65,7 +54,7 @@ class Placing(Mode):
 
     def _place_the_rest(self) -> None:
         while self.state.phase == "place":
-            offers = queries.choices(self.state, self._waiting()[0].id)
+            offers = queries.choices(self.state, queries.to_place(self.state)[0].id)
             if not offers:
                 self.screen.refuse("I can find no room for the next one. Tap a place for it.")
             if not offers or not self.screen.send(random.choice(offers)):
@@ -89,7 +78,7 @@ class Placing(Mode):
                     "tick" if figure.id == self.piece else None,
                     None if figure.id == self.piece else armies.drawing_of(setup, figure),
                 )
-                for figure in self._waiting()
+                for figure in queries.to_place(self.state)
             ),
             gap=6,
         )

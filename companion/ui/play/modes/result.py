@@ -9,8 +9,8 @@ from companion.journal import series_between
 from companion.rules import options, result
 from companion.rules.spelling import counted, sentence
 from companion.ui import armies, theme
+from companion.ui.play import cards
 from companion.ui.play.modes.mode import Mode
-from companion.ui.play.panel import cards
 from companion.ui.table.marks import Halo, Mark
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Card, Column, Row
@@ -67,5 +67,5 @@ class Result(Mode):
     def _ways_on(self) -> Widget:
         """Not pinned: that is where Attack! was, and one tap too many would skip the result."""
         app = self.screen.app
-        again = partial(app.show, "setup", rematch=self.screen.session.game.setup)
+        again = partial(app.show, "setup", rematch=self.screen.snapshot.game.setup)
         return Row(Button("Rematch", again, "primary", "cw"), Button("Home", app.go_home, icon="home"))

@@ -1,9 +1,6 @@
 """The start of a round: rolling the dice, and giving them out."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -11,16 +8,13 @@ from companion.rules import FACES, Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules.queries import standing, without_die
 from companion.ui import armies, theme
-from companion.ui.play.modes.mode import Mode
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
+from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.table.marks import Halo, Mark, Tag
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Card, Row
 from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 
 def _die_for(mode: Mode, figure_id: str, faces: list[int]) -> Widget:
@@ -35,7 +29,7 @@ def _die_for(mode: Mode, figure_id: str, faces: list[int]) -> Widget:
 class RealDice(Mode):
     """The players roll and give out real dice, and then say which lies behind each figure."""
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self._noted: dict[str, int] = {}
         self.changed()
@@ -102,7 +96,7 @@ class RealDice(Mode):
 class Assigning(Mode):
     """One die to each figure. In secret, nothing shows until the right player has the tablet."""
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self.holder: str | None = None
         self.changed()

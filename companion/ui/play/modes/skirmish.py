@@ -1,9 +1,6 @@
 """Dice Skirmish's moves, attacks and abilities."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -11,19 +8,17 @@ from companion.rules import Ability, Figure, Point, options, queries
 from companion.rules import commands as do
 from companion.rules.queries import actions_of, contact, open_locations
 from companion.rules.spelling import key, sentence
+from companion.ui.play import cards
 from companion.ui.play.modes.acting import Acting
-from companion.ui.play.panel import cards
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.widgets.buttons import Button, Choice, Stepper
 from companion.ui.widgets.layout import Flow, Row
 from companion.ui.widgets.text import Text
 
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
-
 
 class Skirmishing(Acting):
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         self.shooting: bool | None = None  # None until the players say: whichever suits the distance.
         self.location: str | None = None
         self.range = 1  # Without positions, the players say.

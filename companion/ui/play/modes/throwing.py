@@ -1,26 +1,20 @@
 """Aiming a throw, of a tile or of a figure."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Point, State, queries
 from companion.rules import events as ev
+from companion.rules import queries
 from companion.rules.commands import Spin, Throw
-from companion.rules.queries import Rider, Train
 from companion.ui import theme
+from companion.ui.play.modes.mode import Host
+from companion.ui.play.motion import place_of, start_of, trains_of, wraps
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.marks import Mark, Phantom, Tag, Trail
-from companion.ui.table.places import SQUARE_MM, square_centre
 from companion.ui.widgets.buttons import IconButton, Stepper
 from companion.ui.widgets.layout import Row, Space
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 _SPIN_NAMES: dict[Spin, str] = {"cw": "Clockwise", "ccw": "Anticlockwise"}
 
@@ -28,7 +22,7 @@ _SPIN_NAMES: dict[Spin, str] = {"cw": "Clockwise", "ccw": "Anticlockwise"}
 class Aim:
     """Which way and how far. It keeps to what the thrower may do."""
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         self._screen = screen
         self.spin: Spin = "cw"
         self.squares = 1
@@ -56,30 +50,6 @@ class Aim:
 
     def words(self) -> str:
         return f"Throw it {self.squares}, {_SPIN_NAMES[self.spin].lower()}"
-
-
-def place_of(rider: Rider) -> Point | None:
-    return square_centre(rider.square) if rider.square else rider.at
-
-
-def start_of(state: State, figure_id: str) -> Point | None:
-    figure = state.figures[figure_id]
-    return square_centre(figure.square) if figure.square else figure.at
-
-
-def wraps(state: State, start: Point, end: Point) -> bool:
-    """Whether a hop leaves the board, to come back at the far edge."""
-    return state.setup.game == "dizzy" and max(abs(start[0] - end[0]), abs(start[1] - end[1])) > SQUARE_MM * 1.5
-
-
-def trains_of(state: State, events: Sequence[ev.Event]) -> list[Train]:
-    """The train after each square of the throw among these events, if there is one."""
-    for index, event in enumerate(events):
-        if isinstance(event, ev.Threw):
-            stands = [each.path[-1] for each in events[:index] if isinstance(each, ev.Moved) and each.path]
-            throw = Throw(event.figure, event.target, event.spin, event.squares, stands[-1] if stands else None)
-            return queries.preview_throw(state, throw)
-    return []
 
 
 def throw_marks(plan: CommandPreview) -> Iterator[Mark]:

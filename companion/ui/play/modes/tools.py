@@ -1,28 +1,22 @@
 """Tools that borrow the table for a moment: the ruler, the lasso, and putting a place or the field right."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import shapely
 from kivy.uix.widget import Widget
 
 from companion.play.setup.placement import WOBBLE_MM, outline_of
-from companion.rules import Point, name_of, options, queries
+from companion.rules import Point, name_of, queries
 from companion.rules import commands as do
 from companion.ui import theme
-from companion.ui.play.modes.mode import Mode
+from companion.ui.play import cards
+from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.motion import along
-from companion.ui.play.panel import cards
 from companion.ui.table import places
 from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag, Trail
 from companion.ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 MOST_NOTCHES = 60
 
@@ -39,7 +33,7 @@ class Tool(Mode):
 class Ruler(Tool):
     draws = True
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen)
         self._ends: tuple[Point, ...] = ()
         self._between: tuple[str | None, ...] = ()
@@ -60,9 +54,7 @@ class Ruler(Tool):
     def marks(self) -> list[Mark]:
         if len(self._ends) < 2:
             return [Tag(end, "from here") for end in self._ends]
-        setup, length_mm = self.state.setup, math.dist(*self._ends)
-        player = self.state.to_act or setup.players[0].name
-        unit_mm = options.number(setup, "increment") or queries.finger_of(self.state, player)[0]
+        length_mm, unit_mm = math.dist(*self._ends), queries.unit(self.state, self.state.to_act).mm
         notches = [n * unit_mm / max(length_mm, 1) for n in range(min(MOST_NOTCHES, int(length_mm / unit_mm)) + 1)]
         return [
             Trail(self._ends, theme.SKY),
@@ -152,7 +144,7 @@ class Fence(_Loop):
 class Reseat(Tool):
     """Says where a figure really is."""
 
-    def __init__(self, screen: PlayScreen, figure_id: str) -> None:
+    def __init__(self, screen: Host, figure_id: str) -> None:
         super().__init__(screen)
         self.selected = (figure_id,)
 

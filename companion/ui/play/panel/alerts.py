@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from companion.rules import FACES, name_of
 from companion.rules.spelling import listed
 from companion.ui import theme
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Card, Flow
 from companion.ui.widgets.text import Text

@@ -1,29 +1,24 @@
 """The play screen's widgets, and where they go in each orientation."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from companion.rules import commands as do
 from companion.rules import options, queries
+from companion.rules.queries import is_spent
 from companion.ui import theme
 from companion.ui.devices.strip import LightStrip
-from companion.ui.play import menus
+from companion.ui.play import menus, story
+from companion.ui.play.controls import Controls
 from companion.ui.play.modes.tools import Lasso, Ruler, Tool
-from companion.ui.play.panel import alerts, story
+from companion.ui.play.panel import alerts
 from companion.ui.play.panel.track import Track, banner
-from companion.ui.play.preview import is_spent
 from companion.ui.table import places
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button, IconButton, Tone
 from companion.ui.widgets.layout import Column, Flow, Row, Space
 from companion.ui.widgets.scroll import Scroll
-
-if TYPE_CHECKING:
-    from companion.ui.play.screen import PlayScreen
 
 ZOOM_STEP = 1.5
 PANEL_DP = 356
@@ -33,7 +28,7 @@ PORTRAIT_TABLE_SHARE = 0.43  # Of the window's height. It is fixed, so that figu
 class Panel:
     """Each part is made again only when what it shows has changed, so that a tap is answered quickly."""
 
-    def __init__(self, screen: PlayScreen) -> None:
+    def __init__(self, screen: Controls) -> None:
         self._screen = screen
         self._shown: dict[str, object] = {}
         landscape = screen.app.landscape

@@ -6,10 +6,10 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import State, name_of, options, prompt, queries
+from companion.rules import State, name_of, options, prompt, queries, ruleset
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Tappable
@@ -61,7 +61,7 @@ class Track(Row):
         if not waiting:
             self.show(cards.hint("Nobody is left to act.") if state.phase == "act" else None)
             return
-        title = Text("Ready" if state.setup.game == "dizzy" else "Next", "label", theme.SOFT_INK, hug=True)
+        title = Text("Ready" if ruleset(state.setup).on_board else "Next", "label", theme.SOFT_INK, hug=True)
         chip_px = dp(84 if dice else 52)
         room = max(0, int((self.width - title.width - theme.sp(44)) // (chip_px + self.spacing)))
         chips = [self._chip(state, each, chip_px) for each in waiting[:room]]

@@ -6,7 +6,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.kit.art.shapes import Drawing
-from companion.rules import Figure, State, name_of, options, queries
+from companion.rules import Figure, State, name_of, options, queries, ruleset
 from companion.rules.queries import HITS_A_LOCATION, LOCATIONS
 from companion.rules.spelling import counted, listed, sentence
 from companion.ui import armies, theme
@@ -37,11 +37,8 @@ def title_of(state: State, figure_id: str) -> str:
 
 def distance(state: State, length_mm: float, player: str | None) -> str:
     """A length in the unit that the game is played in."""
-    if options.uses_fingers(state.setup):
-        return counted(
-            round(length_mm / queries.finger_of(state, player or state.setup.players[0].name)[0], 1), "finger"
-        )
-    return counted(round(length_mm / options.number(state.setup, "increment"), 1), "increment")
+    unit = queries.unit(state, player)
+    return counted(round(length_mm / unit.mm, 1), unit.name)
 
 
 def picture_button(drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40) -> Tappable:
@@ -73,8 +70,7 @@ def figure_card(state: State, figure: Figure, put_right: Act, brief: bool = Fals
 def _condition(state: State, figure: Figure) -> str:
     parts = [] if figure.state == "standing" else [str(figure.state)]
     if figure.falls_at and figure.on_table:
-        harm = ("indignity", "indignities") if options.uses_fingers(state.setup) else ("hit", "hits")
-        fatal = counted(figure.falls_at, *harm)
+        fatal = counted(figure.falls_at, *ruleset(state.setup).harm)
         parts.append(f"{figure.damage} of {fatal}" if figure.damage else f"falls at {fatal}")
     if figure.endurance is not None:
         parts.append(f"endurance {figure.endurance} of {figure.full_endurance}")
@@ -89,7 +85,7 @@ def powers(state: State, figure: Figure) -> str:
         parts = [f"moves {counted(kind.move_fingers, 'finger')}", f"inflicts {kind.inflicts}"]
         parts += [word for word, has in (("retaliates", kind.retaliates), ("flies", kind.flies)) if has]
         parts += [f"throws up to {figure.throw_range}"] if options.is_on(state.setup, "throws") else []
-    elif state.setup.game == "skirmish":
+    elif not ruleset(state.setup).on_board:
         parts = [f"melee {_rank(figure.melee)}", f"shooting {_rank(figure.ranged)}"]
         parts += [] if figure.max_range is None else [f"range {figure.max_range}"]
         parts += [f"raging +{figure.rage}"] if figure.rage else []

@@ -9,7 +9,7 @@ from companion.play.updates import SessionUpdate
 from companion.rules import Game, orders, tell
 from companion.rules import events as ev
 from companion.ui import theme
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
 from companion.ui.play.preview import summed
 from companion.ui.sounds import Cue
 from companion.ui.widgets.layout import Column

@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 from companion.rules import Action, Game, State, name_of, options, queries, tell
 from companion.rules import events as ev
 from companion.ui import armies, theme
-from companion.ui.play.panel import cards
+from companion.ui.play import cards
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.pieces import die_face
 from companion.ui.widgets.buttons import Tappable
