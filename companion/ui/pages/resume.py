@@ -11,7 +11,7 @@ from companion.play.session import Session
 from companion.rules import prompt
 from companion.rules.options import TITLES
 from companion.ui import theme
-from companion.ui.play.panel import cards, story
+from companion.ui.play import cards, story
 from companion.ui.screen import Screen
 from companion.ui.table import places
 from companion.ui.table.view import TableView
