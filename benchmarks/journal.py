@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import threading
@@ -12,11 +13,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.journal.journal import Journal, entry_of
+from companion.journal.journal import Journal, record_of
 from companion.journal.records import new_id
 from companion.journal.storage.merging import merge_game
 from companion.journal.storage.sql import Tables
-from companion.rules.commands import Command, End, Move, Redo, Undo
+from companion.rules.commands import Command, Concede, End, Move, Redo, Undo
 from companion.rules.game import Game
 from companion.rules.model.setup import Figure, Player, Setup
 from companion.rules.model.verdicts import Action
@@ -28,6 +29,7 @@ ACTIONS_A_GAME = 60
 LONG_GAME_EVENTS = 2_000
 HISTORY_MS, RESUME_MS = 200, 1000
 SAVE_MS = 200
+STATS_MS = 1000
 NO_SLOWER = 1.5  # A ratio of two medians wanders this much on a busy machine.
 ROUNDS = 200
 
@@ -57,15 +59,17 @@ def carry_out(game: Game, command: Command) -> Action:
 
 
 def fill(folder: Path, games: int) -> None:
-    entry = entry_of(played(ACTIONS_A_GAME), "benchmark")
+    game = played(ACTIONS_A_GAME - 1)
+    carry_out(game, Concede("Bob"))
+    record = record_of(game, "benchmark")
 
     def add(tables: Tables) -> None:
         for number in range(games):
-            summary = replace(entry.summary, id=new_id(), players=(f"Player {number % 7}", "Bob"))
-            merge_game(tables, replace(entry, summary=summary))
+            summary = replace(record.summary, id=new_id(), players=(f"Player {number % 7}", "Bob"))
+            merge_game(tables, replace(record, summary=summary))
 
     with Journal(folder) as journal:
-        journal.keeper.write(add)
+        journal.writer.write(add)
 
 
 def timed_ms(work: Callable[[], object]) -> float:
@@ -118,6 +122,20 @@ def show_history_ms(folder: Path) -> list[float]:
     return times_ms
 
 
+def stats_command_ms(folder: Path) -> float:
+    """CPU time of `companion games stats`, from starting Python. On Windows, which lacks it, wall time."""
+    command = [sys.executable, "-m", "companion", "games", "stats"]
+    run = partial(
+        subprocess.run, command, env=os.environ | {"COMPANION_HOME": str(folder)}, check=True, capture_output=True
+    )
+    before = os.times()
+    wall_ms = timed_ms(run)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    ) * 1000 or wall_ms
+
+
 def resume(folder: Path, game_id: str) -> None:
     with Journal(folder) as journal:
         journal.load(game_id)
@@ -127,6 +145,9 @@ def measure(root: Path) -> list[tuple[str, float, float]]:
     figures: list[tuple[str, float, float]] = []
     for size in SIZES:
         fill(root / str(size), size)
+        figures.append(
+            (f"{size:,} games: `games stats`, first run, CPU ms", stats_command_ms(root / str(size)), STATS_MS)
+        )
         for label, search in (("opening the log and listing", ""), ("a search that finds nothing", "zebra")):
             worst_ms = max(timed_ms(partial(open_history, root / str(size), search)) for _ in range(5))
             figures.append((f"{size:,} games: {label}, worst of 5, ms", worst_ms, HISTORY_MS))
@@ -148,7 +169,7 @@ def measure(root: Path) -> list[tuple[str, float, float]]:
             (f"undo and save after {LONG_GAME_EVENTS:,} actions, times that after 20", long_ms / short_ms, NO_SLOWER)
         )
 
-        backup = threading.Thread(target=large.keeper.back_up)
+        backup = threading.Thread(target=large.writer.back_up)
         backup.start()
         during_ms = [timed_ms(saves[-1])]
         while backup.is_alive():

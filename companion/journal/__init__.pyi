@@ -3,12 +3,12 @@ from .exchange.exporting import export_game, export_games, file_name, format_of,
 from .exchange.importing import Imported, import_file
 from .exchange.json_format import export_schema
 from .journal import Journal
-from .manual_entry import log_game, read_day
+from .manual_entry import carried_over, edit_game, editable, log_game, photo_of, read_day, set_photo
 from .names import tidy_name
 from .records import PlayerProfile, Summary
 from .recovery.backups import Backup, list_backups
 from .recovery.restore import read_backup, restore_backup
-from .renaming import rename_player, would_join
+from .renaming import forget_player, rename_player, would_join
 from .report.summary_text import CHANGES, day, details, result, who
 from .report.turns import ReplayFrame, chapters
 from .stats.series import SCORED_GAMES, Series, every_series, series_between, start_afresh
@@ -27,19 +27,24 @@ __all__ = [
     "Statistics",
     "Summary",
     "Tally",
+    "carried_over",
     "chapters",
     "day",
     "details",
+    "edit_game",
+    "editable",
     "every_series",
     "export_game",
     "export_games",
     "export_schema",
     "file_name",
+    "forget_player",
     "format_of",
     "import_file",
     "link",
     "list_backups",
     "log_game",
+    "photo_of",
     "qr_code",
     "qr_png",
     "read_backup",
@@ -49,6 +54,7 @@ __all__ = [
     "result",
     "save_export",
     "series_between",
+    "set_photo",
     "start_afresh",
     "statistics",
     "tidy_name",

@@ -8,7 +8,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.journal.names import party_of, renamed, searchable, storable
+from companion.journal.names import party_of, renamed, search_terms, storable, without_folders
 from companion.journal.records import (
     GameRecord,
     LoggedAction,
@@ -31,28 +31,28 @@ BREAK_SECONDS = 20 * 60  # Nobody thinks this long about a move: they were at di
 SAME_FINGER_MM = 0.05  # A length that went through a text box and back is not a new measurement.
 
 
-def entry_of(game: Game, source: str, game_id: str | None = None) -> GameRecord:
+def record_of(game: Game, source: str, game_id: str | None = None) -> GameRecord:
     """A game's actions so far, as played at this moment."""
     moment, setup = now(), game.state.setup
     names = tuple(player.name for player in setup.players)
-    summary = Summary(game_id or new_id(), setup.game, names, moment, moment, storable(source))
+    summary = Summary(game_id or new_id(), setup.game, names, moment, moment, without_folders(storable(source)))
     return GameRecord(
         summary.reached(game.state, len(game.actions)), tuple(LoggedAction(moment, each) for each in game.actions)
     )
 
 
-def first_names(entry: GameRecord) -> dict[str, str]:
+def starting_names(record: GameRecord) -> dict[str, str]:
     """Each player's name in a game's steps, by today's name."""
-    players = Game.replay([entry.steps[0].action]).state.setup.players
-    return {today: player.name for today, player in zip(entry.summary.players, players, strict=True)}
+    players = Game.replay([record.steps[0].action]).state.setup.players
+    return {today: player.name for today, player in zip(record.summary.players, players, strict=True)}
 
 
-def actions_of(entry: GameRecord) -> list[Action]:
+def actions_of(record: GameRecord) -> list[Action]:
     """A game's actions, under the players' names of today."""
-    if not entry.steps:
-        raise CompanionError(f"Game {entry.summary.id} was logged afterwards, so it has a result but no moves.")
-    today = {first: name for name, first in first_names(entry).items()}
-    return [renamed(step.action, today) for step in entry.steps]
+    if not record.steps:
+        raise CompanionError(f"Game {record.summary.id} was logged afterwards, so it has a result but no moves.")
+    today = {first: name for name, first in starting_names(record).items()}
+    return [renamed(step.action, today) for step in record.steps]
 
 
 class Journal:
@@ -63,10 +63,10 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.keeper = RetryingWriter(folder)
+        self.writer = RetryingWriter(folder)
         self.album = Album(folder / "photos")
         self._open: dict[str, OpenGame] = {}
-        self.keeper.try_read(lambda _: None)
+        self.writer.try_read(lambda _: None)
 
     def __enter__(self) -> Self:
         return self
@@ -76,68 +76,68 @@ class Journal:
 
     def close(self) -> None:
         """Save what can be saved, and let go of the store."""
-        self.keeper.close()
+        self.writer.close()
 
     @property
     def trouble(self) -> str | None:
         """What the players should know about the log, in a line or two."""
-        if isinstance(failure := self.keeper.failure, UnwritableError):
+        if isinstance(failure := self.writer.failure, UnwritableError):
             return f"Play goes on, but is not being saved: {failure.cause}. {failure.cure}, and it all will be."
         return str(self.failure) if self.failure else self.notice
 
     @property
     def failure(self) -> CompanionError | None:
         """Why something is not saved, or why the log cannot be read."""
-        return self.keeper.failure or self.keeper.unreadable
+        return self.writer.failure or self.writer.unreadable
 
     @property
     def notice(self) -> str | None:
         """News of something that is over, such as a repair."""
-        return self.keeper.vault.notice
+        return self.writer.database.notice
 
     @property
     def all_saved(self) -> bool:
         """Whether closing the app now would lose nothing."""
-        return not self.keeper.failure
+        return not self.writer.failure
 
     def dismiss_trouble(self) -> None:
         """Drop the notice."""
-        self.keeper.vault.notice = None
+        self.writer.database.notice = None
 
     def begin(self, game: Game, source: str = "") -> str:
         """Store a new game's actions so far, remember its players, and give its id."""
-        with self.keeper.lock:
+        with self.writer.lock:
             for player in game.state.setup.players:
                 self._remember(player)
-            return self.add(entry_of(game, source))
+            return self.add(record_of(game, source))
 
-    def add(self, entry: GameRecord) -> str:
+    def add(self, record: GameRecord) -> str:
         """Store a new game, and give its id."""
-        game_id = entry.summary.id
-        with self.keeper.lock:
-            self._open[game_id] = OpenGame(entry.summary, list(entry.steps))
+        game_id = record.summary.id
+        with self.writer.lock:
+            self._open[game_id] = OpenGame(record.summary, list(record.steps))
             self._save(self._open[game_id])
         return game_id
 
     def load(self, game_id: str) -> Game:
         """A game to go on with: `append` continues from here. To look at a game, use `replay`."""
-        with self.keeper.lock:
-            entry = self.entry(game_id)
-            game = Game.replay(actions_of(entry))
-            waiting = self.keeper.unsaved.games.get(game_id)
-            opened = self._open[game_id] = waiting or OpenGame(entry.summary, list(entry.steps), len(entry.steps))
-            opened.summary, opened.first_names = replace(opened.summary, put_away=False), first_names(entry)
+        with self.writer.lock:
+            record = self.record(game_id)
+            game = Game.replay(actions_of(record))
+            waiting = self.writer.unsaved.games.get(game_id)
+            opened = self._open[game_id] = waiting or OpenGame(record.summary, list(record.steps), len(record.steps))
+            opened.summary, opened.starting_names = replace(opened.summary, put_away=False), starting_names(record)
             return game
 
     def append(
         self, game_id: str, action: Action, state_after: State, source: str = "tap", dice_from: str | None = None
     ) -> None:
         """Add an action. It is on disk when this returns, unless `trouble` says otherwise."""
-        with self.keeper.lock:
+        with self.writer.lock:
             if game_id not in self._open:
                 self.load(game_id)
             game, moment = self._open[game_id], now()
-            game.steps.append(LoggedAction(moment, renamed(action, game.first_names), source, dice_from))
+            game.steps.append(LoggedAction(moment, renamed(action, game.starting_names), source, dice_from))
             pause = (moment - game.summary.updated).total_seconds()
             seconds = game.summary.seconds + (round(pause) if 0 < pause < BREAK_SECONDS else 0)
             game.summary = replace(game.summary.reached(state_after, len(game.steps)), updated=moment, seconds=seconds)
@@ -153,7 +153,7 @@ class Journal:
 
     def games(self, search: str = "", limit: int | None = None, offset: int = 0) -> list[Summary]:
         """The games whose players, title, date, id or notes hold every word of the search, newest first."""
-        terms = searchable(search).split()[:MAX_SEARCH_TERMS]
+        terms = search_terms(search)[:MAX_SEARCH_TERMS]
         end = None if limit is None else offset + limit
         found = self._summaries(
             lambda tables: tables.search(terms, end), lambda summary: all(term in words_of(summary) for term in terms)
@@ -174,25 +174,27 @@ class Journal:
     def summary(self, game_id: str) -> Summary:
         """One game's summary."""
         game_id = storable(game_id)
-        for summary in self._summaries(lambda tables: tables.expected(game_id), lambda each: each.id == game_id):
+        for summary in self._summaries(
+            lambda tables: tables.summary_checking_index(game_id), lambda each: each.id == game_id
+        ):
             return summary
         missing = f"There is no game {game_id} in the log. `companion games list` shows their ids."
-        raise self.keeper.unreadable or CompanionError(missing)
+        raise self.writer.unreadable or CompanionError(missing)
 
-    def entry(self, game_id: str) -> GameRecord:
+    def record(self, game_id: str) -> GameRecord:
         """A whole game, but for its photos."""
-        with self.keeper.lock:
+        with self.writer.lock:
             summary = self.summary(game_id)
-            if waiting := self.keeper.unsaved.games.get(game_id):
+            if waiting := self.writer.unsaved.games.get(game_id):
                 return GameRecord(summary, tuple(waiting.steps))
-            entry = self.keeper.read(lambda tables: tables.entry(game_id))
-            if entry is None:
+            record = self.writer.read(lambda tables: tables.record(game_id))
+            if record is None:
                 raise CompanionError(f"Game {game_id} has just gone from the log. Restore a backup to bring it back.")
-            return replace(entry, summary=replace(entry.summary, **self.keeper.unsaved.edits.get(game_id, {})))
+            return replace(record, summary=replace(record.summary, **self.writer.unsaved.edits.get(game_id, {})))
 
     def replay(self, game_id: str) -> Game:
         """A game to look at."""
-        return Game.replay(actions_of(self.entry(game_id)))
+        return Game.replay(actions_of(self.record(game_id)))
 
     def set_notes(self, game_id: str, notes: str) -> None:
         """Replace a game's notes."""
@@ -200,7 +202,7 @@ class Journal:
 
     def put_away(self, game_id: str) -> None:
         """Stop offering to resume a game. It stays in the history, and can be resumed from there."""
-        with self.keeper.lock:
+        with self.writer.lock:
             if game := self._open.get(game_id):
                 game.summary = replace(game.summary, put_away=True)
             self._edit(self.stored_id(game_id), put_away=True)
@@ -212,57 +214,57 @@ class Journal:
     def delete(self, game_id: str) -> None:
         """Remove a game and its photos. Ask the players first."""
         self.summary(game_id)
-        self.keeper.write(lambda tables: tables.delete(game_id))
+        self.writer.write(lambda tables: tables.delete(game_id))
         self.album.delete(game_id)
 
     def players(self) -> list[PlayerProfile]:
         """The returning players, the most recent first."""
-        with self.keeper.lock:
-            found = {spelling.key(known.name): known for known in self.keeper.try_read(Tables.players) or ()}
-            for known in self.keeper.unsaved.players:
-                found[spelling.key(known.name)] = found.get(spelling.key(known.name), known).joined(known)
-        return sorted(found.values(), key=lambda known: known.seen, reverse=True)
+        with self.writer.lock:
+            found = {spelling.key(profile.name): profile for profile in self.writer.try_read(Tables.players) or ()}
+            for profile in self.writer.unsaved.players:
+                found[spelling.key(profile.name)] = found.get(spelling.key(profile.name), profile).joined(profile)
+        return sorted(found.values(), key=lambda profile: profile.seen, reverse=True)
 
     def player(self, name: str) -> PlayerProfile | None:
         """The returning player of this name, in any letter case."""
-        return next((known for known in self.players() if spelling.key(known.name) == spelling.key(name)), None)
+        return next((profile for profile in self.players() if spelling.key(profile.name) == spelling.key(name)), None)
 
     def remember_finger(
         self, name: str, finger_mm: float, half_finger_mm: float | None = None, plus_minus_mm: float | None = None
     ) -> None:
         """Add a measurement to a player, who may be new."""
         moment = now()
-        with self.keeper.lock:
+        with self.writer.lock:
             measurement = _measurement(moment, finger_mm, half_finger_mm, plus_minus_mm)
-            self.keeper.unsaved.players.append(PlayerProfile(storable(name), moment, measurements=(measurement,)))
-            self.keeper.save()
+            self.writer.unsaved.players.append(PlayerProfile(storable(name), moment, measurements=(measurement,)))
+            self.writer.save()
 
     def _remember(self, player: Player) -> None:
-        moment, known = now(), self.player(player.name)
-        last_mm = known.finger_mm if known else None
+        moment, profile = now(), self.player(player.name)
+        last_mm = profile.finger_mm if profile else None
         measurements: tuple[Measurement, ...] = ()
         if player.finger_mm is not None and (last_mm is None or abs(player.finger_mm - last_mm) > SAME_FINGER_MM):
             measurements = (_measurement(moment, player.finger_mm, player.half_finger_mm, None),)
-        self.keeper.unsaved.players.append(PlayerProfile(player.name, moment, player.colour, measurements))
+        self.writer.unsaved.players.append(PlayerProfile(player.name, moment, player.colour, measurements))
 
     def _save(self, game: OpenGame) -> None:
-        self.keeper.unsaved.games[game.summary.id] = game
-        self.keeper.save()
+        self.writer.unsaved.games[game.summary.id] = game
+        self.writer.save()
         if game.summary.finished:
-            self.keeper.back_up_soon()
+            self.writer.back_up_soon()
 
     def _edit(self, game_id: str, **changes: Any) -> None:
-        with self.keeper.lock:
+        with self.writer.lock:
             self.summary(game_id)
-            self.keeper.unsaved.edits.setdefault(game_id, {}).update(changes)
-            self.keeper.save()
+            self.writer.unsaved.edits.setdefault(game_id, {}).update(changes)
+            self.writer.save()
 
     def _summaries(self, query: Callable[[Tables], list[Summary]], wanted: Callable[[Summary], bool]) -> list[Summary]:
         """The answer to a query. `wanted` asks the same of what is not on disk yet."""
-        with self.keeper.lock:
-            unsaved = self.keeper.unsaved
+        with self.writer.lock:
+            unsaved = self.writer.unsaved
             changed = {*unsaved.games, *unsaved.edits}
-            stored = self.keeper.try_read(lambda tables: query(tables) + _stored(tables, list(changed)))
+            stored = self.writer.try_read(lambda tables: query(tables) + _stored(tables, list(changed)))
             found = unsaved.over(stored or [])
         return [summary for summary in found if summary.id not in changed or wanted(summary)]
 

@@ -1,16 +1,36 @@
-"""Logging a game that was played without the app."""
+"""Logging a game that was played without the app, and correcting it."""
 
 import math
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.journal import Journal
 from companion.journal.names import tidy_name
-from companion.journal.records import EARLIEST_YEAR, MAX_NUMBER, GameRecord, Summary, new_id, now, tidy_notes
+from companion.journal.records import (
+    AFTERWARDS,
+    EARLIEST_YEAR,
+    MAX_NUMBER,
+    RESULT_PHOTO,
+    TYPED_TIME,
+    GameRecord,
+    Summary,
+    new_id,
+    now,
+    tidy_notes,
+)
+from companion.journal.storage.merging import add_players_of, with_result_of
+from companion.journal.storage.photos import jpeg_of
+from companion.journal.storage.sql import Tables
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.spelling import key, listed
+
+# `updated` must differ from `started` (see Summary.local_start), and grow with each edit, even on a coarse clock.
+TICK = timedelta(microseconds=1)
 
 
 def log_game(
@@ -23,30 +43,73 @@ def log_game(
     notes: str = "",
 ) -> str:
     """Store a result, and give its id. Without a winner it was a draw, and without a day it was today."""
-    names = tuple(known.name if (known := journal.player(name)) else tidy_name(name) for name in players)
-    keys, seats = [key(name) for name in names], PLAYERS[game]
-    if len(set(keys)) < len(keys):
-        raise CompanionError("Two players have the same name. Give each their own.")
-    if len(names) not in seats:
-        raise CompanionError(f"{TITLES[game]} is for {seats[0]} to {seats[-1]} players. Name everyone who played.")
-    if winner is not None and key(winner) not in keys:
-        raise CompanionError(f"{winner} did not play. The winner must be {listed(names, 'or')}.")
-    if len(scores) not in (0, len(names)) or not all(math.isfinite(n) and 0 <= n <= MAX_NUMBER for n in scores):
-        raise CompanionError("Those points do not fit. Give each player a number from 0 up, or give none at all.")
-    moment = _moment(day)
-    summary = Summary(
-        new_id(),
-        game,
-        names,
-        started=moment,
-        updated=moment,
-        source="afterwards",
-        finished=True,
-        winner_seat=None if winner is None else keys.index(key(winner)),
-        scores=tuple(map(float, scores)) if any(scores) else (),
-        notes=tidy_notes(notes),
-    )
-    return journal.add(GameRecord(summary))
+    started = _start_of(day or date.today())
+    blank = Summary(new_id(), game, (), started, now() + TICK, AFTERWARDS, finished=True, notes=tidy_notes(notes))
+    return journal.add(GameRecord(_with_result(journal, blank, players, winner, scores)))
+
+
+def edit_game(
+    journal: Journal,
+    game_id: str,
+    game: GameName,
+    players: Sequence[str],
+    winner: str | None,
+    scores: Sequence[float],
+    day: date,
+) -> None:
+    """Replace the result of a game that was logged afterwards. Its id, notes and photo stay."""
+    old = editable(journal.summary(game_id))
+    # On the same day it keeps its time, and so its place among that day's games.
+    started = _in_its_own_zone(old) if day == old.local_start.date() else _start_of(day)
+    moved = replace(old, game=game, started=started, updated=max(now(), old.updated) + TICK, source=AFTERWARDS)
+    new = _with_result(journal, moved, players, winner, scores)
+
+    def store(tables: Tables) -> None:
+        stored = tables.summary(game_id)
+        if stored is None:
+            raise CompanionError(f"Game {game_id} has just been deleted. Log it again.")
+        tables.put_summary(with_result_of(stored, new))
+        add_players_of(tables, new)
+
+    journal.writer.write(store)
+    journal.writer.back_up_soon()
+
+
+def editable(summary: Summary) -> Summary:
+    """The summary, if its game was logged afterwards. Otherwise raises CompanionError."""
+    if not summary.by_hand:
+        raise CompanionError(
+            f"Game {summary.id} was refereed move by move, so its result cannot be edited. "
+            "Change a name with `companion games rename`, or add a note with `companion games notes`."
+        )
+    return summary
+
+
+def carried_over(old: Summary, players: Sequence[str]) -> tuple[str | None, list[float]]:
+    """The winner and the points, once a game's players are changed to these.
+
+    A player who stays keeps their own. Each new name takes the place of one that went, in order, as when a name was
+    mistyped. The winner is None after a draw, or if they went and nobody took their place.
+    """
+    old_seats = {key(name): seat for seat, name in enumerate(old.players)}
+    vacated = iter(seat for name, seat in old_seats.items() if name not in map(key, players))
+    seats = [old_seats[key(name)] if key(name) in old_seats else next(vacated, None) for name in players]
+    scores = [0.0 if seat is None else old.scores[seat] for seat in seats] if old.scores else []
+    return None if old.winner_seat is None else dict(zip(seats, players, strict=True)).get(old.winner_seat), scores
+
+
+def set_photo(journal: Journal, game_id: str, picture: Any | None) -> None:
+    """Give a game that was logged afterwards a photo, from a BGR array; or with None, remove it."""
+    editable(journal.summary(game_id))
+    if picture is None:
+        journal.album.delete(game_id)
+    elif not journal.album.add(game_id, RESULT_PHOTO, jpeg_of(picture)):
+        raise CompanionError(f"Cannot save the photo in {journal.folder}. Free some space, and add it again.")
+
+
+def photo_of(journal: Journal, game_id: str) -> bytes | None:
+    """The JPEG that `set_photo` stored, if any."""
+    return journal.album.photo(game_id, RESULT_PHOTO)
 
 
 def read_day(text: str) -> date:
@@ -60,7 +123,35 @@ def read_day(text: str) -> date:
     return day
 
 
-def _moment(day: date | None) -> datetime:
-    if day is None or day == date.today():
-        return now()
-    return datetime.combine(day, time(12)).astimezone()  # Noon is the same day in most other time zones.
+def _with_result(
+    journal: Journal, summary: Summary, players: Sequence[str], winner: str | None, scores: Sequence[float]
+) -> Summary:
+    """The summary with these players, winner and points, if they fit its game and each other."""
+    game = summary.game
+    names = tuple(profile.name if (profile := journal.player(name)) else tidy_name(name) for name in players)
+    keys, seats = [key(name) for name in names], PLAYERS[game]
+    if len(set(keys)) < len(keys):
+        raise CompanionError("Two players have the same name. Give each their own.")
+    if len(names) not in seats:
+        raise CompanionError(f"{TITLES[game]} is for {seats[0]} to {seats[-1]} players. Name everyone who played.")
+    if winner is not None and key(winner) not in keys:
+        raise CompanionError(f"{winner} did not play. The winner must be {listed(names, 'or')}.")
+    if len(scores) not in (0, len(names)) or not all(math.isfinite(n) and 0 <= n <= MAX_NUMBER for n in scores):
+        raise CompanionError("Those points do not fit. Give each player a number from 0 up, or give none at all.")
+    return replace(
+        summary,
+        players=names,
+        winner_seat=None if winner is None else keys.index(key(winner)),
+        scores=tuple(map(float, scores)) if any(scores) else (),
+    )
+
+
+def _start_of(day: date) -> datetime:
+    """A moment on that day, with this time zone's offset, which is stored. Today's games keep their order."""
+    return (now() if day == date.today() else datetime.combine(day, TYPED_TIME)).astimezone()
+
+
+def _in_its_own_zone(summary: Summary) -> datetime:
+    """`started`, with the offset in which it reads as `local_start`."""
+    started = summary.started
+    return started if started.replace(tzinfo=None) == summary.local_start else started.astimezone()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from pathlib import PureWindowsPath
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.rules import Player
-from companion.rules.spelling import key
+from companion.rules.spelling import APOSTROPHES, key
 
 T = TypeVar("T")
 
@@ -27,6 +28,17 @@ def searchable(text: str) -> str:
     """Text as a search sees it, so that "zoe" finds Zoë."""
     letters = unicodedata.normalize("NFKD", storable(text).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def search_terms(search: str) -> list[str]:
+    """The words that must all be found. They part at apostrophes, so that either kind finds the other."""
+    return searchable(re.sub(f"[{APOSTROPHES}]", " ", search)).split()
+
+
+def without_folders(source: str) -> str:
+    """A file's name without its folders, which often hold the user's name. A stream's address is left as it is."""
+    is_stream = "://" in source and not source.lower().startswith("file:")
+    return source if is_stream else PureWindowsPath(source).name  # Windows paths take both kinds of slash.
 
 
 def storable(text: str) -> str:

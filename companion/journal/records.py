@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -16,6 +16,9 @@ ID_LENGTH = 12  # Short enough to type, and long enough that games from differen
 MAX_NOTES = 100_000  # Characters: a novella.
 MAX_NUMBER = 10**9  # No length, count or score in a real game comes near this.
 EARLIEST_YEAR = 1970  # Windows cannot show an earlier moment in local time.
+AFTERWARDS = "afterwards"  # The `source` of a game whose result was typed in.
+TYPED_TIME = time(12)  # The time of day that is stored with a typed date.
+RESULT_PHOTO = 0  # A game that was logged afterwards has no turns, so its one photo is kept under this number.
 
 # An id names a folder of photos and an exported file, so it holds nothing that a path could.
 GameId = Annotated[str, Meta(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}", max_length=ID_LENGTH)]
@@ -57,8 +60,15 @@ class Summary(Stored, frozen=True):
 
     @property
     def by_hand(self) -> bool:
-        """Whether only the result is known."""
+        """Whether the game was logged afterwards, so that only its result is known."""
         return self.actions == 0
+
+    @property
+    def local_start(self) -> datetime:
+        """When the game began by the wall clock, with no time zone. A typed date reads the same in every zone."""
+        # Older apps stored a game that was logged on its own day as a moment in UTC, with `updated` the same.
+        is_typed = self.source == AFTERWARDS and (self.started != self.updated or self.started.time() == TYPED_TIME)
+        return (self.started if is_typed else self.started.astimezone()).replace(tzinfo=None)
 
     @property
     def minutes(self) -> int:
@@ -131,7 +141,7 @@ class PlayerProfile(Stored, frozen=True):
 
     def joined(self, other: "PlayerProfile") -> "PlayerProfile":
         """One player from two records of them, under this one's name."""
-        older, newer = sorted((other, self), key=lambda known: known.seen)
+        older, newer = sorted((other, self), key=lambda profile: profile.seen)
         measurements = sorted(dict.fromkeys(other.measurements + self.measurements), key=lambda each: each.at)
         return PlayerProfile(self.name, newer.seen, newer.colour or older.colour, tuple(measurements))
 

@@ -1,12 +1,13 @@
-"""Giving a player another name."""
+"""Renaming a player, and forgetting one."""
 
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.journal import Journal
-from companion.journal.names import tidy_name
+from companion.journal.names import storable, tidy_name
+from companion.journal.records import PlayerProfile, Summary
 from companion.journal.storage.sql import Tables
-from companion.rules.spelling import key, suggestion
+from companion.rules.spelling import counted, key, suggestion
 
 
 def would_join(journal: Journal, old: str, new: str) -> bool:
@@ -19,19 +20,39 @@ def rename_player(journal: Journal, old: str, new: str) -> int:
     new = tidy_name(new)
 
     def rename(tables: Tables) -> int:
-        known = tables.player(old)
-        if known is None:
-            names = [each.name for each in tables.players()]
-            raise CompanionError(f"Nobody called {old} has played. {suggestion(old, names)}")
-        games = [summary for summary in tables.search([], None) if key(old) in map(key, summary.players)]
+        profile, games = _profile_and_games(tables, old)
         for summary in games:
             players = tuple(new if key(name) == key(old) else name for name in summary.players)
             if len(set(map(key, players))) < len(players):
-                raise CompanionError(f"{known.name} and {new} have played each other. Choose another name.")
+                raise CompanionError(f"{profile.name} and {new} have played each other. Choose another name.")
             tables.put_summary(replace(summary, players=players))
         tables.drop_player(old)
         other = tables.player(new)
-        tables.put_player(replace(known.joined(other) if other else known, name=new))
+        tables.put_player(replace(profile.joined(other) if other else profile, name=new))
         return len(games)
 
-    return journal.keeper.write(rename)
+    return journal.writer.write(rename)
+
+
+def forget_player(journal: Journal, name: str) -> str:
+    """Remove a player who has no games, with their finger's measurements. Gives their name as it was stored."""
+
+    def forget(tables: Tables) -> str:
+        profile, games = _profile_and_games(tables, name)
+        if games:
+            raise CompanionError(
+                f"{profile.name} is in {counted(len(games), 'game')}, so cannot be forgotten. "
+                "Rename them to the player that was meant, or first edit or delete those games."
+            )
+        tables.drop_player(name)
+        return profile.name
+
+    return journal.writer.write(forget)
+
+
+def _profile_and_games(tables: Tables, name: str) -> tuple[PlayerProfile, list[Summary]]:
+    profile = tables.player(storable(name))
+    if profile is None:
+        names = [each.name for each in tables.players()]
+        raise CompanionError(f"Nobody called {name} has played. {suggestion(name, names)}")
+    return profile, [summary for summary in tables.search([], None) if key(name) in map(key, summary.players)]

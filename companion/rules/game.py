@@ -45,6 +45,21 @@ class Game:
                 raise RulesError(f"Step {number} of this game does not fit the rest. Use another copy.") from error
         return game
 
+    @staticmethod
+    def in_force(actions: Iterable[Action]) -> list[Action]:
+        """What `standing` would hold after a replay. Much quicker, since no state is worked out."""
+        standing: list[Action] = []
+        undone: list[Action] = []
+        for action in actions:
+            match action.events:
+                case (Undone(),):
+                    undone.append(standing.pop())
+                case (Redone(),):
+                    standing.append(undone.pop())
+                case (_, *_):
+                    standing.append(action)
+        return standing
+
     def _open(self, action: Action | None) -> None:
         if action is None or not action.events or not isinstance(started := action.events[0], Started):
             raise RulesError("This game's record has no beginning. Use another copy.")

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from companion.cli.main import app
 from companion.errors import CompanionError
-from tests.journal.helpers import TO_THE_END, logged
+from tests.journal.helpers import TO_THE_END, jpeg, logged
 
 
 def games(*arguments, answer=None):
@@ -70,3 +70,41 @@ def test_a_result_that_cannot_be_saved_is_an_error(data_home):
     data_home.touch()
     with pytest.raises(CompanionError, match="Cannot write the game log"):
         games("log", "Ann", "Bob", "--winner", "Ann")
+
+
+def test_a_logged_game_is_edited_and_the_mistyped_player_forgotten(journal, tmp_path):
+    games("log", "Anne", "Bob", "--winner", "Anne", "--points", "9,4", "--date", "2024-03-31")
+
+    def edited(*options):
+        (game,) = games("edit", "last", *options)
+        return game["players"], game["winner"], list(game["score"].values()), game["started"][:10]
+
+    assert edited("--players", "bob, Ann") == (["Bob", "Ann"], "Ann", [4, 9], "2024-03-31")
+    assert edited("--winner", "Draw", "--date", "2024-01-02") == (["Bob", "Ann"], "draw", [4, 9], "2024-01-02")
+    assert edited("--points", "none", "--winner", "ann") == (["Bob", "Ann"], "Ann", [0, 0], "2024-01-02")
+    assert games("forget", "anne") == [{"forgotten": "Anne"}]
+    assert {each["name"] for each in games("players")} == {"Ann", "Bob"}
+    (tmp_path / "us.jpg").write_bytes(jpeg())
+    game_id = games("edit", "last", "--photo", tmp_path / "us.jpg")[0]["id"]
+    assert journal.album.turns(game_id) == [0]
+    games("edit", "last", "--no-photo")
+    assert journal.album.turns(game_id) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ((), "Nothing was changed"),
+        (("--players", "Bob,Cy"), "Ann won, but is no longer a player"),
+        (("--players", "Ann"), "2 to 4 players"),
+        (("--winner", "Di"), "Di did not play"),
+        (("--points", "1,2"), "do not fit"),
+        (("--date", "31/03/2024"), "not a date"),
+        (("--winner", "Bob", "--photo", "missing.jpg"), "no file"),
+    ],
+)
+def test_a_bad_edit_changes_nothing(journal, options, cause):
+    before = games("log", "Ann", "Bob", "Cy", "--winner", "Ann")
+    with pytest.raises(CompanionError, match=cause):
+        games("edit", "last", *options)
+    assert games("list") == before

@@ -47,7 +47,7 @@ def logged(journal, *names, commands=TO_THE_END, **set_up):
 def contents(folder):
     """Every game in a log, as a new copy of the app finds it."""
     with Journal(folder) as journal:
-        return {summary.id: journal.entry(summary.id) for summary in journal.games()}
+        return {summary.id: journal.record(summary.id) for summary in journal.games()}
 
 
 def jpeg(seed=0, size=(160, 120)):

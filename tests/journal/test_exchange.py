@@ -161,7 +161,7 @@ def test_a_bad_file_is_refused_in_one_line_and_changes_nothing(journal, elsewher
         (last(b'"steps"', b'"photos":{"1":"AAAA"},"steps"'), "JPEG"),
         (export(journal, game_id, "html"), "web page"),
         (export(journal, game_id, "csv"), "spreadsheet"),
-        (journal.keeper.back_up().path.read_bytes(), "restore"),
+        (journal.writer.back_up().path.read_bytes(), "restore"),
         (jpeg(), "incoming"),
         (b"Dear Gran,\nthank you for the paper.", "incoming"),
     ]

@@ -120,7 +120,7 @@ def test_renaming_reaches_old_games_and_games_in_play(journal):
     assert [journal.replay(each).state.outcome.winner for each in (over, going)] == ["Zoë", "Cy"]
     assert journal.replay(over).state.score == {"Zoë": 6, "Cy": 0}
     assert "Bob" not in repr(journal.replay(over).state)
-    assert {known.name: known.finger_mm for known in journal.players()} == {"Zoë": 80, "Cy": 90}
+    assert {profile.name: profile.finger_mm for profile in journal.players()} == {"Zoë": 80, "Cy": 90}
     assert len(journal.games()) == 2
 
 

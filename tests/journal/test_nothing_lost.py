@@ -12,7 +12,7 @@ from companion.errors import CompanionError
 from companion.journal.exchange.exporting import export_games
 from companion.journal.journal import Journal
 from companion.journal.storage import database
-from companion.journal.storage import writer as keeper
+from companion.journal.storage import writer as writer
 from companion.journal.storage.database import Database
 from companion.rules.commands import End, Move
 from tests.journal.helpers import TO_THE_END, contents, logged, play, write_games, write_until_killed
@@ -58,7 +58,7 @@ def test_copies_that_start_together_keep_all_their_games(data_home, processes):
     for copy in copies:
         copy.join()
     assert [copy.exitcode for copy in copies] == [0, 0, 0]
-    assert sorted(entry.summary.winner for entry in contents(data_home).values()) == sorted("ABC" * 8)
+    assert sorted(record.summary.winner for record in contents(data_home).values()) == sorted("ABC" * 8)
 
 
 def test_two_copies_that_continue_one_game_each_keep_their_own_ending(journal):
@@ -98,9 +98,9 @@ def disk(journal, monkeypatch):
         return connection
 
     def set_full(full):
-        with journal.keeper.lock:
+        with journal.writer.lock:
             monkeypatch.setattr(Database, "_connect", cramped if full else connect)
-            journal.keeper.vault.close()
+            journal.writer.database.close()
 
     return set_full
 
@@ -131,7 +131,7 @@ def test_play_goes_on_with_a_full_disk_and_is_saved_when_there_is_room(journal, 
 
 
 def test_saving_is_tried_again_with_no_further_move(journal, disk, monkeypatch):
-    monkeypatch.setattr(keeper, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(writer, "RETRY_SECONDS", 0.01)
     disk(True)
     game_id, game = logged(journal, commands=[End()] * 60)
     assert not journal.all_saved
@@ -205,7 +205,7 @@ def test_a_newer_store_is_refused_untouched(data_home):
 def test_a_mistake_in_sql_leaves_a_healthy_store_where_it_is(journal, mistake):
     game_id, _ = logged(journal)
     with pytest.raises(CompanionError, match=r"mistake.*unharmed"):
-        journal.keeper.write(lambda tables: tables.connection.execute(mistake))
+        journal.writer.write(lambda tables: tables.connection.execute(mistake))
     assert not (journal.folder / "damaged").exists()
     assert (journal.trouble, list(contents(journal.folder))) == (None, [game_id])
 
@@ -214,6 +214,6 @@ def test_a_store_that_cannot_be_opened_is_not_passed_off_as_empty(tmp_path):
     (tmp_path / "in the way").touch()
     with Journal(tmp_path / "in the way" / "log") as journal:
         assert (journal.games(), "in the way" in journal.trouble) == ([], True)
-        for read in (lambda: journal.summary("a" * 12), lambda: journal.keeper.read(lambda tables: tables.players())):
+        for read in (lambda: journal.summary("a" * 12), lambda: journal.writer.read(lambda tables: tables.players())):
             with pytest.raises(CompanionError, match="in the way"):
                 read()

@@ -39,7 +39,7 @@ def overwrite(path, at, data):
 
 def back_up(folder):
     with Journal(folder) as journal:
-        return journal.keeper.back_up().path
+        return journal.writer.back_up().path
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_with_a_backup_stray_bytes_lose_nothing(store, tmp_path):
         overwrite(folder / store.name, at, b"z")
         with Journal(folder) as journal:
             journal.set_notes(min(before), before[min(before)].summary.notes)
-            journal.keeper.back_up()
+            journal.writer.back_up()
         assert contents(folder) == before
 
 
@@ -83,19 +83,19 @@ def test_without_a_backup_a_cut_off_store_keeps_what_can_be_read(store):
     before = contents(store.parent)
     store.write_bytes(store.read_bytes()[: store.stat().st_size * 6 // 10])
     after = contents(store.parent)
-    assert 3 <= sum(entry == before.get(game_id) for game_id, entry in after.items()) < 10
-    for entry in after.values():
-        assert entry.steps == before[entry.summary.split_from or entry.summary.id].steps[: len(entry.steps)]
+    assert 3 <= sum(record == before.get(game_id) for game_id, record in after.items()) < 10
+    for record in after.values():
+        assert record.steps == before[record.summary.split_from or record.summary.id].steps[: len(record.steps)]
 
 
 def test_a_changed_digit_is_noticed_and_the_result_outlives_the_moves(store):
     before = contents(store.parent)
     overwrite(store, store.read_bytes().rindex(b"-140"), b"-150")
     with Journal(store.parent) as journal:
-        journal.keeper.back_up()
+        journal.writer.back_up()
         assert "1 only in part" in journal.trouble
         results = {each.id: each.winner for each in journal.games() if each.finished}
-        assert results == {game_id: entry.summary.winner for game_id, entry in before.items()}
+        assert results == {game_id: record.summary.winner for game_id, record in before.items()}
         assert [each.actions for each in journal.games("unfinished")] == [1]
     assert b"-150" not in list_backups(store.parent)[0].path.read_bytes()
 
@@ -148,7 +148,7 @@ def test_a_repair_that_is_cut_short_is_finished_next_time(store, monkeypatch):
 def test_a_copy_whose_store_is_set_aside_under_it_writes_to_the_new_one(journal):
     game_id, game = logged(journal, commands=TO_THE_END[:2])
     with Journal(journal.folder) as other:
-        other.keeper.vault.suspect = True
+        other.writer.database.suspect = True
         assert len(other.games()) == 1
     play(journal, game_id, game, *TO_THE_END[2:])
     assert [step.action for step in contents(journal.folder)[game_id].steps] == game.actions
@@ -171,7 +171,7 @@ def test_restoring_undoes_a_delete_and_a_rename_and_keeps_later_games(store):
         rename_player(journal, "Player 1", "Player 2")
         later, _ = logged(journal)
         assert restore_backup(journal, read_backup(journal, backup)) == {"added": 1, "updated": 1, "unchanged": 8}
-        assert contents(store.parent) == {**before, later: journal.entry(later)}
+        assert contents(store.parent) == {**before, later: journal.record(later)}
         assert journal.player("Player 1")
 
 
@@ -195,7 +195,7 @@ def test_old_backups_are_thinned_to_one_a_week(journal, monkeypatch):
     start = now() - timedelta(days=60)
     for day in range(60):
         monkeypatch.setattr(backups, "now", lambda day=day: start + timedelta(days=day))
-        journal.keeper.back_up()
+        journal.writer.back_up()
         thin_out(journal.folder)
     days = [(backup.made - start).days for backup in list_backups(journal.folder)]
     assert days[:3] == [59, 58, 57]

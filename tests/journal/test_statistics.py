@@ -5,7 +5,9 @@ import pytest
 from companion.journal.manual_entry import log_game
 from companion.journal.stats.series import every_series, series_between, start_afresh
 from companion.journal.stats.totals import Rivalry, Tally, statistics
-from companion.rules.commands import Adjust, Concede, Draw, End, Move, Undo
+from companion.journal.storage.sql import Tables
+from companion.rules.commands import Adjust, Concede, Correct, Draw, End, Move, Redo, Undo
+from companion.rules.game import Game
 from tests.journal.helpers import TO_THE_END, logged, play
 
 
@@ -55,3 +57,21 @@ def test_an_adjusted_move_counts_once_and_an_undone_one_never(journal):
     assert statistics(journal).players[0].fingers_travelled == 1.5
     play(journal, game_id, game, Undo(), End(), Move("frog", (-300, 380)), Concede("Bob"))
     assert statistics(journal).players[0].fingers_travelled == 2.5
+
+
+def test_totals_are_stored_with_the_game_and_counted_again_if_lost(journal):
+    game_id, _ = logged(journal)
+    journal.set_notes(game_id, "a rout")
+    stored, totals = journal.writer.read(Tables.army_stats), statistics(journal)
+    assert [(each.kind, each.dealt) for each in stored[game_id]] == [("tiger", 2), ("frog", 0), ("crane", 1)]
+    for lost in (None, b"\xff["):
+        journal.writer.write(lambda tables, lost=lost: tables.connection.execute("UPDATE games SET deeds = ?", (lost,)))
+        assert statistics(journal) == totals
+        assert journal.writer.read(Tables.army_stats) == stored
+
+
+def test_redone_moves_and_corrected_kinds_are_counted(journal):
+    commands = (Move("frog", (-300, 380)), Undo(), Redo(), Correct("frog", kind="crane"), End(), Undo(), Draw())
+    _, game = logged(journal, commands=commands)
+    assert Game.in_force(game.actions) == game.standing
+    assert {each.name: each.fingers_travelled for each in statistics(journal).creatures} == {"crane": 1, "tiger": 0}

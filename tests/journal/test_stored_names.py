@@ -74,7 +74,7 @@ EVENTS = [
 ROWS = {
     "GameRow": ("summary",),
     "StepRow": ("game_id", "number", "step"),
-    "PlayerRow": ("known",),
+    "PlayerRow": ("profile",),
     "DeletedRow": ("kind", "key"),
 }
 

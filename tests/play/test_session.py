@@ -50,7 +50,7 @@ def test_the_app_rolls_what_is_due_and_the_log_says_who_rolled(start):
     table = start(TOE_TO_TOE, "skirmish")
     deal(table)
     table.session.play(Melee("r", "b"))
-    steps = table.journal.entry(table.session.game_id).steps
+    steps = table.journal.record(table.session.game_id).steps
     assert [step.dice_from for step in steps if step.dice_from] == ["app"] * 3
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.games import files, players
+from companion.cli.games import files, manual_entry, players
 from companion.cli.games.log_access import (
     IdArgument,
     YesFlag,
@@ -14,12 +14,10 @@ from companion.cli.games.log_access import (
     confirm,
     described,
     find_game,
-    game_named,
     open_log,
     say,
 )
 from companion.cli.output import JsonFlag, warn
-from companion.errors import CompanionError
 
 MAX_LIMIT = 10**9
 
@@ -27,7 +25,7 @@ MAX_LIMIT = 10**9
 def register(app: typer.Typer) -> None:
     commands = typer.Typer(help="Look back at games, and take them out or bring them in.", no_args_is_help=True)
     commands.command("list")(list_games)
-    for command in (search, show, notes, log, delete, qr, *files.COMMANDS, *players.COMMANDS):
+    for command in (search, show, notes, *manual_entry.COMMANDS, delete, qr, *files.COMMANDS, *players.COMMANDS):
         commands.command(command.__name__.rstrip("_"))(command)
     app.add_typer(commands, name="games")
 
@@ -43,7 +41,7 @@ def list_games(
 
     with open_log() as journal:
         games = journal.games(search, limit)
-    rows = [(g.id, day(g.started), TITLES[g.game], who(g), result(g)) for g in games]
+    rows = [(g.id, day(g.local_start), TITLES[g.game], who(g), result(g)) for g in games]
     for summary, line in zip(games, [""] * len(games) if as_json else columns(rows), strict=True):
         say(as_json, described(summary), line)
     if not games and not as_json:
@@ -67,7 +65,7 @@ def show(game_id: IdArgument, as_json: JsonFlag = False) -> None:
         summary = find_game(journal, game_id)
         told = [] if summary.by_hand else chapters(journal.replay(summary.id))
     lines = [
-        f"{who(summary)}: {TITLES[summary.game]}, {day(summary.started)} ({summary.id})",
+        f"{who(summary)}: {TITLES[summary.game]}, {day(summary.local_start)} ({summary.id})",
         f"{result(summary)}. {details(summary)}",
         *summary.notes.splitlines(),
     ]
@@ -92,37 +90,13 @@ def notes(
     say(as_json, {"id": summary.id, "notes": summary.notes}, *summary.notes.splitlines())
 
 
-def log(
-    players: Annotated[list[str], typer.Argument(help="Everyone who played.")],
-    winner: Annotated[str, typer.Option(help="One of the players, or `draw`.")],
-    game: Annotated[str, typer.Option(help="indignity, skirmish, dizzy or dizzy-indignity.")] = "indignity",
-    points: Annotated[str, typer.Option(help="Series points in the players' order, such as 21,4.5.")] = "",
-    date: Annotated[str, typer.Option("--date", metavar="YYYY-MM-DD", help="If it was not today.")] = "",
-    notes: Annotated[str, typer.Option(help="Anything worth remembering.")] = "",
-    as_json: JsonFlag = False,
-) -> None:
-    """Record a game that was played without the app."""
-    from companion.journal import log_game, read_day, result, who
-
-    try:
-        scores = [float(number) for number in points.split(",")] if points else []
-    except ValueError:
-        raise CompanionError(f"'{points}' is not a list of points. Write them like 21,4.5.") from None
-    played = read_day(date) if date else None
-    drawn = winner.lower() == "draw" and winner not in players
-    with open_log() as journal:
-        game_id = log_game(journal, game_named(game), players, None if drawn else winner, scores, played, notes)
-        summary = journal.summary(game_id)
-    say(as_json, described(summary), f"Logged {summary.id}: {who(summary)}. {result(summary)}.")
-
-
 def delete(game_id: IdArgument, yes: YesFlag = False, as_json: JsonFlag = False) -> None:
     """Delete a game and its photos, after asking."""
     from companion.journal import day, who
 
     with open_log() as journal:
         summary = find_game(journal, game_id)
-        confirm(f"Delete {who(summary)}, {day(summary.started)}, and its photos?", yes)
+        confirm(f"Delete {who(summary)}, {day(summary.local_start)}, and its photos?", yes)
         journal.delete(summary.id)
     say(as_json, {"deleted": summary.id}, f"Deleted {summary.id}.")
 

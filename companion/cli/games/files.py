@@ -68,7 +68,7 @@ def schema(as_json: JsonFlag = False) -> None:
 def backup(as_json: JsonFlag = False) -> None:
     """Make a backup now. One is also made whenever a game ends."""
     with open_log() as journal, working("Backing up"):
-        made = journal.keeper.back_up()
+        made = journal.writer.back_up()
     say(as_json, {"backup": str(made.path)}, f"Wrote {made.path}")
 
 

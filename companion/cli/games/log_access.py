@@ -95,6 +95,7 @@ def described(summary: Summary) -> dict[str, object]:
         "players": summary.players,
         "winner": summary.winner,
         "started": summary.started.isoformat(timespec="seconds"),
+        "date": summary.local_start.date().isoformat(),
         "finished": summary.finished,
         "turns": summary.turn,
         "minutes": summary.minutes,

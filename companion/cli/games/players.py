@@ -63,10 +63,14 @@ def players(as_json: JsonFlag = False) -> None:
 
     with open_log() as journal:
         everyone = journal.players()
-    for known in everyone:
-        data = {"finger_mm": known.finger_mm, "half_finger_mm": known.half_finger_mm, **msgspec.to_builtins(known)}
-        lengths = [f"  {day(each.at)}: {each.finger_mm:.0f} mm" for each in known.measurements]
-        say(as_json, {"measurements": [], **data}, known.name, *lengths)
+    for profile in everyone:
+        data = {
+            "finger_mm": profile.finger_mm,
+            "half_finger_mm": profile.half_finger_mm,
+            **msgspec.to_builtins(profile),
+        }
+        lengths = [f"  {day(each.at)}: {each.finger_mm:.0f} mm" for each in profile.measurements]
+        say(as_json, {"measurements": [], **data}, profile.name, *lengths)
     if not everyone and not as_json:
         warn("Nobody has played yet.")
 
@@ -83,4 +87,13 @@ def rename(old: str, new: str, yes: YesFlag = False, as_json: JsonFlag = False) 
     say(as_json, {"old": old, "new": new, "games": games}, f"{old} is now {new}, in {counted(games, 'game')}.")
 
 
-COMMANDS = (stats, series, players, rename)
+def forget(name: str, as_json: JsonFlag = False) -> None:
+    """Remove a player who has no games, such as a mistyped name."""
+    from companion.journal import forget_player
+
+    with open_log() as journal:
+        forgotten = forget_player(journal, name)
+    say(as_json, {"forgotten": forgotten}, f"{forgotten} is forgotten.")
+
+
+COMMANDS = (stats, series, players, rename, forget)

@@ -27,7 +27,7 @@ def link(journal: Journal, game_id: str) -> str:
     play = {
         "sourceName": "Indignity Companion",
         "sourcePlayId": summary.id,
-        "playDate": f"{summary.started.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        "playDate": f"{summary.local_start.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         "durationMin": summary.minutes,
         "game": {
             "name": TITLES[summary.game],

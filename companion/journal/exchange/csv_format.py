@@ -22,9 +22,9 @@ def results_csv(games: Iterable[Summary]) -> bytes:
     return _csv(RESULT_COLUMNS, (row for game in games for row in _results(game)))
 
 
-def actions_csv(entry: GameRecord) -> bytes:
+def actions_csv(record: GameRecord) -> bytes:
     """A row for each action of one game, with those that were undone."""
-    actions = actions_of(entry)
+    actions = actions_of(record)
     game = Game.replay(actions[:1])
     before = [game.state]
     for action in actions[1:]:
@@ -33,7 +33,7 @@ def actions_csv(entry: GameRecord) -> bytes:
     standing = set(map(id, game.standing))
     rows: Iterator[Sequence[Cell]] = (
         (
-            entry.summary.id,
+            record.summary.id,
             number,
             step.at,
             state.turn,
@@ -44,7 +44,7 @@ def actions_csv(entry: GameRecord) -> bytes:
             step.source,
             step.dice_from,
         )
-        for number, (step, action, state) in enumerate(zip(entry.steps, actions, before, strict=True), 1)
+        for number, (step, action, state) in enumerate(zip(record.steps, actions, before, strict=True), 1)
     )
     return _csv(ACTION_COLUMNS, rows)
 
@@ -54,7 +54,7 @@ def _results(game: Summary) -> Iterator[Sequence[Cell]]:
         decided = "won" if seat == game.winner_seat else "lost"
         yield (
             game.id,
-            game.started,
+            game.local_start,
             TITLES[game.game],
             name,
             (game.winner or "unfinished") if game.winner_seat is None else decided,

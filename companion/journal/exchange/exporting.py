@@ -31,7 +31,7 @@ def export_game(journal: Journal, game_id: str, form: Format, artist: Artist) ->
         case "game":
             return notation_of(journal, summary).encode()
         case "csv":
-            return results_csv([summary]) if summary.by_hand else actions_csv(journal.entry(game_id))
+            return results_csv([summary]) if summary.by_hand else actions_csv(journal.record(game_id))
         case "html":
             return write_report(journal, game_id, artist)
 
@@ -49,7 +49,7 @@ def export_games(journal: Journal, form: Format, search: str = "") -> bytes:
 def notation_of(journal: Journal, summary: Summary) -> str:
     """A game as people would type it. Its heading lets an import see that the log has the game already."""
     notes = "".join(f"# {line}\n" for line in summary.notes.splitlines())
-    heading = f"# Game {summary.id}, {summary_text.day(summary.started)}\n{notes}"
+    heading = f"# Game {summary.id}, {summary_text.day(summary.local_start)}\n{notes}"
     return heading + write_game(journal.replay(summary.id))
 
 
@@ -66,7 +66,7 @@ def file_name(summary: Summary | None, form: str) -> str:
     if summary is None:
         return f"{date.today()}-all-games.{form}"
     players = "-v-".join(filter(None, map(_plain, summary.players[:4]))) or summary.game
-    return f"{summary.started.astimezone():%Y-%m-%d}-{players}-{summary.id[:6]}.{form}"
+    return f"{summary.local_start:%Y-%m-%d}-{players}-{summary.id[:6]}.{form}"
 
 
 def save_export(journal: Journal, path: Path, data: bytes) -> None:

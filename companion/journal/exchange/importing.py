@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.exchange.json_format import MAX_BYTES, Archive, read_archive
-from companion.journal.journal import Journal, entry_of
+from companion.journal.journal import Journal, record_of
 from companion.journal.names import renamed
 from companion.journal.records import id_from
 from companion.journal.storage import rows
@@ -62,30 +62,30 @@ def import_file(journal: Journal, path: Path, load_content: Callable[[], Content
 
 def _add_archive(journal: Journal, archive: Archive) -> list[Merged]:
     def add(tables: Tables) -> list[Merged]:
-        merged = [merge_game(tables, entry) for entry in archive.games]
+        merged = [merge_game(tables, record) for record in archive.games]
         # An old export must not bring back a name that has been changed since.
-        there = {key(name) for entry in archive.games for name in entry.summary.players}
+        there = {key(name) for record in archive.games for name in record.summary.players}
         here = {key(name) for each in merged if (game := tables.summary(each.game_id)) for name in game.players}
-        for known in archive.players:
-            if key(known.name) not in there - here:
-                merge_player(tables, known)
+        for profile in archive.players:
+            if key(profile.name) not in there - here:
+                merge_player(tables, profile)
         return merged
 
-    merged = journal.keeper.write(add)
-    for entry, (game_id, _) in zip(archive.games, merged, strict=True):
-        for turn, jpeg in entry.photos.items():
+    merged = journal.writer.write(add)
+    for record, (game_id, _) in zip(archive.games, merged, strict=True):
+        for turn, jpeg in record.photos.items():
             if journal.album.photo(game_id, turn) is None and not journal.album.add(game_id, turn, jpeg):
                 raise CompanionError("The games are in, but not all their photos. Free some space and import again.")
-    journal.keeper.back_up_soon()
+    journal.writer.back_up_soon()
     return merged
 
 
 def _add(journal: Journal, game: Game) -> Merged:
     """Notation has no id, so the same play always gets the same one."""
-    entry = entry_of(game, "notation", id_from(rows.encode(game.actions)))
-    entry = replace(entry, summary=replace(entry.summary, put_away=not entry.summary.finished))
-    merged = journal.keeper.write(lambda tables: merge_game(tables, entry))
-    journal.keeper.back_up_soon()
+    record = record_of(game, "notation", id_from(rows.encode(game.actions)))
+    record = replace(record, summary=replace(record.summary, put_away=not record.summary.finished))
+    merged = journal.writer.write(lambda tables: merge_game(tables, record))
+    journal.writer.back_up_soon()
     return merged
 
 

@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.journal.exchange.validation import UnsoundError, check_entry, check_player
+from companion.journal.exchange.validation import UnsoundError, check_player, check_record
 from companion.journal.journal import Journal
+from companion.journal.names import without_folders
 from companion.journal.records import GameRecord, PlayerProfile, Stored, Summary
 from companion.journal.storage import rows
 from companion.rules.spelling import key
@@ -52,10 +53,10 @@ def export_schema() -> dict[str, Any]:
 
 def write_archive(journal: Journal, games: Iterable[Summary], everyone: bool = False) -> bytes:
     """These games with their photos and their players; or with every player, though they have no game yet."""
-    entries = tuple(replace(journal.entry(game.id), photos=journal.album.photos(game.id)) for game in games)
-    names = {key(name) for entry in entries for name in entry.summary.players}
-    players = tuple(known for known in journal.players() if everyone or key(known.name) in names)
-    data = rows.encode(Archive(FORMAT, VERSION, players, entries))
+    records = tuple(_exported(journal, game.id) for game in games)
+    names = {key(name) for record in records for name in record.summary.players}
+    players = tuple(profile for profile in journal.players() if everyone or key(profile.name) in names)
+    data = rows.encode(Archive(FORMAT, VERSION, players, records))
     if len(data) > MAX_BYTES:
         raise CompanionError("That is too much for one file. Export fewer games, such as a year's, or copy a backup.")
     return data
@@ -76,13 +77,19 @@ def read_archive(data: bytes, file_name: str) -> Archive:
         raise CompanionError(f"{file_name} is from a newer version of this app. Update the app to import it.")
     try:
         archive = msgspec.json.decode(data, type=Archive)
-        for known in archive.players:
-            check_player(known)
-        for entry in archive.games:
-            check_entry(entry)
+        for profile in archive.players:
+            check_player(profile)
+        for record in archive.games:
+            check_record(record)
     except (msgspec.DecodeError, UnicodeError, RecursionError, UnsoundError) as error:
         raise CompanionError(f"{file_name} has been changed or damaged ({_brief(error)}). {again}") from error
     return archive
+
+
+def _exported(journal: Journal, game_id: str) -> GameRecord:
+    record = journal.record(game_id)
+    summary = replace(record.summary, source=without_folders(record.summary.source))  # Older apps stored whole paths.
+    return GameRecord(summary, record.steps, journal.album.photos(game_id))
 
 
 def _brief(error: Exception) -> str:

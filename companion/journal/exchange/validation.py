@@ -1,4 +1,4 @@
-"""What an imported game must pass, beyond having the right types, so that nothing in the app trips over it later."""
+"""Checks on an imported game beyond its types, so that a damaged one is refused now and cannot crash the app later."""
 
 from datetime import datetime
 from typing import Any
@@ -25,46 +25,46 @@ class UnsoundError(Exception):
     """A record that this app cannot have written."""
 
 
-def check_player(known: PlayerProfile) -> None:
+def check_player(profile: PlayerProfile) -> None:
     """Raise UnsoundError unless a player could be real."""
-    _check_values(known)
-    if not key(known.name):
+    _check_values(profile)
+    if not key(profile.name):
         raise UnsoundError("a player has no name")
 
 
-def check_entry(entry: GameRecord) -> None:
+def check_record(record: GameRecord) -> None:
     """Raise UnsoundError unless a game replays, tells a story and comes to the result that it claims."""
-    summary = entry.summary
+    summary = record.summary
     try:
-        _check_values(entry)
+        _check_values(record)
         seats = range(len(summary.players))
         if len({key(name) for name in summary.players} - {""}) != len(seats):
             raise UnsoundError("each player needs a name of their own")
         if summary.winner_seat not in (None, *seats) or len(summary.scores) not in (0, len(seats)):
             raise UnsoundError("its result does not fit its players")
-        if summary.actions != len(entry.steps) or not (entry.steps or summary.finished):
+        if summary.actions != len(record.steps) or not (record.steps or summary.finished):
             raise UnsoundError("some of its steps are missing")
-        if entry.steps:
-            _check_play(entry)
-        for jpeg in entry.photos.values():
+        if record.steps:
+            _check_play(record)
+        for jpeg in record.photos.values():
             fitted(jpeg)
-    except Exception as error:  # The rules trust their own events, so forged ones may fail in any way.
+    except Exception as error:  # Replaying does not check events, so edited ones may raise anything.
         why = error if isinstance(error, UnsoundError | ValueError) else "its steps do not fit together"
         raise UnsoundError(f"game {summary.id}: {why}") from error
 
 
-def _check_play(entry: GameRecord) -> None:
-    starts = [event for step in entry.steps for event in step.action.events if isinstance(event, Started)]
+def _check_play(record: GameRecord) -> None:
+    starts = [event for step in record.steps for event in step.action.events if isinstance(event, Started)]
     if len(starts) != 1:
         raise UnsoundError("it must start exactly once")
     setup = starts[0].setup
-    if len(setup.figures) * sum(len(step.action.events) for step in entry.steps) > MAX_FIGURE_STATES:
+    if len(setup.figures) * sum(len(step.action.events) for step in record.steps) > MAX_FIGURE_STATES:
         raise UnsoundError("it is far longer than any real game")
     filled(setup)
-    game = Game.replay(actions_of(entry))
-    if setup.game != entry.summary.game or entry.summary.reached(game.state, len(entry.steps)) != entry.summary:
+    game = Game.replay(actions_of(record))
+    if setup.game != record.summary.game or record.summary.reached(game.state, len(record.steps)) != record.summary:
         raise UnsoundError("its result is not what its steps lead to")
-    names = {None, *entry.summary.players}
+    names = {None, *record.summary.players}
     for state in game.states:
         if state.figures.keys() != game.states[0].figures.keys() or not {state.to_act, state.first} <= names:
             raise UnsoundError("it names somebody who is not in it")
@@ -72,7 +72,7 @@ def _check_play(entry: GameRecord) -> None:
             raise UnsoundError("a figure belongs to nobody in it")
     chapters(game)
     write_game(game)
-    army_stats_of(game)
+    army_stats_of(game.actions)
 
 
 def _check_values(value: Any, depth: int = 0) -> None:

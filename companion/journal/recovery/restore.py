@@ -9,42 +9,50 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.journal import Journal
+from companion.journal.records import Summary
 from companion.journal.recovery.salvage import Salvage
 from companion.journal.storage.database import refuse_newer
 from companion.journal.storage.errors import FAILURES
-from companion.journal.storage.merging import merge_game, merge_player
+from companion.journal.storage.merging import merge_game, merge_player, with_result_of
 from companion.journal.storage.sql import Tables
 
 
 def restore_backup(journal: Journal, salvage: Salvage) -> Counter[str]:
-    """Put back the backup's games, notes and names, and count the games by what changed.
+    """Put back the backup's games, notes, names and results, and count the games by what changed.
 
-    Games and moves since are kept. So is a backup of the log as it was, which undoes the change of names.
+    Games and moves since are kept. The log is backed up first, so that the restore can itself be undone.
     """
     if journal.games(limit=1):
-        journal.keeper.back_up()
+        journal.writer.back_up()
 
     def merge_into(tables: Tables) -> Counter[str]:
         changes: Counter[str] = Counter()
-        for known in salvage.players.values():
-            merge_player(tables, known)
-        for entry in salvage.entries():
-            game_id, change = merge_game(tables, entry)
+        for profile in salvage.players.values():
+            merge_player(tables, profile)
+        for record in salvage.records():
+            game_id, change = merge_game(tables, record)
             summary = tables.summary(game_id)
-            if summary and summary.players != entry.summary.players:
-                tables.put_summary(replace(summary, players=entry.summary.players))
+            if summary and (restored := _as_backed_up(summary, record.summary)) != summary:
+                tables.put_summary(restored)
                 change = "updated"
             changes[change] += 1
         return changes
 
-    return journal.keeper.write(merge_into)
+    return journal.writer.write(merge_into)
+
+
+def _as_backed_up(stored: Summary, backed_up: Summary) -> Summary:
+    """A summary with its renamings and edits undone."""
+    if stored.by_hand and backed_up.by_hand:
+        return with_result_of(stored, backed_up)
+    return replace(stored, players=backed_up.players)
 
 
 def read_backup(journal: Journal, backup: Path) -> Salvage:
     """All that is whole in a backup, or in a copy of any log."""
     if not backup.is_file():
         raise CompanionError(f"There is no backup {backup}. `companion games backups` lists them.")
-    if journal.keeper.vault.path.exists() and backup.samefile(journal.keeper.vault.path):
+    if journal.writer.database.path.exists() and backup.samefile(journal.writer.database.path):
         raise CompanionError(f"{backup} is the log itself. `companion games backups` lists its backups.")
     address = f"{backup.absolute().as_uri()}?immutable=1"
     with suppress(*FAILURES), closing(sqlite3.connect(address, uri=True)) as connection:

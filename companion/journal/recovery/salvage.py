@@ -32,10 +32,10 @@ class Salvage:
                     self.summaries.setdefault(summary.id, summary)
                 case StepRow() as row if DeletedRow("game", row.game_id) not in self._deleted:
                     self._steps[row.game_id].setdefault(row.number, row)
-                case PlayerRow(known) if DeletedRow("player", spelling.key(known.name)) not in self._deleted:
-                    self.players.setdefault(spelling.key(known.name), known)
-                case DeletedRow(kind, key) as row if key not in (self.summaries if kind == "game" else self.players):
-                    self._deleted.add(row)
+                case PlayerRow(profile) if DeletedRow("player", spelling.key(profile.name)) not in self._deleted:
+                    self.players.setdefault(spelling.key(profile.name), profile)
+                case DeletedRow(kind, key) if key not in (self.summaries if kind == "game" else self.players):
+                    self._deleted.add(DeletedRow(kind, spelling.key(key)))  # Older apps kept ’ in a key.
 
     def incomplete(self) -> set[str]:
         """The games of which some steps are known to be missing."""
@@ -46,7 +46,7 @@ class Salvage:
             < max(len(self._steps[game_id]), self.summaries[game_id].actions if game_id in self.summaries else 0)
         }
 
-    def entries(self) -> Iterator[GameRecord]:
+    def records(self) -> Iterator[GameRecord]:
         """Each game, as far as its first missing step."""
         for game_id in sorted(self._ids()):
             steps = tuple(decode_step(self._steps[game_id][n].step) for n in range(self._unbroken(game_id)))
@@ -66,12 +66,12 @@ class Salvage:
 
     def merge_into(self, tables: Tables) -> int:
         """Merge it all into a store, and say how many games there were."""
-        for known in self.players.values():
-            merge_player(tables, known)
+        for profile in self.players.values():
+            merge_player(tables, profile)
         for row in self._deleted:
             if not (tables.summary(row.key) if row.kind == "game" else tables.player(row.key)):
                 tables.note_deletion(row)
-        return len({merge_game(tables, entry).game_id for entry in self.entries()} & self._ids())
+        return len({merge_game(tables, record).game_id for record in self.records()} & self._ids())
 
     def _ids(self) -> set[str]:
         return (self.summaries.keys() | self._steps.keys()) - {row.key for row in self._deleted if row.kind == "game"}

@@ -8,6 +8,7 @@ import jinja2
 from PIL import ImageColor
 
 from companion.journal.journal import Journal
+from companion.journal.records import RESULT_PHOTO
 from companion.journal.report import summary_text
 from companion.journal.report.maps import WIDTH, maps_of
 from companion.journal.report.turns import chapters
@@ -94,6 +95,7 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
     )
     page = pages.get_template("report.html").render(
         summary=summary,
+        result_photo=RESULT_PHOTO,
         title=TITLES[summary.game],
         headlines=summary_text,
         reason=game.state.outcome.reason if game and game.state.outcome else "",
@@ -108,10 +110,10 @@ def _cells(game: Game, seat: int) -> dict[str, str]:
     army = [figure for figure in game.state.figures.values() if figure.player == name]
     cells = {"Standing": f"{sum(figure.state == 'standing' for figure in army)} of {len(army)}"}
     if uses_fingers(game.setup):
-        deeds = [each for each in army_stats_of(game) if each.seat == seat]
-        cells["Dealt"] = counted(sum(each.dealt for each in deeds), "indignity", "indignities")
-        cells["Suffered"] = counted(sum(each.suffered for each in deeds), "indignity", "indignities")
-        if fingers := round(sum(each.fingers for each in deeds), 1):
+        army_stats = [each for each in army_stats_of(game.actions) if each.seat == seat]
+        cells["Dealt"] = counted(sum(each.dealt for each in army_stats), "indignity", "indignities")
+        cells["Suffered"] = counted(sum(each.suffered for each in army_stats), "indignity", "indignities")
+        if fingers := round(sum(each.fingers for each in army_stats), 1):
             cells["Travelled"] = counted(fingers, "finger")
     return cells
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
-import msgspec
 from msgspec import Struct
 
 from companion.errors import CompanionError
@@ -14,7 +13,8 @@ from companion.journal.records import Summary
 from companion.journal.stats.army_stats import ArmyStats, army_stats_of
 from companion.journal.storage.sql import Tables
 from companion.rules import GameName, spelling
-from companion.rules.errors import RulesError
+
+GAMES_AT_A_TIME = 200  # Counting holds the log, so a game in play gets to save between batches.
 
 
 class Tally(Struct):
@@ -29,16 +29,21 @@ class Tally(Struct):
     indignities_suffered: int = 0
     fingers_travelled: float = 0.0
 
-    def add(self, game: Summary, seat: int, deeds: Iterable[ArmyStats]) -> None:
+    def add_result(self, seat: int, winner_seat: int | None) -> None:
         """Count one more game, played from this seat."""
         self.played += 1
-        self.won += game.winner_seat == seat
-        self.drawn += game.winner_seat is None
-        self.lost += game.winner_seat not in (seat, None)
-        for each in deeds:
-            self.indignities_dealt += each.dealt
-            self.indignities_suffered += each.suffered
-            self.fingers_travelled += each.fingers
+        if winner_seat is None:
+            self.drawn += 1
+        elif winner_seat == seat:
+            self.won += 1
+        else:
+            self.lost += 1
+
+    def add_army(self, army: ArmyStats) -> None:
+        """Count what some figures did in one game."""
+        self.indignities_dealt += army.dealt
+        self.indignities_suffered += army.suffered
+        self.fingers_travelled += army.fingers
 
 
 class Rivalry(Struct):
@@ -61,19 +66,30 @@ class Statistics(Struct):
 def statistics(journal: Journal, game: GameName | None = None) -> Statistics:
     """The totals for one of the four games, or for all."""
     games = [summary for summary in journal.games() if summary.finished and game in (None, summary.game)]
-    deeds = _deeds(journal, games)
+    army_stats = _army_stats(journal, games)
     key = cache(spelling.key)
     players: dict[str, Tally] = {}
     creatures: dict[str, Tally] = {}
     rivalries: dict[tuple[str, str], Rivalry] = {}
+
+    @cache
+    def player(name: str) -> Tally:
+        return players.setdefault(key(name), Tally(name))
+
+    @cache
+    def creature(kind: str) -> Tally:
+        name = kind.replace("_", " ")
+        return creatures.setdefault(key(name), Tally(name))
+
     for summary in games:
-        done = deeds.get(summary.id, [])
-        for seat, name in enumerate(summary.players):
-            players.setdefault(key(name), Tally(name)).add(summary, seat, (each for each in done if each.seat == seat))
-        for each in done:
-            if each.kind:
-                name = each.kind.replace("_", " ")
-                creatures.setdefault(key(name), Tally(name)).add(summary, each.seat, [each])
+        tallies = [player(name) for name in summary.players]
+        for seat, tally in enumerate(tallies):
+            tally.add_result(seat, summary.winner_seat)
+        for army in army_stats.get(summary.id, ()):
+            tallies[army.seat].add_army(army)
+            if army.kind:
+                creature(army.kind).add_result(army.seat, summary.winner_seat)
+                creature(army.kind).add_army(army)
         seated = sorted((key(name), seat) for seat, name in enumerate(summary.players))
         for (one, one_seat), (other, other_seat) in combinations(seated, 2):
             rivalry = rivalries.setdefault((one, other), Rivalry((players[one].name, players[other].name), [0, 0]))
@@ -95,23 +111,31 @@ def _ranked(tallies: Iterable[Tally]) -> list[Tally]:
     return ranked
 
 
-def _deeds(journal: Journal, games: list[Summary]) -> dict[str, list[ArmyStats]]:
-    """Each game is replayed once, and its deeds are kept beside it."""
-    kept, decode = journal.keeper.read(Tables.deeds), msgspec.json.Decoder(list[ArmyStats]).decode
-    deeds, fresh = {}, []
-    for summary in games:
-        try:
-            deeds[summary.id] = decode(kept[summary.id])
-        except (KeyError, ValueError, msgspec.DecodeError):
-            with suppress(CompanionError, RulesError):  # It was logged afterwards, or has just been deleted.
-                deeds[summary.id] = army_stats_of(journal.replay(summary.id))
-                fresh.append(summary)
+def _army_stats(journal: Journal, games: list[Summary]) -> dict[str, list[ArmyStats]]:
+    """Each game's totals, by id. They are stored when a game ends; any that an older app left out are stored now."""
+    found = journal.writer.read(Tables.army_stats)
+    for game in games:
+        if game.id in journal.writer.unsaved.games:
+            found[game.id] = army_stats_of(step.action for step in journal.record(game.id).steps)
+    missing = [game.id for game in games if game.id not in found and not game.by_hand]
+    for start in range(0, len(missing), GAMES_AT_A_TIME):
+        batch = missing[start : start + GAMES_AT_A_TIME]
+        counted = journal.writer.read(partial(_count, batch))
+        found |= {summary.id: totals for summary, totals in counted}
+        with suppress(CompanionError):  # A read-only log still has statistics.
+            journal.writer.write(partial(_store, counted))
+    return found
 
-    def keep(tables: Tables) -> None:
-        for summary in fresh:
-            tables.put_deeds(summary, msgspec.json.encode(deeds[summary.id]))
 
-    if fresh:
-        with suppress(CompanionError):
-            journal.keeper.write(keep)
-    return deeds
+def _count(game_ids: list[str], tables: Tables) -> list[tuple[Summary, list[ArmyStats]]]:
+    counted = []
+    for game_id in game_ids:
+        with suppress(CompanionError):  # Its steps are from a newer app. Its result still counts.
+            if record := tables.record(game_id):
+                counted.append((record.summary, army_stats_of(step.action for step in record.steps)))
+    return counted
+
+
+def _store(counted: list[tuple[Summary, list[ArmyStats]]], tables: Tables) -> None:
+    for summary, totals in counted:
+        tables.put_army_stats(summary, totals)

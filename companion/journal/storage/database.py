@@ -155,6 +155,9 @@ class Database:
             tables.create()
         if quarantines := self._quarantines():
             self._recover(tables, quarantines)
+        if tables.has_stale_keys():
+            with tables.transaction(writing=True):
+                tables.renew_keys()
 
     def _set_aside(self) -> None:
         with self._alone():

@@ -13,34 +13,35 @@ from companion.journal.storage.sql import Tables
 
 
 class Merged(NamedTuple):
-    """Where a game now lies, and what the store gained."""
+    """The id under which a game is now stored, and how the store changed."""
 
     game_id: str
     change: Literal["added", "updated", "unchanged"]
 
 
-def merge_game(tables: Tables, entry: GameRecord) -> Merged:
-    """Keep the longer telling of a game. If the two went different ways, keep both."""
-    incoming = entry.summary
-    stored = tables.entry(incoming.id)
+def merge_game(tables: Tables, record: GameRecord) -> Merged:
+    """Keep the longer copy of a game, or the later edit of a result. If two copies differ otherwise, keep both."""
+    incoming = record.summary
+    stored = tables.record(incoming.id)
     if stored is None:
         tables.forget_deletion(rows.DeletedRow("game", incoming.id))
-        tables.put_summary(incoming)
-        tables.add_steps(incoming.id, entry.steps, 0)
-        for name in incoming.players:
-            merge_player(tables, PlayerProfile(name, incoming.started))
+        tables.put_game(incoming, record.steps)
+        add_players_of(tables, incoming)
         return Merged(incoming.id, "added")
 
-    parting = _parting(stored, entry)
-    if parting is not None:
-        # The same parting always gives the same id, so merging twice makes no third game.
-        other_id = id_from(incoming.id.encode() + parting)
-        return merge_game(tables, replace(entry, summary=replace(incoming, id=other_id, split_from=incoming.id)))
+    is_edited = incoming.by_hand and stored.summary.by_hand and incoming.updated != stored.summary.updated
+    if not is_edited and (difference := _first_difference(stored, record)):
+        # The new id comes from the difference, so merging the same copy twice makes no third game.
+        other_id = id_from(incoming.id.encode() + difference)
+        return merge_game(tables, replace(record, summary=replace(incoming, id=other_id, split_from=incoming.id)))
 
     summary = stored.summary
-    if len(entry.steps) > len(stored.steps):
-        tables.add_steps(summary.id, entry.steps[len(stored.steps) :], len(stored.steps))
+    if len(record.steps) > len(stored.steps):
         summary = caught_up(summary, incoming)
+        tables.put_game(summary, record.steps, len(stored.steps))
+    elif is_edited and incoming.updated > summary.updated:
+        summary = with_result_of(summary, incoming)
+        add_players_of(tables, summary)
     notes = _both_notes(summary.notes, incoming.notes)
     summary = replace(summary, notes=notes, closes_series=summary.closes_series or incoming.closes_series)
     if summary == stored.summary:
@@ -49,10 +50,16 @@ def merge_game(tables: Tables, entry: GameRecord) -> Merged:
     return Merged(summary.id, "updated")
 
 
-def merge_player(tables: Tables, known: PlayerProfile) -> None:
+def add_players_of(tables: Tables, summary: Summary) -> None:
+    """Make sure that each of a game's players has a profile."""
+    for name in summary.players:
+        merge_player(tables, PlayerProfile(name, summary.started))
+
+
+def merge_player(tables: Tables, profile: PlayerProfile) -> None:
     """Add a player, or what is new about them."""
-    stored = tables.player(known.name)
-    joined = stored.joined(known) if stored else known
+    stored = tables.player(profile.name)
+    joined = stored.joined(profile) if stored else profile
     if joined != stored:
         tables.put_player(joined)
 
@@ -63,8 +70,14 @@ def caught_up(stored: Summary, further: Summary) -> Summary:
     return replace(stored, **{field: getattr(further, field) for field in progress})
 
 
-def _parting(stored: GameRecord, incoming: GameRecord) -> bytes | None:
-    """What the incoming game has where it first differs from the stored one."""
+def with_result_of(stored: Summary, other: Summary) -> Summary:
+    """The notes and marks of one summary, with everything that an edit can change from another."""
+    editable = ("game", "players", "started", "updated", "source", "winner_seat", "scores")
+    return replace(stored, **{field: getattr(other, field) for field in editable})
+
+
+def _first_difference(stored: GameRecord, incoming: GameRecord) -> bytes | None:
+    """Bytes that identify where the incoming game departs from the stored one, or None if it does not."""
     if not (stored.steps and incoming.steps):
         ours, theirs = (
             (each.game, each.started, each.winner_seat, each.scores) for each in (stored.summary, incoming.summary)

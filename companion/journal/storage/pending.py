@@ -17,15 +17,14 @@ class OpenGame:
     summary: Summary
     steps: list[LoggedAction]
     saved: int = 0  # How many of the steps are known to be on disk.
-    first_names: dict[str, str] = field(default_factory=dict)  # Each player's name when the game began.
+    starting_names: dict[str, str] = field(default_factory=dict)  # Each player's name when the game began.
 
     def save(self, tables: Tables) -> str:
         """Write what is new, and give the id that the game now has."""
         stored = tables.summary(self.summary.id)
         last = self.saved - 1
         if stored and 0 < self.saved == stored.actions and tables.steps(stored, last) == (self.steps[last],):
-            tables.add_steps(stored.id, self.steps[self.saved :], self.saved)
-            tables.put_summary(caught_up(stored, self.summary))
+            tables.put_game(caught_up(stored, self.summary), self.steps, self.saved)
             return stored.id
         summary = replace(self.summary, notes=stored.notes) if stored else self.summary
         return merge_game(tables, GameRecord(summary, tuple(self.steps))).game_id
@@ -44,8 +43,8 @@ class Unsaved:
 
     def save(self, tables: Tables) -> dict[str, str]:
         """Write it all, and give each game's id as stored. Nothing here changes, since the commit may yet fail."""
-        for known in self.players:
-            merge_player(tables, known)
+        for profile in self.players:
+            merge_player(tables, profile)
         stored_as = {game_id: game.save(tables) for game_id, game in self.games.items()}
         for game_id, changes in self.edits.items():
             if summary := tables.summary(stored_as.get(game_id, game_id)):

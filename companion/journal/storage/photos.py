@@ -4,6 +4,7 @@ import io
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from companion.errors import CompanionError
 from companion.journal.recovery.backups import SPARE_BYTES
@@ -35,6 +36,16 @@ def fitted(jpeg: bytes) -> bytes:
     except (OSError, Image.DecompressionBombError) as error:
         raise ValueError("the photo is not a whole JPEG") from error
     return jpeg
+
+
+def jpeg_of(picture: Any) -> bytes:
+    """A BGR array as a JPEG of a size to keep. It carries none of a photo's EXIF data, such as where it was taken."""
+    from PIL import Image
+
+    image, jpeg = Image.fromarray(picture[:, :, ::-1]), io.BytesIO()
+    image.thumbnail((MAX_SIDE_PX, MAX_SIDE_PX))
+    image.save(jpeg, "JPEG", quality=QUALITY)
+    return jpeg.getvalue()
 
 
 class Album:

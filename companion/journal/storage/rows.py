@@ -37,7 +37,7 @@ class StepRow(_Row, frozen=True, tag="StepRow"):
 class PlayerRow(_Row, frozen=True, tag="PlayerRow"):
     """A returning player."""
 
-    known: PlayerProfile
+    profile: PlayerProfile
 
 
 class DeletedRow(_Row, frozen=True, tag="DeletedRow"):

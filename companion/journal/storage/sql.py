@@ -1,17 +1,19 @@
 """The SQLite tables, and every statement that reads or writes them.
 
-A row's `data` is the truth. The other columns are worked out from it, for sorting and searching.
+A row's `data` holds the record itself. The other columns are derived from it, for sorting and searching: `party` is
+the set of players, `words` the text that a search looks in, and `deeds` a finished game's ArmyStats.
 """
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
 
 from companion.journal.names import party_of, searchable
 from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary
+from companion.journal.stats.army_stats import ArmyStats, army_stats_of
 from companion.journal.storage import rows
 from companion.journal.storage.rows import DamageError, DeletedRow, GameRow, PlayerRow, StepRow
 from companion.rules import spelling
@@ -36,6 +38,7 @@ SCHEMA = (
 )
 
 _step_decoder = msgspec.json.Decoder(LoggedAction)
+_army_stats_decoder = msgspec.json.Decoder(list[ArmyStats])
 
 
 def decode_step(data: msgspec.Raw) -> LoggedAction:
@@ -47,8 +50,8 @@ def decode_step(data: msgspec.Raw) -> LoggedAction:
 
 
 def words_of(summary: Summary) -> str:
-    """All that a search for a game can match."""
-    started = summary.started.astimezone()
+    """The text in which a search for this game looks."""
+    started = summary.local_start
     status = summary.winner if summary.winner_seat is None else ""
     parts = (summary.id, TITLES[summary.game], summary.game, f"{started:%Y-%m-%d %B %A}", *summary.players)
     return searchable("\n".join((*parts, "unfinished" if status is None else status, summary.notes)))
@@ -68,7 +71,7 @@ class Tables:
 
     @contextmanager
     def transaction(self, writing: bool) -> Iterator[None]:
-        """All or nothing, and one steady view however other copies of the app write meanwhile."""
+        """A transaction. Reads inside it do not see what other copies of the app write meanwhile."""
         self._run("BEGIN IMMEDIATE" if writing else "BEGIN")
         try:
             yield
@@ -77,7 +80,7 @@ class Tables:
             self.connection.rollback()
 
     def create(self) -> None:
-        """Lay out an empty store, unless another copy of the app just did."""
+        """Create the tables in an empty store, unless another copy of the app just did."""
         with self.transaction(writing=True):
             if not self._run("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in SCHEMA:
@@ -87,8 +90,8 @@ class Tables:
         """One game's summary."""
         return next(iter(self._summaries("WHERE id = ?", game_id)), None)
 
-    def expected(self, game_id: str) -> list[Summary]:
-        """The summary of a game that should be here. If it is not, that may be the index's fault."""
+    def summary_checking_index(self, game_id: str) -> list[Summary]:
+        """A game's summary, in a list of one or none. Raises DamageError if only the index lacks it."""
         found = self._summaries("WHERE id = ?", game_id)
         if not found and self._summaries("NOT INDEXED WHERE id = ?", game_id):
             raise DamageError("the index has lost a game")
@@ -117,15 +120,15 @@ class Tables:
             raise DamageError("a game lacks some of its steps")
         return tuple(decode_step(row.step) for row in found)
 
-    def entry(self, game_id: str) -> GameRecord | None:
-        """A whole game, but for its photos."""
+    def record(self, game_id: str) -> GameRecord | None:
+        """A game's summary and steps, without its photos."""
         summary = self.summary(game_id)
         return GameRecord(summary, self.steps(summary)) if summary else None
 
     def put_summary(self, summary: Summary) -> None:
         """Add or replace a game's summary."""
         self._run(
-            "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, NULL, ?)",
+            "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, (SELECT deeds FROM games WHERE id = ?), ?)",
             (
                 summary.id,
                 summary.started.timestamp(),
@@ -133,15 +136,20 @@ class Tables:
                 is_resumable(summary),
                 party_of(summary.players),
                 words_of(summary),
+                summary.id,
                 rows.encode_with_crc(GameRow(summary)),
             ),
         )
 
-    def add_steps(self, game_id: str, steps: Sequence[LoggedAction], start: int) -> None:
-        """Add steps, of which the first has the number `start`."""
-        for number, step in enumerate(steps, start):
-            data = rows.encode_with_crc(StepRow(game_id, number, msgspec.Raw(rows.encode(step))))
-            self._run("INSERT INTO steps VALUES (?, ?, ?)", (game_id, number, data))
+    def put_game(self, summary: Summary, steps: Sequence[LoggedAction], already_stored: int = 0) -> None:
+        """Add or extend a game. `steps` are all of its steps, of which the first few may be stored already."""
+        self.put_summary(summary)
+        for number, step in enumerate(steps[already_stored:], already_stored):
+            data = rows.encode_with_crc(StepRow(summary.id, number, msgspec.Raw(rows.encode(step))))
+            self._run("INSERT INTO steps VALUES (?, ?, ?)", (summary.id, number, data))
+        self.put_army_stats(
+            summary, army_stats_of(step.action for step in steps) if summary.finished and steps else None
+        )
 
     def delete(self, game_id: str) -> None:
         """Remove a game."""
@@ -154,38 +162,57 @@ class Tables:
         self._put_fact(f"deleted {row.kind}", row.key, row)
 
     def forget_deletion(self, row: DeletedRow) -> None:
-        """Note that something is wanted after all."""
+        """Undo `note_deletion`, for something that has been added again."""
         self._run("DELETE FROM facts WHERE kind = ? AND key = ?", (f"deleted {row.kind}", row.key))
 
-    def deeds(self) -> dict[str, bytes]:
-        """The figures that the statistics have worked out, by game. A change to a game drops its figures."""
-        return dict(self._run("SELECT id, CAST(deeds AS BLOB) FROM games WHERE deeds IS NOT NULL"))
+    def army_stats(self) -> dict[str, list[ArmyStats]]:
+        """The stored totals of finished games, by id. Garbled ones are left out, to be counted again."""
+        found = {}
+        for game_id, data in self._run("SELECT id, CAST(deeds AS BLOB) FROM games WHERE deeds IS NOT NULL"):
+            with suppress(ValueError, msgspec.DecodeError):
+                found[game_id] = _army_stats_decoder.decode(data)
+        return found
 
-    def put_deeds(self, summary: Summary, deeds: bytes) -> None:
-        """Keep a game's figures, unless it has changed since they were worked out."""
+    def put_army_stats(self, summary: Summary, totals: list[ArmyStats] | None) -> None:
+        """Store or drop a game's totals, unless the stored game is no longer this one."""
         self._run(
             "UPDATE games SET deeds = ? WHERE id = ? AND data = ?",
-            (deeds, summary.id, rows.encode_with_crc(GameRow(summary))),
+            (None if totals is None else rows.encode(totals), summary.id, rows.encode_with_crc(GameRow(summary))),
         )
 
     def players(self) -> list[PlayerProfile]:
         """Every returning player."""
-        return [row.known for row in self._rows(PlayerRow, "SELECT data FROM facts WHERE kind = 'player'")]
+        return [row.profile for row in self._rows(PlayerRow, "SELECT data FROM facts WHERE kind = 'player'")]
 
     def player(self, name: str) -> PlayerProfile | None:
         """The player of this name."""
         found = self._rows(PlayerRow, "SELECT data FROM facts WHERE kind = 'player' AND key = ?", spelling.key(name))
-        return found[0].known if found else None
+        return found[0].profile if found else None
 
-    def put_player(self, known: PlayerProfile) -> None:
+    def put_player(self, profile: PlayerProfile) -> None:
         """Add or replace a player."""
-        self.forget_deletion(DeletedRow("player", spelling.key(known.name)))
-        self._put_fact("player", spelling.key(known.name), PlayerRow(known))
+        self.forget_deletion(DeletedRow("player", spelling.key(profile.name)))
+        self._put_fact("player", spelling.key(profile.name), PlayerRow(profile))
 
     def drop_player(self, name: str) -> None:
         """Remove a name that is no longer used."""
         self._run("DELETE FROM facts WHERE kind = 'player' AND key = ?", (spelling.key(name),))
         self.note_deletion(DeletedRow("player", spelling.key(name)))
+
+    def has_stale_keys(self) -> bool:
+        """Whether a player is filed under another key than `spelling.key` gives, as older apps filed O’Neil."""
+        keys = self._run("SELECT key FROM facts WHERE kind = 'player'").fetchall()
+        return any(isinstance(key, str) and key != spelling.key(key) for (key,) in keys)
+
+    def renew_keys(self) -> None:
+        """File every player and game under today's keys. Players who now share a key become one."""
+        profiles = self.players()
+        self._run("DELETE FROM facts WHERE kind = 'player'")
+        for profile in sorted(profiles, key=lambda profile: profile.seen):
+            twin = self.player(profile.name)
+            self.put_player(twin.joined(profile) if twin else profile)
+        for summary in self._summaries(""):
+            self._run("UPDATE games SET party = ? WHERE id = ?", (party_of(summary.players), summary.id))
 
     def check(self) -> None:
         """Read every row, and raise DamageError if one has changed."""

@@ -28,7 +28,7 @@ class RetryingWriter:
 
     def __init__(self, folder: Path) -> None:
         self.lock = threading.RLock()
-        self.vault = Database(folder)
+        self.database = Database(folder)
         self.unsaved = Unsaved()
         self.failure: CompanionError | None = None  # Why `unsaved` is not empty.
         self.unreadable: UnwritableError | None = None  # Why the last `try_read` lacked what is stored.
@@ -39,14 +39,14 @@ class RetryingWriter:
     def read(self, work: Callable[[Tables], T]) -> T:
         """Read the store. The caller lays `unsaved` over the answer."""
         with self.lock:
-            return self.vault.read(work)
+            return self.database.read(work)
 
     def try_read(self, work: Callable[[Tables], T]) -> T | None:
         """For the reads that play needs: if the store cannot be opened, set `unreadable` and give None."""
         with self.lock:
             try:
                 self.unreadable = None
-                return self.vault.read(work)
+                return self.database.read(work)
             except UnwritableError as error:
                 self.unreadable = error
                 return None
@@ -55,7 +55,7 @@ class RetryingWriter:
         """Make a change that cannot wait in memory: all of it, or none of it and UnwritableError."""
         with self.lock:
             self._save()
-            return self.vault.write(work)
+            return self.database.write(work)
 
     def save(self) -> None:
         """Write what is unsaved. If that fails, say why and try again soon."""
@@ -71,14 +71,14 @@ class RetryingWriter:
         self.write(lambda _: None)
         try:
             try:
-                return make_backup(self.vault.path)
+                return make_backup(self.database.path)
             except FAILURES as error:
                 if not is_damage(error):
                     raise
                 self._repair()
-                return make_backup(self.vault.path)
+                return make_backup(self.database.path)
         except FAILURES as error:
-            raise UnwritableError(self.vault.folder, error) from error
+            raise UnwritableError(self.database.folder, error) from error
 
     def back_up_soon(self) -> None:
         """Make a backup on another thread, unless there is a fresh one."""
@@ -98,17 +98,17 @@ class RetryingWriter:
         if self._backing_up:
             self._backing_up.join()
         with self.lock:
-            self.vault.close()
+            self.database.close()
 
     def _save(self, wait_s: float | None = None) -> None:
         if not self.unsaved:
             return
-        for game_id, stored_id in self.vault.write(self.unsaved.save, wait_s).items():
+        for game_id, stored_id in self.database.write(self.unsaved.save, wait_s).items():
             game = self.unsaved.games[game_id]
             game.saved = len(game.steps)
             if stored_id != game_id:
                 game.summary = replace(game.summary, id=stored_id, split_from=game_id)
-                self.vault.notice = "This game also went on in another copy of the app. The log keeps both."
+                self.database.notice = "This game also went on in another copy of the app. The log keeps both."
         self.unsaved, self.failure = Unsaved(), None
 
     def _try_later(self) -> None:
@@ -121,16 +121,16 @@ class RetryingWriter:
 
     def _repair(self) -> None:
         with self.lock:
-            self.vault.suspect = True
-            self.vault.write(lambda _: None)
+            self.database.suspect = True
+            self.database.write(lambda _: None)
 
     def _back_up_if_due(self) -> None:
-        folder = self.vault.folder
+        folder = self.database.folder
         if any(timedelta(0) <= now() - backup.made < BACKUP_SPACING for backup in list_backups(folder)):
             return
         try:
             self.back_up()
         except CompanionError as error:
-            self.vault.notice = f"No backup was made. {error}"
+            self.database.notice = f"No backup was made. {error}"
         else:
             thin_out(folder)

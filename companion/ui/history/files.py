@@ -73,7 +73,7 @@ class FilesScreen(Screen):
             self.refresh()
             toast("The log is backed up.")
 
-        self.app.in_background(self.app.journal.keeper.back_up, done)
+        self.app.in_background(self.app.journal.writer.back_up, done)
 
     def _choose_backup(self) -> None:
         FileChooser("Restore from a file", lambda path: self._ask_to_restore(path, path.name), (".sqlite",)).open()

@@ -2,30 +2,34 @@
 
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
-from companion.journal import Summary, day, details, result, who
+from companion.journal import Summary, day, details, photo_of, result, set_photo, who
 from companion.rules import State
 from companion.rules.errors import RulesError
 from companion.rules.options import TITLES
 from companion.ui import theme
 from companion.ui.history import sharing
 from companion.ui.history.parts import ICON_DP, aside, clipped, result_sign, trouble_card
+from companion.ui.history.photos import pixels_of
 from companion.ui.screen import Screen
 from companion.ui.shell import Shell
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Button, Tappable
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.entry import ask_text
+from companion.ui.widgets.files import FileChooser
 from companion.ui.widgets.layout import Card, Column, Flow, Row
-from companion.ui.widgets.pictures import Icon
+from companion.ui.widgets.pictures import Icon, Picture
 from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Text
 
 LONGEST_NOTE = 500  # Characters that are shown or typed at a time.
 MOST_NOTES = 40
+PHOTO_ENDINGS = (".jpg", ".jpeg", ".png", ".heic", ".webp")
 
 
 class GameScreen(Screen):
@@ -37,30 +41,61 @@ class GameScreen(Screen):
             with suppress(CompanionError, RulesError):  # A game that cannot be replayed can still be deleted.
                 self._ending = app.journal.replay(game_id).state
 
+    def enter(self) -> None:
+        if (game := self.app.journal.summary(self._game.id)) != self._game:  # It has been corrected.
+            self._game = game
+            self.refresh()
+
     def build(self) -> Widget:
         game = self._game
+        photo = photo_of(self.app.journal, game.id) if game.by_hand else None
         about = Card(
             Text(clipped(who(game), 200), "heading"),
             Row(Icon(*result_sign(game), ICON_DP), Text(clipped(result(game), 100), "title", theme.ACCENT)),
             aside(clipped(details(game), 400)),
             folded=True,
         )
-        title = f"{TITLES[game.game]}, {day(game.started)}"
+        title = f"{TITLES[game.game]}, {day(game.local_start)}"
         trouble = trouble_card(self.app.journal, self.refresh)
-        panel = Scroll(trouble, about, self._actions(game), self._notes(), gap=14)
-        return self.page(title, self.split(TableView(self._ending), panel, 0.42) if self._ending else panel)
+        panel = Scroll(trouble, about, self._actions(game, bool(photo)), self._notes(), gap=14)
+        view = TableView(self._ending) if self._ending else Picture(pixels_of(photo)) if photo else None
+        return self.page(title, self.split(view, panel, 0.42) if view else panel)
 
-    def _actions(self, game: Summary) -> Widget:
+    def _actions(self, game: Summary, has_photo: bool) -> Widget:
         app = self.app
         return Flow(
             None if game.finished else Button("Play on", self._play_on, "good", "play"),
-            None if game.by_hand else Button("Replay", self._replay, "primary", "clock"),
+            *(self._corrections(has_photo) if game.by_hand else [Button("Replay", self._replay, "primary", "clock")]),
             Button("Battle report", partial(sharing.save_game, app, game, "html"), icon="book"),
             Button("Export", partial(sharing.choose_format, app, game), icon="save"),
             Button("Send to BG Stats", partial(sharing.show_qr, app, game), icon="camera") if game.finished else None,
             Button("Delete", self._ask_to_delete, "danger", "bin"),
             cell=240,
         )
+
+    def _corrections(self, has_photo: bool) -> list[Button]:
+        def choose_photo() -> None:
+            FileChooser("Choose a photo", self._set_photo, PHOTO_ENDINGS).open()
+
+        return [
+            Button("Correct it", self._correct, "primary", "pencil"),
+            Button("Remove the photo", partial(self._set_photo, None), icon="bin")
+            if has_photo
+            else Button("Add a photo", choose_photo, icon="plus"),
+        ]
+
+    def _correct(self) -> None:
+        from companion.ui.history.manual_entry import AfterwardsScreen
+
+        self.app.open(AfterwardsScreen(self.app, self._game))
+
+    def _set_photo(self, path: Path | None) -> None:
+        def store() -> None:
+            from companion.vision import read_picture
+
+            set_photo(self.app.journal, self._game.id, read_picture(path) if path else None)
+
+        self.app.in_background(store, lambda _: self.refresh())
 
     def _notes(self) -> Widget:
         lines = self._game.notes.splitlines()
@@ -106,7 +141,7 @@ class GameScreen(Screen):
 
     def _ask_to_delete(self) -> None:
         game = self._game
-        warning = f"{clipped(who(game), 100)}, {day(game.started)}, will go, with its photos."
+        warning = f"{clipped(who(game), 100)}, {day(game.local_start)}, will go, with its photos."
         dialog = Dialog("Delete this game?", Text(warning))
         dialog.footer.show(dialog.button("Keep it", tone="primary"), dialog.button("Delete it", self._delete, "danger"))
         dialog.open()

@@ -1,4 +1,4 @@
-"""Logging a game that was played without the app. The last game's players are ready, so it is often two taps."""
+"""Logging a game that was played without the app, or correcting one."""
 
 from datetime import date, timedelta
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
-from companion.journal import SCORED_GAMES, log_game, read_day
+from companion.journal import SCORED_GAMES, Summary, edit_game, log_game, read_day
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.spelling import key
@@ -27,23 +27,31 @@ DRAW = ""  # No player's name.
 
 
 class AfterwardsScreen(Screen):
-    def __init__(self, app: Shell) -> None:
+    """A new game starts with the last one's players, so that a rematch takes two taps."""
+
+    def __init__(self, app: Shell, editing: Summary | None = None) -> None:
         super().__init__(app)
-        last = next(iter(app.journal.games(limit=1)), None)
+        self._editing = editing
+        last = editing or next(iter(app.journal.games(limit=1)), None)
         self._game: GameName = last.game if last else "indignity"
         self._players = list(last.players) if last else []
         self._offered = {key(name): name for name in self._players}
-        for known in app.journal.players()[:OFFERED_PLAYERS]:
-            self._offered.setdefault(key(known.name), known.name)
+        for profile in app.journal.players()[:OFFERED_PLAYERS]:
+            self._offered.setdefault(key(profile.name), profile.name)
         self._winner: str | None = None
         self._points: dict[str, float] = {}
         self._day = date.today()
+        if editing:
+            self._winner = DRAW if editing.winner_seat is None else editing.winner
+            self._points = dict(zip(editing.players, editing.scores, strict=False))
+            self._day = editing.local_start.date()
 
     def build(self) -> Widget:
         self._panes = (Scroll(gap=16), Scroll(gap=16)) if self.app.landscape else (Scroll(gap=16),) * 2
         self._foot = Column()
         self._fill()
-        return self.page("Log a game", self.split(*self._panes) if self.app.landscape else self._panes[0], self._foot)
+        title = "Correct this game" if self._editing else "Log a game"
+        return self.page(title, self.split(*self._panes) if self.app.landscape else self._panes[0], self._foot)
 
     def _fill(self) -> None:
         first = [self._ask("Which game?", Choice(TITLES, self._game, self._set_game, cell=200)), self._who()]
@@ -58,7 +66,7 @@ class AfterwardsScreen(Screen):
             wanted = f"Choose {seats[0]} to {seats[-1]} players"
         else:
             wanted = "" if self._winner in (*self._players, DRAW) else "Choose who won"
-        self._foot.show(Button(wanted, disabled=True) if wanted else Button("Save", self._log, "primary", "save"))
+        self._foot.show(Button(wanted, disabled=True) if wanted else Button("Save", self._save, "primary", "save"))
 
     def _ask(self, question: str, answer: Widget) -> Widget:
         return Column(Text(question, "heading"), answer, gap=6)
@@ -130,7 +138,11 @@ class AfterwardsScreen(Screen):
         except CompanionError as error:
             toast(str(error), bad=True)
 
-    def _log(self) -> None:
+    def _save(self) -> None:
         scores = [self._points.get(name, 0) for name in self._players] if self._game in SCORED_GAMES else []
-        game_id = log_game(self.app.journal, self._game, self._players, self._winner or None, scores, self._day)
-        self.app.swap(GameScreen(self.app, game_id))
+        result = (self._game, self._players, self._winner or None, scores, self._day)
+        if self._editing:
+            edit_game(self.app.journal, self._editing.id, *result)
+            self.app.back()
+        else:
+            self.app.swap(GameScreen(self.app, log_game(self.app.journal, *result)))

@@ -23,7 +23,7 @@ class GameRow(Tappable):
         super().__init__(on_tap=on_tap, name=f"Game {game.id}", tall=(2 * theme.sp(LINE_DP) + dp(PAD_DP)) / dp(1))
         self._sign = result_sign(game)
         outcome = clipped(result(game), 30)
-        self.lines = (who(game), f"{outcome} • {TITLES[game.game]} • {day(game.started)}")
+        self.lines = (who(game), f"{outcome} • {TITLES[game.game]} • {day(game.local_start)}")
         self._labels: list[CoreLabel] = []
         self._draw_soon = Clock.create_trigger(self._draw, -1)
         self.bind(pos=self._draw_soon, size=self._draw_soon)

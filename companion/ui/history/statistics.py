@@ -125,7 +125,7 @@ class StatisticsScreen(Screen):
             Text(f"{short(name)}: {counted(points, 'point')}, {counted(series.wins[name], 'win')}", "label", colour)
             for (name, points), colour in zip(series.points.items(), COLOURS, strict=False)
         ]
-        ends = (day(series.games[0].started), counted(len(series.games), "game"))
+        ends = (day(series.games[0].local_start), counted(len(series.games), "game"))
         return Card(*standings, LineChart(curves, ends), Button("New series", ask_first))
 
     def _wins(self, figures: _Figures) -> list[Callable[[], Widget]]:

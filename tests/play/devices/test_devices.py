@@ -114,7 +114,7 @@ def test_a_skirmish_round_with_the_real_firmware(tmp_path, journal, devices, clo
         strip_says("bbb bbrr")
         assert session.state.round == 2
     assert journal.replay(session.game_id).state == session.state
-    origins = [step.dice_from for step in journal.entry(session.game_id).steps if step.dice_from]
+    origins = [step.dice_from for step in journal.record(session.game_id).steps if step.dice_from]
     assert origins == [f"Companion board on {board.path}"] * 3
 
 

@@ -214,3 +214,27 @@ def test_an_unfinished_game_is_offered_for_resuming(ui, journal):
     game_id, game = logged(journal, commands=TO_THE_END[:2])
     visit(ui, game_id, "Play on")
     assert ui.table.state.figures == game.state.figures
+
+
+def test_a_logged_game_is_corrected_and_the_mistyped_player_forgotten(ui, journal, documents):
+    log_game(journal, "dizzy", ["Ann", "Cy"], None, day=date(2020, 1, 1))
+    game_id = log_game(journal, "indignity", ["Anne", "Bob"], "Anne", [9, 4], date(2020, 1, 5))
+    (documents / "us.jpg").write_bytes(jpeg())
+    visit(ui, game_id, "Add a photo", "us.jpg")
+    assert ui.widgets(Picture)
+    ui.check("logged-game")
+    for target in ("Correct it", "Anne", "Ann", "Bob won", "A day later"):
+        ui.tap(target)
+    ui.check("correcting")
+    ui.tap("Save")
+    game = journal.summary(game_id)
+    assert (game.players, game.scores, game.local_start.date()) == (("Bob", "Ann"), (4, 0), date(2020, 1, 6))
+    assert ui.sees("Bob won")
+    ui.tap("Remove the photo")
+    assert not ui.widgets(Picture)
+    visit(ui, "Players")
+    assert [name for name in ui.buttons() if name.startswith("Forget")] == ["Forget Anne"]
+    ui.check("forgetting")
+    ui.tap("Forget Anne")
+    ui.tap("Yes, forget them")
+    assert journal.player("Anne") is None
