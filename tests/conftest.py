@@ -27,6 +27,14 @@ def data_home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def spoken(monkeypatch):
+    """All that the voice says in this process. No sound is made."""
+    said = []
+    monkeypatch.setattr("companion.play.voice.voice.SystemSpeaker.start", lambda _, text: said.append(text))
+    return said
+
+
 @pytest.fixture(scope="session")
 def fixtures():
     return ROOT / "fixtures"

@@ -13,6 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.journal import Journal
+from companion.play.call_details import with_details
 from companion.play.disputes import Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
@@ -63,6 +64,8 @@ class Session:
         self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
         self._disputes = Disputes()
         self._reader = self._new_reader()
+        self._detailed: dict[Call, Call] = {}
+        self._acknowledged = False
         self._turn_began_version = 0
         self._camera_passed_turn_s = -math.inf
         self.snapshot = Snapshot(copy.copy(game))
@@ -204,6 +207,14 @@ class Session:
 
         self._change(answer)
 
+    def acknowledge(self, notice: str | None = None) -> None:
+        """Have the outputs confirm that a card or a button was heard."""
+
+        def acknowledge() -> None:
+            self._acknowledged, self._disputes.notice = True, notice
+
+        self._change(acknowledge)
+
     def observe(self, sighting: Sighting) -> None:
         """Read a settled table of figures."""
         self._observe(lambda: self._reader.read(sighting) if isinstance(self._reader, FigureReader) else None)
@@ -293,11 +304,16 @@ class Session:
     def _publish(self) -> None:
         recorder, before = self._recorder, self.snapshot
         fresh, (new_calls, notice) = recorder.take_fresh(), self._disputes.take_news()
+        self._detailed = {
+            call: self._detailed.get(call) or with_details(recorder.state, call)
+            for call in self._disputes.calls.values()
+        }
+        called = {call.figure: call.ghost for call in self._detailed.values() if call.ghost.furthest}
         self.snapshot = Snapshot(
             game=copy.copy(recorder.game) if fresh else before.game,
-            calls=tuple(self._disputes.calls.values()),
+            calls=tuple(self._detailed.values()),
             questions=self._disputes.questions,
-            ghosts=self._reader.ghosts(),
+            ghosts=tuple(called.get(ghost.figure, ghost) for ghost in self._reader.ghosts()),
             awaited=recorder.awaited,
             pending_dice=tuple(face for face, _ in recorder.pending_dice),
             can_undo=recorder.can_undo,
@@ -306,7 +322,9 @@ class Session:
         if _turn(self.state) != _turn(before.state):
             self._turn_began_version = self.snapshot.version
         actions, states = tuple(action for _, action in fresh), tuple(state for state, _ in fresh)
-        update = SessionUpdate(before.state, self.snapshot, actions, states, new_calls, notice)
+        new_calls = tuple(self._detailed.get(call, call) for call in new_calls)
+        acknowledged, self._acknowledged = self._acknowledged, False
+        update = SessionUpdate(before.state, self.snapshot, actions, states, new_calls, notice, acknowledged)
         for listener in list(self._listeners.values()):
             try:
                 listener(update)

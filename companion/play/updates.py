@@ -1,5 +1,6 @@
 """What a game in progress tells its listeners, and what it asks of the players."""
 
+import re
 from dataclasses import dataclass
 
 from companion.rules import Action, Facing, Game, Point, State
@@ -15,6 +16,7 @@ class Ghost:
     square: str | None = None
     facing: Facing | None = None
     seen_at: Point | None = None  # Where the camera has it.
+    furthest: Point | None = None  # After a move too far: the furthest legal spot on its line.
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Call:
     why: str
     ghost: Ghost
     remedy: tuple[Command, ...]  # What overruling it carries out.
+    detail: str = ""  # The measurement in millimetres, for those who ask.
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,20 @@ class Question:
     text: str
     answers: tuple[str, ...]
     figure: str | None = None
+
+    @property
+    def yes(self) -> int:
+        """The answer that a yes gives: the one that begins so, or else the first that is not the no."""
+        others = [n for n in range(len(self.answers)) if n not in self._beginning("no")]
+        return [*self._beginning("yes"), *others, 0][0]
+
+    @property
+    def no(self) -> int | None:
+        """The answer that a no gives: the one that begins so, or else the first that is not the yes."""
+        return next((n for n in (*self._beginning("no"), *range(len(self.answers))) if n != self.yes), None)
+
+    def _beginning(self, word: str) -> list[int]:
+        return [n for n, answer in enumerate(self.answers) if re.match(rf"{word}\b", answer, re.IGNORECASE)]
 
 
 @dataclass(frozen=True)
@@ -79,6 +96,7 @@ class SessionUpdate:
     states: tuple[State, ...] = ()  # The state before each of the actions.
     new_calls: tuple[Call, ...] = ()
     notice: str | None = None
+    acknowledged: bool = False  # A card or a button was heard, which a sound should confirm.
 
     @property
     def state(self) -> State:

@@ -41,6 +41,20 @@ def counted(count: float, one: str, many: str = "") -> str:
     return f"{count:g} {one if count == 1 else many or one + 's'}"
 
 
+def spoken_fingers(fingers: float) -> str:
+    """A length as players say it: to a quarter of a finger below one, and to a half above.
+
+    >>> [spoken_fingers(n) for n in (0.1, 0.47, 1.1, 1.4, 2.6)]
+    ['a fingertip', 'half a finger', 'a finger', 'a finger and a half', '2 and a half fingers']
+    """
+    halves = round(fingers * 2)
+    if fingers < 0.875:
+        return ("a fingertip", "a quarter of a finger", "half a finger", "most of a finger")[round(fingers * 4)]
+    if halves < 4:
+        return "a finger and a half" if halves == 3 else "a finger"
+    return f"{halves // 2}{' and a half' * (halves % 2)} fingers"
+
+
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Words joined as in a sentence."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -17,6 +17,7 @@ from kivy.metrics import Metrics
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
+from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
 from companion.ui import gc_tuning, keys, sounds, theme
 from companion.ui.error_handler import explain
 from companion.ui.screen import Screen
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from companion.play.camera.service import CameraService
     from companion.play.devices.devices import Devices
     from companion.play.session import Session
+    from companion.play.voice.voice import Voice
     from companion.rules import Setup
 
 T = TypeVar("T")
@@ -88,6 +90,12 @@ class Shell(Sheet):
 
         return Devices()
 
+    @cached_property
+    def voice(self) -> Voice:
+        from companion.play.voice.voice import Voice
+
+        return Voice(self.settings.spoken)
+
     @property
     def app_rolls(self) -> bool:
         """Whether the app rolls: not if the players prefer real dice, or have plugged one in."""
@@ -133,6 +141,9 @@ class Shell(Sheet):
         session.app_rolls = self.app_rolls
         self.devices.attach(session)
         self._restack([self._make("home"), self._make("play")])
+        self.voice.follow(session, paper=lambda: self.camera is not None)
+        if self.voice.is_missing and self.voice.level != "off" and self.camera:
+            toast(f"{NO_VOICE} {GET_A_VOICE}")
 
     def watch(self) -> None:
         """Have the camera referee the game in progress, unless it is doing so already."""
@@ -152,6 +163,9 @@ class Shell(Sheet):
         """Apply the changes now, and keep them for next time."""
         self.settings = replace(self.settings, **changes)
         self.set_camera(self.camera)
+        if changes.keys() & {"sound", "voice"}:
+            self.voice.level = self.settings.spoken
+            self.voice.hush()
         if "text_size" in changes:
             self._refit_soon()
         try:
@@ -210,7 +224,7 @@ class Shell(Sheet):
         self._restack([])
         if self.camera:
             self.camera.stop()
-        for name in ("devices", "journal"):
+        for name in ("voice", "devices", "journal"):
             if name in self.__dict__:
                 getattr(self, name).close()
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-Cue = Literal["good", "bad", "turn", "hit", "win"]
+Cue = Literal["good", "bad", "turn", "hit", "win", "card"]
 
 RATE_HZ = 22_050
 LOUDNESS = 0.35
@@ -18,6 +18,7 @@ _TUNES: dict[Cue, tuple[float, float, tuple[int, ...]]] = {
     "bad": (0.16, 8, (-10, -16)),
     "turn": (0.11, 9, (3, 7, 10)),
     "hit": (0.02, 26, (-14, -21, -8)),
+    "card": (0.05, 22, (15, 19, 22)),
     "win": (0.13, 6, (3, 3, 7, 10, 7, 15)),
 }
 

@@ -9,6 +9,7 @@ from companion.userdata.versioned import VersionedFile
 
 VERSION = 1
 TextSize = Literal["normal", "large", "huge"]
+VoiceLevel = Literal["off", "calls", "all"]
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -23,6 +24,12 @@ class Settings(msgspec.Struct, frozen=True):
     camera: str = ""  # The SOURCE last chosen; empty if none has been.
     paper: Literal["a4", "letter"] = "a4"
     quarter_turns: Annotated[int, msgspec.Meta(ge=0, le=3)] = 0  # How the view of the table is turned.
+    voice: VoiceLevel = "all"
+
+    @property
+    def spoken(self) -> VoiceLevel:
+        """What the voice says just now: muting the sound mutes it too."""
+        return self.voice if self.sound else "off"
 
 
 SETTINGS_FILE = VersionedFile("settings.json", Settings, VERSION, "Change any setting to write it afresh.")

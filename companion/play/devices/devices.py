@@ -11,6 +11,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
+from companion.play.answers import awaits_an_answer, show_card
 from companion.play.devices.lights import Scene, ShownRoll
 from companion.play.devices.settings import DeviceSettings, Remembered, load_device_settings, save_device_settings
 from companion.play.session import Session
@@ -25,7 +26,7 @@ from hardware.pixels import MAX_LEDS, MIN_LEDS, Frame, for_leds, trial_frame
 from hardware.ports import Port
 
 NOTICE_S = 5.0  # Long enough for a child to read a line.
-DOUBLE_PRESS_S = 1.0  # A second press of end-turn this soon is a slip, and would skip somebody's turn.
+DOUBLE_PRESS_S = 1.0  # A second press this soon is a slip, and would skip a turn or answer the next question.
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Devices:
         self._session: Session | None = None
         self._unlisten: Callable[[], object] | None = None
         self._notice = ("", -math.inf)
-        self._ended_turn_s = -math.inf
+        self._pressed_s = -math.inf
         self._stopped: Link | None = None
         try:
             self._settings = load_device_settings()
@@ -135,7 +136,7 @@ class Devices:
         return text if self._clock() - at_s < NOTICE_S else None
 
     def attach(self, session: Session) -> None:
-        """Show this game, and give it the rolls and the end-turn button."""
+        """Show this game, and give it the rolls and the buttons. When something is asked, roll is yes and end is no."""
         self.detach()
         self._session = session
         self._unlisten = session.listen(lambda news: self._on_news(session, news))
@@ -156,7 +157,7 @@ class Devices:
             device.port,
             device.kind,
             lambda most: for_leds(self.pixels(most), self.brightness),
-            lambda arrived: self._on_input(arrived, origin),
+            lambda arrived: self._on_input(arrived, origin, device.kind),
             device.baud,
             after=stopped,
         )
@@ -182,9 +183,13 @@ class Devices:
             if session is self._session:
                 self._scene = self._scene.after(news, self._clock(), len(news.snapshot.pending_dice))
 
-    def _on_input(self, arrived: Input, origin: str) -> None:
+    def _on_input(self, arrived: Input, origin: str, kind: Kind) -> None:
         session, now_s = self._session, self._clock()
-        if isinstance(arrived, Roll):
+        if session and kind is Kind.BOARD and awaits_an_answer(session.snapshot):
+            if now_s - self._pressed_s >= DOUBLE_PRESS_S:
+                self._pressed_s = now_s
+                show_card(session, "yes" if isinstance(arrived, Roll) else "no", "device")
+        elif isinstance(arrived, Roll):
             counted = session is not None and session.offer_roll(arrived.face, origin)
             with self._lock:
                 self._scene = replace_field(self._scene, roll=ShownRoll(arrived.face, counted, now_s))
@@ -195,12 +200,12 @@ class Devices:
             self._notice = ("The end-turn button works, but no game is being played.", now_s)
         elif awaited := session.awaited:  # The wrong button, which would throw the attack away.
             self._notice = (f"{awaited} first.", now_s)
-        elif now_s - self._ended_turn_s < DOUBLE_PRESS_S:
+        elif now_s - self._pressed_s < DOUBLE_PRESS_S:
             self._notice = ("The end-turn button was pressed twice, and counted once.", now_s)
         elif isinstance(verdict := session.play(End(), "device", session.snapshot.version), Refusal):
             self._notice = (verdict.why, now_s)
         else:
-            self._ended_turn_s = now_s
+            self._pressed_s = now_s
 
 
 def _why_unwanted(session: Session | None) -> str:

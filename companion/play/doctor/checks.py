@@ -1,6 +1,7 @@
 """Checks of everything that a game by camera needs, each problem with its cure."""
 
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from companion.journal import Journal
 from companion.play.camera.saved_table import load_table, recognise
 from companion.play.devices.settings import load_device_settings
 from companion.play.doctor.picture_checks import Finding, check_view
+from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE, voice_command
 from companion.userdata.home import home
 from companion.userdata.settings import load_settings
 from companion.vision import WANTED_PX, PictureFile, Source, cameras, open_source, steadiest
@@ -29,6 +31,7 @@ def examine(spec: str | None = None, table: Table | None = None) -> Iterator[Fin
     """Each finding as it is made. With no SOURCE, it tries the camera last chosen, or else the first."""
     yield from check_camera(spec, table)
     yield check_hand_model()
+    yield check_voice()
     yield from check_ports()
     yield check_data_folder()
 
@@ -102,6 +105,12 @@ def check_hand_model() -> Finding:
     except CalibrationError as error:
         return Finding.of_error("hand model", error)
     return Finding("hand model", "ok", "Loaded.")
+
+
+def check_voice() -> Finding:
+    if command := voice_command():
+        return Finding("voice", "ok", f"Speaks through {'Windows' if sys.platform == 'win32' else command[0]}.")
+    return Finding("voice", "warning", NO_VOICE, GET_A_VOICE)
 
 
 def check_ports() -> Iterator[Finding]:

@@ -52,10 +52,10 @@ class Draft:
             self.events.append(event)
             self.state = fold(self.state, event)
 
-    def call(self, cause: Cause, why: str, figure: Figure) -> None:
+    def call(self, cause: Cause, why: str, figure: Figure, over_mm: float = 0.0) -> None:
         """A measurement forbids the command: refuse it, unless the players have overruled that."""
         if not self.overruled:
-            refuse(why, figure.id, cause)
+            raise RefusedError(Refusal(sentence(why), cause, figure.id, over_mm))
         if not any(isinstance(event, ev.Overruled) and event.figure == figure.id for event in self.events):
             self.emit(ev.Overruled(sentence(why), figure.id))
 

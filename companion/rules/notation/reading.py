@@ -138,7 +138,9 @@ class _Reader:
         if self.game and word in VERBS:
             verdict = self.game.play(self.orders.read(word, words))
             if isinstance(verdict, Refusal):
-                raise RulesError(verdict.why + (" Add 'roll' and its number." if verdict.cause == "needs_roll" else ""))
+                cure = " Add 'roll' and its number." if verdict.cause == "needs_roll" else ""
+                detail = f" It is {verdict.over_mm:.0f} mm out." if verdict.over_mm else ""
+                raise RulesError(verdict.why + detail + cure)
         elif self.game:
             raise RulesError("The game has already started. Set everything up before 'start'.")
         elif word == "start":

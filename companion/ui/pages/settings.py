@@ -3,6 +3,7 @@
 from kivy.uix.widget import Widget
 
 from companion import __version__
+from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
 from companion.ui import theme
 from companion.ui.screen import Screen
 from companion.ui.widgets.buttons import Choice, Toggle
@@ -27,6 +28,10 @@ class SettingsScreen(Screen):
             change(sound=on)
             self.app.chime("turn")
 
+        def voice(level: str) -> None:
+            change(voice=level)
+            self.app.voice.say("Let the indignities begin!")
+
         def card(title: str, control: Widget, about: str) -> Widget:
             return Card(Text(title, "heading"), control, Text(about, "small", theme.SOFT_INK))
 
@@ -34,11 +39,14 @@ class SettingsScreen(Screen):
             {size: size.title() for size in theme.TEXT_SIZES}, settings.text_size, lambda to: change(text_size=to)
         )
         dice = Choice({True: "The app", False: "We do"}, settings.app_rolls, lambda rolls: change(app_rolls=rolls))
+        voices = Choice({"off": "Off", "calls": "Calls only", "all": "Everything"}, settings.voice, voice)
+        about_voice = f"{NO_VOICE} {GET_A_VOICE}" if self.app.voice.is_missing else "So that eyes stay on the paper."
         photos = Toggle("A photo each turn", settings.photos, lambda on: change(photos=on))
         cards = Flow(
             card("Text size", sizes, "Choose one that you can read from your chair."),
             card("Who rolls the dice?", dice, "A connected electronic die always rolls for itself."),
-            card("Noises", Toggle("Sound", settings.sound, sound), "For a good move, a bad one and a new turn."),
+            card("The voice", voices, about_voice),
+            card("Noises", Toggle("Sound", settings.sound, sound), "Off silences the voice too."),
             card("The log", photos, "Photos of the table stay on this computer."),
             cell=380,
             gap=12,

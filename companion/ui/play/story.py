@@ -33,6 +33,8 @@ def cue_for(news: SessionUpdate) -> Cue | None:
     happened = {type(event) for action in news.actions for event in action.events}
     if news.new_calls:
         return "bad"
+    if news.acknowledged:
+        return "card"
     ranked: tuple[tuple[Cue, set[type]], ...] = (
         ("win", {ev.Ended}),
         ("hit", {ev.Hurt}),

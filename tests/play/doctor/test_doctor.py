@@ -32,7 +32,7 @@ def test_a_good_table_passes_every_check(companion, pine):
     lines = {line["check"]: line for line in map(json.loads, done.stdout.splitlines())}
     assert (done.returncode, done.stderr) == (0, "")
     assert {line["status"] for line in lines.values()} == {"ok"}
-    assert len(lines) == 11
+    assert len(lines) == 12
     assert lines["frame rate"]["detail"].startswith("10 ")
 
 

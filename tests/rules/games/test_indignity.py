@@ -340,4 +340,5 @@ def test_the_record_can_be_put_right():
 def test_a_target_out_of_reach_is_short_by_the_gap_less_the_allowance():
     game = indignity("r red frog 0 0, b blue frog 305 0")
     assert reach(game.state, "r").targets["b"].short_mm == 41
-    assert refusal(game, Attack(("r",), "b")).why == "Red's frog is 41 mm short of blue's frog."
+    refused = refusal(game, Attack(("r",), "b"))
+    assert (refused.why, round(refused.over_mm)) == ("Red's frog is half a finger short of blue's frog.", 41)

@@ -13,6 +13,7 @@ from companion.rules.geometry.bodies import body, length_mm, rounded
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
+from companion.rules.spelling import spoken_fingers
 
 
 def attack(draft: Draft, command: Attack) -> None:
@@ -105,7 +106,8 @@ def _line_to(draft: Draft, lines: Lines, target: Figure) -> Line:
     name, straight = draft.name(figure), lines.body.nearest_line(other)
     if not lines.body.is_within(other, max(lines.limit_mm, TOUCH_MM + lines.slack_mm)):
         short_mm = lines.body.gap_mm(other) - costs.move_left_mm(draft.state, figure)
-        draft.call("too_far", f"{name} is {short_mm:.0f} mm short of {draft.name(target)}.", figure)
+        short = spoken_fingers(in_fingers(draft.state, figure, short_mm))
+        draft.call("too_far", f"{name} is {short} short of {draft.name(target)}.", figure, short_mm)
         return straight
     if holder := lines.held_by(target.id):
         closest = draft.name(draft.figure(holder))

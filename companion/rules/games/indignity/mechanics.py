@@ -21,7 +21,7 @@ from companion.rules.model.reducer import without_last_move
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Problem
-from companion.rules.spelling import counted, keyword
+from companion.rules.spelling import counted, keyword, spoken_fingers
 from companion.rules.start import layout
 from companion.rules.start.defaults import as_creature, known_creatures
 from companion.rules.start.deployment import army_cost
@@ -101,7 +101,8 @@ def _misplaced(setup: Setup, figure: Figure) -> str | None:
     fingers, tolerance_mm = options.number(setup, "deploy"), options.number(setup, "tolerance")
     short_mm = fingers * finger_in_use(setup, figure.player)[0] - math.hypot(*figure.at)
     if short_mm > tolerance_mm:
-        return f"must start {counted(fingers, 'finger')} from the centre. Move it back {short_mm:.0f} mm."
+        back = spoken_fingers(short_mm / finger_in_use(setup, figure.player)[0])
+        return f"must start {counted(fingers, 'finger')} from the centre. Move it back {back}."
     if math.hypot(*figure.at) > options.number(setup, "bounds") or not is_inside(setup.field, figure.at, tolerance_mm):
         return "is off the field. Move it in."
     return None

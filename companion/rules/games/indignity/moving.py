@@ -15,6 +15,7 @@ from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.reducer import without_last_move
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
+from companion.rules.spelling import spoken_fingers
 
 
 def mover(draft: Draft, figure_id: str, adjusting: bool = False, attacking: bool = False) -> Figure:
@@ -117,7 +118,8 @@ def _line_to(draft: Draft, lines: Lines, to: Point, outline_mm: tuple[Point, ...
     figure, straight = lines.figure, (lines.body.at, to)
     if length_mm(straight) > lines.limit_mm:
         over_mm = length_mm(straight) - costs.move_left_mm(draft.state, figure)
-        draft.call("too_far", f"That is {over_mm:.0f} mm too far for {draft.name(figure)}.", figure)
+        over = spoken_fingers(in_fingers(draft.state, figure, over_mm))
+        draft.call("too_far", f"That is {over} too far for {draft.name(figure)}.", figure, over_mm)
         return straight
     if zones := lines.zones_over(body(figure, to, outline_mm)):
         guard = draft.name(draft.figure(min(zones, key=zones.__getitem__)))

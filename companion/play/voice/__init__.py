@@ -1,0 +1,1 @@
+"""The voice: what to say (`script`), when (`voice`), and through what (`speaker`)."""

@@ -1,0 +1,90 @@
+"""What the voice says."""
+
+import pytest
+
+from companion.play.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
+from companion.rules.commands import Activate, Assign, Attack, End, Melee, Undo
+
+FIGHT = """
+figure t red tiger at 0 0 radius 30
+figure c blue crane at 200 0 radius 30
+figure f blue frog at 0 150 radius 12
+figure far blue frog at 600 0 radius 12"""
+
+
+def listen(table, paper=True):
+    """A function that gives what has been said since it was last called."""
+    script, said = Script(table.session.game_id), []
+    table.session.listen(lambda update: said.extend(line.text for line in script.lines(update, paper)))
+
+    def heard():
+        text = " ".join(said)
+        said.clear()
+        return text
+
+    return heard
+
+
+def test_a_plain_move_passes_in_silence_and_a_new_turn_does_not(start):
+    table = start(FIGHT).hands()
+    heard = listen(table)
+    table.hands(t=(-100, -60))
+    assert heard() == ""
+    turns = []
+    for _ in range(4):
+        table.session.play(End())
+        turns.append(heard())
+    assert ["blue" in turn.lower() for turn in turns] == [True, False, True, False]
+    assert len({turn.lower().replace("blue", "red") for turn in turns}) == 4
+
+
+@pytest.mark.parametrize(
+    ("target", "paper", "words"),
+    [("f", True, "Toss blue's frog!"), ("c", True, "Crumple one of red's tiger's legs."), ("f", False, "is slain")],
+)
+def test_a_blow_comes_with_its_order_if_there_is_paper(start, target, paper, words):
+    table = start(FIGHT)
+    heard = listen(table, paper)
+    table.session.play(Attack(("t",), target))
+    assert words in (said := heard()) and ("Toss" in said or "Crumple" in said) == paper
+    table.session.play(Undo())
+    assert heard() == "Taken back."
+
+
+def test_a_call_is_in_fingers_and_its_end_is_marked(start):
+    table = start(FIGHT).hands()
+    heard = listen(table)
+    table.hands(t=(-200, 0))
+    assert "That is half a finger too far for red's tiger." in (said := heard()) and " mm" not in said
+    table.hands(t=(0, 0))
+    assert heard() in PHRASES["cleared"]
+
+
+def test_a_question_is_asked_once(start):
+    table = start(FIGHT).hands()
+    heard = listen(table)
+    table.hands(far=None)
+    assert table.session.question.text[1:] in heard()
+    table.hands()
+    assert heard() == ""
+
+
+def test_with_dice_it_says_who_is_next_with_how_many_actions_and_keeps_secret_dice(start):
+    table = start("figure r red at 0 0 radius 12\nfigure b blue at 26 0 radius 12", "skirmish", app_rolls=False)
+    heard, session = listen(table), table.session
+    for face in (3, 5):
+        session.offer_roll(face)
+    session.play(Assign("r", 3))
+    assert "3" not in heard()
+    session.play(Assign("b", 5))
+    assert heard().endswith(": 3 actions.")
+    session.play_all([Activate("r"), Melee("r", "b", 1)])
+    assert heard() in PHRASES["miss"]
+    session.play(Melee("r", "b", 6))
+    assert "Red wins" in heard()
+
+
+def test_it_never_says_more_than_the_limit_and_keeps_the_call():
+    call, chatter = Line("too far " * 10, Rank.CALL), Line("crumple it " * 3, Rank.ORDER)
+    assert [line.rank for line in within_limit([chatter, call, Line("Red.", Rank.TURN)])] == [Rank.CALL, Rank.TURN]
+    assert len(within_limit([Line("name " * 99)])[0].text.split()) == MOST_WORDS
