@@ -1,0 +1,141 @@
+// The tablet as screen: keep the app's picture up to date, and say when it is not.
+
+import { $, NOT_PAIRED, RETRY_MS, randomName, remember, request, sleep, stayAwake, url } from "/common.js";
+import { Outbox, sendKeys, sendTouches } from "/touch.js";
+import { Speaker } from "/speaker.js";
+import { TextBoxes } from "/typing.js";
+
+const DOWNLOAD_MS = 120000;
+const TROUBLES = {
+  403: ["Not paired", NOT_PAIRED],
+  404: ["Not sharing", "In the app on the computer, choose Use a tablet."],
+  503: ["Full house", "Too many are watching already. This page joins when one of them leaves."],
+};
+const LOST = ["Where did it go?", "Looking for the computer. Is the app open, on the same Wi-Fi? The game is safe."];
+const VEILED = ["No peeking", "Something secret is on the players' screen. It will not be long."];
+
+const client = remember("sessionStorage", "client") ?? remember("sessionStorage", "client", randomName());
+const canvas = $("picture");
+const outbox = new Outbox(client, connect);
+const boxes = new TextBoxes($("app"), canvas, outbox);
+const speaker = new Speaker(client);
+let events = null;
+let state = null; // The computer's last word, or null while there is no connection.
+let drawn = { version: 0 }; // Replaced on each connection, since a restarted app counts from 1 again.
+let sentSize = null;
+let fetching = false;
+let downloading = false;
+
+function showMessage(message, over = false) {
+  $("message").hidden = !message;
+  $("message").classList.toggle("over", over);
+  if (message) [$("headline").textContent, $("detail").textContent] = message;
+}
+
+function connect() {
+  events?.close();
+  // A page that has been watching is not given the seat just because the players' tablet fell asleep.
+  const query = { client, sit: remember("sessionStorage", "watching") !== "yes" };
+  const stream = (events = new EventSource(url("/screen/events", query)));
+  [drawn, sentSize] = [{ version: 0 }, null];
+  stream.addEventListener("state", ({ data }) => update(JSON.parse(data)));
+  stream.addEventListener("notice", ({ data }) => speaker.play(JSON.parse(data)));
+  stream.onerror = async () => {
+    stream.close();
+    state = null;
+    const { status } = await request("GET", "/screen/hello", query);
+    if (events !== stream) return;
+    if (status !== 200) showMessage(TROUBLES[status] ?? LOST, status !== 403);
+    if (status === 0 || status === 404) remember("sessionStorage", "watching", "no");
+    await sleep(RETRY_MS);
+    if (events === stream) connect();
+  };
+}
+
+function update(news) {
+  state = news;
+  remember("sessionStorage", "watching", state.seated ? "no" : "yes");
+  document.body.classList.toggle("watching", !state.seated);
+  $("watching").hidden = state.seated;
+  $("sit").hidden = !state.maySit;
+  if (!state.seated) sentSize = null;
+  if (state.veiled) showMessage(VEILED);
+  else if (drawn.version && drawn.version === state.version) showMessage(null);
+  sendSize();
+  boxes.update(state.boxes, state.stamp);
+  catchUp();
+  download();
+}
+
+function sendSize() {
+  const { width, height } = $("app").getBoundingClientRect();
+  const size = { type: "size", width, height, density: devicePixelRatio };
+  const isTheKeyboard = boxes.isTyping && width === sentSize?.width;
+  if (state?.seated && width >= 1 && height >= 1 && !isTheKeyboard && JSON.stringify(size) !== JSON.stringify(sentSize)) {
+    outbox.send((sentSize = size));
+  }
+  boxes.place();
+}
+
+// One fetch at a time: on slow Wi-Fi the pictures in between are never sent.
+async function catchUp() {
+  if (fetching) return;
+  fetching = true;
+  while (state && state.version > drawn.version) {
+    const have = drawn;
+    const { status, bytes } = await request("GET", "/screen/picture", { client, since: have.version });
+    if (status === 200) have.version = await draw(bytes).catch(() => 0);
+    else if (status === 0) connect();
+    if (status !== 200 || !have.version) await sleep(RETRY_MS / 4);
+    else if (state && !state.veiled) showMessage(null);
+  }
+  fetching = false;
+}
+
+async function draw(bytes) {
+  let at = 4 + new DataView(bytes).getUint32(0);
+  const { version, width, height, patches } = JSON.parse(new TextDecoder().decode(bytes.slice(4, at)));
+  const jpegs = patches.map((patch) => new Blob([bytes.slice(at, (at += patch.bytes))], { type: "image/jpeg" }));
+  const images = await Promise.all(jpegs.map((jpeg) => createImageBitmap(jpeg)));
+  if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+  const pen = canvas.getContext("2d", { alpha: false });
+  images.forEach((image, index) => {
+    pen.drawImage(image, patches[index].x, patches[index].y);
+    image.close();
+  });
+  boxes.place();
+  canvas.dataset.version = version;
+  return version;
+}
+
+async function download() {
+  const [number, name] = Object.entries(state?.downloads ?? {})[0] ?? [];
+  if (!number || downloading) return;
+  downloading = true;
+  const query = { client, name: number };
+  const { status, bytes } = await request("GET", "/screen/download", query, undefined, DOWNLOAD_MS);
+  if (status === 200) {
+    URL.revokeObjectURL($("save").href);
+    Object.assign($("save"), { href: URL.createObjectURL(new Blob([bytes])), download: name });
+    $("file-name").textContent = `${name} is in your downloads.`;
+    $("file").hidden = false; // With its own button, for a browser that saves only during a tap.
+    $("save").click();
+    while ((await request("DELETE", "/screen/download", query)).status === 0) await sleep(RETRY_MS);
+  }
+  await sleep(RETRY_MS);
+  downloading = false;
+  download();
+}
+
+const canPlay = () => Boolean(state?.seated);
+sendTouches($("app"), canvas, outbox, canPlay);
+sendKeys(outbox, canPlay);
+stayAwake();
+$("sit").onclick = () => request("POST", "/screen/seat", { client });
+$("saved").onclick = () => ($("file").hidden = true);
+new ResizeObserver(sendSize).observe($("app"));
+addEventListener("focusout", () => setTimeout(sendSize));
+// An idle stream is silent, so one that died while the tablet slept would look just like it.
+addEventListener("online", connect);
+document.addEventListener("visibilitychange", () => document.hidden || connect());
+connect();
