@@ -32,6 +32,7 @@ FOR_THE_APP = {
 }
 FOR_THE_TESTS = {
     "xvfb": "Xvfb",
+    "chromium": "chromium",
     "espeak-ng": "espeak-ng",
     "g++": "g++",
     "make": "make",

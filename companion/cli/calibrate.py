@@ -18,7 +18,7 @@ PATIENCE_S = 60.0  # How long a camera waits for a hand.
 PICTURES_OFF = 0.5  # A pixel may lie this far outside the picture, as a share of it. Further off, the lens is unknown.
 FITTED_TO = {"markers": "the markers", "paper": "the plain sheet", "corners": "the table's corners"}
 
-SOURCE_HELP = "A camera's number or name, a stream's URL, a video or a picture."
+SOURCE_HELP = "A camera's number or name, a stream's URL, a video, a picture, or browser for a phone."
 Paper = Annotated[str | None, typer.Option(metavar="a4|letter", help="Go by a plain sheet of this size.")]
 Ruler = Annotated[str, typer.Option(metavar="MM", help="The measured length of the kit's 200 mm ruler.")]
 

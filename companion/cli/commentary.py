@@ -26,6 +26,7 @@ def commentate(referee: Unattended, source: Source, as_json: bool, record: Path 
                     commentary.tell(settled)
                 source.next_look = 0 if recorder else referee.watcher.next_look
                 session = referee.session
+                source.playing = session is not None
                 logging = session.journal.trouble if session else None
                 commentary.mention(referee.watcher.trouble, recorder.trouble if recorder else None, logging)
                 if source.live and session and session.state.outcome:

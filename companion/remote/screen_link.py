@@ -155,6 +155,7 @@ class ScreenLink:
         return {
             "seated": is_seated,
             "maySit": viewer.may_sit,
+            "taken": self.seat_is_connected,
             "veiled": not visible,
             "version": showing.picture.version if showing.picture and visible else 0,
             "boxes": showing.boxes if is_seated and visible else (),
@@ -201,6 +202,7 @@ class ScreenLink:
         finally:
             if self._viewers.get(client) is viewer:
                 del self._viewers[client]
+                self._wake()
         return response
 
     async def _send_picture(self, call: Call) -> web.Response:
@@ -227,6 +229,8 @@ class ScreenLink:
     async def _give_seat(self, call: Call) -> web.Response:
         client = call.query(_Query).client
         if client != self.seated:
+            if self.seat_is_connected and self._showing.only_for == self.seated:
+                raise web.HTTPConflict(text="A player is choosing in secret.")
             self.seat(client)
         return json_response({})
 

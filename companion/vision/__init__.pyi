@@ -8,17 +8,19 @@ from .motion.changes import small
 from .motion.settling import Settler
 from .pipeline import Watcher
 from .sources.address import parse_address, source_name
+from .sources.browser import invite_phone
 from .sources.footage import PictureFile
 from .sources.frames import LOOKS_PER_S, Frame, Source
 from .sources.pictures import Picture, focal_px, photo_scale, read_picture, write_picture
 from .sources.recorder import Recorder
-from .sources.source import cameras, open_source, steadiest, still
+from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest, still
 from .sources.webcam import WANTED_PX, ask_permission
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
 from .types import Army, Detection, Point, Sighting, Tracked
 
 __all__ = [
+    "BROWSER",
     "KINDS",
     "LOOKS_PER_S",
     "MODEL",
@@ -50,6 +52,8 @@ __all__ = [
     "colour_warnings",
     "drawn",
     "focal_px",
+    "invite_phone",
+    "is_browser",
     "likeliest",
     "open_source",
     "parse_address",

@@ -141,11 +141,14 @@ class CameraService:
             while not self._stopping.is_set():
                 try:
                     with open_source(self.spec) as self._source:
+                        if self._stopping.is_set():  # While it opened. A phone may never send a frame.
+                            return
                         self.name, self._failure = self._source.name, None
                         for frame in self._source if self._source.live else self._replay(self._source):
                             if self._stopping.is_set():
                                 return
                             self._see(frame)
+                            self._source.playing = self._session is not None
                 except Exception as error:
                     self._fail(error)
                 self._stopping.wait(RETRY_S)

@@ -57,7 +57,7 @@ function update(news) {
   remember("sessionStorage", "watching", state.seated ? "no" : "yes");
   document.body.classList.toggle("watching", !state.seated);
   $("watching").hidden = state.seated;
-  $("sit").hidden = !state.maySit;
+  $("sit").hidden = !state.maySit || (state.veiled && state.taken);
   if (!state.seated) sentSize = null;
   if (state.veiled) showMessage(VEILED);
   else if (drawn.version && drawn.version === state.version) showMessage(null);

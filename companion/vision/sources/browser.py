@@ -31,7 +31,7 @@ class BrowserSource(Source):
     live = True
 
     def __init__(self) -> None:
-        super().__init__("The phone")
+        super().__init__("Phone")
         self.trouble = WAITING
         self._image: Picture | None = None
         self._lease = remote.open_camera()

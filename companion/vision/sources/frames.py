@@ -40,6 +40,8 @@ class Source(ABC):
         self.name = name
         self.grabbed = 0  # Frames that the camera has sent or the file has held so far, read or not.
         self.next_look = 0  # A file that is read at speed may pass over the frames before this one.
+        self.playing = False  # Set it while a game is refereed: a phone then dims, and holds its focus and exposure.
+        self.handheld = False  # The camera itself is being moved. Only a phone's page can tell.
         self.trouble: str | None = None  # While no frames come: a line that says why.
         self.on_trouble: Callable[[str | None], None] | None = None  # Told each change of `trouble`.
         self._closed = threading.Event()

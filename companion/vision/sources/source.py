@@ -1,4 +1,4 @@
-"""Opening a SOURCE: a camera's number or name, a stream's URL, a video file or a picture."""
+"""Opening a SOURCE: a camera's number or name, a stream's URL, a video file, a picture, or `browser`."""
 
 import os
 from functools import partial
@@ -18,6 +18,8 @@ from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
 
 __all__ = ["Frame", "Source", "WebcamInfo", "cameras", "open_source", "still"]
 
+BROWSER = "browser"  # A phone, by the camera page. A file of this name is ./browser.
+MOUNTING_S = 120.0  # How long a still waits for a phone to be put in its place.
 WARM_UP_S = 1.0  # A webcam's exposure and focus take about this long to come to rest.
 CHOICE_S = 0.7  # How much footage a still is chosen from.
 
@@ -25,6 +27,10 @@ CHOICE_S = 0.7  # How much footage a still is chosen from.
 def open_source(spec: str, paced: bool = False) -> Source:
     """Open any SOURCE. With `paced`, a video plays at its own speed."""
     cv2.setLogLevel(0)  # Each problem gets one line of ours on standard error, and none of OpenCV's.
+    if is_browser(spec):
+        from companion.vision.sources.browser import BrowserSource  # It brings the web server with it.
+
+        return BrowserSource()
     path = Path(os.path.expanduser(spec))  # noqa: PTH111 (Path's own raises on an unknown user.)
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on a name that is too long.)
         if address := parse_address(spec):
@@ -43,6 +49,10 @@ def open_source(spec: str, paced: bool = False) -> Source:
         return VideoFile(path, paced)
 
 
+def is_browser(spec: str) -> bool:
+    return spec.strip().lower() == BROWSER
+
+
 def still(spec: str) -> Picture:
     """One good picture of any SOURCE."""
     with open_source(spec) as source:
@@ -56,7 +66,7 @@ def steadiest(source: Source) -> Picture:
     source.on_trouble = lambda _: source.close()
     best, least, before, until = None, np.inf, None, None
     for frame in source:
-        if source.live and frame.t < WARM_UP_S:
+        if source.live and frame.t < (MOUNTING_S if source.handheld else WARM_UP_S):
             continue
         small = cv2.resize(frame.image, (160, 90), interpolation=cv2.INTER_AREA)
         change = np.inf if before is None else cv2.norm(small, before, cv2.NORM_L1)

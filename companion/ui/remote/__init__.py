@@ -1,0 +1,1 @@
+"""Phones and tablets: the pairing dialogs, and the mirror that makes a browser the screen."""
