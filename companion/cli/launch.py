@@ -23,6 +23,9 @@ def open_the_app(
     source: Annotated[str | None, typer.Option("--source", metavar="SOURCE", help=SOURCE_HELP)] = None,
     no_camera: Annotated[bool, typer.Option("--no-camera", help="Play by touch alone.")] = False,
     fullscreen: Fullscreen = False,
+    tablet: Annotated[
+        bool, typer.Option("--tablet", help="Show the app in a tablet's browser. The computer needs no display.")
+    ] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """A webcam referee for tabletop games played with origami. With no command, it opens the tablet app."""
@@ -35,7 +38,7 @@ def open_the_app(
         raise CompanionError("--source and --no-camera contradict each other. Give only one.")
     from companion.ui.app import run
 
-    run(source, no_camera, fullscreen)
+    run(source, no_camera, fullscreen, tablet=tablet)
 
 
 def demo(

@@ -52,7 +52,11 @@ class Seated(msgspec.Struct, frozen=True):
     client: str
 
 
-Input = Size | Touch | Typed | Key | Seated
+class Opened(msgspec.Struct, frozen=True):
+    """From the server: the page has been loaded again, so any finger of the old page's will never lift."""
+
+
+Input = Size | Touch | Typed | Key | Seated | Opened
 
 
 class Batch(msgspec.Struct, frozen=True):
@@ -78,7 +82,7 @@ class InputQueue:
             new = batch.inputs[max(0, expected - batch.first) :]
             if len(self._waiting) + len(new) > MOST_WAITING:
                 return False
-            self._waiting.extend(new)
+            self._waiting.extend(new if expected or not new else [Opened(), *new])
             self._expected.pop(batch.page, None)
             self._expected[batch.page] = max(expected, batch.first + len(batch.inputs))
             if len(self._expected) > REMEMBERED_PAGES:

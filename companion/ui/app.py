@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from companion.ui.environment import prepare
+from companion import remote, vision
+from companion.ui.environment import go_headless, prepare
 from companion.userdata.log import start_log
 
 if TYPE_CHECKING:
@@ -41,8 +43,10 @@ def run(
     fullscreen: bool = False,
     session: Session | None = None,
     camera: CameraService | None = None,
+    tablet: bool = False,
 ) -> None:
     """Run until the window is closed. A camera comes started; the app has it follow the session, and stops it."""
+    headless = tablet and go_headless()
     prepare(fullscreen=fullscreen)
     from kivy.base import ExceptionManager, runTouchApp
 
@@ -55,6 +59,13 @@ def run(
     shell.later(shell.later, set_window_icon, creature("crane"))
     shell.later(shell.later, shell.warm_up)  # Once a first frame is on the screen.
     try:
-        runTouchApp()
+        with ExitStack() as leases:
+            if tablet:
+                from companion.ui.remote.pairing import start_on_tablet
+
+                start_on_tablet(shell, headless)
+            if source and vision.is_browser(source):  # The phone can be paired before set-up asks for it.
+                vision.invite_phone(leases.enter_context(remote.open_camera()))
+            runTouchApp()
     finally:
         shell.close()

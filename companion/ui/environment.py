@@ -15,11 +15,18 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")))
 
 
+def go_headless() -> bool:
+    """Before `prepare`: where there is no display, draw off screen. Gives whether nobody can see the window."""
+    if not has_display():
+        os.environ["SDL_VIDEODRIVER"] = "offscreen"
+    return os.environ.get("SDL_VIDEODRIVER") == "offscreen"
+
+
 def prepare(size_px: tuple[int, int] = (1180, 700), fullscreen: bool = False) -> None:
     """Configure Kivy and open its window."""
     if "kivy.core.window" in sys.modules:
         return
-    no_window = "Cannot open a window. Run this on a desktop with OpenGL, or referee without one: companion watch"
+    no_window = "Cannot open a window. Run this on a desktop with OpenGL, or use a tablet's: companion --tablet"
     if not has_display():
         raise CompanionError(no_window)
     os.environ.update(

@@ -44,6 +44,14 @@ class Screen(BoxLayout):
         """Escape or the back button was pressed."""
         self.app.back()
 
+    @property
+    def secret(self) -> bool:
+        """Whether it is showing something that only the player who holds the screen may see."""
+        return False
+
+    def conceal(self) -> None:
+        """Another device has become the screen: put the secret away."""
+
     def key(self, name: str) -> bool:
         """Take a key press, such as "e", "left" or "ctrl+z", and say whether it meant anything."""
         return False

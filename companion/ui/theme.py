@@ -48,7 +48,7 @@ GAP_DP = 8
 MARGIN_DP = 14
 TEXT_SIZES = {"normal": 1.0, "large": 1.17, "huge": 1.35}
 _FONT_DP: dict[Style, int] = {"small": 17, "body": 19, "label": 19, "heading": 23, "title": 29, "banner": 46}
-_LEAST_WINDOW_DP = (1024, 600)
+LEAST_WINDOW_DP = (1024, 600)
 _ROOMY_WINDOW_DP = (1280, 750)  # Beyond this, everything grows with the window, to be read from further off.
 
 
@@ -65,7 +65,7 @@ def fit(window_px: tuple[float, float], density: float, text_size: str) -> tuple
     """Choose the scale for a window. The answer changes whenever screens need building again."""
     long, short = max(window_px), min(window_px)
     roomy = min(long / _ROOMY_WINDOW_DP[0], short / _ROOMY_WINDOW_DP[1]) * 4 // 1 / 4
-    most = min(long / _LEAST_WINDOW_DP[0], short / _LEAST_WINDOW_DP[1]) * 8 // 1 / 8
+    most = min(long / LEAST_WINDOW_DP[0], short / LEAST_WINDOW_DP[1]) * 8 // 1 / 8
     _scale.px_per_dp = max(1.0, min(most, max(density, roomy)))
     _scale.text = TEXT_SIZES[text_size]
     return _scale.px_per_dp, _scale.text

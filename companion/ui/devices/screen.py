@@ -17,6 +17,7 @@ from companion.ui.table.pieces import die_face
 from companion.ui.widgets.buttons import Button, Choice, IconButton, Stepper, Tappable, Toggle
 from companion.ui.widgets.dialogs import Dialog
 from companion.ui.widgets.entry import NumberPad, ask_text
+from companion.ui.widgets.files import refused_on_tablet
 from companion.ui.widgets.layout import Card, Column, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.scroll import Scroll
@@ -135,7 +136,8 @@ class DevicesScreen(Screen):
             if path:
                 self._ask_kind(port_named(path))
 
-        ask_text("The port's name, such as COM3", "", named)
+        if not refused_on_tablet():  # A port's name is a path.
+            ask_text("The port's name, such as COM3", "", named)
 
     def _ask_kind(self, port: Port) -> None:
         dialog = Dialog("What is it?")

@@ -12,7 +12,7 @@ from companion.ui.history.photos import pixels_of
 from companion.ui.shell import Shell
 from companion.ui.theme import dp
 from companion.ui.widgets.dialogs import Dialog, ask, toast
-from companion.ui.widgets.files import FileChooser, open_outside
+from companion.ui.widgets.files import FileChooser, open_outside, sent_to_tablet
 from companion.ui.widgets.layout import Column
 from companion.ui.widgets.pictures import Picture
 
@@ -47,6 +47,8 @@ def save_game(app: Shell, game: Summary | None, form: str) -> None:
         return path
 
     def written(path: Path) -> None:
+        if sent_to_tablet(path):
+            return
         if form == "html":
             ask("The report is saved", str(path), {"Open it": partial(open_outside, path), "Not now": None})
         else:

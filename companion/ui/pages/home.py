@@ -65,7 +65,8 @@ class HomeScreen(Screen):
         )
         self._offers = Column(*self._offered(), gap=10)
         doors = (Button(text, partial(self.app.show, name), icon=icon, tall=64) for text, icon, name in _ELSEWHERE)
-        menu = Scroll(self._offers, Flow(*doors, cell=200, gap=10), gap=18, centred=True)
+        tablet = Button("Use a tablet", self.app.pair_tablet, icon="tablet", tall=64)
+        menu = Scroll(self._offers, Column(Flow(*doors, cell=200, gap=10), tablet, gap=10), gap=18, centred=True)
         return Column(self.split(poster, menu, 0.48 if self.app.landscape else 0.42), fill=True, pad=18)
 
     def _offered(self) -> list[Widget | None]:

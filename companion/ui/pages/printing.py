@@ -14,7 +14,7 @@ from companion.ui import theme
 from companion.ui.screen import Screen
 from companion.ui.widgets.buttons import Button, Choice, Toggle
 from companion.ui.widgets.dialogs import ask, toast
-from companion.ui.widgets.files import FileChooser, open_outside
+from companion.ui.widgets.files import FileChooser, open_outside, sent_to_tablet
 from companion.ui.widgets.layout import Column, Flow
 from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Text
@@ -57,6 +57,8 @@ class PrintScreen(Screen):
         only = () if all(self._wanted.values()) else [name for name, wanted in self._wanted.items() if wanted]
 
         def done(pages: int) -> None:
+            if sent_to_tablet(path):
+                return
             text = f"{counted(pages, 'page')}, saved as {path}"
             ask("Ready to print", text, {"Open it": partial(open_outside, path), "Later": None})
 

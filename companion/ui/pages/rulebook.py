@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kivy.clock import Clock
-from kivy.core.window import Window
 from kivy.graphics import PopMatrix, PushMatrix, Translate
 from kivy.uix.widget import Widget
 
@@ -13,7 +12,7 @@ from companion.kit.art.picture import Picture
 from companion.kit.content.rules_text import ABOUT_RULINGS, RULING, Section, pages
 from companion.rules import GameName
 from companion.rules.options import OPTIONS, TITLES
-from companion.ui import theme
+from companion.ui import stage, theme
 from companion.ui.screen import Screen
 from companion.ui.table import pen
 from companion.ui.widgets.buttons import Choice
@@ -92,7 +91,7 @@ class Diagram(Widget):
 
     def _paint_if_showing(self, *_: object) -> None:
         scale = self.height / self._picture.height
-        if scale != self._scale and self.top > -Window.height:
+        if scale != self._scale and self.top > -stage.size_px()[1]:
             self._scale = scale
             self.canvas.clear()
             with self.canvas:

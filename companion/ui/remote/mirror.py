@@ -104,8 +104,9 @@ class Mirror:
         match event:
             case inputs.Seated(client):
                 self._change_seat(client)
-            case inputs.Size():
+            case inputs.Opened():
                 self._controls.let_go()
+            case inputs.Size():
                 stage.tablet = stage.Tablet(*drawing_size(event), Path(self._outbox.name), self._download)
                 self._fit()
             case _ if stage.tablet is None:  # Until it has a size, a browser does not count as remote from the disk.

@@ -151,7 +151,15 @@ def pair_tablet(app: Shell) -> None:
     TabletDialog(app, app.mirror).open()
 
 
-def announce_tablet(mirror: Mirror) -> None:
+def start_on_tablet(app: Shell, headless: bool) -> None:
+    """For `companion --tablet`: the code goes to the terminal, and to the window if there is one."""
+    app.mirror = Mirror(app, headless)
+    _announce(app.mirror)
+    if not headless:
+        pair_tablet(app)
+
+
+def _announce(mirror: Mirror) -> None:
     remote.announce("the tablet that is to be the screen", mirror.lease.address("screen"))
 
 
@@ -160,7 +168,7 @@ def _ask_to_forget(app: Shell) -> None:
         remote.forget_devices()
         toast("Forgotten. The old codes no longer work.")
         if app.mirror and app.mirror.headless:
-            announce_tablet(app.mirror)
+            _announce(app.mirror)
         elif app.mirror:
             app.mirror.take_back()
 

@@ -9,7 +9,7 @@ from kivy.input import MotionEvent
 from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
-from companion.ui import theme
+from companion.ui import stage, theme
 from companion.ui.theme import MARGIN_DP, dp, sp
 from companion.ui.widgets.buttons import Act, Button, IconButton, Tone
 from companion.ui.widgets.layout import Card, Flow, Row
@@ -26,6 +26,7 @@ class Dialog(Widget):
     """A title, a body that scrolls if it must, and buttons that stay in view. `opaque` hides the screen behind."""
 
     opaque = BooleanProperty(False)
+    secret = False  # Kept from browsers that only watch.
 
     def __init__(self, title: str, *body: Widget | None, wide: float = 520, on_close: Act | None = None, **kw: Any):
         super().__init__(**kw)
@@ -63,6 +64,10 @@ class Dialog(Widget):
             Window.remove_widget(self)
             if self._on_close:
                 self._on_close()
+
+    def conceal(self) -> None:
+        """Another device has become the screen: put the secret away."""
+        self.close()
 
     def key(self, name: str) -> bool:
         """Take a key press, and say whether it meant anything."""
@@ -106,13 +111,13 @@ class Toast(Card):
 
     def __init__(self, text: str, bad: bool) -> None:
         self.text = text
-        label = Text(text, max_lines=4)
-        width = min(label.natural_width + dp(60), Window.width - dp(40), sp(640))
+        label, room = Text(text, max_lines=4), stage.size_px()[0]
+        width = min(label.natural_width + dp(60), room - dp(40), sp(640))
         colour = theme.BAD_WASH if bad else theme.WARN_WASH
         super().__init__(
             Row(Icon("warning" if bad else "tick"), label), colour=colour, pad=12, width=width, raised=True
         )
-        self.pos = round((Window.width - width) / 2), dp(76)
+        self.pos = round((room - width) / 2), dp(76)
 
     def close(self, *_: object) -> None:
         Window.remove_widget(self)

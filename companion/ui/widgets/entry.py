@@ -22,7 +22,7 @@ class Field(TextInput):
     """The line that is typed on."""
 
     def __init__(self, text: str, hint: str, longest: int) -> None:
-        self.name, self._longest = hint, longest
+        self.name, self.longest = hint, longest
         size = theme.font_px("body")
         height = max(dp(TARGET_DP), size * 2)
         super().__init__(
@@ -49,8 +49,15 @@ class Field(TextInput):
         self.bind(text=lambda _, typed: setattr(self, "font_name", theme.font_for(typed, "body")))
 
     def insert_text(self, substring: str, from_undo: bool = False) -> None:
-        printable = "".join(letter if letter.isprintable() else " " for letter in substring)
-        super().insert_text(printable[: max(0, self._longest - len(self.text))], from_undo)
+        super().insert_text(_printable(substring)[: max(0, self.longest - len(self.text))], from_undo)
+
+    def replace_text(self, text: str) -> None:
+        """Take a whole line from a tablet's keyboard, cleaned as typed letters are."""
+        self.text = _printable(text)[: self.longest]
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 class _Line(Row, Slip):

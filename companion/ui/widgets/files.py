@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-from companion.ui import theme
+from companion.ui import stage, theme
 from companion.ui.widgets.buttons import Button, IconButton
-from companion.ui.widgets.dialogs import Dialog, ask, toast
+from companion.ui.widgets.dialogs import Dialog, ask, clear_toast, tell, toast
 from companion.ui.widgets.entry import Entry, ask_text
 from companion.ui.widgets.layout import Row
 from companion.ui.widgets.text import Text
@@ -24,7 +24,12 @@ def documents() -> Path:
 
 
 class FileChooser(Dialog):
-    """Opens a file with one of the `suffixes` (any, if none is given), or with `save_as` names a new one."""
+    """Opens a file with one of the `suffixes` (any, if none is given), or with `save_as` names a new one.
+
+    It never shows on a tablet, which may not see the disk: a file to save is then for `sent_to_tablet`.
+    """
+
+    secret = True
 
     def __init__(
         self,
@@ -40,6 +45,13 @@ class FileChooser(Dialog):
         if save_as is not None:
             self.footer.show(Button("Save here", self._save, "primary", "save"))
         self._list(self._folder)
+
+    def open(self) -> Dialog:
+        if stage.tablet and self._name is not None:
+            self._on_choose(stage.tablet.outbox / Path(self._name).name)
+        elif not refused_on_tablet():
+            super().open()
+        return self
 
     def _list(self, folder: Path, count: int = PAGE) -> None:
         try:
@@ -109,7 +121,23 @@ def _is_file(path: Path) -> bool:
         return False
 
 
+def refused_on_tablet() -> bool:
+    """Whether a tablet is the screen, in which case it is told that the computer's files are closed to it."""
+    if stage.tablet:
+        tell("Use the computer for this", "A tablet cannot look through the computer's files.")
+    return stage.tablet is not None
+
+
+def sent_to_tablet(path: Path) -> bool:
+    """Call it once a chosen file is written. If the file was for a tablet, the tablet downloads it."""
+    if stage.tablet is None or path.parent != stage.tablet.outbox:
+        return False
+    clear_toast()
+    stage.tablet.download(path)
+    return True
+
+
 def open_outside(path: Path) -> None:
     """Show a file or folder in whatever the computer opens it with."""
-    if not webbrowser.open(path.resolve().as_uri()):
+    if not refused_on_tablet() and not webbrowser.open(path.resolve().as_uri()):
         toast(f"Nothing here can open it. It is saved as {path}", bad=True)

@@ -15,7 +15,7 @@ from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Flow
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.text import Text
-from companion.vision import WebcamInfo, cameras, likeliest, parse_address, source_name
+from companion.vision import BROWSER, is_browser, WebcamInfo, cameras, likeliest, parse_address, source_name
 
 
 class PickStep(LiveStep[CameraWizard, None]):
@@ -57,11 +57,11 @@ class PickStep(LiveStep[CameraWizard, None]):
             Text(advice),
             *(self._offer(spec, name) for spec, name in names.items()),
             Flow(
-                Button("Use a phone", self._ask_address, icon="keyboard"),
+                Button("Use a phone", self._use_phone, icon="tablet"),
                 Button("Look again", self._search, icon="search"),
                 Button(without, self.wizard.without_camera, icon="hand"),
             ),
-            aside("A phone needs an IP webcam app, on the same Wi-Fi. Type the address that it shows."),
+            aside("Any phone on the same Wi-Fi will do, with nothing to install."),
         ]
 
     def foot(self) -> Widget:
@@ -92,6 +92,11 @@ class PickStep(LiveStep[CameraWizard, None]):
         self.wizard.open_camera(spec)
         self.refresh()
 
+    def _use_phone(self) -> None:
+        self.app.pair_phone(self._ask_address)
+        if not (self.app.camera and is_browser(self.app.camera.spec)):
+            self._preview(BROWSER)
+
     def _ask_address(self) -> None:
         def typed(address: str) -> None:
             # The field starts with http://, and a pasted address brings its own.
@@ -111,4 +116,6 @@ class PickStep(LiveStep[CameraWizard, None]):
 
 def _label(spec: str) -> str:
     """A stream's address without its password, or a file's name without its folders."""
+    if is_browser(spec):
+        return "A phone"
     return source_name(spec) if parse_address(spec) else spec.replace("\\", "/").rpartition("/")[2]
