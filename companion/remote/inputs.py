@@ -46,6 +46,12 @@ class Key(msgspec.Struct, frozen=True, tag="key"):
     modifiers: tuple[Literal["ctrl", "shift"], ...] = ()
 
 
+class Spoken(msgspec.Struct, frozen=True, tag="spoken"):
+    """The page has finished with the sentence of this number."""
+
+    number: int
+
+
 class Seated(msgspec.Struct, frozen=True):
     """From the server, never from a page: the inputs that follow are this browser's."""
 
@@ -56,7 +62,7 @@ class Opened(msgspec.Struct, frozen=True):
     """From the server: the page has been loaded again, so any finger of the old page's will never lift."""
 
 
-Input = Size | Touch | Typed | Key | Seated | Opened
+Input = Size | Touch | Typed | Key | Spoken | Seated | Opened
 
 
 class Batch(msgspec.Struct, frozen=True):
@@ -64,7 +70,7 @@ class Batch(msgspec.Struct, frozen=True):
 
     page: Name
     first: Annotated[int, msgspec.Meta(ge=0)]
-    inputs: Annotated[list[Size | Touch | Typed | Key], msgspec.Meta(max_length=MOST_IN_A_BATCH)]
+    inputs: Annotated[list[Size | Touch | Typed | Key | Spoken], msgspec.Meta(max_length=MOST_IN_A_BATCH)]
 
 
 class InputQueue:

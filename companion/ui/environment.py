@@ -26,7 +26,7 @@ def prepare(size_px: tuple[int, int] = (1180, 700), fullscreen: bool = False) ->
     """Configure Kivy and open its window."""
     if "kivy.core.window" in sys.modules:
         return
-    no_window = "Cannot open a window. Run this on a desktop with OpenGL, or use a tablet's: companion --tablet"
+    no_window = "Cannot open a window. Run this on a desktop with OpenGL, or use companion --tablet or companion watch."
     if not has_display():
         raise CompanionError(no_window)
     os.environ.update(

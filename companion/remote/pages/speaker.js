@@ -3,8 +3,8 @@
 import { request } from "/common.js";
 
 export class Speaker {
-  constructor(client) {
-    Object.assign(this, { client, audio: null, sounds: new Map() });
+  constructor(client, outbox) {
+    Object.assign(this, { client, outbox, audio: null, sounds: new Map() });
     for (const name of ["pointerup", "touchend"]) addEventListener(name, () => this.unlock(), true);
   }
 
@@ -15,15 +15,16 @@ export class Speaker {
     this.say("");
   }
 
-  play({ sound, say, hush }) {
+  play({ sound, say, number, hush }) {
     if (hush !== undefined) window.speechSynthesis?.cancel();
-    if (say) this.say(say);
+    if (say) this.say(say, () => this.outbox.send({ type: "spoken", number: Number(number) }));
     if (sound && this.audio) this.chime(sound);
   }
 
-  say(sentence) {
-    if (!window.speechSynthesis) return;
-    const utterance = new SpeechSynthesisUtterance(sentence.replace(/[<>]/g, " ")); // Some voices obey SSML.
+  say(sentence, done = () => {}) {
+    if (!window.speechSynthesis) return done();
+    const utterance = (this.saying = new SpeechSynthesisUtterance(sentence)); // Kept, or its events may never come.
+    utterance.onend = utterance.onerror = done;
     // Some voices send their text to a server. Take one that lives on the tablet, and its usual one if that does.
     const voices = speechSynthesis.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
     const usual = voices.find((voice) => voice.default) ?? voices.find((voice) => voice.lang === navigator.language);

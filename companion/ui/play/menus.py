@@ -34,6 +34,7 @@ def menu(screen: Controls) -> None:
         ("End the game", "flag", partial(_endings, screen), live),
         ("Camera", "camera", partial(app.show, "camera"), not places.is_tracker(state)),
         ("Camera off", "close", partial(app.set_camera, None), app.camera is not None),
+        ("Use a tablet", "tablet", app.pair_tablet, True),
         ("Devices", "bulb", partial(app.show, "devices"), True),
         ("Settings", "sliders", partial(app.show, "settings"), True),
         ("Home", "home", app.go_home, True),

@@ -72,6 +72,13 @@ class PlayScreen(Screen):
     def mode(self) -> Mode:
         return self._tool or self._phase
 
+    @property
+    def secret(self) -> bool:
+        return self._phase.secret
+
+    def conceal(self) -> None:
+        self._phase.conceal()
+
     def build(self) -> Widget:
         self.table = TableView(on_tap=self._touch, on_drag=self._drag, can_drag=lambda each: self.mode.can_drag(each))
         self._panel, self._photo = Panel(self), None

@@ -17,6 +17,7 @@ from companion.remote import inputs
 from companion.ui import sounds, stage, theme
 from companion.ui.remote.controls import Controls, RemoteTouch, text_boxes, type_into
 from companion.ui.remote.offscreen import Offscreen
+from companion.ui.remote.speaker import TabletSpeaker
 from companion.ui.widgets.dialogs import dialogs
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class Mirror:
         self.lease, self.headless = remote.open_screen(), headless
         self._app, self._link = app, self.lease.link
         self._link.sounds = {cue: sounds.wav(cue) for cue in get_args(sounds.Cue)}
+        self._speaker = app.voice.speaker = TabletSpeaker(self._link, app.voice.speaker)
         self._offscreen, self._controls = Offscreen(), Controls()
         self._outbox = tempfile.TemporaryDirectory(prefix="indignity-", ignore_cleanup_errors=True)
         self._seated = self._secret_of = COMPUTER
@@ -66,6 +68,7 @@ class Mirror:
         self._ticking.cancel()
         self._controls.let_go()
         Window.unbind(**self._handlers)
+        self._app.voice.speaker = self._speaker.computer
         self.lease.close()
         self._offscreen.close()
         self._outbox.cleanup()
@@ -106,6 +109,8 @@ class Mirror:
                 self._change_seat(client)
             case inputs.Opened():
                 self._controls.let_go()
+            case inputs.Spoken(number):
+                self._speaker.finished(number)
             case inputs.Size():
                 stage.tablet = stage.Tablet(*drawing_size(event), Path(self._outbox.name), self._download)
                 self._fit()
@@ -128,7 +133,7 @@ class Mirror:
         self._note_secrets()
         self._controls.let_go()
         self._seated = client
-        for layer in self._layers:
+        for layer in (*dialogs(), *self._app.screens):
             if layer.secret:
                 layer.conceal()
 

@@ -60,6 +60,14 @@ class Step(Generic[W]):
         """Go back within the step, and say whether there was anywhere to go."""
         return False
 
+    @property
+    def secret(self) -> bool:
+        """Whether it shows something that only one player may see."""
+        return False
+
+    def conceal(self) -> None:
+        """Put the secret away."""
+
     def refresh(self) -> None:
         """Build the step again, if it is still the one that is showing."""
         if self.wizard.step is self:
@@ -122,6 +130,13 @@ class Wizard(Screen):
 
     def build(self) -> Widget:
         return self.page(self.step.title(), self.step.build(), tools=self.tools())
+
+    @property
+    def secret(self) -> bool:
+        return self.step.secret
+
+    def conceal(self) -> None:
+        self.step.conceal()
 
     def next(self) -> None:
         route = self.route()

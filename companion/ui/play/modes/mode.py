@@ -57,6 +57,14 @@ class Mode:
         """Whether the players are in the middle of something, so that the story should keep out of the way."""
         return True
 
+    @property
+    def secret(self) -> bool:
+        """Whether it shows something that only the player to act may see."""
+        return False
+
+    def conceal(self) -> None:
+        """Put the secret away."""
+
     def changed(self) -> None:
         """The game has moved on."""
 

@@ -109,6 +109,13 @@ class Assigning(Mode):
     def _veiled(self) -> bool:
         return queries.dice_secret(self.state) and self.holder != self._player
 
+    @property
+    def secret(self) -> bool:
+        return queries.dice_secret(self.state) and not self._veiled
+
+    def conceal(self) -> None:
+        self.set("holder", None)
+
     def changed(self) -> None:
         self.holder = self.holder if self.holder == self._player else None
         self.selected = tuple(figure.id for figure in without_die(self.state, self._player)[:1])

@@ -15,7 +15,7 @@ from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Flow
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.text import Text
-from companion.vision import BROWSER, is_browser, WebcamInfo, cameras, likeliest, parse_address, source_name
+from companion.vision import BROWSER, WebcamInfo, cameras, is_browser, likeliest, parse_address, source_name
 
 
 class PickStep(LiveStep[CameraWizard, None]):

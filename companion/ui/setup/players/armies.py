@@ -154,6 +154,14 @@ class ArmyStep(EachPlayerStep):
             self.onward("Nobody is peeking", self._reveal),
         )
 
+    @property
+    def secret(self) -> bool:
+        return not self.hidden
+
+    def conceal(self) -> None:
+        self.hidden = True
+        self.refresh()
+
     def _reveal(self) -> None:
         self.hidden = False
         self.refresh()
