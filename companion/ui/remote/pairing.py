@@ -14,7 +14,7 @@ from companion import remote
 from companion.ui import stage, theme
 from companion.ui.remote.mirror import Mirror
 from companion.ui.theme import dp
-from companion.ui.widgets.buttons import Act, Button, Choice
+from companion.ui.widgets.buttons import Button, Choice
 from companion.ui.widgets.dialogs import Dialog, ask, toast
 from companion.ui.widgets.layout import Card, Column, Flow, Row
 from companion.ui.widgets.pictures import Icon, Picture
@@ -98,13 +98,10 @@ class _Pairing(Dialog):
 class PhoneDialog(_Pairing):
     """Closes by itself when pictures arrive."""
 
-    def __init__(self, app: Shell, other_way: Act | None) -> None:
+    def __init__(self, app: Shell) -> None:
         super().__init__("Use a phone as the camera", "phone", remote.open_camera(), "camera")
         self.lease.link.on_low_battery = lambda line: app.later(toast, line, True)
-        self.footer.show(
-            self.button("Type a camera app's address", other_way, icon="keyboard") if other_way else None,
-            self.button("Forget all devices", lambda: _ask_to_forget(app), icon="bin"),
-        )
+        self.footer.show(self.button("Forget all devices", lambda: _ask_to_forget(app), icon="bin"))
 
     def check(self) -> None:
         if self.lease.link.connected:
@@ -140,9 +137,9 @@ class TabletDialog(_Pairing):
             super().check()
 
 
-def pair_phone(app: Shell, other_way: Act | None = None) -> None:
+def pair_phone(app: Shell) -> None:
     """Show the camera's code. The camera must be opened as well, to go on listening once the dialog has closed."""
-    PhoneDialog(app, other_way).open()
+    PhoneDialog(app).open()
 
 
 def pair_tablet(app: Shell) -> None:

@@ -9,6 +9,7 @@ from calibration.table import Table
 from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
 from companion.ui.setup.wizard import Wizard
+from companion.vision import is_browser
 
 if TYPE_CHECKING:
     from companion.ui.shell import Shell
@@ -34,6 +35,8 @@ class CameraWizard(Wizard):
         camera = CameraService(spec, table)
         camera.start()
         self.app.set_camera(camera)
+        if is_browser(spec):
+            self.app.later(self.app.pair_phone)  # Once the next screen is up, since that closes all dialogs.
 
     def drop_camera(self) -> None:
         self.table = None

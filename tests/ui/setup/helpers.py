@@ -83,7 +83,7 @@ def type_in(ui, text):
 
 
 def use_phone(ui, phone):
-    ui.tap("Use a phone")
+    ui.tap("Type an address")
     type_in(ui, phone.url)
     wait_to_tap(ui, "Use this camera")
 

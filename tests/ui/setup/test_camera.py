@@ -343,7 +343,7 @@ def test_the_camera_comes_on_mid_game_after_a_bump_and_goes_off(live, phone, oak
     ui.app.show("camera")
     ui.settle()
     ui.check("camera-pick")
-    ui.tap("Use a phone")
+    ui.tap("Type an address")
     type_in(ui, phone.url + "?other")
     ui.tap("Back")
     assert ui.app.camera.spec == phone.url and ui.app.camera.table, "looking through another camera lost this one"

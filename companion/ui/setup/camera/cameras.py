@@ -58,10 +58,11 @@ class PickStep(LiveStep[CameraWizard, None]):
             *(self._offer(spec, name) for spec, name in names.items()),
             Flow(
                 Button("Use a phone", self._use_phone, icon="tablet"),
+                Button("Type an address", self._ask_address, icon="keyboard"),
                 Button("Look again", self._search, icon="search"),
                 Button(without, self.wizard.without_camera, icon="hand"),
             ),
-            aside("Any phone on the same Wi-Fi will do, with nothing to install."),
+            aside("Any phone on the same Wi-Fi will do, with nothing to install. An address is for a camera app."),
         ]
 
     def foot(self) -> Widget:
@@ -93,8 +94,9 @@ class PickStep(LiveStep[CameraWizard, None]):
         self.refresh()
 
     def _use_phone(self) -> None:
-        self.app.pair_phone(self._ask_address)
-        if not (self.app.camera and is_browser(self.app.camera.spec)):
+        if self.app.camera and is_browser(self.app.camera.spec):
+            self.app.pair_phone()
+        else:
             self._preview(BROWSER)
 
     def _ask_address(self) -> None:

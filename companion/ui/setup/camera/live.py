@@ -24,7 +24,7 @@ from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Column, Flow
 from companion.ui.widgets.pictures import Picture
-from companion.vision import Frame
+from companion.vision import Frame, is_browser
 
 T = TypeVar("T")
 C = TypeVar("C", bound=CameraWizard)
@@ -158,5 +158,7 @@ def trouble_note(wizard: CameraWizard, trouble: str | None) -> Widget | None:
     """What is wrong with the camera, and two ways round it."""
     if not trouble:
         return None
-    cures = Flow(Button("Other camera", wizard.choose_camera), Button("Play by touch", wizard.without_camera))
+    camera = wizard.app.camera
+    code = Button("Show the code", wizard.app.pair_phone) if camera and is_browser(camera.spec) else None
+    cures = Flow(code, Button("Other camera", wizard.choose_camera), Button("Play by touch", wizard.without_camera))
     return note(trouble, cures, colour=theme.BAD_WASH)
