@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def data_home(tmp_path, monkeypatch):
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COMPANION_LISTEN", "127.0.0.1")
     return tmp_path / "home"
 
 

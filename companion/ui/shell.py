@@ -8,17 +8,17 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kivy.base import stopTouchApp
 from kivy.clock import Clock
 from kivy.core.window import Window
-from kivy.metrics import Metrics
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
-from companion.ui import gc_tuning, keys, sounds, theme
+from companion.ui import gc_tuning, keys, sounds, stage, theme
 from companion.ui.error_handler import explain
 from companion.ui.screen import Screen
 from companion.ui.widgets.dialogs import ask, clear_toast, dialogs, toast
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from companion.play.session import Session
     from companion.play.voice.voice import Voice
     from companion.rules import Setup
+    from companion.ui.remote.mirror import Mirror
 
 T = TypeVar("T")
 
@@ -49,6 +50,7 @@ SCREENS = {
     "devices": "companion.ui.devices.screen:DevicesScreen",
     "history": "companion.ui.history.screen:HistoryScreen",
 }
+PAIRING = "companion.ui.remote.pairing"
 
 
 class Shell(Sheet):
@@ -59,6 +61,7 @@ class Shell(Sheet):
         self.source, self.no_camera = source, no_camera  # As the command line gave them.
         self.session: Session | None = None
         self.camera: CameraService | None = None
+        self.mirror: Mirror | None = None  # While the screen is shared with browsers.
         self.working = 0  # Jobs in the background.
         self._stack: list[Screen] = []
         self._watching: CameraService | None = None
@@ -70,9 +73,9 @@ class Shell(Sheet):
             self.later(toast, str(error), True)
         Window.clearcolor = theme.PAPER
         self._shape = self._measure()
-        self._refit_soon = Clock.create_trigger(self._refit, -1)
+        self.refit_soon = Clock.create_trigger(self._refit, -1)
         Window.bind(
-            size=self._refit_soon,
+            size=self.refit_soon,
             on_key_down=self._on_key,
             on_motion=gc_tuning.put_off,
             on_request_close=self._on_close,
@@ -103,11 +106,17 @@ class Shell(Sheet):
 
     @property
     def landscape(self) -> bool:
-        return bool(Window.width >= Window.height)
+        width, height = stage.size_px()
+        return width >= height
 
     @property
     def screen(self) -> Screen:
         return self._stack[-1]
+
+    @property
+    def screens(self) -> tuple[Screen, ...]:
+        """The one that is showing, and those that it covers."""
+        return tuple(self._stack)
 
     def show(self, name: str, **arguments: Any) -> None:
         """Open one of SCREENS over the present one."""
@@ -167,15 +176,28 @@ class Shell(Sheet):
             self.voice.level = self.settings.spoken
             self.voice.hush()
         if "text_size" in changes:
-            self._refit_soon()
+            self.refit_soon()
         try:
             save_settings(self.settings)
         except CompanionError as error:
             toast(str(error), bad=True)
 
     def chime(self, cue: sounds.Cue) -> None:
-        if self.settings.sound:
+        if self.settings.sound and not (self.mirror and self.mirror.chime(cue)):
             sounds.sound(cue)
+
+    def pair_phone(self) -> None:
+        """Show the QR code that makes a phone the camera."""
+        self._load(PAIRING).pair_phone(self)
+
+    def pair_tablet(self) -> None:
+        """Share the screen, and show the QR code that joins a browser to it."""
+        self._load(PAIRING).pair_tablet(self)
+
+    def stop_sharing(self) -> None:
+        mirror, self.mirror = self.mirror, None
+        if mirror:
+            mirror.close()
 
     def later(self, act: Callable[..., object], *arguments: object) -> None:
         """From any thread: do this on the UI thread."""
@@ -215,8 +237,9 @@ class Shell(Sheet):
         self._warming.start()
 
     def close(self) -> None:
+        self.stop_sharing()
         Window.unbind(
-            size=self._refit_soon,
+            size=self.refit_soon,
             on_key_down=self._on_key,
             on_motion=gc_tuning.put_off,
             on_request_close=self._on_close,
@@ -230,13 +253,16 @@ class Shell(Sheet):
 
     def _make(self, name: str, **arguments: Any) -> Screen:
         module, _, kind = SCREENS[name].partition(":")
+        screen: Screen = getattr(self._load(module), kind)(self, **arguments)
+        return screen
+
+    def _load(self, module: str) -> ModuleType:
         if module not in sys.modules:
             if self._warming:  # Two threads importing the same libraries can each find the other's half done.
                 self._warming.join()
             importlib.import_module(module)
             gc_tuning.spare_what_is_loaded()
-        screen: Screen = getattr(sys.modules[module], kind)(self, **arguments)
-        return screen
+        return sys.modules[module]
 
     def _restack(self, stack: list[Screen]) -> None:
         if stack:
@@ -253,7 +279,7 @@ class Shell(Sheet):
             self.screen.enter()
 
     def _measure(self) -> object:
-        return self.landscape, theme.fit(Window.size, Metrics.density, self.settings.text_size)
+        return self.landscape, theme.fit(stage.size_px(), stage.density(), self.settings.text_size)
 
     def _refit(self, *_: object) -> None:
         before, self._shape = self._shape, self._measure()

@@ -1,5 +1,6 @@
 """A few plucked notes for each thing worth hearing."""
 
+import io
 import math
 import struct
 import tempfile
@@ -38,17 +39,25 @@ def samples(cue: Cue) -> list[float]:
 
 
 @cache
+def wav(cue: Cue) -> bytes:
+    """The sound as a WAV file."""
+    contents, values = io.BytesIO(), samples(cue)
+    with wave.open(contents, "wb") as file:
+        file.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
+        file.writeframes(struct.pack(f"<{len(values)}h", *(round(value * 32767) for value in values)))
+    return contents.getvalue()
+
+
+@cache
 def _sound(cue: Cue) -> Any:
     """None on a machine that cannot play it."""
     from kivy.core.audio import SoundLoader
 
     try:
         with tempfile.TemporaryDirectory() as folder:
-            path, values = str(Path(folder) / f"{cue}.wav"), samples(cue)
-            with wave.open(path, "wb") as file:
-                file.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
-                file.writeframes(struct.pack(f"<{len(values)}h", *(round(value * 32767) for value in values)))
-            return SoundLoader.load(path)
+            path = Path(folder) / f"{cue}.wav"
+            path.write_bytes(wav(cue))
+            return SoundLoader.load(str(path))
     except OSError:
         return None
 

@@ -52,7 +52,7 @@ def test_the_pages_name_no_other_site():
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Host": "other.example"}, {"Host": "127.0.0.1"}, {"Origin": "https://other.example"}, {"Origin": "null"}],
+    [{"Host": "else.test"}, {"Host": "127.0.0.1"}, {"Origin": "https://else.test"}, {"Origin": "null"}],
 )
 def test_another_host_or_origin_is_refused_even_with_the_secret(camera, phone, headers):
     assert phone.ask("POST", "/camera/picture", jpeg(), headers)[0] == 403

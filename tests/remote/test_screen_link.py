@@ -80,7 +80,7 @@ def test_nonsense_is_refused(lease, tablet):
     for bad in (
         {**size, "width": 0},
         {**size, "density": 1e9},
-        {**size, "height": float("nan")},
+        {**size, "height": np.nan},
         {"type": "Seated"},
         7,
     ):

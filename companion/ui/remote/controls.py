@@ -96,7 +96,7 @@ def text_boxes(layer: Widget) -> list[TextBox]:
     boxes, height = [], stage.size_px()[1]
     for field in _fields(layer):
         field.cursor_blink = False  # Or a screen with a cursor would never be idle.
-        clips = [field, *(holder for holder in keys.ancestors(field) if isinstance(holder, Scroll))]
+        clips: list[Widget] = [field, *(holder for holder in keys.ancestors(field) if isinstance(holder, Scroll))]
         top, bottom = min(each.top for each in clips), max(each.y for each in clips)
         if top > bottom:
             place = float(field.x), float(height - top), float(field.width), float(top - bottom)

@@ -133,7 +133,8 @@ class Mirror:
         self._note_secrets()
         self._controls.let_go()
         self._seated = client
-        for layer in (*dialogs(), *self._app.screens):
+        layers: list[Widget] = [*dialogs(), *self._app.screens]
+        for layer in layers:
             if layer.secret:
                 layer.conceal()
 
