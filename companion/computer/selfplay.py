@@ -1,29 +1,30 @@
-"""Seeded players for self-play. They pick only from what the rules list as choices."""
+"""Whole games with nobody at the table, and two simple players: one tests the rules, and one is the yardstick."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
 
 from msgspec.structs import replace
 
+from companion.computer.levels import LevelName
+from companion.computer.mind import BLOWS
+from companion.computer.player import plan
+from companion.rules import Action, Game, Refusal, State, after, decide, queries
+from companion.rules.queries import candidates, is_allowed, standing
 from companion.rules import commands as do
-from companion.rules import queries
-from companion.rules.common.choices import candidates, is_allowed
-from companion.rules.common.measures import standing
-from companion.rules.game import Game, after, decide
-from companion.rules.model.state import State
-from companion.rules.model.verdicts import Action, Refusal
 
 Player = Callable[[State, Random], list[do.Command]]
 
 MOST_COMMANDS = 20_000  # A game that is still going after these is stuck.
 PATIENCE_TURNS = 200  # Tiles can jam so that no catch is possible. After so long without a throw, dancers pass.
 FALL_WORTH = 4.0  # To a greedy dancer, a faint is worth this much endurance on top of the damage.
-BLOWS = (do.Attack, do.Melee, do.Shoot)
 
 
-def play_out(game: Game, player: Player, rng: Random, most: int = MOST_COMMANDS) -> Game:
-    """Play until the game ends, or for so many commands. Raises RuntimeError if a choice is refused."""
+def play_out(game: Game, players: Player | Mapping[str, Player], rng: Random, most: int = MOST_COMMANDS) -> Game:
+    """Play until the game ends, or for so many commands, with one player for all seats or one for each.
+
+    Raises RuntimeError if a command is refused.
+    """
     last_throw = game.state.turn
     while not game.state.outcome and len(game.actions) < most:
         last_throw = game.state.turn if game.state.thrown else last_throw
@@ -32,11 +33,17 @@ def play_out(game: Game, player: Player, rng: Random, most: int = MOST_COMMANDS)
             continue
         due = queries.dice_due(game.state)
         rolls = [do.Dice(name, tuple(rng.randint(1, 6) for _ in range(count))) for name, count in due.items()]
+        player = players[game.state.to_act or ""] if isinstance(players, Mapping) else players
         for command in rolls or player(game.state, rng):
             verdict = game.play(replace(command, roll=rng.randint(1, 6)) if isinstance(command, BLOWS) else command)
             if isinstance(verdict, Refusal):
-                raise RuntimeError(f"{command} was listed, and then refused: {verdict.why}")
+                raise RuntimeError(f"{command} was chosen, and then refused: {verdict.why}")
     return game
+
+
+def player_at(level: LevelName, game: Game, seed: int = 0) -> Player:
+    """The computer at a level, as a player of one game."""
+    return lambda state, _: [step.command for step in plan(game.states, state.to_act or "", level, seed)]
 
 
 def careless(state: State, rng: Random) -> list[do.Command]:

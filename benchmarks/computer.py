@@ -1,0 +1,122 @@
+"""The computer player: its strength, its speed, and the balance of the starter sides in its hands.
+
+Run from the project's root: python benchmarks/computer.py [--games N] [--only GAME] [--match NAME]
+"""
+
+import argparse
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from benchmarks.setups import NAMES, starter_battle, starter_dance, starter_indignity, starter_skirmish
+from companion.computer import LEVELS, greedy, play_out, player_at
+from companion.rules import Game, GameName, Setup, State
+from companion.rules.commands import Command
+
+LEAST_WINS = 0.7
+MOST_WINS = 0.55
+LONGEST_TURN_S = 2.0
+MOST_COMMANDS = 6000
+STARTERS: dict[GameName, Callable[[int], Setup]] = {
+    "indignity": starter_indignity,
+    "skirmish": starter_skirmish,
+    "dizzy": starter_dance,
+    "dizzy-indignity": starter_battle,
+}
+MATCHES = {"hard-greedy": ("hard", "greedy"), "fair-easy": ("fair", "easy"), "hard-fair": ("hard", "fair")}
+BALANCED: tuple[GameName, ...] = ("dizzy", "dizzy-indignity")
+
+
+@dataclass
+class Tally:
+    """The wins of a match, counted three ways: by player, by side and by who went first."""
+
+    games: int = 0
+    unfinished: int = 0
+    players: list[int] = field(default_factory=lambda: [0, 0])
+    sides: list[int] = field(default_factory=lambda: [0, 0])
+    seats: list[int] = field(default_factory=lambda: [0, 0])
+    rounds: list[int] = field(default_factory=list)
+    slowest_s: float = 0.0
+
+
+def match(name: GameName, pair: tuple[str, str], seeds: range) -> Tally:
+    """Each four games swap the sides and who goes first. A refused command stops the run with its traceback."""
+    tally, setups = Tally(), [STARTERS[name](first) for first in (0, 1)]
+    for seed in seeds:
+        first, side = seed % 2, seed // 2 % 2
+        game = Game(setups[first])
+        players = {NAMES[(side + n) % 2]: _timed(who, game, seed, tally) for n, who in enumerate(pair)}
+        state = play_out(game, players, Random(seed), MOST_COMMANDS).state
+        tally.games += 1
+        tally.unfinished += not state.outcome
+        tally.rounds.append(state.round)
+        if state.outcome and state.outcome.winner:
+            winner = NAMES.index(state.outcome.winner)
+            tally.players[winner != side] += 1
+            tally.sides[winner] += 1
+            tally.seats[winner != first] += 1
+    return tally
+
+
+def _timed(who: str, game: Game, seed: int, tally: Tally) -> Callable[[State, Random], list[Command]]:
+    """A player whose slowest turn is noted. With dice, a turn is all that it does in a round."""
+    if who not in LEVELS:
+        return greedy
+    player, spent_s = player_at(who, game, seed), dict[int, float]()
+
+    def timed(state: State, rng: Random) -> list[Command]:
+        began = time.process_time()
+        commands = player(state, rng)
+        spent_s[state.round] = spent_s.get(state.round, 0.0) + time.process_time() - began
+        tally.slowest_s = max(tally.slowest_s, spent_s[state.round])
+        return commands
+
+    return timed
+
+
+def report(name: GameName, title: str, seeds: range) -> bool:
+    """Play a match and print its figures. False on a miss."""
+    began = time.process_time()
+    tally = match(name, MATCHES.get(title, ("hard", "hard")), seeds)
+    if title == "balance":
+        shares = [wins / tally.games for wins in (*tally.sides, *tally.seats)]
+        wins = "the sides win {:.1%} and {:.1%}, the first player {:.1%} and the second {:.1%}".format(*shares)
+        wins, met = f"{wins} (target: at most {MOST_WINS:.0%})", max(shares) <= MOST_WINS
+    else:
+        share = tally.players[0] / tally.games
+        target = "" if title == "hard-fair" else f" (target: at least {LEAST_WINS:.0%})"
+        wins, met = "{} beats {}".format(*MATCHES[title]) + f" in {share:.1%}{target}", share >= LEAST_WINS or not target
+    print(
+        f"{name}: {wins} of {tally.games} games; {tally.unfinished} unfinished (target: 0), none refused; "
+        f"median {statistics.median(tally.rounds):g} rounds, longest {max(tally.rounds)}; "
+        f"slowest turn {tally.slowest_s:.2f} s (target: {LONGEST_TURN_S:g}); {time.process_time() - began:.0f} s of CPU",
+        flush=True,
+    )
+    return met and not tally.unfinished and tally.slowest_s <= LONGEST_TURN_S
+
+
+def main() -> int:
+    """Print each figure with its target. The exit status is 1 on a miss."""
+    parser = argparse.ArgumentParser(description="Seeded matches of the computer player.")
+    parser.add_argument("--games", type=int, default=200, help="games in each match")
+    parser.add_argument("--seed", type=int, default=10_000, help="the first seed; tune on other seeds")
+    parser.add_argument("--only", choices=list(STARTERS), action="append")
+    parser.add_argument("--match", choices=[*MATCHES, "balance"], action="append")
+    args = parser.parse_args()
+    results = [
+        report(name, title, range(args.seed, args.seed + args.games))
+        for name in args.only or STARTERS
+        for title in args.match or ("hard-greedy", "fair-easy", *(["balance"] if name in BALANCED else []))
+    ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""How the computer plays each game. These modules only estimate: the rules confirm every command."""

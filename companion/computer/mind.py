@@ -1,0 +1,127 @@
+"""What every game's player thinks with: its seat's view, its seeded luck, its patience, and the rules' verdicts."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from msgspec.structs import replace
+
+from companion.computer.levels import Level
+from companion.rules import FACES, Action, Figure, Point, State, after, decide
+from companion.rules.queries import dice_secret
+from companion.rules import commands as do
+
+MARGIN_MM = 15.0  # A hand may set a figure down this far from its ring.
+MARGIN_HEADINGS = 8
+PATIENT_ROUNDS = 4  # Armies take about this long to meet. After that, each quiet round makes the computer bolder.
+BOLD_ROUNDS = 8  # By now it ignores every threat.
+RECKLESS_ROUNDS = 11  # By now it attacks even at a loss, because the game must end.
+BLOWS = (do.Attack, do.Melee, do.Shoot)
+
+
+class InterruptedThinkingError(Exception):
+    """The position that was being thought about is no longer wanted."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A command and the reason for it, in one line. An attack that needs a die comes without its roll."""
+
+    command: do.Command
+    reason: str = ""
+
+
+@dataclass
+class Mind:
+    """One seat, thinking about one turn."""
+
+    player: str
+    level: Level
+    seed: int
+    quiet_rounds: int  # Since anybody was last hurt.
+    by_hand: bool  # Hands will carry the moves out, so the rules confirm each one's margin too.
+    interrupted: Callable[[], bool]
+    resting: set[str] = field(default_factory=set)  # The figures that have chosen to stay put this turn.
+
+    @property
+    def caution(self) -> float:
+        """The level's caution, which runs out while nothing happens."""
+        left = (BOLD_ROUNDS - self.quiet_rounds) / (BOLD_ROUNDS - PATIENT_ROUNDS)
+        return self.level.caution * min(1.0, max(0.0, left))
+
+    @property
+    def restlessness(self) -> float:
+        """From 0, up to 1 in a long deadlock. It shakes the choice of moves, which frees figures that are stuck."""
+        return min(1.0, max(0.0, self.quiet_rounds / BOLD_ROUNDS - 1))
+
+    @property
+    def reckless(self) -> bool:
+        """Whether to attack even at a loss."""
+        return self.quiet_rounds >= RECKLESS_ROUNDS
+
+    def luck(self, state: State, *about: object) -> Random:
+        """Random numbers that are the same whenever this question is asked in this turn."""
+        return Random(repr((self.seed, state.round, state.turn, *about)))
+
+    def notices(self, state: State, figure: Figure) -> bool:
+        """Whether the level's attention holds for this figure's next blow."""
+        return self.luck(state, "notices", figure.id, state.actions_left).random() < self.level.attention
+
+    def outcome(self, state: State, command: do.Command, roll: int = FACES[-1]) -> State | None:
+        """The state after a command, given this roll if it takes one. None if the rules refuse it."""
+        if self.interrupted():
+            raise InterruptedThinkingError
+        verdict = decide(state, replace(command, roll=roll) if isinstance(command, BLOWS) else command)
+        return after(state, verdict) if isinstance(verdict, Action) else None
+
+    def has_margin(self, state: State, move: do.Move) -> bool:
+        """Whether the camera would accept a move that misses by the margin, in any direction, at the same cost."""
+        if not self.by_hand or move.to is None or (exact := self.outcome(state, move)) is None:
+            return not self.by_hand or move.to is None
+        for heading in range(MARGIN_HEADINGS):
+            off = complex(*move.to) + cmath.rect(MARGIN_MM, math.tau * heading / MARGIN_HEADINGS)
+            later = self.outcome(state, do.Seen(do.Move(move.figure, point(off))))
+            if not later or not later.figures[move.figure].on_table or later.actions_left < exact.actions_left:
+                return False
+        return True
+
+
+def point(spot: complex) -> Point:
+    """A complex number as a place on the table, to a tenth of a millimetre."""
+    return round(float(spot.real), 1) + 0.0, round(float(spot.imag), 1) + 0.0
+
+
+def seen_by(state: State, player: str) -> State:
+    """The state without what this seat may not know: others' secret dice, and the faces of their face-down tiles."""
+    secret = dice_secret(state)
+
+    def seen(figure: Figure) -> Figure:
+        if figure.player == player:
+            return figure
+        if figure.face_down or (figure.facing is None and figure.catches):
+            return Figure(figure.id, figure.player, square=figure.square, face_down=figure.face_down)
+        return replace(figure, die=None) if secret else figure
+
+    if not secret and state.phase != "place":
+        return state
+    dice = {name: values for name, values in state.dice.items() if name == player}
+    figures = {name: seen(figure) for name, figure in state.figures.items()}
+    return replace(state, figures=figures, dice=dice, setup=replace(state.setup, figures=tuple(figures.values())))
+
+
+def quiet_rounds(history: Sequence[State]) -> int:
+    """How many rounds have begun since anybody was last hurt, looking back no further than matters."""
+
+    def hurts(state: State) -> list[tuple[int, int | None, str]]:
+        return [(figure.damage, figure.endurance, figure.state) for figure in state.figures.values()]
+
+    now, current, quiet, looked_at = history[-1], hurts(history[-1]), 0, history[-1].round
+    for state in reversed(history):
+        if state.round != looked_at:  # The last state of an earlier round.
+            looked_at = state.round
+            if hurts(state) != current or quiet > 2 * BOLD_ROUNDS:
+                return max(0, quiet - 1) if quiet <= 2 * BOLD_ROUNDS else quiet
+            quiet = now.round - state.round + 1
+    return max(0, quiet - 1)
