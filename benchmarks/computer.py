@@ -14,15 +14,32 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from benchmarks.setups import NAMES, starter_battle, starter_dance, starter_indignity, starter_skirmish
+from msgspec.structs import replace
+
+from benchmarks.setups import NAMES, starter_battle, starter_dance
 from companion.computer import LEVELS, greedy, play_out, player_at
-from companion.rules import Game, GameName, Setup, State
+from companion.rules import Game, GameName, Player, Setup, State, built_in
 from companion.rules.commands import Command
+from companion.rules.setups import lay_out, roster_figures
 
 LEAST_WINS = 0.7
 MOST_WINS = 0.55
 LONGEST_TURN_S = 2.0
 MOST_COMMANDS = 6000
+
+
+def starter_indignity(first: int) -> Setup:
+    """The two 30-point armies of the Dizzy Indignity starter, without its dice and throws."""
+    return replace(starter_battle(first), game="indignity")
+
+
+def starter_skirmish(first: int) -> Setup:
+    """The two starter rosters of ten, along their edges of the usual field."""
+    rosters = zip(NAMES[:2], built_in().rosters.values(), strict=False)
+    figures = tuple(figure for name, roster in rosters for figure in roster_figures(name, roster))
+    return lay_out(Setup("skirmish", (Player(NAMES[0]), Player(NAMES[1])), figures, first=NAMES[first]))
+
+
 STARTERS: dict[GameName, Callable[[int], Setup]] = {
     "indignity": starter_indignity,
     "skirmish": starter_skirmish,

@@ -37,6 +37,6 @@ LEVELS: dict[LevelName, Level] = {
     "hard": Level(
         "Count Crease", "looks ahead, and has never been crumpled.",
         "I am Count Crease. Do sit up straight.", "Just as I had folded it.", "Crumpled! Me! I demand a rematch.",
-        attention=1.0, stride=1.0, caution=1.0, noise=0.0, plans=True, weighs_dice=True,
+        attention=1.0, stride=1.0, caution=1.0, noise=0.03, plans=True, weighs_dice=True,
     ),
 }  # fmt: skip

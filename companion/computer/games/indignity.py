@@ -22,9 +22,9 @@ SHORTEST_MOVE_MM = 2 * MARGIN_MM  # Anything less would look like a nudge.
 SPARE_MM = 2.0  # Keeps a spot clear of a limit that it was drawn on.
 
 # Weights, in army points.
-PULL = 0.25  # For each finger nearer to something that the figure can hurt.
-PROSPECT = 0.35  # The share of next turn's best blow that is counted now.
-EAGERNESS = 0.6  # The share of the risk after a blow that is counted: a blow in the hand is worth more.
+PULL = 0.1  # For each finger nearer to something that the figure can hurt.
+PROSPECT = 0.1  # The share of next turn's best blow that is counted now.
+EAGERNESS = 0.4  # The share of the risk after a blow that is counted: a blow in the hand is worth more.
 FUSS = 0.03  # A move must gain this much, since somebody has to make it.
 CROWDING = 0.5  # For standing on another figure's paper.
 RETALIATION = 0.8  # An even trade is worth making, since the attacker chooses it.
