@@ -109,11 +109,15 @@ def report(name: GameName, title: str, seeds: range) -> bool:
     else:
         share = tally.players[0] / tally.games
         target = "" if title == "hard-fair" else f" (target: at least {LEAST_WINS:.0%})"
-        wins, met = "{} beats {}".format(*MATCHES[title]) + f" in {share:.1%}{target}", share >= LEAST_WINS or not target
+        wins, met = (
+            "{} beats {}".format(*MATCHES[title]) + f" in {share:.1%}{target}",
+            share >= LEAST_WINS or not target,
+        )
     print(
         f"{name}: {wins} of {tally.games} games; {tally.unfinished} unfinished (target: 0), none refused; "
         f"median {statistics.median(tally.rounds):g} rounds, longest {max(tally.rounds)}; "
-        f"slowest turn {tally.slowest_s:.2f} s (target: {LONGEST_TURN_S:g}); {time.process_time() - began:.0f} s of CPU",
+        f"slowest turn {tally.slowest_s:.2f} s (target: {LONGEST_TURN_S:g}); "
+        f"{time.process_time() - began:.0f} s of CPU",
         flush=True,
     )
     return met and not tally.unfinished and tally.slowest_s <= LONGEST_TURN_S

@@ -1,5 +1,5 @@
 from .armies import choose_army
-from .levels import LEVELS, Level, LevelName
+from .levels import LEVELS, Level
 from .mind import MARGIN_MM, InterruptedThinkingError, Step
 from .player import plan
 from .selfplay import careless, greedy, play_out, player_at
@@ -10,7 +10,6 @@ __all__ = [
     "MARGIN_MM",
     "InterruptedThinkingError",
     "Level",
-    "LevelName",
     "Step",
     "advice",
     "announcement",

@@ -7,8 +7,8 @@ import numpy as np
 from companion.computer.mind import Mind, Step
 from companion.computer.sketch import Array
 from companion.rules import Figure, State, name_of, queries
-from companion.rules.queries import dice_secret, without_die
 from companion.rules.commands import Assign
+from companion.rules.queries import dice_secret, without_die
 
 MEAN_DIE = 3.5
 HIGH_DIE = 4

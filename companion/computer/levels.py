@@ -1,9 +1,8 @@
 """The three opponents. They share one way of thinking, and differ in how much of it they use."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-LevelName = Literal["easy", "fair", "hard"]
+from companion.rules import ComputerLevel
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Level:
     weighs_dice: bool
 
 
-LEVELS: dict[LevelName, Level] = {
+LEVELS: dict[ComputerLevel, Level] = {
     "easy": Level(
         "Pip", "is new to this, and easily distracted.",
         "Hello! I am Pip. I have played this twice.", "I won? I won! Shall we go again?", "You are good at this!",

@@ -10,14 +10,17 @@ from msgspec.structs import replace
 
 from companion.computer.levels import Level
 from companion.rules import FACES, Action, Figure, Point, State, after, decide
-from companion.rules.queries import dice_secret
 from companion.rules import commands as do
+from companion.rules.queries import dice_secret
 
 MARGIN_MM = 15.0  # A hand may set a figure down this far from its ring.
 MARGIN_HEADINGS = 8
-PATIENT_ROUNDS = 4  # Armies take about this long to meet. After that, each quiet round makes the computer bolder.
-BOLD_ROUNDS = 8  # By now it ignores every threat.
-RECKLESS_ROUNDS = 11  # By now it attacks even at a loss, because the game must end.
+MARCH_ROUNDS = 2
+PATIENT_ROUNDS = 2  # After so many quiet rounds, each one more makes the computer bolder.
+BOLD_ROUNDS = 5  # By now it ignores every threat.
+RECKLESS_ROUNDS = 8  # By now it attacks even at a loss, because the game must end.
+LONGEST_MEMORY_ROUNDS = 20
+CLEAR_LEAD = 1.25  # With so many times the enemy's strength, even trades win.
 BLOWS = (do.Attack, do.Melee, do.Shoot)
 
 
@@ -43,13 +46,14 @@ class Mind:
     quiet_rounds: int  # Since anybody was last hurt.
     by_hand: bool  # Hands will carry the moves out, so the rules confirm each one's margin too.
     interrupted: Callable[[], bool]
+    lead: float = 1.0  # Its strength over its enemies'.
     resting: set[str] = field(default_factory=set)  # The figures that have chosen to stay put this turn.
 
     @property
     def caution(self) -> float:
-        """The level's caution, which runs out while nothing happens."""
+        """The level's caution, which runs out while nothing happens, and is less when it is far ahead."""
         left = (BOLD_ROUNDS - self.quiet_rounds) / (BOLD_ROUNDS - PATIENT_ROUNDS)
-        return self.level.caution * min(1.0, max(0.0, left))
+        return self.level.caution * min(1.0, max(0.0, left)) / max(1.0, self.lead / CLEAR_LEAD) ** 2
 
     @property
     def restlessness(self) -> float:
@@ -76,13 +80,14 @@ class Mind:
         verdict = decide(state, replace(command, roll=roll) if isinstance(command, BLOWS) else command)
         return after(state, verdict) if isinstance(verdict, Action) else None
 
-    def has_margin(self, state: State, move: do.Move) -> bool:
-        """Whether the camera would accept a move that misses by the margin, in any direction, at the same cost."""
-        if not self.by_hand or move.to is None or (exact := self.outcome(state, move)) is None:
-            return not self.by_hand or move.to is None
+    def may_move(self, state: State, move: do.Move) -> bool:
+        """Whether a move is legal. By hand, it must also be legal at no more cost when it misses by the margin."""
+        exact = self.outcome(state, move)
+        if exact is None or move.to is None or not self.by_hand:
+            return exact is not None
         for heading in range(MARGIN_HEADINGS):
             off = complex(*move.to) + cmath.rect(MARGIN_MM, math.tau * heading / MARGIN_HEADINGS)
-            later = self.outcome(state, do.Seen(do.Move(move.figure, point(off))))
+            later = self.outcome(state, do.Move(move.figure, point(off)))
             if not later or not later.figures[move.figure].on_table or later.actions_left < exact.actions_left:
                 return False
         return True
@@ -112,16 +117,16 @@ def seen_by(state: State, player: str) -> State:
 
 
 def quiet_rounds(history: Sequence[State]) -> int:
-    """How many rounds have begun since anybody was last hurt, looking back no further than matters."""
+    """How many rounds have begun since anybody was last hurt. Those that armies need to meet at all do not count."""
 
     def hurts(state: State) -> list[tuple[int, int | None, str]]:
         return [(figure.damage, figure.endurance, figure.state) for figure in state.figures.values()]
 
-    now, current, quiet, looked_at = history[-1], hurts(history[-1]), 0, history[-1].round
+    now = history[-1]
+    current, since = hurts(now), now.round
     for state in reversed(history):
-        if state.round != looked_at:  # The last state of an earlier round.
-            looked_at = state.round
-            if hurts(state) != current or quiet > 2 * BOLD_ROUNDS:
-                return max(0, quiet - 1) if quiet <= 2 * BOLD_ROUNDS else quiet
-            quiet = now.round - state.round + 1
-    return max(0, quiet - 1)
+        if state.round < since:  # The last state of an earlier round.
+            if hurts(state) != current or now.round - since > LONGEST_MEMORY_ROUNDS:
+                return now.round - since
+            since = state.round
+    return max(0, now.round - since - (MARCH_ROUNDS if hurts(history[0]) == current else 0))

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.computer.games import dancing, indignity, skirmish
-from companion.computer.levels import LEVELS, LevelName
+from companion.computer.levels import LEVELS
 from companion.computer.mind import Mind, Step, quiet_rounds, seen_by
-from companion.rules import Action, GameName, State, after, decide
-from companion.rules.queries import dice_secret
+from companion.rules import Action, ComputerLevel, GameName, State, after, decide
 from companion.rules.commands import End
+from companion.rules.queries import dice_secret
 
 # Each gives the next few steps, and is asked again until the turn is over.
 _THINKERS: dict[GameName, Callable[[Mind, State], Iterator[Step]]] = {
@@ -21,7 +21,7 @@ _THINKERS: dict[GameName, Callable[[Mind, State], Iterator[Step]]] = {
 def plan(
     history: Sequence[State],
     player: str,
-    level: LevelName,
+    level: ComputerLevel,
     seed: int = 0,
     by_hand: bool = False,
     interrupted: Callable[[], bool] = lambda: False,

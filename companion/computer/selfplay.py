@@ -6,12 +6,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from companion.computer.levels import LevelName
 from companion.computer.mind import BLOWS
 from companion.computer.player import plan
-from companion.rules import Action, Game, Refusal, State, after, decide, queries
-from companion.rules.queries import candidates, is_allowed, standing
+from companion.rules import Action, ComputerLevel, Game, Refusal, State, after, decide, queries
 from companion.rules import commands as do
+from companion.rules.queries import candidates, is_allowed, standing
 
 Player = Callable[[State, Random], list[do.Command]]
 
@@ -41,7 +40,7 @@ def play_out(game: Game, players: Player | Mapping[str, Player], rng: Random, mo
     return game
 
 
-def player_at(level: LevelName, game: Game, seed: int = 0) -> Player:
+def player_at(level: ComputerLevel, game: Game, seed: int = 0) -> Player:
     """The computer at a level, as a player of one game."""
     return lambda state, _: [step.command for step in plan(game.states, state.to_act or "", level, seed)]
 

@@ -2,7 +2,20 @@ from .content import Character, Content, built_in, read_content, write_army
 from .game import Game, after, decide
 from .games.skirmish.rounds import FACES
 from .model.limits import MOST_BYTES
-from .model.setup import Ability, Creature, Edge, Facing, Figure, GameName, Player, Point, Setup, Status, Terrain
+from .model.setup import (
+    Ability,
+    ComputerLevel,
+    Creature,
+    Edge,
+    Facing,
+    Figure,
+    GameName,
+    Player,
+    Point,
+    Setup,
+    Status,
+    Terrain,
+)
 from .model.state import State
 from .model.verdicts import Action, Refusal
 from .rulesets import RULESETS, Option, Ruleset, ruleset
@@ -17,6 +30,7 @@ __all__ = [
     "Ability",
     "Action",
     "Character",
+    "ComputerLevel",
     "Content",
     "Creature",
     "Edge",

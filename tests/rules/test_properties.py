@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.players import BLOWS, careless, play_out
 from benchmarks.setups import any_setup
+from companion.computer import careless, play_out
+from companion.computer.mind import BLOWS
 from companion.rules import commands as do
 from companion.rules import queries
 from companion.rules.errors import RulesError

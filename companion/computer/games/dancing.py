@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from typing import get_args
 
 from companion.computer.mind import RECKLESS_ROUNDS, Mind, Step
-from companion.rules import State, name_of, options
-from companion.rules.queries import HEADINGS, candidates, cell_of, edge_direction, unplaced
+from companion.rules import Edge, Facing, State, name_of, options
 from companion.rules import commands as do
+from companion.rules.queries import candidates, cell_of, unplaced
 
 Dance = tuple[tuple[do.Command, ...], State]  # A turn's commands, without its `End`, and where they lead.
+
+CLOCKWISE = ((0, 1), (1, 0), (0, -1), (-1, 0))  # From north, as facings and edges are listed.
 
 STANDING_WORTH = 8.0  # In points of endurance: what a dancer is worth for being on its feet at all.
 WIN = 1000.0
@@ -16,7 +19,7 @@ PULL = 0.2  # For each square between a dancer and the nearest enemy.
 FOLLOW_UP = 0.6  # The share of a throw in the turn after next that is counted, since the enemy may prevent it.
 DEEP_DANCES = 4  # So many of the best dances are searched a turn further.
 MOST_DANCES = 60  # On a crowded board, only so many of the best-looking dances have their replies searched.
-GIVE_UP_ROUNDS = RECKLESS_ROUNDS + 4  # Tiles can jam. After this long without a throw it passes, which ends the dance.
+GIVE_UP_ROUNDS = 2 * RECKLESS_ROUNDS  # Tiles can jam. After this long without a throw it passes, which ends the dance.
 
 
 def think(mind: Mind, state: State) -> Iterator[Step]:
@@ -125,7 +128,9 @@ def _worth(state: State, player: str) -> float:
 
 def _apart(state: State, player: str) -> int:
     """The fewest steps between one of a side's dancers and an enemy."""
-    tiles = [(t.player, cell_of(t.square)) for t in state.figures.values() if t.player and t.square and t.state == "standing"]
+    tiles = [
+        (t.player, cell_of(t.square)) for t in state.figures.values() if t.player and t.square and t.state == "standing"
+    ]
     mine, theirs = ([cell for owner, cell in tiles if (owner == player) == own] for own in (True, False))
     return min((abs(x - u) + abs(y - v) for x, y in mine for u, v in theirs), default=0)
 
@@ -157,7 +162,7 @@ def _lay(mind: Mind, state: State) -> Step:
         (x, y), total = cell_of(command.square), luck.random() * (0.5 + 4 * mind.level.noise)
         for marks, sign in ((tile.catches, 1.0), (tile.caughts, -1.0)):
             for edge in marks:
-                east, north = HEADINGS[edge_direction(command.facing, edge)]
+                east, north = CLOCKWISE[(get_args(Facing).index(command.facing) + get_args(Edge).index(edge)) % 4]
                 cell = x + east, y + north
                 if 0 <= cell[0] < columns and 0 <= cell[1] < rows and owners.get(cell) != mind.player:
                     total += sign * (2 if cell in owners else 1)

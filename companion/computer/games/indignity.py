@@ -11,8 +11,8 @@ from companion.computer.games.finishing import winning_line
 from companion.computer.mind import MARGIN_MM, Mind, Step, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
 from companion.rules import Figure, State, name_of, queries
-from companion.rules.queries import TOUCH_MM
 from companion.rules import commands as do
+from companion.rules.queries import TOUCH_MM
 
 HEADINGS = 12
 STRIDES = np.array([1.0, 0.55])
@@ -34,7 +34,11 @@ RECKLESS_BONUS = 100.0
 
 def think(mind: Mind, state: State) -> Iterator[Step]:
     """The next steps of a turn or an activation."""
+    if state.active and not state.actions_left:
+        yield Step(do.End(), "Its actions are spent.")
+        return
     battle = Battle(state, mind.player)
+    mind.lead = battle.worth[battle.friends].sum() / battle.worth[battle.foes].sum()
     if state.phase == "assign":
         yield from dice.assignments(mind, state, lambda figures, values: _dice_worth(mind, battle, figures, values))
     elif line := winning_line(mind, battle):
@@ -50,7 +54,7 @@ def _able(mind: Mind, battle: Battle) -> list[Figure]:
     state = battle.state
     if battle.dice:
         figure = state.figures[state.active or ""]
-        return [figure] if figure.state == "standing" and state.actions_left else []
+        return [figure] if figure.state == "standing" else []
     return [state.figures[name] for name in queries.queue(state) if name not in mind.resting]
 
 
@@ -118,7 +122,9 @@ def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array)
     scores = _promise(mind, battle, me, spots) + cover - risk
     scores[:stay] = scores[stay] + risk[stay] + gains[columns] - EAGERNESS * risk[:stay]
     scores[stay + 1 :] -= FUSS + CROWDING * _is_crowded(battle, me, walks)
-    wobble = np.where(np.arange(len(spots)) < stay, mind.level.noise, PULL * (mind.level.noise / 2 + 2 * mind.restlessness))
+    wobble = np.where(
+        np.arange(len(spots)) < stay, mind.level.noise, PULL * (mind.level.noise / 2 + 2 * mind.restlessness)
+    )
     scores += wobble * np.array([luck.random() for _ in spots]) if wobble.any() else 0
     if not mind.caution:
         scores[:stay] += RECKLESS_BONUS
@@ -129,7 +135,7 @@ def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array)
         if n < stay:
             if step := _blow(mind, battle, me, int(targets[n]), float(harm[columns[n]])):
                 return step
-        elif mind.outcome(state, move := do.Move(figure.id, point(spots[n]))) and mind.has_margin(state, move):
+        elif mind.may_move(state, move := do.Move(figure.id, point(spots[n]))):
             return Step(move, _why_move(battle, me, spots[n], risk[stay] - risk[n], cover[n] - cover[stay], risk[n]))
     return None
 
@@ -146,7 +152,9 @@ def _walks(mind: Mind, battle: Battle, me: int) -> Array:
     zone_mm = (battle.half[me] if battle.shielding else TOUCH_MM) + MARGIN_MM
     stand_offs = np.stack([battle.move[nearest] + battle.slack_mm + MARGIN_MM, np.full(len(nearest), zone_mm)])
     closing = (battle.gaps[me, nearest] - stand_offs - SPARE_MM).clip(-stride_mm, stride_mm)
-    steps = np.concatenate([(ahead[0] * fan(HEADINGS)[:, None] * STRIDES * stride_mm).ravel(), (ahead * closing).ravel()])
+    steps = np.concatenate(
+        [(ahead[0] * fan(HEADINGS)[:, None] * STRIDES * stride_mm).ravel(), (ahead * closing).ravel()]
+    )
     if battle.dice:  # A length just short of a whole finger might be set down over it, and cost another action.
         lengths = np.abs(steps)
         whole = np.ceil(lengths / battle.finger[me]) * battle.finger[me]
@@ -194,7 +202,9 @@ def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Step | 
     wound = min(1.0, battle.inflicts[me] / battle.life[foe])
     value = float(battle.hit_chance(battle.die[foe])) * wound * battle.worth[foe]
     if figure.throw_range and battle.stamina[me, foe] > 0:
-        worth, train, throw = max(_throws(mind, battle, figure, target), key=lambda option: option[0], default=(0, 0, None))
+        worth, train, throw = max(
+            _throws(mind, battle, figure, target), key=lambda option: option[0], default=(0, 0, None)
+        )
         if throw and worth >= value:
             if train > 1:
                 return Step(throw, f"{name} crashes into others, and a train hurts more.")
@@ -204,7 +214,9 @@ def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Step | 
         return Step(attack, f"One hit finishes {name}.")
     if battle.retaliates[foe]:
         return Step(attack, f"{name} hits back, but the trade is worth it.")
-    return Step(attack, f"Enough hits can finish {name}." if harm >= 1 else f"{name} is in reach, and cannot hit back at once.")
+    return Step(
+        attack, f"Enough hits can finish {name}." if harm >= 1 else f"{name} is in reach, and cannot hit back at once."
+    )
 
 
 def _throws(mind: Mind, battle: Battle, figure: Figure, target: Figure) -> Iterator[tuple[float, int, do.Throw]]:
@@ -254,6 +266,8 @@ def _dice_worth(mind: Mind, battle: Battle, figures: list[Figure], values: Array
         blows = np.minimum(battle.blows(rows[:, None], gaps, die), battle.stamina[grid])
         offence = (battle.worth[foes] * np.minimum(1.5, blows * battle.blow[grid])).max(axis=1)
         lateness = LATENESS * mind.caution * threat * die
-        stride = PULL * np.minimum(die, battle.move[rows] / battle.finger[rows]) * battle.worth[rows] / battle.worth.max()
+        stride = (
+            PULL * np.minimum(die, battle.move[rows] / battle.finger[rows]) * battle.worth[rows] / battle.worth.max()
+        )
         columns.append(offence * (1 - lateness) - lateness * WOUND_SHARE * battle.worth[rows] / 2 + stride)
     return np.stack(columns, axis=1)

@@ -8,8 +8,8 @@ from companion.computer import dice
 from companion.computer.mind import MARGIN_MM, Mind, Step, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
 from companion.rules import FACES, Figure, State, name_of, options, queries
-from companion.rules.queries import TOUCH_MM, actions_of, choices, contact
 from companion.rules import commands as do
+from companion.rules.queries import TOUCH_MM, actions_of, choices, contact
 from companion.rules.spelling import key
 
 HEADINGS = 8
@@ -108,6 +108,8 @@ class Field:
 
 def think(mind: Mind, state: State) -> Iterator[Step]:
     """The next steps of placing, of giving out dice, or of an activation."""
+    friends = len(queries.standing(state, mind.player))
+    mind.lead = friends / (sum(figure.state == "standing" for figure in state.figures.values()) - friends)
     if state.phase == "place":
         yield from _place(mind, state)
     elif state.phase == "assign":
@@ -119,7 +121,9 @@ def think(mind: Mind, state: State) -> Iterator[Step]:
         yield Step(do.Activate(figure.id), "The lowest die goes first.")
     else:
         figure = state.figures[state.active]
-        able = figure.state == "standing" and state.actions_left and (not figure.attacked or mind.notices(state, figure))
+        able = (
+            figure.state == "standing" and state.actions_left and (not figure.attacked or mind.notices(state, figure))
+        )
         step = _act(mind, Field(state, figure)) or _spare_action(mind, state, figure) if able else None
         yield step or Step(do.End(), "Nothing more is worth doing.")
 
@@ -180,7 +184,9 @@ def _spots(mind: Mind, field: Field) -> tuple[Array, Array, Array]:
     ahead, leaving = unit(field.at[nearest] - field.here), gaps.min() <= TOUCH_MM
     strides = np.arange(1, max(1, round(state.actions_left * mind.level.stride)) + 1) * field.increment_mm
     strides = strides - min(SHORT_OF_MM, field.increment_mm / 2)
-    steps = np.concatenate([(ahead[:, None] * strides).ravel(), (ahead[0] * fan(HEADINGS)[1:, None] * strides[::-2]).ravel()])
+    steps = np.concatenate(
+        [(ahead[:, None] * strides).ravel(), (ahead[0] * fan(HEADINGS)[1:, None] * strides[::-2]).ravel()]
+    )
     walks = field.here + steps
     centres, sizes = field.blockers
     room = (np.abs(walks[:, None] - centres) - sizes - field.radius_mm).min(axis=1) > TOUCH_MM + field.slack_mm

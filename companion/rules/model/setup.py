@@ -8,6 +8,7 @@ Point = tuple[float, float]
 GameName = Literal["indignity", "skirmish", "dizzy", "dizzy-indignity"]
 Facing = Literal["north", "east", "south", "west"]
 Edge = Literal["front", "right", "back", "left"]
+ComputerLevel = Literal["easy", "fair", "hard"]
 Status = Literal["standing", "fainted", "slain", "retreated"]
 
 
@@ -23,6 +24,7 @@ class Player(Record, frozen=True):
     half_finger_mm: float | None = None
     colour: str = ""  # A colour word or #rrggbb; empty if not known.
     foil_frogs: bool = False
+    computer: ComputerLevel | None = None  # How well the computer plays this seat, if it does. The rules never ask.
 
 
 class Creature(Record, frozen=True):

@@ -1,12 +1,14 @@
 """The lines before `start`, which make a set-up."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from companion.rules import options
 from companion.rules.content import Content, as_tile, built_in, spellings
 from companion.rules.errors import RulesError
 from companion.rules.model import limits
-from companion.rules.model.setup import Creature, Figure, GameName, Player, Setup
+from companion.rules.model.setup import ComputerLevel, Creature, Figure, GameName, Player, Setup
 from companion.rules.notation import orders, pieces
 from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag, written
 from companion.rules.rulesets import ruleset
@@ -22,6 +24,7 @@ _PLAYER: Fields = {
     "half": Words.length,
     "colour": lambda words: words.name_before("a colour", _PLAYER),
     "foil": flag,
+    "autoplay": lambda words: words.one_of(get_args(ComputerLevel)),
 }
 _CONDITION: Fields = {"damage": Words.whole, "state": lambda words: words.one_of(orders.STATES)}
 _ON_TABLE: Fields = {**_CONDITION, "at": Words.point, "radius": Words.length, "outline": Words.points}
@@ -83,6 +86,7 @@ class Preamble:
         self._refused_players[key(name)] = name  # Until the line has passed every check.
         found = words.fields(_PLAYER)
         player = Player(name, found.get("finger"), found.get("half"), found.get("colour", ""), "foil" in found)
+        player = replace(player, computer=found.get("autoplay"))
         check(validation.bad_player(player))
         if key(name) in self.players:
             raise RulesError(f"There is already a player called {name}. Choose another name.")

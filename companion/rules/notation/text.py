@@ -17,6 +17,7 @@ Choice = TypeVar("Choice", bound=str)
 Fields = Mapping[str, Callable[["Words"], Any]]
 
 FORMAT = 1
+AUTOPLAY_FORMAT = 2  # Written only for a game with a computer seat, so that older apps still read every other.
 MOST_LINES = 100_000
 LONGEST_LINE = 25_000  # Room for an outline with as many corners as the rules allow.
 LONGEST_KEYWORD = 20
@@ -292,7 +293,7 @@ class Words:
 
     def format(self, what: str) -> None:
         """The number after `format`, which must be one that this version can read."""
-        if (version := self.whole()) > FORMAT:
+        if (version := self.whole()) > AUTOPLAY_FORMAT:
             raise RulesError(f"{what} is in format {version}, from a newer Indignity Companion. Update this one.")
 
     def _measure(self) -> units.Quantity:
