@@ -1,5 +1,6 @@
 """The army, roster or team that the computer brings."""
 
+import math
 from collections.abc import Collection
 from random import Random
 
@@ -56,4 +57,4 @@ def _creature_rating(kind: Creature) -> float:
 
 def _dancer_rating(character: Character) -> float:
     offence = (0.1 + len(character.catches)) ** 0.5 * min(character.throw_range, 5)
-    return float(0.1 + offence * (character.endurance or 0) / (1 + len(character.caughts)) ** 0.5) ** 0.5
+    return math.sqrt(0.1 + offence * (character.endurance or 0) / math.sqrt(1 + len(character.caughts)))

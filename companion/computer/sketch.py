@@ -1,5 +1,6 @@
 """A quick sketch of the table: every figure is a circle, and every place a complex number of millimetres."""
 
+import cmath
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -38,7 +39,7 @@ def unit(vectors: Array) -> Array:
 
 def fan(count: int) -> Array:
     """Directions spread evenly round a circle, the first of them east."""
-    return np.exp(2j * np.pi * np.arange(count) / count)
+    return np.array([cmath.rect(1, cmath.tau * n / count) for n in range(count)])
 
 
 def detours(starts: Array, ends: Array, centres: Array, radii_mm: Array) -> Array:

@@ -185,10 +185,8 @@ def test_a_move_that_misses_by_the_margin_is_still_legal():
 
 
 def test_the_seed_decides_the_play():
-    plays = [
-        turn(indignity("t red tiger 0 0, x blue frog 150 0, y blue frog 0 150"), "easy", seed)
-        for seed in (1, 1, 2, 3, 4, 5)
-    ]
+    figures = "t red tiger 0 0, x blue frog 150 0, y blue frog 0 150"
+    plays = [turn(indignity(figures), "easy", seed) for seed in (1, 1, 2, 3, 4, 5)]
     assert plays[0] == plays[1]
     assert len(set(map(tuple, plays))) > 1
 

@@ -80,14 +80,14 @@ class Battle:
         gaps = gaps - self.slack_mm
         within = gaps <= np.maximum(self.move[rows] - spent_mm, TOUCH_MM)
         if not self.dice:
-            return within * 1.0
+            return np.where(within, 1.0, 0.0)
         steps = np.where(gaps <= TOUCH_MM, 0, np.ceil(gaps / self.finger[rows]))
         result: Array = within * np.maximum(0, actions - steps)
         return result
 
     def loss(self, columns: Array | int, harm: Array) -> Array:
         """What so much harm to these figures is worth."""
-        return self.worth[columns] * np.where(harm >= 1 - 1e-9, 1.0, WOUND_SHARE * harm)
+        return np.where(harm >= 1 - 1e-9, self.worth[columns], self.worth[columns] * WOUND_SHARE * harm)
 
     def best_case(self, rows: Array) -> Array:
         """The most harm that these figures could be sure of doing to each enemy now, were nobody in the way."""

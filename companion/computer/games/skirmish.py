@@ -7,7 +7,7 @@ import numpy as np
 from companion.computer import dice
 from companion.computer.mind import MARGIN_MM, Mind, Step, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
-from companion.rules import FACES, Figure, State, name_of, options, queries
+from companion.rules import FACES, Figure, State, Terrain, name_of, options, queries
 from companion.rules import commands as do
 from companion.rules.queries import TOUCH_MM, actions_of, choices, contact
 from companion.rules.spelling import key
@@ -40,7 +40,11 @@ class Field:
         self.at, self.radii = places(foes), radii(foes)
         walls = [ground for ground in state.setup.terrain if ground.kind == "blocking"]
         self.walls = places(walls), radii(walls)
-        blockers = [*foes, *(other for other in others if other.player == figure.player), *walls]
+        blockers: list[Figure | Terrain] = [
+            *foes,
+            *(other for other in others if other.player == figure.player),
+            *walls,
+        ]
         self.blockers = places(blockers), radii(blockers)  # The enemies come first, in their own order.
         self.measured = options.uses_positions(state.setup)
         self.increment_mm = options.number(state.setup, "increment")

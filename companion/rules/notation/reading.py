@@ -15,7 +15,7 @@ from companion.rules.model.setup import GameName, Setup
 from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
-from companion.rules.notation.text import Words, first_word, is_title, lines_of
+from companion.rules.notation.text import AUTOPLAY_FORMAT, Words, first_word, is_title, lines_of
 from companion.rules.rulesets import RULESETS
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
@@ -95,7 +95,7 @@ def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, list[_
     formats = [line for line in takewhile(lambda line: line.first != "start", rest) if line.first == "format"]
     try:
         for line in formats:
-            _after_first_word(line).format("This game")
+            _after_first_word(line).format("This game", AUTOPLAY_FORMAT)
         line = game_line
         return _read_game_name(_after_first_word(line)), [line for line in rest if line not in formats]
     except RulesError as error:

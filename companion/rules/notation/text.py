@@ -291,9 +291,9 @@ class Words:
         """Check that nothing is left over."""
         self.fields({})
 
-    def format(self, what: str) -> None:
+    def format(self, what: str, newest: int = FORMAT) -> None:
         """The number after `format`, which must be one that this version can read."""
-        if (version := self.whole()) > AUTOPLAY_FORMAT:
+        if (version := self.whole()) > newest:
             raise RulesError(f"{what} is in format {version}, from a newer Indignity Companion. Update this one.")
 
     def _measure(self) -> units.Quantity:
