@@ -6,16 +6,29 @@ from pathlib import Path
 from companion.cli.output import report, warn
 from companion.play.camera.headless import Report, Unattended
 from companion.play.session import Session
-from companion.play.updates import Call, Question
+from companion.play.updates import Call, Question, Snapshot
+from companion.play.voice.script import Script, within_limit
+from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
+from companion.play.voice.voice import Voice
 from companion.rules import name_of, orders, prompt, tell
 from companion.rules.notation.writing import summary
 from companion.rules.spelling import counted, listed, sentence
 from companion.vision import Recorder, Source
 
 
-def commentate(referee: Unattended, source: Source, as_json: bool, record: Path | None = None) -> None:
+def commentate(
+    referee: Unattended,
+    source: Source,
+    as_json: bool,
+    record: Path | None = None,
+    speak: bool = False,
+    logged: bool = True,
+) -> None:
     """Referee a source until it ends, or a live one until the game does, and print each settled table."""
-    commentary = _Commentary(referee, as_json)
+    voice = Voice("all" if speak else "off")
+    if speak and voice.is_missing:
+        warn(f"{NO_VOICE} {GET_A_VOICE}")
+    commentary = _Commentary(referee, as_json, voice)
     source.on_trouble = lambda trouble: warn(trouble or f"{source.name} is back.")
     try:
         with Recorder(record) if record else nullcontext() as recorder:
@@ -24,7 +37,7 @@ def commentate(referee: Unattended, source: Source, as_json: bool, record: Path 
                     recorder.write(frame)
                 if settled := referee.feed(frame):
                     commentary.tell(settled)
-                source.next_look = 0 if recorder else referee.watcher.next_look
+                source.next_look = 0 if recorder else referee.next_look
                 session = referee.session
                 source.playing = session is not None
                 logging = session.journal.trouble if session else None
@@ -33,19 +46,26 @@ def commentate(referee: Unattended, source: Source, as_json: bool, record: Path 
                     break
         if last := referee.finish():
             commentary.tell(last)
+        voice.close(finish=True)
     finally:
-        if referee.session and not as_json:
+        voice.close()
+        if referee.session and logged and not as_json:
             state, game_id = referee.session.state, referee.session.journal.stored_id(referee.session.game_id)
             print(f"{'' if state.outcome else 'The game is not over. '}It is in the log as {game_id}.")
 
 
 def _call(call: Call) -> dict[str, object]:
-    return {"call": call.call, "figure": call.figure, "why": sentence(call.why)}
+    return {"call": call.call, "figure": call.figure, "why": sentence(call.why), "detail": call.detail}
+
+
+def _question(question: Question) -> dict[str, object]:
+    return {"text": question.text, "answers": question.answers, "figure": question.figure}
 
 
 class _Commentary:
-    def __init__(self, referee: Unattended, as_json: bool) -> None:
-        self._referee, self._as_json = referee, as_json
+    def __init__(self, referee: Unattended, as_json: bool, voice: Voice) -> None:
+        self._referee, self._as_json, self._voice = referee, as_json, voice
+        self._script = Script()
         self._troubles: set[str] = set()
         self._called: set[str] = set()
         self._question: Question | None = None
@@ -58,9 +78,10 @@ class _Commentary:
         self._troubles = now
 
     def tell(self, settled: Report) -> None:
-        session, sighting, news = self._referee.session, settled.sighting, settled.news
+        session, sighting = self._referee.session, settled.sighting
         story = self._story(session, settled) if session else [f"{counted(len(sighting.figures), 'figure')} in view."]
         question = session.question if session else None
+        spoken = self._speak(session.snapshot, settled) if session else []
         data = {
             "t": round(sighting.t, 3),
             "figures": [
@@ -74,11 +95,13 @@ class _Commentary:
                 for figure in sighting.figures
                 if not session or figure.id in session.state.figures
             ],
-            "calls": [_call(call) for call in news.new_calls] if news else [],
+            "calls": [_call(call) for update in settled.updates for call in update.new_calls],
             "open_calls": [_call(call) for call in session.calls] if session else [],
-            "question": question and {"text": question.text, "answers": question.answers, "figure": question.figure},
+            "question": question and _question(question),
+            "questions": [_question(each) for each in session.snapshot.questions] if session else [],
             "state": session and summary(session.game),
             "story": story,
+            "spoken": spoken,
             "to_act": session and session.state.to_act,
             "game": session and session.game_id,
         }
@@ -86,8 +109,15 @@ class _Commentary:
             minutes, seconds = divmod(int(sighting.t), 60)
             report(self._as_json, data, f"{minutes:2}:{seconds:02}  " + "\n       ".join(story))
 
+    def _speak(self, now: Snapshot, settled: Report) -> list[str]:
+        lines = self._script.opening(now) if settled.began else []
+        lines += [line for update in settled.updates for line in self._script.lines(update)]
+        lines = within_limit([line for line in lines if line.stands(now)])
+        self._voice.queue(lines, now)
+        return [line.text for line in lines]
+
     def _story(self, session: Session, settled: Report) -> list[str]:
-        state, news, lines = session.state, settled.news, []
+        state, lines = session.state, []
         if settled.began:
             sizes = [
                 f"{player.name} has {sum(figure.player == player.name for figure in state.figures.values())}"
@@ -97,7 +127,7 @@ class _Commentary:
             lines += [f"Playing the table as it stands. {sentence(remark)}" for remark in self._referee.remarks]
         if settled.sighting.bumped:
             lines.append("The camera was bumped, and has found the table again.")
-        if news:
+        for news in settled.updates:
             for before, action in zip(news.states, news.actions, strict=True):
                 lines += tell(before, action) + orders(before, action)
             lines += [f"CALL: {sentence(call.why)} Put it back." for call in news.new_calls]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,12 +25,13 @@ def register(app: typer.Typer) -> None:
 
 
 def watch(
+    context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)],
-    table: Annotated[Path, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")],
-    armies: ArmiesOption,
+    table: Annotated[Path | None, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")] = None,
+    armies: ArmiesOption = "",
     fingers: Annotated[
         str, typer.Option(metavar="80,88", help="Each army's finger, in mm, cm or in. With halves: 80/42,88/46.")
-    ],
+    ] = "",
     roster: RosterOption = None,
     foil: FoilOption = None,
     option: Annotated[
@@ -37,9 +39,19 @@ def watch(
     ] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE.mkv", help="Keep the footage, to replay it.")] = None,
     photos: Annotated[bool, typer.Option(help="Keep a photo of each turn in the log.")] = True,
+    speak: Annotated[bool, typer.Option("--speak", help="Say the calls aloud.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Referee and log a game of Indignity, with no screen."""
+    """Referee and log a game of Indignity, with no screen.
+
+    It needs --table, --armies and --fingers, unless SOURCE is a bug report (.zip), which holds them.
+    """
+    if source.lower().endswith(".zip"):
+        _replay(Path(source), as_json, speak)
+        return
+    if not (table and armies and fingers):
+        missing = "--table" if not table else "--armies" if not armies else "--fingers"
+        context.fail(f"Missing option '{missing}'.")
     declared = parse_armies(armies, foil, roster)
     setup = _setup(declared, fingers, option or [])
 
@@ -55,7 +67,16 @@ def watch(
             warn(warning)
         referee = Unattended(fitted, setup, declared, journal, footage.name)
         referee.photos = photos
-        commentate(referee, footage, as_json, record)
+        commentate(referee, footage, as_json, record, speak)
+
+
+def _replay(report: Path, as_json: bool, speak: bool) -> None:
+    from companion.cli.commentary import commentate
+    from companion.journal import Journal
+    from companion.play.camera.bug_report import Replay, ReportFootage
+
+    with ReportFootage(report) as footage, TemporaryDirectory() as scratch, Journal(Path(scratch)) as journal:
+        commentate(Replay(footage, journal), footage, as_json, speak=speak, logged=False)
 
 
 def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:

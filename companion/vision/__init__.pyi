@@ -1,3 +1,4 @@
+from .cards import CardReader
 from .detection.finder import Finder, Region
 from .detection.shapes.classifier import KINDS, MODEL
 from .imaging.colours import colour_at, colour_rgb, colour_warnings
@@ -29,6 +30,7 @@ __all__ = [
     "Army",
     "Bounds",
     "BumpTracker",
+    "CardReader",
     "Detection",
     "Finder",
     "Frame",

@@ -8,25 +8,26 @@ from msgspec.structs import replace
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import Journal
+from companion.play.answers import show_card
 from companion.play.camera.feeds import FigureFeed
 from companion.play.session import Session
 from companion.play.setup.from_camera import Muster, field_of
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
-from companion.vision import Army, Frame, Sighting, Watcher
+from companion.vision import Army, CardReader, Frame, Sighting, Watcher
 
 
 @dataclass(frozen=True)
 class Report:
-    """A settled table, and what the referee made of it."""
+    """A settled table or a card that was shown, and what the referee made of it."""
 
     sighting: Sighting
-    news: SessionUpdate | None = None  # None while the armies are being deployed.
+    updates: tuple[SessionUpdate, ...] = ()  # Since the last report.
     began: bool = False  # The game started with this table.
 
 
 class Unattended:
-    """Finds the armies, starts the game and follows it. Questions go unanswered, so their first answers hold."""
+    """Finds the armies, starts the game and follows it. A question keeps its first answer unless a card is shown."""
 
     def __init__(self, table: Table, setup: Setup, armies: Sequence[Army], journal: Journal, source: str) -> None:
         self.session: Session | None = None
@@ -36,14 +37,32 @@ class Unattended:
         self._muster = Muster(replace(setup, field=field_of(table)), armies)
         self._journal, self._source = journal, source
         self._lookout: FigureFeed | None = None
-        self._news: SessionUpdate | None = None
+        self._updates: list[SessionUpdate] = []
+        self._cards = CardReader()
+        self._sighting = Sighting(0.0, ())
         self._last: tuple[Sighting, Frame] | None = None
 
+    @property
+    def next_look(self) -> int:
+        """The source's frames before this one are of no use."""
+        return 0 if self._cards.is_deciding else self.watcher.next_look
+
+    def follow(self, session: Session, watcher: Watcher | None = None) -> FigureFeed:
+        """Referee a game that has begun. A `watcher` is one that saw its deployment."""
+        self.session = session
+        session.listen(self._updates.append)
+        self._lookout = FigureFeed(session, self.watcher.table, watcher)
+        self._lookout.photos, self.watcher = self.photos, self._lookout.watcher
+        return self._lookout
+
     def feed(self, frame: Frame) -> Report | None:
-        """Take the next frame. Gives a report if the table settled in it."""
-        if self._lookout:
+        """Take the next frame. Gives a report if the table settled in it, or a card was shown."""
+        if self._lookout and self.session:
             sighting = self._lookout.feed(frame)
-            return Report(sighting, self._news) if sighting else None
+            if card := self._cards.feed(frame):
+                show_card(self.session, card)
+                sighting = sighting or Sighting(frame.t, self._sighting.figures)
+            return self._report(sighting) if sighting else None
         sighting = self.watcher.feed(frame)
         if sighting is None:
             return None
@@ -64,12 +83,11 @@ class Unattended:
 
     def _begin(self, sighting: Sighting, frame: Frame, deployed: Frame) -> Report:
         setup, self.remarks = self._muster.setup()
-        self.session = Session.start(setup, self._journal, self._source)
-        self.session.listen(self._hear)
-        self._lookout = FigureFeed(self.session, self.watcher.table, self.watcher)
-        self._lookout.photos = self.photos
-        self._lookout.show_deployment(deployed)
-        return Report(self._lookout.report(sighting, frame), self._news, began=True)
+        feed = self.follow(Session.start(setup, self._journal, self._source), self.watcher)
+        feed.show_deployment(deployed)
+        return self._report(feed.report(sighting, frame), began=True)
 
-    def _hear(self, news: SessionUpdate) -> None:
-        self._news = news
+    def _report(self, sighting: Sighting, began: bool = False) -> Report:
+        self._sighting, updates = sighting, tuple(self._updates)
+        self._updates.clear()
+        return Report(sighting, updates, began)

@@ -10,6 +10,8 @@ from contextlib import closing
 from calibration.errors import CalibrationError
 from calibration.table import Table
 from companion.errors import CompanionError
+from companion.play.answers import show_card
+from companion.play.camera.evidence import RecentFootage
 from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
@@ -19,6 +21,7 @@ from companion.vision import (
     LOOKS_PER_S,
     Army,
     Bounds,
+    CardReader,
     Frame,
     Overhead,
     Picture,
@@ -46,6 +49,7 @@ class CameraService:
         self.name = ""  # Fit to show and to store, once the source has opened.
         self.frame: Frame | None = None
         self.sighting: Sighting | None = None
+        self.footage: RecentFootage | None = None  # Of the game of figures that is being followed.
         self.photos = True  # Keep a photo of each turn in the log.
         self.ended = False  # A recording has been played to its end.
         self._paced = paced
@@ -55,6 +59,7 @@ class CameraService:
         self._watcher: Watcher | None = None  # While armies are being deployed.
         self._lookout: FigureFeed | TileFeed | None = None
         self._pointer = Pointer()
+        self._cards = CardReader()
         self._warp: Overhead | None = None
         self._overhead: tuple[Picture, Bounds] | None = None
         self._overhead_t = -OVERHEAD_EVERY_S
@@ -130,6 +135,8 @@ class CameraService:
         if not (session and self.sighting and is_deployed_as(session.state, self.sighting)):
             watcher = None
         self._lookout = lookout_for(session, self.table, watcher) if session else None
+        self._cards = CardReader()
+        self.footage = RecentFootage() if isinstance(self._lookout, FigureFeed) else None
 
     def _leave(self) -> None:
         session, self._session, self._lookout = self._session, None, None
@@ -190,11 +197,15 @@ class CameraService:
         if isinstance(lookout, TileFeed):
             lookout.feed(frame)
         elif lookout and session:
-            self.sighting = lookout.feed(frame) or self.sighting
-            watcher = lookout.watcher
+            sighting = lookout.feed(frame)
+            self.sighting, watcher = sighting or self.sighting, lookout.watcher
+            if self.footage:
+                self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
             self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
         elif watcher:
             self.sighting = watcher.feed(frame) or self.sighting
+        if session and (card := self._cards.feed(frame)):
+            show_card(session, card)
         if watcher and self._orders.empty():
             self.table = watcher.table
 

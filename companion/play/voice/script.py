@@ -61,14 +61,16 @@ def within_limit(lines: list[Line]) -> list[Line]:
 class Script:
     """Follows one game."""
 
-    def __init__(self, game_id: str) -> None:
+    def __init__(self, game_id: str = "") -> None:
         self._offset = zlib.crc32(game_id.encode())  # So that games do not all open with the same phrases.
         self._used: Counter[str] = Counter()
         self._calls: tuple[Call, ...] = ()
         self._question: Question | None = None
+        self._announced: object = None
 
     def opening(self, snapshot: Snapshot) -> list[Line]:
         """For a game that has just been started or resumed."""
+        self._announced = _awaited(snapshot.state)
         return within_limit([self._whose_turn(snapshot.state)])
 
     def lines(self, update: SessionUpdate, paper: bool = True) -> list[Line]:
@@ -77,7 +79,8 @@ class Script:
         lines = [*self._disputes(update), *self._deeds(update, paper or not options.uses_positions(now.state.setup))]
         if update.notice:
             lines.append(Line(update.notice))
-        if _awaited(update.before) != _awaited(now.state):
+        if _awaited(now.state) not in (_awaited(update.before), self._announced):
+            self._announced = _awaited(now.state)
             if now.state.outcome and now.state.outcome.winner:
                 lines.append(self._flourish("victory"))
             lines.append(self._whose_turn(now.state))
