@@ -1,0 +1,1 @@
+"""Makes the two networks that read dice, from dice of our own drawing."""

@@ -1,0 +1,187 @@
+"""Fit the networks that read dice to drawn scenes, and write them to companion/vision/dice. Needs torch and onnx.
+
+python -m scripts.dice_net.train draw FOLDER SCENES      add scenes to FOLDER
+python -m scripts.dice_net.train spotter FOLDER STEPS    each carries on from its checkpoint in FOLDER, if there is one
+python -m scripts.dice_net.train reader FOLDER STEPS     after the spotter, whose mistakes it learns to refuse
+"""
+
+import math
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from companion.vision.dice import networks
+from companion.vision.dice.networks import CELL_PX, CLASSES, NO_DIE, SPOTTED_PX, SPOTTED_RANGE, turned
+from companion.vision.imaging.masks import Array, Picture
+from scripts.dice_net.cubes import between, chance, random
+from scripts.dice_net.scenes import Scene, scene
+
+TILE_PX = 80
+ANY_WAY_UP = math.radians(33)  # Up to this slant, side faces may show in any direction.
+ELSEWHERE = 0.55  # A crop centred this many sides from every top face holds no die.
+OTHER_SIZE = 1.9  # Nor does one that is this many times too wide or too narrow for the die in it.
+
+
+def _layers(*shapes: tuple[int, int, int, int]) -> list[Any]:
+    """Convolutions, each given as channels in, channels out, the kernel's side and the stride."""
+    return [
+        layer
+        for before, after, side, stride in shapes
+        for layer in (nn.Conv2d(before, after, side, stride, side // 2, bias=False), nn.BatchNorm2d(after), nn.ReLU(True))
+    ]
+
+
+def spotter() -> Any:
+    body = _layers((3, 16, 3, 2), (16, 24, 3, 2), (24, 24, 3, 1), (24, 24, 3, 1), (24, 24, 3, 1))
+    return nn.Sequential(*body, nn.Conv2d(24, 4, 1))
+
+
+def reader() -> Any:
+    body = _layers((3, 16, 5, 2), (16, 24, 3, 1), (24, 48, 3, 2), (48, 48, 3, 1), (48, 64, 3, 2))
+    head = [nn.Conv2d(64, 96, 4, bias=False), nn.BatchNorm2d(96), nn.ReLU(True), nn.Conv2d(96, CLASSES + 3, 1)]
+    return nn.Sequential(*body, *head)
+
+
+def _pose(shot: Scene) -> Array:
+    """A random turn, mirroring and stretch, from an example's axes to the scene's."""
+    angle = between(0, math.tau) if shot.slant < ANY_WAY_UP and chance(0.6) else random.normal(0, 0.2)
+    squared_up = math.cos(shot.slant) if chance(0.5) else 1.0  # As a calibrated table allows.
+    stretch = math.exp(random.normal(0, 0.06))
+    return np.diag([1, squared_up]) @ turned(angle) @ np.diag([stretch * (1 if chance(0.5) else -1), 1 / stretch])
+
+
+def _recoloured(picture: Picture) -> Picture:
+    return np.ascontiguousarray(picture[..., random.permutation(3)])
+
+
+def _tile(shot: Scene) -> tuple[Array, Array]:
+    """The spotter's input, and for each cell: heat, offsets, size, whether those count, and whether the heat does."""
+    zoom = SPOTTED_PX / shot.side_px * (SPOTTED_RANGE ** between(-1, 1) if chance(0.9) else between(2, 4))
+    size = round(len(shot.picture) * zoom)
+    small = cv2.resize(shot.picture, (size, size), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
+    zoom, axes = size / len(shot.picture), np.linalg.inv(_pose(shot))
+    shift = TILE_PX / 2 - axes @ (size / 2 + between(-1, 1, 2) * max(size - TILE_PX, 8) / 2)
+    tile = cv2.warpAffine(small, np.column_stack([axes, shift]), (TILE_PX,) * 2, borderMode=cv2.BORDER_CONSTANT)
+    cells = TILE_PX // CELL_PX
+    wanted = np.zeros((6, cells, cells), np.float32)
+    wanted[5] = 1
+    centres = (((shot.dice[:, :2] + 0.5) * zoom - 0.5) @ axes.T + shift) / CELL_PX
+    rows, columns = np.mgrid[:cells, :cells]
+    for (x, y), side in zip(centres, shot.dice[:, 2] * zoom, strict=True):
+        if -1 < x < cells and -1 < y < cells and side < 2.6 * SPOTTED_PX:
+            apart = (columns - x) ** 2 + (rows - y) ** 2
+            near = apart < 1.3
+            wanted[0] = np.maximum(wanted[0], np.exp(-((apart / 0.8) ** 2)))
+            wanted[1, near], wanted[2, near] = (x - columns)[near], (y - rows)[near]
+            wanted[3, near], wanted[4, near] = math.log(side / SPOTTED_PX), 1
+            wanted[5, near] = side < 1.8 * SPOTTED_PX
+    return networks.levelled(_recoloured(np.asarray(tile, np.uint8))), wanted
+
+
+def _spotter_loss(net: Any, scenes: list[Scene]) -> Any:
+    tiles = [_tile(scenes[index]) for index in random.integers(len(scenes), size=12)]
+    given, wanted = (torch.from_numpy(np.stack(column)) for column in zip(*tiles, strict=True))
+    out = net(given.contiguous(memory_format=torch.channels_last))
+    heat = functional.binary_cross_entropy_with_logits(out[:, 0], wanted[:, 0], wanted[:, 5])
+    misses = (out[:, 1:] - wanted[:, 1:4]).abs() * torch.tensor([1, 1, 3])[:, None, None]
+    return torch.stack([8 * heat, 0.3 * (misses * wanted[:, 4:5]).sum() / (wanted[:, 4].sum() + 1)])
+
+
+def _is_no_die(shot: Scene, at: Array, side: float) -> bool:
+    apart = np.hypot(*((shot.dice[:, :2] - at) / [1, math.cos(shot.slant)]).T) / shot.dice[:, 2]
+    return bool(np.all((apart > ELSEWHERE) | (np.abs(np.log(side / shot.dice[:, 2])) > math.log(OTHER_SIZE))))
+
+
+def _mistakes(scenes: list[Scene]) -> list[tuple[Scene, Array, float]]:
+    """Where the spotter sees a die and there is none, at the dice's own scale and at others."""
+    net, found = cv2.dnn.readNetFromONNX(str(networks.SPOTTER)), []
+    for shot in scenes:
+        for zoom in SPOTTED_PX / shot.side_px * np.array([between(0.4, 0.8), 1, between(1.2, 2)]):
+            small = cv2.resize(shot.picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+            net.setInput(networks.levelled(np.asarray(small, np.uint8))[None])
+            for x, y, side, _ in networks.peaks(net.forward()[0], 0.06) / zoom:
+                if _is_no_die(shot, np.array([x, y]), side):
+                    found.append((shot, np.array([x, y]), side))
+    return found
+
+
+def _example(scenes: list[Scene], mistakes: list[tuple[Scene, Array, float]]) -> tuple[Picture, list[float]]:
+    """A crop, with its class, the offset to the die and the die's size."""
+    shot, lot = scenes[random.integers(len(scenes))], random.random()
+    if lot < 0.16:
+        shot, at, side = mistakes[random.integers(len(mistakes))]
+        return networks.crop(shot.picture, at, _pose(shot) * side), [NO_DIE, 0, 0, 0]
+    x, y, side, value = shot.dice[random.integers(len(shot.dice))].tolist()
+    if lot < 0.22:  # A side face, the gap between two dice, one pip, or a die lost in the crop.
+        at = np.array([x, y]) + random.normal(0, 0.5 * side, 2)
+        wrong = side * (math.exp(random.normal(0, 0.2)) if chance(0.6) else random.choice([0.3, 0.42, 2.4]))
+        if _is_no_die(shot, at, wrong):
+            return networks.crop(shot.picture, at, _pose(shot) * wrong), [NO_DIE, 0, 0, 0]
+    rough = 1.0 if chance(0.5) else 0.45
+    offset, size = np.clip(random.normal(0, 0.12 * rough, 2), -0.3, 0.3), random.normal(0, 0.15 * rough)
+    axes = _pose(shot) * side / math.exp(size)
+    return networks.crop(shot.picture, np.array([x, y]) - axes @ offset, axes), [value, *offset, size]
+
+
+def _reader_loss(net: Any, scenes: list[Scene], mistakes: list[tuple[Scene, Array, float]]) -> Any:
+    crops, answers = zip(*(_example(scenes, mistakes) for _ in range(64)), strict=True)
+    given, wanted = torch.from_numpy(networks.standardised(_recoloured(np.stack(crops)))), torch.tensor(answers).float()
+    out = net(given.contiguous(memory_format=torch.channels_last))[:, :, 0, 0]
+    misses = (out[:, CLASSES:] - wanted[:, 1:]).abs().sum(1) * (wanted[:, 0] != NO_DIE)
+    return torch.stack([functional.cross_entropy(out[:, :CLASSES], wanted[:, 0].long()), 2 * misses.mean()])
+
+
+def fit(net: Any, losses_of: Callable[[Any], Any], steps: int, checkpoint: Path, out: Path) -> None:
+    rate = 0.006
+    if checkpoint.exists():
+        net.load_state_dict(torch.load(checkpoint))
+        rate /= 2
+    net.to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
+    history = []
+    for step in range(1, steps + 1):
+        losses = losses_of(net)
+        optimiser.zero_grad()
+        losses.sum().backward()
+        optimiser.step()
+        schedule.step()
+        history.append(losses.tolist())
+        if step % 250 == 0:
+            print(f"step {step}: {np.mean(history[-250:], axis=0).round(3)}, {time.process_time():.0f} s", flush=True)
+    torch.save(net.state_dict(), checkpoint)
+    sizes = {"in": {0: "pictures", 2: "height", 3: "width"}}
+    example = (torch.zeros(1, 3, networks.CROP_PX, networks.CROP_PX),)
+    torch.onnx.export(net.eval(), example, out, input_names=["in"], dynamic_axes=sizes, opset_version=13, dynamo=False)
+
+
+def main(job: str, folder: Path, count: int) -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    folder.mkdir(parents=True, exist_ok=True)
+    seed = len(list(folder.iterdir()))  # So that a second run draws other scenes and examples.
+    random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
+    torch.manual_seed(seed)
+    if job == "draw":
+        (folder / f"{seed}.scenes").write_bytes(pickle.dumps([scene() for _ in range(count)]))
+        return
+    scenes = [shot for path in sorted(folder.glob("*.scenes")) for shot in pickle.loads(path.read_bytes())]
+    if job == "spotter":
+        fit(spotter(), lambda net: _spotter_loss(net, scenes), count, folder / "spotter.pt", networks.SPOTTER)
+    else:
+        mistakes = _mistakes(scenes)
+        print(f"{len(mistakes)} of the spotter's mistakes", flush=True)
+        fit(reader(), lambda net: _reader_loss(net, scenes, mistakes), count, folder / "reader.pt", networks.READER)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))
