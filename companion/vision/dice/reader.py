@@ -14,15 +14,19 @@ from companion.vision.dice.viewpoint import SMALLEST_PX, Viewpoint
 from companion.vision.imaging.masks import Array, Picture
 from companion.vision.types import Point
 
+Region = tuple[int, int, int, int]  # x, y, width, height.
+
 SPOT_FROM_PX = 8.5  # The spotter is shown the picture at sizes that bring every die between this side...
 SPOT_STEP = 1.7  # ...and this many times it.
-WORTH_A_LOOK = 0.1  # The spotter's chance at which the reader is asked.
+WORTH_A_LOOK = 0.25  # The spotter's chance at which the reader is asked.
 MOST_SPOTS = 400  # Four times what the dice of the largest game need. It bounds the time spent on a spotty cloth.
 SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since sampling it sparsely would alias.
-SAME_DIE = 0.6  # Two top faces cannot be centred within this many sides of each other.
-A_DIE = 0.9  # The chance at which something is reported as a die...
-SURE = 0.85  # ...and at which its value is given.
-UNCHANGED = 0.8  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
+SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
+OVERLAP = 0.7  # Two top faces cannot be centred this close, so the worse read is a side face, a pip or a heap of dice.
+SURE = 0.8  # The chance at which a value is given.
+A_DIE = 0.96  # The chance at which something without a sure value is still reported as a die.
+LEAST_CONTRAST = 9.0  # In levels, as a crop's standard deviation. Weave and grain have less.
+UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
 GLANCES = (
     turned(0.12) * 1.06,
@@ -69,8 +73,10 @@ class DiceReader:
         self._spotter = cv2.dnn.readNetFromONNX(np.fromfile(networks.SPOTTER, np.uint8))
         self._reader = cv2.dnn.readNetFromONNX(np.fromfile(networks.READER, np.uint8))
 
-    def read(self, pictures: Sequence[Picture], table: Table | None = None) -> list[SeenDie]:
-        """The dice in one or more pictures of the same still table, from left to right.
+    def read(
+        self, pictures: Sequence[Picture], table: Table | None = None, region_px: Region | None = None
+    ) -> list[SeenDie]:
+        """The dice in one or more pictures of the same still table, or in a region of them, from left to right.
 
         Several pictures average out noise, and a die that is not the same in all of them gets no value.
         """
@@ -78,17 +84,9 @@ class DiceReader:
         for count, picture in enumerate(pictures[1:], 2):
             mean = np.asarray(cv2.addWeighted(mean, 1 - 1 / count, picture, 1 / count, 0), np.uint8)
         view = Viewpoint(mean, table)
-        return self._read_spots(self._spot(mean, view), mean, pictures if len(pictures) > 1 else (), view)
-
-    def read_near(self, picture: Picture, table: Table, places_px: Sequence[Point]) -> list[SeenDie]:
-        """The dice at about these places, which is far quicker than a search of the whole picture."""
-        view, spots = Viewpoint(picture, table), [np.zeros((0, 4))]
-        for x, y in places_px:
-            smallest_px, largest_px = view.sides_px(np.array([[x, y]]))
-            left, top = (max(0, round(at - 2 * largest_px)) for at in (x, y))
-            window = picture[top : round(y + 2 * largest_px), left : round(x + 2 * largest_px)]
-            spots.append(self._spots_between(window, smallest_px, largest_px) + np.array([left, top, 0, 0]))
-        return self._read_spots(np.vstack(spots), picture, (), view)
+        x, y, width, height = region_px or (0, 0, mean.shape[1], mean.shape[0])
+        spots = self._spot(mean[y : y + height, x : x + width], view) + np.array([x, y, 0, 0])
+        return self._read_spots(spots, mean, pictures if len(pictures) > 1 else (), view)
 
     def _spot(self, picture: Picture, view: Viewpoint) -> Array:
         """The spotter expects side faces below top faces, so a camera on its side has its picture turned upright."""
@@ -110,32 +108,28 @@ class DiceReader:
 
     def _read_spots(self, spots: Array, mean: Picture, each: Sequence[Picture], view: Viewpoint) -> list[SeenDie]:
         pyramid = _Pyramid(mean)
-        spots = spots[view.could_be_dice(spots)]
-        spots = spots[np.argsort(-spots[:, 3])[:MOST_SPOTS]]
-        for least in (0.1, 0.5):  # The first crop may be well off centre, so it is judged gently.
+        spots = _likeliest(spots[view.could_be_dice(spots)])[:MOST_SPOTS]
+        spots = spots[_stand_out(spots, pyramid, view)]
+        for least in (0.1, 0.4):  # The first crop may be well off centre, so it is judged gently.
             spots = self._centred(spots, pyramid, view)
-            spots = _distinct(spots[spots[:, 3] > least], view)
+            spots = _likeliest(spots[spots[:, 3] > least])
+            spots = spots[_distinct(spots, view, SAME_FACE, SPOT_STEP)]
         spots = spots[view.could_be_dice(spots)]
         if not len(spots):
             return []
         axes = view.axes(spots)
-        glances = [pyramid.crops(spots, axes @ glance) for glance in GLANCES]
-        chances = np.mean([self._ask(crops)[0] for crops in glances], axis=0)
+        chances = np.mean([self._ask(pyramid.crops(spots, axes @ glance))[0] for glance in GLANCES], axis=0)
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
-        sure = chances[np.arange(len(spots)), values] > SURE
+        spots[:, 3] = chances[np.arange(len(spots)), values]
+        sure = spots[:, 3] > SURE
+        real = np.flatnonzero(sure | (1 - chances[:, NO_DIE] > A_DIE))
         for picture in each:
             sure &= self._ask(_Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
-        real = 1 - chances[:, NO_DIE] > A_DIE
-        if view.empty is not None:
-            bare = _Pyramid(view.empty).crops(spots, axes @ GLANCES[0])
-            real &= [_correlation(*pair) < UNCHANGED for pair in zip(glances[0], bare, strict=True)]
-        real[real] = ~_within_another(spots[real])
+        real = real[np.argsort(-spots[real, 3])]
+        real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
         dice = [
-            SeenDie(int(value) if known else None, (round(x, 1), round(y, 1)), round(side_px, 1), at_mm)
-            for (x, y, side_px, _), value, known, at_mm, is_die in zip(
-                spots.tolist(), values, sure, view.centres_mm(spots), real, strict=True
-            )
-            if is_die
+            SeenDie(int(values[n]) if sure[n] else None, (round(x, 1), round(y, 1)), round(side_px, 1), at_mm)
+            for n, (x, y, side_px, _), at_mm in zip(real, spots[real].tolist(), view.centres_mm(spots[real]), strict=True)
         ]
         return sorted(dice, key=lambda die: die.centre_px)
 
@@ -162,25 +156,31 @@ def _resized(picture: Picture, zoom: float) -> Picture:
     return np.asarray(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
-def _distinct(spots: Array, view: Viewpoint) -> Array:
-    """The likeliest of the spots on each die."""
-    spots = spots[np.argsort(-spots[:, 3])]
+def _likeliest(spots: Array) -> Array:
+    return np.asarray(spots[np.argsort(-spots[:, 3])])
+
+
+def _stand_out(spots: Array, pyramid: _Pyramid, view: Viewpoint) -> list[bool]:
+    """Which spots have the contrast of a die, and were not there on the empty table."""
+    axes = view.axes(spots)
+    crops = pyramid.crops(spots, axes)
+    bold = [bool(cv2.meanStdDev(crop)[1].max() > LEAST_CONTRAST) for crop in crops]
+    if view.empty is None:
+        return bold
+    bare = _Pyramid(view.empty).crops(spots, axes)
+    return [
+        is_bold and cv2.matchTemplate(crop, before[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max() < UNCHANGED
+        for is_bold, crop, before in zip(bold, crops, bare, strict=True)
+    ]
+
+
+def _distinct(spots: Array, view: Viewpoint, sides: float, size_ratio: float) -> list[int]:
+    """The indices of the spots that have no earlier one within so many sides, of a size within this ratio."""
     offsets = np.einsum("nij,nmj->nmi", np.linalg.inv(view.axes(spots)), spots[None, :, :2] - spots[:, None, :2])
-    ratios = spots[:, 2:3] / spots[:, 2]
-    same = np.linalg.norm(offsets, axis=2) < SAME_DIE * np.maximum(spots[:, 2:3], spots[:, 2])
-    same &= np.maximum(ratios, 1 / ratios) < SPOT_STEP
+    larger, smaller = np.maximum(spots[:, 2:3], spots[:, 2]), np.minimum(spots[:, 2:3], spots[:, 2])
+    same = (np.linalg.norm(offsets, axis=2) < sides * larger) & (larger < size_ratio * smaller)
     kept: list[int] = []
     for index in range(len(spots)):
         if not same[index, kept].any():
             kept.append(index)
-    return spots[kept]
-
-
-def _within_another(spots: Array) -> Array:
-    """Which spots lie on a far larger die. Seen closely, a pip with a glint in it is very like a die showing one."""
-    apart = np.linalg.norm(spots[:, None, :2] - spots[None, :, :2], axis=2)
-    return np.asarray(((apart < spots[:, 2]) & (spots[:, 2:3] * SPOT_STEP <= spots[:, 2])).any(axis=1))
-
-
-def _correlation(one: Picture, other: Picture) -> float:
-    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])
+    return kept

@@ -14,6 +14,7 @@ SIZE_SLACK = 1.3  # A die's side is measured to within this factor.
 SMALLEST_PX = 12.0  # Below this a six's pips run together.
 CLEAR_PX = 20.0  # Dice that are smaller in the picture are often left unread.
 SMALLEST_SHARE = 1 / 90  # With no table: of the picture's shorter side. A larger picture is searched no more finely.
+LARGEST_SHARE = 0.5  # Likewise. A larger square with spots on it is a tray of dice.
 UPRIGHT_DEG = 15  # A camera tilted less than this has no up or down worth turning its picture for.
 
 
@@ -33,13 +34,12 @@ class Viewpoint:
         x, y = _steps_px(self._table, np.array([[self._width / 2, self._height / 2]]))[0, :, 1]
         return round(math.atan2(-x, y) / (math.pi / 2)) % 4
 
-    def sides_px(self, places_px: Array | None = None) -> tuple[float, float]:
-        """The smallest and largest that a die may be at these places, or anywhere on the field."""
+    def sides_px(self) -> tuple[float, float]:
+        """The smallest and largest that a die may be, anywhere on the field."""
         if self._table is None:
             shorter = min(self._width, self._height)
-            return shorter * SMALLEST_SHARE, shorter
-        if places_px is None:
-            places_px = np.clip(self._table.to_px(self._table.field_mm), 0, (self._width, self._height))
+            return shorter * SMALLEST_SHARE, shorter * LARGEST_SHARE
+        places_px = np.clip(self._table.to_px(self._table.field_mm), 0, (self._width, self._height))
         scales = _px_per_mm(self._table, places_px)
         return SIDES_MM[0] * float(scales.min()), SIDES_MM[1] * float(scales.max())
 
@@ -47,7 +47,8 @@ class Viewpoint:
         """Which spots lie in the picture, and are of a die's size."""
         inside = ((spots[:, :2] >= 0) & (spots[:, :2] < (self._width, self._height))).all(axis=1)
         if self._table is None or not len(spots):
-            return np.asarray(inside)
+            smallest_px, largest_px = self.sides_px()
+            return np.asarray(inside & (spots[:, 2] > max(smallest_px, SMALLEST_PX)) & (spots[:, 2] < largest_px))
         sides_mm = spots[:, 2] / _px_per_mm(self._table, spots[:, :2])
         return np.asarray(inside & (sides_mm > SIDES_MM[0] / SIZE_SLACK) & (sides_mm < SIDES_MM[1] * SIZE_SLACK))
 

@@ -1,0 +1,50 @@
+"""Which figure a die lies by, and whether behind it or in front."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import shapely
+from scipy.optimize import linear_sum_assignment
+
+from companion.rules import Figure, Game, Point, queries
+
+BESIDE_MM = 50.0  # From a figure's outline to its die's middle: two fingers' room, and the die itself.
+IN_FRONT_RAD = math.radians(65)  # Either side of the way that the army faces.
+AHEAD_COST_MM = 12.0  # Between two figures, a die goes to the one that it is behind, unless that is this much further.
+
+
+def facings(game: Game) -> dict[str | None, complex]:
+    """The way that each army faces: from where it was deployed, towards the middle of all the armies."""
+    state = next((state for state in game.states if state.phase != "place"), game.state)
+    places: dict[str | None, list[complex]] = {}
+    for figure in state.figures.values():
+        if figure.at:
+            places.setdefault(figure.player, []).append(complex(*figure.at))
+    homes = {player: sum(own) / len(own) for player, own in places.items()}
+    return {player: sum(homes.values()) / len(homes) - home or 1j for player, home in homes.items()}
+
+
+def bearing_rad(figure: Figure, facing: complex, die_mm: Point) -> float:
+    """0 for a die straight ahead of a figure, and pi for one straight behind."""
+    return abs(cmath.phase((complex(*die_mm) - complex(*figure.at or die_mm)) / facing))
+
+
+def paired(
+    figures: Sequence[Figure],
+    dice_mm: Sequence[Point],
+    facing: dict[str | None, complex],
+    suits: Callable[[Figure, int], bool],
+) -> dict[str, int]:
+    """For as many figures as can be, the index of a die beside it that `suits` it."""
+    if not figures or not dice_mm:
+        return {}
+    gaps_mm = shapely.distance([[queries.shape(figure)] for figure in figures], shapely.points(dice_mm))
+    costs = np.full(gaps_mm.shape, unpaired := 4 * BESIDE_MM)
+    for row, column in np.argwhere(gaps_mm <= BESIDE_MM).tolist():
+        if suits(figure := figures[row], column):
+            ahead = math.cos(bearing_rad(figure, facing[figure.player], dice_mm[column]))
+            costs[row, column] = gaps_mm[row, column] + AHEAD_COST_MM * ahead
+    pairs = zip(*linear_sum_assignment(costs), strict=True)
+    return {figures[row].id: int(column) for row, column in pairs if costs[row, column] < unpaired}
