@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from companion.journal import Journal
-from companion.rules import FACES, Action, Game, Refusal, State, name_of
-from companion.rules.commands import Attack, Command, Dice, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
-from companion.rules.queries import dice_due
+from companion.rules import FACES, Action, Game, Refusal, State, name_of, options
+from companion.rules.commands import Attack, Command, Dice, End, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
+from companion.rules.queries import dice_due, is_spent
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,10 @@ def unwrap(command: Command) -> Command:
     return unwrap(command.command) if isinstance(command, Seen | Overrule) else command
 
 
-def _with_roll(command: Command, roll: int) -> Command:
+def with_roll(command: Command, roll: int) -> Command:
+    """An attack with its roll filled in."""
     if isinstance(command, Seen | Overrule):
-        return replace(command, command=_with_roll(command.command, roll))
+        return replace(command, command=with_roll(command.command, roll))
     return replace(command, roll=roll)
 
 
@@ -37,6 +38,7 @@ class GameRecorder:
     def __init__(self, game: Game, journal: Journal, game_id: str, dice: random.Random) -> None:
         self.game, self.journal, self.game_id = game, journal, game_id
         self.app_rolls = True
+        self.ends_spent_goes = False  # With dice, a go whose actions are spent needs no `End`, nor an undo of it.
         self.pending_attack: tuple[Command, str] | None = None  # An attack that waits for its die, and its source.
         self.pending_dice: list[tuple[int, str]] = []  # A player's faces so far this round, with their origins.
         self._dice = dice
@@ -57,7 +59,7 @@ class GameRecorder:
         if isinstance(verdict, Refusal):
             if verdict.cause == "needs_roll":
                 if self.app_rolls:
-                    return self.play(_with_roll(command, self._dice.choice(FACES)), source, "app")
+                    return self.play(with_roll(command, self._dice.choice(FACES)), source, "app")
                 self.pending_attack = (command, source)
             return verdict
         inner, before = unwrap(command), self.state
@@ -93,6 +95,16 @@ class GameRecorder:
             self.play(Dice(player, tuple(self._dice.choice(FACES) for _ in range(count))), "app", "app")
 
     @property
+    def _go_is_over(self) -> bool:
+        return self.ends_spent_goes and options.uses_dice(self.state.setup) and is_spent(self.state)
+
+    def end_spent_go(self) -> None:
+        """End the go, if what was just played left nothing else to do in it."""
+        if self._fresh and self._go_is_over:
+            self.play(End(), "app")
+            self.roll_what_is_due()
+
+    @property
     def awaited(self) -> str | None:
         """The die that is wanted now, in words."""
         if self.pending_attack and isinstance(attack := unwrap(self.pending_attack[0]), Attack | Melee | Shoot):
@@ -107,7 +119,7 @@ class GameRecorder:
             return False
         if self.pending_attack:
             (command, source), self.pending_attack = self.pending_attack, None
-            return isinstance(self.play(_with_roll(command, face), source, origin), Action)
+            return isinstance(self.play(with_roll(command, face), source, origin), Action)
         for player, count in dice_due(self.state).items():
             self.pending_dice.append((face, origin))
             if len(self.pending_dice) >= count:
@@ -129,12 +141,15 @@ class GameRecorder:
             return Refusal("There is nothing to undo.")
         while self.app_rolls and isinstance(self.game.standing[-1].command, Dice):
             self.play(Undo(), source)
-        return self.play(Undo(), source)
+        verdict = self.play(Undo(), source)
+        while self._go_is_over and self.can_undo:
+            verdict = self.play(Undo(), source)
+        return verdict
 
     def redo(self, source: str) -> Action | Refusal:
         """Undo an undo. The app's dice come back as they fell."""
         verdict = self.play(Redo(), source)
-        while self.app_rolls and dice_due(self.state) and self.game.can_redo:
+        while (self._go_is_over or (self.app_rolls and dice_due(self.state))) and self.game.can_redo:
             self.play(Redo(), source)
         return verdict
 

@@ -8,12 +8,14 @@ import math
 import random
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.journal import Journal
 from companion.play.call_details import with_details
+from companion.play.dice import dealing
+from companion.play.dice.referee import DiceReferee, LyingDie
 from companion.play.disputes import Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
@@ -64,6 +66,8 @@ class Session:
         self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
         self._disputes = Disputes()
         self._reader = self._new_reader()
+        self._dice: DiceReferee | None = None
+        self._watched = self._ends_spent_goes = False
         self._detailed: dict[Call, Call] = {}
         self._acknowledged = False
         self._turn_began_version = 0
@@ -189,6 +193,27 @@ class Session:
 
         self._change(cancel)
 
+    def deal(self, faces: Mapping[str, int]) -> None:
+        """Give these dice, rolled at the table, to the figures that need one for the round."""
+
+        def deal() -> None:
+            dealing.deal(self._recorder, faces, self.snapshot.laid_dice or {})
+            self._reader.catch_up()
+
+        self._change(deal)
+
+    def correct_die(self, figure_id: str, face: int) -> Refusal | None:
+        """Change the die that a figure was given this round."""
+        return self._change(lambda: dealing.correct_die(self._recorder, figure_id, face))
+
+    def correct_roll(self, face: int) -> Refusal | None:
+        """Change the latest attack's roll."""
+        return self._change(lambda: dealing.correct_roll(self._recorder, face))
+
+    def end_spent_goes(self) -> None:
+        """From now on a go with dice ends when its actions are spent, unless a camera may yet see its move adjusted."""
+        self._ends_spent_goes = True
+
     def overrule(self, call: Call) -> None:
         """Let what was called stand. The log says so."""
         self._change(lambda: self._reader.overrule(call.figure))
@@ -223,15 +248,21 @@ class Session:
         """Read a settled board of tiles."""
         self._observe(lambda: self._reader.read(board) if isinstance(self._reader, TileReader) else None)
 
+    def observe_dice(self, dice: Sequence[LyingDie]) -> None:
+        """Read the dice of a settled table, after its figures."""
+
+        def read() -> None:
+            self._dice = self._dice or DiceReferee(
+                self._recorder, self._disputes, self._as_observed, lambda command: self._play(command, "camera")
+            )
+            self._dice.read(dice)
+            self._reader.catch_up()
+
+        self._observe(read)
+
     def as_observed(self, figure_id: str) -> Figure:
         """A figure with the place and outline that the camera last saw, or else as recorded."""
-
-        def look() -> Figure:
-            if isinstance(self._reader, FigureReader):
-                return self._reader.view.as_observed(figure_id)
-            return self.state.figures[figure_id]
-
-        return self._wait(self._thread.submit(look))
+        return self._wait(self._thread.submit(self._as_observed, figure_id))
 
     def take_swaps(self) -> list[tuple[str, str]]:
         """The pairs of figures that the camera has the wrong way round, and must swap before its next sighting."""
@@ -247,6 +278,7 @@ class Session:
         def detach() -> None:
             self._disputes = Disputes()
             self._reader = self._new_reader()
+            self._dice, self._watched = None, False
 
         self._change(detach)
 
@@ -261,6 +293,7 @@ class Session:
 
     def _observe(self, read: Callable[[], object]) -> None:
         def observe() -> None:
+            self._watched, self._recorder.ends_spent_goes = True, False
             read()
             if _turn(self._recorder.state) != _turn(self.state):
                 self._camera_passed_turn_s = self.clock()
@@ -272,6 +305,11 @@ class Session:
     def _new_reader(self) -> FigureReader | TileReader:
         reader = TileReader if ruleset(self._recorder.game.setup).on_board else FigureReader
         return reader(self._recorder, self._disputes)
+
+    def _as_observed(self, figure_id: str) -> Figure:
+        if isinstance(self._reader, FigureReader):
+            return self._reader.view.as_observed(figure_id)
+        return self._recorder.state.figures[figure_id]
 
     def _play(self, command: Command, source: str) -> Action | Refusal:
         if not isinstance(command, Undo | Redo):
@@ -292,8 +330,10 @@ class Session:
 
     def _apply(self, work: Callable[[], T]) -> T:
         try:
+            self._recorder.ends_spent_goes = self._ends_spent_goes and not self._watched
             result = work()
             self._recorder.roll_what_is_due()
+            self._recorder.end_spent_go()
             return result
         except Exception:
             _log.exception("Fault on the game's thread")
@@ -317,6 +357,7 @@ class Session:
             awaited=recorder.awaited,
             pending_dice=tuple(face for face, _ in recorder.pending_dice),
             can_undo=recorder.can_undo,
+            laid_dice=self._dice.laid() if self._dice and not recorder.app_rolls else None,
             app_rolls=recorder.app_rolls,
         )
         if _turn(self.state) != _turn(before.state):

@@ -1,6 +1,7 @@
 """What a game in progress tells its listeners, and what it asks of the players."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from companion.rules import Action, Facing, Game, Point, State
@@ -65,6 +66,9 @@ class Snapshot:
     awaited: str | None = None  # The die that is wanted now, in words.
     pending_dice: tuple[int, ...] = ()  # The dice offered so far towards a player's roll for the round.
     can_undo: bool = False
+    # While a round's dice are due: each figure with a die behind it, and its value or None. They may be secret until
+    # all are down. None if no camera is reading dice.
+    laid_dice: Mapping[str, int | None] | None = None
     app_rolls: bool = True  # If not, dice come through `Session.offer_roll` or in commands.
 
     @property

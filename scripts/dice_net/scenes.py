@@ -137,7 +137,9 @@ def _photographed(canvas: Picture, size: int) -> Picture:
     light *= (between(0.45, 1.3) * np.exp(between(0, 0.2) * blotches(size, size / 3, size / 3)))[..., None]
     light = cv2.GaussianBlur(light, (5, 5), between(0.35, 0.55 + 0.7 * size / SCENE_PX))
     grey = between(0, 0.4) if chance(0.8) else 1.0
-    light = cv2.transform(light, np.exp(random.normal(0, 0.07, (3, 1)) * (grey < 1)) * (np.eye(3) * (1 - grey) + grey / 3))
+    light = cv2.transform(
+        light, np.exp(random.normal(0, 0.07, (3, 1)) * (grey < 1)) * (np.eye(3) * (1 - grey) + grey / 3)
+    )
     light += random.standard_normal((size, size, 1), np.float32) * np.float32(between(0.5, 6))
     if chance(0.4):
         light += np.float32(between(0, 1)) * (light - cv2.GaussianBlur(light, (5, 5), 1.2))

@@ -36,7 +36,11 @@ def _layers(*shapes: tuple[int, int, int, int]) -> list[Any]:
     return [
         layer
         for before, after, side, stride in shapes
-        for layer in (nn.Conv2d(before, after, side, stride, side // 2, bias=False), nn.BatchNorm2d(after), nn.ReLU(True))
+        for layer in (
+            nn.Conv2d(before, after, side, stride, side // 2, bias=False),
+            nn.BatchNorm2d(after),
+            nn.ReLU(True),
+        )
     ]
 
 

@@ -31,17 +31,17 @@ EDGE = -0.62  # The shade of a fold's line.
 @lru_cache(maxsize=256)
 def creature(kind: str, damage: int = 0, colour: Rgb = RED) -> Drawing:
     """Any kind has a drawing: "figure" is a Dice Skirmish soldier, and a player's own kind is a paper beast."""
-    lift = max(0, DARKEST_PAPER - max(colour))
-    paper = _Paper((colour[0] + lift, colour[1] + lift, colour[2] + lift))
+    paper = Paper(colour)
     draw = _KINDS.get(kind.lower())
     return finished(draw(paper, damage) if draw else _beast(paper, damage, zlib.crc32(kind.lower().encode())))
 
 
-class _Paper:
+class Paper:
     """Makes facets of one colour."""
 
     def __init__(self, colour: Rgb) -> None:
-        self.colour = colour
+        lift = max(0, DARKEST_PAPER - max(colour))
+        self.colour = colour[0] + lift, colour[1] + lift, colour[2] + lift
 
     def facet(self, corners: str | tuple[Point, ...], light: float) -> Shape:
         outline = points(corners) if isinstance(corners, str) else corners
@@ -87,14 +87,14 @@ class _Paper:
         return [stump, *self.wad(knot, radius, zlib.crc32(outline.encode()), 8, 0.55)]
 
 
-def _eye(x: float, y: float, size: float, hurt: bool) -> list[Shape]:
+def eye(x: float, y: float, size: float, hurt: bool) -> list[Shape]:
     """Calm, or wide with outrage."""
     if hurt:
         return [oval(x, y, size * 1.7, size * 1.7, WHITE, INK, 0.6), oval(x, y, size * 0.6, size * 0.6, INK, None)]
     return [oval(x, y, size, size, INK, None), oval(x - size / 3, y + size / 3, size / 3, size / 3, WHITE, None)]
 
 
-def _frog(paper: _Paper, damage: int) -> list[Shape]:
+def _frog(paper: Paper, damage: int) -> list[Shape]:
     shapes = [
         *pair(paper.facet("34,26 12,14 22,14 21,8 30,13 36,8 42,22", -0.2)),
         *paper.wad((50, 46), 35, 4, 10, 0.24),
@@ -104,11 +104,11 @@ def _frog(paper: _Paper, damage: int) -> list[Shape]:
         if damage:
             shapes += [line(f"{x - 4},69 {x + 4},77", 2), line(f"{x - 4},77 {x + 4},69", 2)]
         else:
-            shapes += _eye(x + 1, 72, 4, False)
+            shapes += eye(x + 1, 72, 4, False)
     return [*shapes, line("34,44 43,50 58,50 67,44" if damage else "30,53 41,45 59,45 70,54", 2.2)]
 
 
-def _crane(paper: _Paper, damage: int) -> list[Shape]:
+def _crane(paper: Paper, damage: int) -> list[Shape]:
     return [
         *paper.limb("40,34 33,56 36,93 54,58 56,38", -0.22, damage > 1),
         *paper.limb("56,32 97,70 62,14", -0.05, False),
@@ -118,11 +118,11 @@ def _crane(paper: _Paper, damage: int) -> list[Shape]:
         paper.facet("40,14 36,30 50,46 51,18", -0.2),
         paper.facet("51,18 50,46 65,30 62,14", -0.32),
         *paper.limb("39,27 48,58 76,92 75,50 63,24", 0.12, damage > 0),
-        *_eye(15.5, 70.5, 1.4, damage > 0),
+        *eye(15.5, 70.5, 1.4, damage > 0),
     ]
 
 
-def _flapping_crane(paper: _Paper, damage: int) -> list[Shape]:
+def _flapping_crane(paper: Paper, damage: int) -> list[Shape]:
     return [
         line("30,14 44,12", 1.2),
         line("48,8 70,8", 1.2),
@@ -134,11 +134,11 @@ def _flapping_crane(paper: _Paper, damage: int) -> list[Shape]:
         paper.facet("15,61 0,49 19,54", 0.05),
         paper.facet("44,22 38,38 50,50 64,38 56,22", -0.25),
         *paper.limb("38,35 52,72 95,88 76,58 63,31", 0.14, damage > 0),
-        *_eye(13.5, 56, 1.4, damage > 0),
+        *eye(13.5, 56, 1.4, damage > 0),
     ]
 
 
-def _tiger(paper: _Paper, damage: int) -> list[Shape]:
+def _tiger(paper: Paper, damage: int) -> list[Shape]:
     stripes = ("46,61 51,45 53,60", "58,59 62,43 65,59", "70,59 73,46 77,59", "22,81 25,73 28,81")
     return [
         *paper.limb("38,42 41,13 50,13 47,26 52,42", -0.3, damage > 2),
@@ -158,18 +158,18 @@ def _tiger(paper: _Paper, damage: int) -> list[Shape]:
         *(Shape(points(stripe), INK, None) for stripe in (*stripes, "21,58 29,58 25,53", "5,64 13,61 7,59")),
         Shape(points("45,64 37,61 43,59"), INK, None),
         line("20,50 25,53 30,50", 0.9),
-        *_eye(17, 68, 2.2, damage > 0),
-        *_eye(33, 68, 2.2, damage > 0),
+        *eye(17, 68, 2.2, damage > 0),
+        *eye(33, 68, 2.2, damage > 0),
     ]
 
 
-def _crab_leg(paper: _Paper, upper: str, lower: str, halves_crumpled: int) -> Drawing:
+def _crab_leg(paper: Paper, upper: str, lower: str, halves_crumpled: int) -> Drawing:
     if halves_crumpled > 1:
         return tuple(paper.limb(upper, -0.1, True))
     return (*paper.limb(lower, -0.12, halves_crumpled > 0), *paper.limb(upper, 0.0, False))
 
 
-def _giant_crab(paper: _Paper, damage: int) -> list[Shape]:
+def _giant_crab(paper: Paper, damage: int) -> list[Shape]:
     legs = (("30,48 12,52 5,46 11,42 30,38", "5,46 3,16 13,44"), ("34,38 21,35 17,28 24,26 40,30", "17,29 24,5 26,28"))
     pupil = 1.2 if damage else 2.3
     shapes: list[Shape] = []
@@ -194,7 +194,7 @@ def _giant_crab(paper: _Paper, damage: int) -> list[Shape]:
     ]
 
 
-def _figure(paper: _Paper, damage: int) -> list[Shape]:
+def _figure(paper: Paper, damage: int) -> list[Shape]:
     """A paper soldier in a paper hat. Hits crumple the hat, then the sword."""
     return [
         *pair(paper.facet("38,26 33,6 46,6 50,26", -0.28)),
@@ -207,12 +207,12 @@ def _figure(paper: _Paper, damage: int) -> list[Shape]:
         paper.facet("26,76 34,68 66,68 74,76", -0.16),
         paper.facet("28,52 14,48 16,30 28,20", 0.34),
         paper.facet("28,52 42,48 40,30 28,20", 0.1),
-        *_eye(45, 63, 1.6, damage > 0),
-        *_eye(55, 63, 1.6, damage > 0),
+        *eye(45, 63, 1.6, damage > 0),
+        *eye(55, 63, 1.6, damage > 0),
     ]
 
 
-def _beast(paper: _Paper, damage: int, seed: int) -> list[Shape]:
+def _beast(paper: Paper, damage: int, seed: int) -> list[Shape]:
     """A creature nobody has folded before. Its name decides its ears and how many eyes it has."""
     ear = ("30,62 12,92 44,74", "26,54 2,66 36,72", "34,68 34,97 48,74")[seed % 3]
     leg = "30,32 22,8 38,8 40,18 46,28"
@@ -227,11 +227,11 @@ def _beast(paper: _Paper, damage: int, seed: int) -> list[Shape]:
         paper.facet("17,44 50,20 50,44", -0.05),
         paper.facet("83,44 50,20 50,44", -0.22),
         *pair(Shape(points("36,44 40,35 44,44"), WHITE, INK, 0.8)),
-        *(shape for x in eyes for shape in (oval(x, 58, 5.5, 5.5, WHITE), *_eye(x, 57.5, 2.4, False))),
+        *(shape for x in eyes for shape in (oval(x, 58, 5.5, 5.5, WHITE), *eye(x, 57.5, 2.4, False))),
     ]
 
 
-_KINDS: dict[str, Callable[[_Paper, int], list[Shape]]] = {
+_KINDS: dict[str, Callable[[Paper, int], list[Shape]]] = {
     "frog": _frog,
     "crane": _crane,
     "flapping_crane": _flapping_crane,

@@ -24,11 +24,11 @@ from companion.kit.art.shapes import (
     arc,
     finished,
     line,
-    oval,
     pair,
     placed,
     points,
     polygon,
+    shade,
 )
 
 Weapon = Literal["sword", "bow", "wand", "spear"]
@@ -78,7 +78,7 @@ def fighter(number: int, seat: int, weapon: Weapon, colour: Rgb, damage: int = 0
             *eye(44.5, 65, 1.8, damage > 0),
             *eye(55.5, 65, 1.8, damage > 0),
             *hat,
-            polygon("4,52 27,56 50,52 49,22 27,4 5,22", WHITE, paper.facet("0,0", -0.3).fill, 3.5),
+            polygon("4,52 27,56 50,52 49,22 27,4 5,22", WHITE, shade(paper.colour, -0.3), 3.5),
             *_numeral(number),
         ]
     )
@@ -101,6 +101,9 @@ def _numeral(number: int) -> Drawing:
         shape
         for index, digit in enumerate(digits)
         for shape in placed(
-            [Shape(points(_DIGITS[int(digit)]), None, INK, 0.8)], 27 + (index - (len(digits) - 1) / 2) * 3 * size, 33, size
+            [Shape(points(_DIGITS[int(digit)]), None, INK, 0.8)],
+            27 + (index - (len(digits) - 1) / 2) * 3 * size,
+            33,
+            size,
         )
     )

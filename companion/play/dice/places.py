@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
-from scipy.optimize import linear_sum_assignment
 
 from companion.rules import Figure, Game, Point, queries
 
@@ -38,6 +37,8 @@ def paired(
     suits: Callable[[Figure, int], bool],
 ) -> dict[str, int]:
     """For as many figures as can be, the index of a die beside it that `suits` it."""
+    from scipy.optimize import linear_sum_assignment  # Slow to import, and most games have no dice.
+
     if not figures or not dice_mm:
         return {}
     gaps_mm = shapely.distance([[queries.shape(figure)] for figure in figures], shapely.points(dice_mm))

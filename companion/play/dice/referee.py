@@ -123,7 +123,9 @@ class DiceReferee:
             for command in (*leads[name], End()):
                 self._play(command)
         if names and self._state.phase == "act" and not self._recorder.pending_attack:
-            self._disputes.notice = f"The die of {name_of(self._state, names[0])} is in front, but it is not its go yet."
+            self._disputes.notice = (
+                f"The die of {name_of(self._state, names[0])} is in front, but it is not its go yet."
+            )
 
     def _read_roll(self, dice: list[LyingDie], gone: list[LyingDie]) -> None:
         awaited = self._recorder.pending_attack is not None

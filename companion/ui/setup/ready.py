@@ -23,7 +23,7 @@ from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag
 from companion.ui.table.places import unstarted
 from companion.ui.table.view import TableView
-from companion.ui.widgets.buttons import Button, Tappable
+from companion.ui.widgets.buttons import Button, Choice, Tappable
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.layout import Column, Row
 from companion.ui.widgets.pictures import Art, Icon
@@ -93,8 +93,10 @@ class ReadyStep(Step[GameWizard]):
         self.draw(setup, faults)
         reasons = list(dict.fromkeys(fault.why for fault in faults))
         notes = (note(why, colour=theme.BAD_WASH) for why in reasons[:MOST_PROBLEMS])
-        panel = [*self.alarms(setup), *notes, *self.advice(setup), self._toss_card(setup), *self.extras(setup)]
-        self.say(panel, self.starter(setup, faults))
+        asked = [*self._dice_cards(setup), self._toss_card(setup)]
+        self.say(
+            [*self.alarms(setup), *notes, *self.advice(setup), *asked, *self.extras(setup)], self.starter(setup, faults)
+        )
 
     def say(self, panel: Sequence[Widget | None], button: Widget) -> None:
         self._panel.show(*panel)
@@ -108,6 +110,28 @@ class ReadyStep(Step[GameWizard]):
             *(Halo(figure) for figure in wrong),
             *(Tag(figure, "", theme.BAD_WASH, "warning") for figure in wrong),
         )
+
+    def dice_warning(self) -> str | None:
+        """Why the camera will read real dice badly, and the cure."""
+        return None
+
+    def _dice_cards(self, setup: Setup) -> list[Widget | None]:
+        def choose(app_rolls: bool) -> None:
+            self.app.change_settings(app_rolls=app_rolls)
+            self.update()
+
+        if not options.uses_dice(setup) or self.app.devices.has_dice:
+            return []
+        app_rolls = self.app.settings.app_rolls
+        warning = None if app_rolls else self.dice_warning()
+        return [
+            Column(
+                Text("Who rolls the dice?", "label"),
+                Choice({False: "We do", True: "The app"}, app_rolls, choose),
+                gap=4,
+            ),
+            note(warning, colour=theme.WARN_WASH) if warning else None,
+        ]
 
     def _toss_card(self, setup: Setup) -> Widget:
         first = Text(f"{setup.first} goes first", "label", max_lines=2)

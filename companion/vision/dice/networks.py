@@ -59,7 +59,9 @@ def turned(angle: float) -> Array:
 def peaks(answer: Array, least: float) -> Array:
     """The spotter's finds of at least this chance, a row each: x, y, side and chance."""
     logits = answer[0]
-    rows, columns = np.nonzero((logits >= cv2.dilate(logits, np.ones((3, 3)))) & (logits > math.log(least / (1 - least))))
+    rows, columns = np.nonzero(
+        (logits >= cv2.dilate(logits, np.ones((3, 3)))) & (logits > math.log(least / (1 - least)))
+    )
     logit, dx, dy, size = answer[:, rows, columns]
     x, y = (columns + dx) * CELL_PX, (rows + dy) * CELL_PX
     return np.column_stack([x, y, SPOTTED_PX * np.exp(size), 1 / (1 + np.exp(-logit))])

@@ -129,7 +129,9 @@ class DiceReader:
         real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
         dice = [
             SeenDie(int(values[n]) if sure[n] else None, (round(x, 1), round(y, 1)), round(side_px, 1), at_mm)
-            for n, (x, y, side_px, _), at_mm in zip(real, spots[real].tolist(), view.centres_mm(spots[real]), strict=True)
+            for n, (x, y, side_px, _), at_mm in zip(
+                real, spots[real].tolist(), view.centres_mm(spots[real]), strict=True
+            )
         ]
         return sorted(dice, key=lambda die: die.centre_px)
 

@@ -1,0 +1,184 @@
+"""What dice on the table mean to the game, seen by a perfect camera."""
+
+import pytest
+
+from companion.play.dice.dealing import needing_dice
+from companion.play.dice.referee import LyingDie
+from companion.rules import Figure, Game, Player, Refusal, Setup, name_of, queries
+from companion.rules.commands import Activate, Dice, End, Melee, Move, Redo, Undo
+from companion.rules.events import Attacked
+
+ARMIES = """
+option damage two
+figure r1 red at 0 0 radius 12
+figure r2 red at 0 200 radius 12
+figure b1 blue at 26 0 radius 12
+figure b2 blue at 400 200 radius 12
+"""
+FACES = {"r1": 3, "r2": 5, "b1": 2, "b2": 6}
+OPEN = (200, -150)
+
+
+class Dicing:
+    """Dice by name, lying on a table."""
+
+    def __init__(self, table):
+        self.table, self.session, self.dice = table.hands(), table.session, {}
+        self.put()
+
+    def put(self, **dice):
+        """Each as (place, value), or None to pick it up."""
+        self.dice |= dice
+        self.session.observe_dice([LyingDie(*die) for die in self.dice.values() if die])
+        return self
+
+    def beside(self, name, way):
+        x, y = self.table.lying[name]
+        ahead = 1 if self.table[name].player == "red" else -1
+        return (x - 30 * ahead, y) if way == "behind" else (x + 24 * ahead, y + 26 * ahead)
+
+    def behind(self, **faces):
+        return self.put(**{name: (self.beside(name, "behind"), face) for name, face in faces.items()})
+
+    def to_front(self, *names):
+        return self.put(**{name: (self.beside(name, "front"), self.dice[name][1]) for name in names})
+
+    def deal(self, **faces):
+        self.behind(**faces).session.deal(self.laid)
+        return self
+
+    @property
+    def laid(self):
+        return self.session.snapshot.laid_dice
+
+    @property
+    def rolls(self):
+        return [e.roll for action in self.session.game.standing for e in action.events if isinstance(e, Attacked)]
+
+    def logged(self):
+        return [
+            (step.source, step.dice_from)
+            for step in self.table.journal.record(self.session.game_id).steps
+            if step.dice_from
+        ]
+
+
+@pytest.fixture
+def dicing(start):
+    return Dicing(start(ARMIES, "skirmish", app_rolls=False))
+
+
+@pytest.fixture
+def dealt(dicing):
+    return dicing.deal(**FACES)
+
+
+def test_a_die_behind_a_figure_is_its_die_and_nothing_is_played_unconfirmed(dicing):
+    assert dicing.behind(r1=3, b1=None).put(spare=(OPEN, 1)).laid == {"r1": 3, "b1": None}
+    assert dicing.behind(**FACES).laid == FACES
+    assert dicing.session.state.phase == "roll"
+
+
+def test_a_die_between_two_friends_goes_to_the_one_it_is_behind(start):
+    lines = "figure rear red at 0 0 radius 12\nfigure van red at 62 0 radius 12\nfigure b blue at 400 0 radius 12"
+    assert Dicing(start(lines, "skirmish", app_rolls=False)).behind(van=4).laid == {"van": 4}
+
+
+@pytest.mark.parametrize("assignment", ["secret", "alternate"])
+def test_the_log_says_which_dice_the_camera_read(start, assignment):
+    dicing = Dicing(start(f"option assignment {assignment}{ARMIES}", "skirmish", app_rolls=False))
+    dicing.behind(**FACES | {"b2": None}).session.deal(FACES)
+    assert queries.queue(dicing.session.state) == ("r1", "b1", "r2", "b2")
+    assert dicing.logged() == [("camera", "camera"), ("camera", "camera, typed")]
+
+
+def test_dice_moved_to_the_front_end_goes_and_are_not_dealt_again(dealt):
+    dealt.table.hands(r1=(-25, 0))
+    assert (dealt.behind(r1=3).session.state.active, dealt.rolls) == ("r1", [])
+    assert queries.queue(dealt.to_front("r1").session.state) == ("b1", "r2", "b2")
+    assert queries.queue(dealt.to_front("r2", "b1").session.state) == ("b2",)
+    dealt.session.play_all([Activate("b2"), End()], "card")
+    assert (dealt.session.state.round, dealt.laid, dealt.put().laid) == (2, {}, {})
+    assert dealt.put(b2=None).behind(b2=6).laid == {"b2": 6}
+
+
+def test_a_die_moved_to_the_front_out_of_turn_ends_nothing(dealt):
+    assert queries.queue(dealt.to_front("b2").session.state) == ("r1", "b1", "r2", "b2")
+    assert "not its go" in dealt.table.news[-1].notice
+
+
+def test_a_figure_that_backs_past_its_die_has_not_finished(dealt):
+    dealt.table.hands(r1=(-50, 10))
+    assert dealt.put().session.state.active == "r1"
+
+
+def test_a_die_rolled_in_the_open_is_the_roll_that_is_awaited(dealt):
+    dealt.put(spare=((300, -150), 2))
+    dealt.session.play(Undo())  # That one was taken for a blow.
+    dealt.session.play(Melee("r1", "b1"))
+    assert dealt.put(spare=None).put(spare=((300, -150), 2)).rolls == []  # An arm passed over it.
+    assert dealt.put(spare=((315, -140), 2)).rolls == []  # A sleeve pushed it.
+    assert dealt.put(spare=(OPEN, None)).rolls == [] and "cannot read" in dealt.table.news[-1].notice
+    assert dealt.put(spare=((100, -150), 1), other=((150, -90), 4)).rolls == []
+    assert (dealt.put(spare=((250, -90), 5)).rolls, dealt.table["b1"].damage) == ([5], 1)
+    assert dealt.logged()[-1][1] == "camera" and dealt.session.awaited is None
+
+
+def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_denied(dealt):
+    assert (dealt.put(spare=(OPEN, 6)).rolls, dealt.table["b1"].damage) == ([6], 1)
+    dealt.table.answer("no roll")
+    assert (dealt.rolls, dealt.session.state.active) == ([], None)
+
+
+def test_a_die_that_may_only_have_been_set_aside_is_asked_about(dealt):
+    assert dealt.put(spare=(OPEN, 1)).put(spare=((0, -150), 1)).rolls == [1]
+    dealt.table.answer("Yes")
+    assert dealt.rolls == [1, 1]
+
+
+def test_a_roll_means_nothing_when_nobody_can_strike(dealt):
+    assert (dealt.to_front("r1", "b1").put(spare=(OPEN, 6)).rolls, dealt.session.question) == ([], None)
+
+
+def test_dizzy_indignity_is_dealt_and_rolled_for_in_the_same_way(start):
+    lines = "option dice on\nfigure tiger red tiger at -100 0 radius 20\nfigure crab blue giant_crab at 40 0 radius 20"
+    dicing = Dicing(start(lines, app_rolls=False)).deal(tiger=4, crab=4)
+    dicing.table.hands(tiger=(0, 0))
+    assert dicing.session.awaited
+    assert dicing.put(spare=(OPEN, 1)).put(spare=((0, -150), 4)).rolls == [1, 4]
+
+
+def test_a_misread_roll_or_die_is_corrected(dealt):
+    dealt.put(spare=(OPEN, 1))
+    assert (dealt.session.correct_roll(6), dealt.rolls, dealt.table["b1"].damage) == (None, [6], 1)
+    assert (dealt.session.correct_die("r1", 4), dealt.session.state.actions_left) == (None, 3)
+    before = dealt.session.state
+    assert isinstance(dealt.session.correct_die("r1", 6), Refusal)  # Then r2 would have gone first.
+    assert dealt.session.state == before
+
+
+def test_a_spent_go_ends_by_itself_and_one_undo_takes_back_its_last_action(start):
+    session = start(ARMIES, "skirmish", app_rolls=False).session
+    session.end_spent_goes()
+    session.deal(dict.fromkeys(needing_dice(session.state), 1))
+    session.play_all([Activate("r2"), Move("r2", (20, 200))])
+    ended = session.state
+    assert (ended.to_act, ended.active) == ("blue", None)
+    session.play(Undo())
+    assert (session.state.active, session.state.actions_left) == ("r2", 1)
+    session.play(Redo())
+    assert session.state == ended and not session.can_redo
+
+
+def test_an_incomplete_deal_plays_nothing(dicing):
+    dicing.session.deal({"r1": 3, "r2": 4})
+    assert not any(isinstance(action.command, Dice) for action in dicing.session.game.standing)
+
+
+def test_fighters_of_one_name_are_told_apart_by_number():
+    kinds = ("Captain", "Deckhand", "Deckhand")
+    figures = [
+        Figure(f"{p}{n}", p, kind, at=(200 * (p == "Bo"), 50 * n)) for p in ("Al", "Bo") for n, kind in enumerate(kinds)
+    ]
+    state = Game(Setup("skirmish", (Player("Al"), Player("Bo")), tuple(figures), anywhere=True)).state
+    assert [name_of(state, f"Bo{n}") for n in range(3)] == ["Bo's Captain", "Bo's Deckhand 2", "Bo's Deckhand 3"]

@@ -1,0 +1,115 @@
+"""Reading dice from a render that the networks never saw, and from dice drawn here."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.fitting.fit import fit_table
+from companion.vision import Army, Finder, read_picture
+from companion.vision.dice.follower import DiceFollower
+from companion.vision.dice.reader import DiceReader
+from companion.vision.dice.viewpoint import Viewpoint, dice_size_warning
+
+STILL, BUSY = np.zeros((1, 1), bool), np.ones((1, 1), bool)
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return DiceReader()
+
+
+@pytest.fixture(scope="module")
+def scene(fixtures):
+    return read_picture(fixtures / "dice/scene.jpg")
+
+
+@pytest.fixture(scope="module")
+def table(fixtures):
+    return fit_table(read_picture(fixtures / "dice/sheet.jpg"), read_picture(fixtures / "dice/empty.jpg"))
+
+
+@pytest.fixture(scope="module")
+def truth(fixtures):
+    return json.loads((fixtures / "dice/truth.json").read_text())
+
+
+def nearest(seen, die):
+    return min(seen, key=lambda each: math.dist(each.centre_px, die["centre_px"]))
+
+
+def with_die_copied(scene, source, target):
+    picture, (x, y) = scene.copy(), np.round(target["centre_px"]).astype(int)
+    picture[y - 24 : y + 24, x - 24 : x + 24] = cv2.getRectSubPix(scene, (48, 48), source["centre_px"])
+    return picture
+
+
+def test_dice_in_the_armies_colours_are_read_and_placed_and_no_frog_is_one(reader, scene, table, truth):
+    seen = reader.read([scene], table)
+    assert len(seen) == len(truth["dice"])
+    assert [nearest(seen, die).value for die in truth["dice"]] == [die["value"] for die in truth["dice"]]
+    assert max(math.dist(nearest(seen, die).centre_mm, die["centre_mm"]) for die in truth["dice"]) < 3
+
+
+def test_large_grey_dice_are_read_with_no_table(reader, scene, truth):
+    die = truth["dice"][0]
+    close = cv2.resize(cv2.getRectSubPix(scene, (110, 110), die["centre_px"]), (660, 660), interpolation=cv2.INTER_CUBIC)
+    [seen] = reader.read([cv2.cvtColor(cv2.cvtColor(close, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)])
+    assert (seen.value, seen.centre_mm) == (die["value"], None) and math.dist(seen.centre_px, (330, 330)) < 25
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (9, 400), (300, 300)])
+def test_a_blank_or_tiny_picture_has_no_dice(reader, shape):
+    assert reader.read([np.full((*shape, 3), 128, np.uint8)]) == []
+
+
+def test_a_die_that_differs_between_frames_gets_no_value(reader, scene, table, truth):
+    six, five = truth["dice"][0], truth["dice"][2]
+    seen = reader.read([scene, scene, scene, with_die_copied(scene, five, six)], table)
+    assert (nearest(seen, six).value, nearest(seen, five).value) == (None, 5)
+
+
+def test_a_die_is_followed_once_the_hand_has_gone(scene, table, truth):
+    six, five, follower = truth["dice"][0], truth["dice"][2], DiceFollower()
+    follower.update([scene], table, STILL)
+    turned = with_die_copied(scene, five, six)
+    follower.update([turned], table, BUSY)
+    assert nearest(follower.dice, six).value == 6
+    follower.update([turned], table, STILL)
+    assert (nearest(follower.dice, six).value, len(follower.dice)) == (5, len(truth["dice"]))
+
+
+@pytest.mark.slow
+def test_a_die_is_never_a_frog(scene, table, truth):
+    follower = DiceFollower()
+    follower.update([scene], table, STILL)
+    found = Finder([Army("red", "red"), Army("blue", "blue")], table).find(follower.painted_out(scene))
+    assert len(found) == len(truth["figures"])
+    for figure in truth["figures"]:
+        assert min(math.dist(figure["centre_mm"], each.centre_mm) for each in found) < 10
+
+
+def test_small_dice_are_warned_of_with_the_cure(table, oak_table):
+    assert dice_size_warning(table) is None
+    assert "Bring the camera closer" in dice_size_warning(oak_table)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_slanted_camera_on_its_side_is_turned_upright(reader, scene, table, truth, quarters, monkeypatch):
+    monkeypatch.setattr(Viewpoint, "quarter_turns", quarters)
+    seen = reader.read([scene], table, (300, 100, 900, 600))
+    inside = [die for die in truth["dice"] if 340 < die["centre_px"][0] < 1160 and 140 < die["centre_px"][1] < 660]
+    assert len(inside) > 3 and all(math.dist(nearest(seen, d).centre_px, d["centre_px"]) < 6 for d in inside)
+
+
+@pytest.mark.slow
+def test_the_scorer_is_satisfied(shared, fixtures):
+    environment = os.environ | {"COMPANION": f"{sys.executable} -m companion"}
+    done = subprocess.run([sys.executable, shared / "score_dice.py"], env=environment, cwd=fixtures.parent, text=True,
+                          capture_output=True)  # fmt: skip
+    assert done.returncode == 0, done.stdout + done.stderr
