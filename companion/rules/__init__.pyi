@@ -20,7 +20,7 @@ from .model.state import State
 from .model.verdicts import Action, Refusal
 from .rulesets import RULESETS, Option, Ruleset, ruleset
 from .start.validation import bad_name
-from .text.naming import kind_name, name_of
+from .text.naming import kind_name, name_of, number_of
 from .text.narration import orders, prompt, result, tell
 
 __all__ = [
@@ -53,6 +53,7 @@ __all__ = [
     "decide",
     "kind_name",
     "name_of",
+    "number_of",
     "orders",
     "prompt",
     "read_content",
