@@ -50,7 +50,9 @@ def crowded(scene: Picture, empty: Picture) -> Picture:
 
 def main() -> int:
     """Print each figure beside its target."""
-    sheet, empty, scene = (np.asarray(cv2.imread(str(SCENE / f"{n}.jpg")), np.uint8) for n in ("sheet", "empty", "scene"))
+    sheet, empty, scene = (
+        np.asarray(cv2.imread(str(SCENE / f"{n}.jpg")), np.uint8) for n in ("sheet", "empty", "scene")
+    )
     table, reader, picture = fit_table(sheet, empty), DiceReader(), crowded(scene, empty)
     if (read := sum(die.value is not None for die in reader.read([picture], table))) < DICE - 1:
         sys.exit(f"Only {read} dice were read, so there is nothing to time.")

@@ -133,7 +133,7 @@ def _places(squash: float) -> list[tuple[Array, float, float, Make]]:
 
 def _photographed(canvas: Picture, size: int) -> Picture:
     """As a cheap camera gives it: unevenly lit, soft, noisy, sharpened and compressed."""
-    light = cv2.resize(canvas, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32)
+    light: Array = cv2.resize(canvas, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32)
     light *= (between(0.45, 1.3) * np.exp(between(0, 0.2) * blotches(size, size / 3, size / 3)))[..., None]
     light = cv2.GaussianBlur(light, (5, 5), between(0.35, 0.55 + 0.7 * size / SCENE_PX))
     grey = between(0, 0.4) if chance(0.8) else 1.0

@@ -60,7 +60,8 @@ def _pose(shot: Scene) -> Array:
     angle = between(0, math.tau) if shot.slant < ANY_WAY_UP and chance(0.6) else random.normal(0, 0.2)
     squared_up = math.cos(shot.slant) if chance(0.5) else 1.0  # As a calibrated table allows.
     stretch = math.exp(random.normal(0, 0.06))
-    return np.diag([1, squared_up]) @ turned(angle) @ np.diag([stretch * (1 if chance(0.5) else -1), 1 / stretch])
+    mirror = 1 if chance(0.5) else -1
+    return np.asarray(np.diag([1, squared_up]) @ turned(angle) @ np.diag([stretch * mirror, 1 / stretch]))
 
 
 def _recoloured(picture: Picture) -> Picture:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.table import Table
-from companion.vision.dice.reader import DiceReader, SeenDie
+from companion.vision.dice.reader import DiceReader, SeenDie, resized
 from companion.vision.dice.viewpoint import SIDES_MM
 from companion.vision.imaging.masks import Array, Mask, Picture
 
@@ -28,10 +28,10 @@ class DiceFollower:
 
     def update(self, pictures: Sequence[Picture], table: Table, busy: Mask) -> None:
         """Take in the last few frames. `busy` is a coarse grid over them, true where something is still moving."""
-        now = cv2.resize(pictures[-1], None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA)
+        now = resized(pictures[-1], 1 / CELL_PX)
         if table is not self._table or now.shape != self._known.shape:
-            self._table, self._known, self.dice = table, np.asarray(now ^ 128, np.uint8), ()
-        changed = (cv2.absdiff(now, self._known) > CHANGE_LEVELS).any(axis=2).view(np.uint8)
+            self._table, self._known, self.dice = table, now ^ 128, ()  # Unlike now in every cell.
+        changed = (np.maximum.reduce(cv2.split(cv2.absdiff(now, self._known))) > CHANGE_LEVELS).view(np.uint8)
         for die in self.dice:
             changed[_cell(die, changed)] |= die.value is None
         side = math.ceil(SIDES_MM[1] * table.camera.focal_px / table.camera_mm[2] / CELL_PX)
@@ -75,7 +75,7 @@ def _same_place(one: SeenDie, other: SeenDie) -> bool:
 
 
 def _exposure(picture: Picture, empty: Picture) -> Array:
-    return np.asarray(np.median((picture[::16, ::16] + 1.0) / (empty[::16, ::16] + 1.0), axis=(0, 1)))
+    return np.asarray(np.median((picture[::40, ::40] + 1.0) / (empty[::40, ::40] + 1.0), axis=(0, 1)))
 
 
 def _outline_px(die: SeenDie, table: Table) -> Array:

@@ -57,7 +57,7 @@ class _Pyramid:
         for (x, y, side_px), own in zip(spots[:, :3], axes, strict=True):
             level = max(0, math.ceil(math.log2(side_px / SHARPEST_PX)))
             while len(self._levels) <= level:
-                self._levels.append(_resized(self._levels[-1], 0.5))
+                self._levels.append(resized(self._levels[-1], 0.5))
             centre = (np.array([x, y]) + 0.5) / 2**level - 0.5
             crops.append(networks.crop(self._levels[level], centre, own * side_px / 2**level))
         return crops
@@ -100,7 +100,7 @@ class DiceReader:
         found, side_px = [np.zeros((0, 4))], max(smallest_px, SMALLEST_PX)
         while side_px < min(largest_px, *picture.shape[:2]):
             zoom = SPOT_FROM_PX / side_px
-            self._spotter.setInput(networks.levelled(_resized(picture, zoom))[None])
+            self._spotter.setInput(networks.levelled(resized(picture, zoom))[None])
             spots = networks.peaks(self._spotter.forward()[0], WORTH_A_LOOK)
             found.append((spots + np.array([0.5, 0.5, 0, 0])) / [zoom, zoom, zoom, 1] - [0.5, 0.5, 0, 0])
             side_px *= SPOT_STEP
@@ -152,9 +152,9 @@ class DiceReader:
         return odds / odds.sum(axis=1, keepdims=True), answers[:, CLASSES:]
 
 
-def _resized(picture: Picture, zoom: float) -> Picture:
+def resized(picture: Picture, zoom: float) -> Picture:
     while zoom < 0.5:  # Halving is many times quicker than averaging over any other area.
-        picture, zoom = _resized(picture, 0.5), zoom * 2
+        picture, zoom = resized(picture, 0.5), zoom * 2
     return np.asarray(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 

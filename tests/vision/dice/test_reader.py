@@ -58,7 +58,9 @@ def test_dice_in_the_armies_colours_are_read_and_placed_and_no_frog_is_one(reade
 
 def test_large_grey_dice_are_read_with_no_table(reader, scene, truth):
     die = truth["dice"][0]
-    close = cv2.resize(cv2.getRectSubPix(scene, (110, 110), die["centre_px"]), (660, 660), interpolation=cv2.INTER_CUBIC)
+    close = cv2.resize(
+        cv2.getRectSubPix(scene, (110, 110), die["centre_px"]), (660, 660), interpolation=cv2.INTER_CUBIC
+    )
     [seen] = reader.read([cv2.cvtColor(cv2.cvtColor(close, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)])
     assert (seen.value, seen.centre_mm) == (die["value"], None) and math.dist(seen.centre_px, (330, 330)) < 25
 
