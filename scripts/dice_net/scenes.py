@@ -140,9 +140,9 @@ def _photographed(canvas: Picture, size: int) -> Picture:
     light = cv2.transform(
         light, np.exp(random.normal(0, 0.07, (3, 1)) * (grey < 1)) * (np.eye(3) * (1 - grey) + grey / 3)
     )
-    light += random.standard_normal((size, size, 1), np.float32) * np.float32(between(0.5, 6))
+    light = light + random.standard_normal((size, size, 1), np.float32) * np.float32(between(0.5, 6))
     if chance(0.4):
-        light += np.float32(between(0, 1)) * (light - cv2.GaussianBlur(light, (5, 5), 1.2))
+        light = light + np.float32(between(0, 1)) * (light - cv2.GaussianBlur(light, (5, 5), 1.2))
     jpeg = cv2.imencode(".jpg", np.clip(light, 0, 255).astype(np.uint8), [1, int(between(55, 97))])[1]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 

@@ -158,26 +158,21 @@ class DiceReferee:
         return blows
 
     def _read_blow(self, face: int, blows: list[_Blow], maybe_moved: bool) -> None:
-        """A die rolled with no attack declared. If it can be only one blow, it is, until the players say otherwise."""
-        recorder, state, before = self._recorder, self._state, self._recorder.mark()
+        """A die rolled with no attack declared. If it can be only one blow, it is; otherwise the players are asked."""
+        recorder, state, asked = self._recorder, self._state, self._recorder.mark()
 
         def strike(blow: _Blow) -> None:
             for command in blow.first:
                 self._play(command)
             recorder.play(with_roll(blow.attack, face), "camera", ORIGIN)
 
-        def words(blow: _Blow) -> str:
-            return f"{name_of(state, blow.figure)} at {name_of(state, blow.target)}"
-
-        answers: dict[str, Answer]
         if len(blows) == 1 and not maybe_moved:
             strike(blows[0])
-            text = f"I took that {face} for a blow by {words(blows[0])}."
-            answers = {"Right": None, "It was no roll": partial(recorder.rewind, before, "tap")}
-        else:
-            text = f"Was that {face} rolled for a blow?"
-            answers = {"No": None} | {f"Yes, {words(blow)}": partial(strike, blow) for blow in blows[:MOST_OFFERED]}
-        asked = recorder.mark()
+            return
+        answers: dict[str, Answer] = {"No": None}
+        for blow in blows[:MOST_OFFERED]:
+            answers[f"Yes, {name_of(state, blow.figure)} at {name_of(state, blow.target)}"] = partial(strike, blow)
+        text = f"Was that {face} rolled for a blow?"
         self._disputes.ask("roll", text, answers, lambda: recorder.mark() == asked, blows[0].figure)
 
 

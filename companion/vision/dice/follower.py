@@ -30,7 +30,7 @@ class DiceFollower:
         """Take in the last few frames. `busy` is a coarse grid over them, true where something is still moving."""
         now = resized(pictures[-1], 1 / CELL_PX)
         if table is not self._table or now.shape != self._known.shape:
-            self._table, self._known, self.dice = table, now ^ 128, ()  # Unlike now in every cell.
+            self._table, self._known, self.dice = table, now ^ np.uint8(128), ()  # Unlike every cell of now.
         changed = (np.maximum.reduce(cv2.split(cv2.absdiff(now, self._known))) > CHANGE_LEVELS).view(np.uint8)
         for die in self.dice:
             changed[_cell(die, changed)] |= die.value is None

@@ -124,10 +124,10 @@ def test_a_die_rolled_in_the_open_is_the_roll_that_is_awaited(dealt):
     assert dealt.logged()[-1][1] == "camera" and dealt.session.awaited is None
 
 
-def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_denied(dealt):
+def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_undone(dealt):
     assert (dealt.put(spare=(OPEN, 6)).rolls, dealt.table["b1"].damage) == ([6], 1)
-    dealt.table.answer("no roll")
-    assert (dealt.rolls, dealt.session.state.active) == ([], None)
+    dealt.session.play(Undo())
+    assert (dealt.put().rolls, dealt.table["b1"].damage) == ([], 0)
 
 
 def test_a_die_that_may_only_have_been_set_aside_is_asked_about(dealt):
