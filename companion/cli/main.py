@@ -6,7 +6,7 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, devices, doctor, hint, kit, launch, referee, scan, unpair, watch
+from companion.cli import calibrate, devices, dice, doctor, hint, kit, launch, referee, scan, unpair, watch
 from companion.cli.games import commands as games
 from companion.cli.output import warn
 from companion.errors import CompanionError
@@ -18,7 +18,7 @@ MISTYPED = 2  # The usual status for a command line that cannot be understood.
 INTERRUPTED = 130  # The shell's status for Ctrl-C.
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (launch, kit, calibrate, scan, watch, referee, hint, games, devices, doctor, unpair):
+for module in (launch, kit, calibrate, scan, dice, watch, referee, hint, games, devices, doctor, unpair):
     module.register(app)
 
 

@@ -1,6 +1,9 @@
 from .cards import CardReader
 from .detection.finder import Finder, Region
 from .detection.shapes.classifier import KINDS, MODEL
+from .dice.follower import DiceFollower
+from .dice.reader import DiceReader, SeenDie
+from .dice.viewpoint import dice_size_warning
 from .imaging.colours import colour_at, colour_rgb, colour_warnings
 from .imaging.drawing import drawn
 from .imaging.overhead import Bounds, Overhead
@@ -32,6 +35,8 @@ __all__ = [
     "BumpTracker",
     "CardReader",
     "Detection",
+    "DiceFollower",
+    "DiceReader",
     "Finder",
     "Frame",
     "Overhead",
@@ -41,6 +46,7 @@ __all__ = [
     "Recorder",
     "Region",
     "SeenBoard",
+    "SeenDie",
     "Settler",
     "Sighting",
     "Source",
@@ -52,6 +58,7 @@ __all__ = [
     "colour_at",
     "colour_rgb",
     "colour_warnings",
+    "dice_size_warning",
     "drawn",
     "focal_px",
     "invite_phone",

@@ -12,6 +12,7 @@ from shapely import Polygon
 
 from calibration.table import Table
 from companion.vision.detection.finder import Finder, Region
+from companion.vision.dice.follower import DiceFollower
 from companion.vision.motion.bump_tracker import BumpTracker
 from companion.vision.motion.changes import Change, Memory, small
 from companion.vision.motion.low_res_table import LowResTable
@@ -41,6 +42,7 @@ class Watcher:
     ) -> None:
         self.trouble: str | None = None  # While the table cannot be read: a line that says why.
         self.resting_px: list[Region] = []  # Where a hand has come to rest: x, y, width, height.
+        self.dice: DiceFollower | None = None  # Set it to have dice read, and kept from being taken for figures.
         self._deploying = deploying
         self._mount = BumpTracker(table)
         self._field_mm = None if field_mm is None else np.array(field_mm, np.float64)
@@ -167,7 +169,8 @@ class Watcher:
     def _look(self, t: float) -> list[tuple[str, str]]:
         """Bring the figures up to date, and give the doubts."""
         assert self._sight is not None
-        frame = Frame(_mean([frame.image for frame in self._recent if t - frame.t < QUIET_S]), t)
+        recent = [frame.image for frame in self._recent if t - frame.t < QUIET_S]
+        frame = Frame(_mean(recent), t)
         now, before = small(frame.image), self.table
         self.trouble = self._mount.check(frame.image, now)
         if self.trouble:
@@ -177,6 +180,10 @@ class Watcher:
             self._bumped = self._bumped or self._memory is not None
             self._sight = self._aim(now.shape)
             self._memory = self._memory and self._sight.carried(self._memory, before)
+        if self.dice:
+            self.dice.update(recent, self.table, self._settler.busy)
+            frame = Frame(self.dice.painted_out(frame.image), t)
+            now = small(frame.image)
 
         change = Change(self._memory or Memory.blank(now), now)
         patient = t - self._resting_t < PATIENCE_S

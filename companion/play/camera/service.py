@@ -11,17 +11,21 @@ from calibration.errors import CalibrationError
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.answers import show_card
+from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.evidence import RecentFootage
 from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
+from companion.play.camera.fighter_photos import fighter_photos
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
 from companion.play.setup.from_camera import is_deployed_as
+from companion.rules import options
 from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
     Army,
     Bounds,
     CardReader,
+    DiceFollower,
     Frame,
     Overhead,
     Picture,
@@ -50,6 +54,7 @@ class CameraService:
         self.frame: Frame | None = None
         self.sighting: Sighting | None = None
         self.footage: RecentFootage | None = None  # Of the game of figures that is being followed.
+        self.fighter_photos: dict[str, Picture] = {}  # By figure, where the game has no kinds of creature to draw.
         self.photos = True  # Keep a photo of each turn in the log.
         self.ended = False  # A recording has been played to its end.
         self._paced = paced
@@ -58,6 +63,7 @@ class CameraService:
         self._session: Session | None = None
         self._watcher: Watcher | None = None  # While armies are being deployed.
         self._lookout: FigureFeed | TileFeed | None = None
+        self._dice: DiceFeed | None = None
         self._pointer = Pointer()
         self._cards = CardReader()
         self._warp: Overhead | None = None
@@ -105,13 +111,15 @@ class CameraService:
 
         self._orders.put(order)
 
-    def deploy(self, armies: Sequence[Army], field_mm: Sequence[Point] | None = None) -> None:
-        """Leave any game, and have `sighting` list these armies' figures as they are set out."""
+    def deploy(self, armies: Sequence[Army], field_mm: Sequence[Point] | None = None, dice: bool = False) -> None:
+        """Leave any game, and have `sighting` list these armies' figures as they are set out, perhaps among dice."""
 
         def order() -> None:
             self._leave()
             self.sighting = None
             self._watcher = Watcher(self.table, armies, field_mm or None, deploying=True) if self.table else None
+            if self._watcher and dice:
+                self._watcher.dice = DiceFollower()
 
         self._orders.put(order)
 
@@ -135,11 +143,14 @@ class CameraService:
         if not (session and self.sighting and is_deployed_as(session.state, self.sighting)):
             watcher = None
         self._lookout = lookout_for(session, self.table, watcher) if session else None
+        if session and isinstance(self._lookout, FigureFeed):
+            self._dice = DiceFeed(session, self._lookout.watcher)
         self._cards = CardReader()
         self.footage = RecentFootage() if isinstance(self._lookout, FigureFeed) else None
 
     def _leave(self) -> None:
         session, self._session, self._lookout = self._session, None, None
+        self._dice, self.fighter_photos = None, {}
         if session:
             session.detach_camera()
 
@@ -199,6 +210,11 @@ class CameraService:
         elif lookout and session:
             sighting = lookout.feed(frame)
             self.sighting, watcher = sighting or self.sighting, lookout.watcher
+            if self._dice:
+                self._dice.report()
+            if sighting and not options.uses_fingers(session.state.setup):
+                new = [figure for figure in sighting.figures if figure.id not in self.fighter_photos]
+                self.fighter_photos = self.fighter_photos | fighter_photos(frame.image, watcher.table, new)
             if self.footage:
                 self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
             self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)

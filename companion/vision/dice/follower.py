@@ -26,6 +26,10 @@ class DiceFollower:
         self._table: Table | None = None
         self._known = np.zeros((1, 1, 3), np.uint8)  # Each cell as it was when last read.
 
+    @property
+    def has_looked(self) -> bool:
+        return self._table is not None
+
     def update(self, pictures: Sequence[Picture], table: Table, busy: Mask) -> None:
         """Take in the last few frames. `busy` is a coarse grid over them, true where something is still moving."""
         now = resized(pictures[-1], 1 / CELL_PX)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.table import Table
 from companion.vision.imaging.masks import Array, Picture
@@ -79,9 +80,10 @@ def _px_per_mm(table: Table, places_px: Array) -> Array:
     return np.asarray(np.linalg.norm(_steps_px(table, places_px)[:, :, 0], axis=1))
 
 
-def dice_size_warning(table: Table) -> str | None:
+def dice_size_warning(table: Table, field_mm: ArrayLike | None = None) -> str | None:
     """What to tell the players at set-up, if usual dice would be too small to read on much of the field."""
-    steps = _steps_px(table, table.to_px((table.field_mm + table.field_mm.mean(axis=0)) / 2))
+    corners_mm = table.field_mm if field_mm is None else np.array(field_mm, float)
+    steps = _steps_px(table, table.to_px((corners_mm + corners_mm.mean(axis=0)) / 2))
     side_px = USUAL_MM * float(np.sqrt(np.abs(np.linalg.det(steps))).min())
     if side_px >= CLEAR_PX:
         return None

@@ -27,7 +27,7 @@ from companion.ui.widgets.dialogs import Dialog, ask, toast
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
-from companion.vision import Army, Finder, Tracked, colour_at
+from companion.vision import Army, Finder, Tracked, colour_at, dice_size_warning
 
 Tool = Literal["field", "rough", "blocking", "paper"]
 _TOOLS: dict[Tool, str] = {
@@ -103,7 +103,7 @@ class MusterStep(DeployStep):
         setup = self.base()
         if self.app.camera and (wanted := (placement.armies_of(setup), setup.field)) != self._told:
             self._told = wanted
-            self.app.camera.deploy(*wanted)
+            self.app.camera.deploy(*wanted, dice=options.uses_dice(setup))
             self._check_paper(wanted[0])
         self.view.on_stroke = self._stroke if self._tool not in (None, "paper") else None
         if self._tool is None:
@@ -131,6 +131,10 @@ class MusterStep(DeployStep):
     def alarms(self, setup: Setup) -> list[Widget | None]:
         trouble = trouble_note(self.wizard, self.app.camera.trouble if self.app.camera else None)
         return [trouble, self._smaller_ring(setup), *map(note, self._warnings)]
+
+    def dice_warning(self) -> str | None:
+        table, field = self.wizard.table, self.base().field
+        return dice_size_warning(table, field or None) if table else None
 
     def advice(self, setup: Setup) -> list[Widget | None]:
         wrong = "Got one wrong? Tap it." if options.uses_fingers(setup) else "Tap a figure to say who it is."
