@@ -13,6 +13,7 @@ from calibration.markers import dizzy_layout
 from calibration.markers.detect import find_markers
 from companion.errors import CompanionError
 from companion.kit.pdf import dizzy_pages
+from companion.kit.pdf.fonts import runs
 from companion.kit.pdf.printing import write_kit
 from companion.rules.content import Character
 from companion.rules.model.setup import Player
@@ -179,6 +180,55 @@ def test_names_are_spelt_properly(name):
     assert name in page_texts(printed(players=[Player(name, 70)], only=["rulers"]))[0]
 
 
+def glyphs_of(text):
+    return [glyph.number for run in runs(text, True) for glyph in run.glyphs]
+
+
+def test_arabic_is_joined_and_runs_leftward():
+    (run,) = runs("محمد", True)
+    alone = [glyphs_of(letter)[0] for letter in "محمد"]
+    assert len(run.glyphs) == 4 and not set(glyphs_of("محمد")) & set(alone)
+    assert glyphs_of("ورد") == [glyphs_of(letter)[0] for letter in "درو"]  # These three never join.
+    assert [run.text for run in runs("Al علي حسن 12", True)] == ["Al 12", " ", "حسن", " ", "علي"]
+
+
+def test_a_devanagari_vowel_sign_goes_before_its_consonant():
+    assert glyphs_of("कि")[1:] == glyphs_of("क")
+
+
+@pytest.mark.parametrize(("name", "spelt"), [("Frog 🐸", "Frog ☆"), ("👩🏽‍🚀!", "☆!"), ("ক", "□"), ("❤️", "❤")])
+def test_what_no_font_has_gets_one_stand_in(name, spelt):
+    assert "".join(run.text for run in runs(name, True)).replace("\ufe0f", "") == spelt
+
+
+def test_every_script_leaves_ink_on_a_ruler_and_prints_on_a_tile():
+    names = ["प्रिया", "محمد", "שָׂרָה", "สมชาย", "🐸", "😀", "𐐀𠮷", "\u0301\u200d\u2067x\U000e0067", "\u0378", "தமிழ்"]
+    pdf = printed(
+        players=[Player(name, 100) for name in names],
+        cast=[dancer(*pair) for pair in enumerate(names)],
+        only=["rulers", "tiles"],
+    )
+    unnamed = rasterise(printed(players=[Player(" ", 100)] * 5, only=["rulers"]), 0)
+    for page in (0, 1):
+        rows = np.flatnonzero((rasterise(pdf, page) != unnamed)[: -15 * PX_PER_MM].any(axis=(1, 2)))
+        assert np.count_nonzero(np.diff(rows) > 8 * PX_PER_MM) + 1 == 10  # Five fingers, and five half-fingers.
+
+
+@both_papers
+def test_the_templates_are_full_size(paper):
+    ink = rasterise(printed(paper=paper, only=["templates"]), 0).min(axis=-1) < 200
+    _, _, boxes, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+    sizes_mm = sorted(box[2:4].tolist() for box in boxes[1:] / PX_PER_MM if box[3] > 60)
+    assert np.allclose(sizes_mm, [(44, 92), (59, 110), (88, 92), (118, 110)], atol=1.5)
+
+
+def test_the_quick_start_is_one_page_and_progress_counts_every_page():
+    steps = []
+    texts = page_texts(printed(only=["quickstart", "cards"], progress=lambda *step: steps.append(step)))
+    assert "A frog goes 3 fingers" in texts[1]
+    assert steps == [(1, 2), (2, 2)]
+
+
 def test_an_accent_typed_separately_joins_its_letter():
     assert "Zoë" in page_texts(printed(players=[Player("Zoe\u0308\n", 70)], only=["rulers"]))[0]
 
@@ -200,8 +250,8 @@ def test_every_measured_player_gets_a_ruler():
 
 def test_the_cover_lists_the_right_pages():
     texts = page_texts(printed(board=(4, 5), cast=[dancer(3)]))
-    assert "15–18 Dizzy Dancing board" in texts[0]
-    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [15, 16, 17, 18]
+    assert "20–23 Dizzy Dancing board" in texts[0]
+    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [20, 21, 22, 23]
 
 
 @pytest.mark.parametrize(

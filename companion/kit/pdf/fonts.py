@@ -1,67 +1,211 @@
-"""Type for the PDF, able to spell players' names."""
+"""Laying out a line of text for the PDF, in any script that a player's name may use.
+
+python-bidi puts the characters in visual order, and each gets the first font that has it. Plain left-to-right text
+is then set by ReportLab. The rest is shaped by HarfBuzz and drawn as outlines, since ReportLab's own shaping neither
+changes font within a word nor embeds a character beyond U+FFFF.
+"""
 
 import importlib.util
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import pymupdf_fonts
+import uharfbuzz
+from bidi import algorithm as bidi
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from companion.errors import CompanionError
 
-REGULAR, BOLD, WIDE_RANGING = "Roboto-Regular", "Roboto-Bold", "DejaVuSans"
+REGULAR, BOLD, SYMBOLS = "Roboto-Regular", "Roboto-Bold", "DejaVuSans"  # These come with Kivy.
+FIRAGO_REGULAR, FIRAGO_BOLD = "figo", "figbo"  # For Arabic, Hebrew, Devanagari, Thai and Georgian.
 # PDF readers supply these themselves. Each goes with the encoding that says which characters it has.
 EAST_ASIAN = {"HeiseiKakuGo-W5": "shift_jis", "STSong-Light": "gbk", "HYGothic-Medium": "euc_kr"}
-MISSING = "\N{WHITE SQUARE}"
+MISSING_LETTER, MISSING_PICTURE = "\N{WHITE SQUARE}", "\N{WHITE STAR}"
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+SKIN_TONES = range(0x1F3FB, 0x1F400)
+LAST_EMBEDDED = "\uffff"
 
 
-def runs(text: str, bold: bool) -> list[tuple[str, str]]:
-    """The text as (font, letters) pieces, from left to right."""
-    letters = " ".join(unicodedata.normalize("NFC", text).split())
-    spelt = [_spell(letter, bold) for letter in letters if unicodedata.category(letter) not in ("Cc", "Cf")]
-    ordered: list[tuple[str, str]] = []
-    for leftward, group in groupby(spelt, key=lambda pair: unicodedata.bidirectional(pair[1]) in ("R", "AL")):
-        ordered += list(group)[:: -1 if leftward else 1]
-    return [(font, "".join(letter for _, letter in run)) for font, run in groupby(ordered, key=lambda pair: pair[0])]
+class Glyph(NamedTuple):
+    """One of a font's shapes, and where it goes from the start of its run, in font units."""
+
+    number: int
+    x: int
+    y: int
+
+
+class Run(NamedTuple):
+    """Part of a line that has one font and one direction. Without `glyphs`, ReportLab sets the text itself."""
+
+    font: str
+    text: str
+    width: float  # At a type size of 1.
+    glyphs: tuple[Glyph, ...] = ()
+
+
+@lru_cache(maxsize=4096)
+def runs(text: str, bold: bool) -> tuple[Run, ...]:
+    """A line's runs, from left to right."""
+    spelt = [_with_font(cluster, bold) for cluster in _clusters(text)]
+    found = []
+    for (font, leftward), group in groupby(_visual_order(spelt), key=lambda each: (each[0], each[2])):
+        clusters = [cluster for _, cluster, _ in group]
+        found.append(_run(font, "".join(clusters[::-1] if leftward else clusters), leftward))
+    return tuple(found)
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """In the same units as the size."""
-    return float(sum(pdfmetrics.stringWidth(letters, font, size) for font, letters in runs(text, bold)))
+    return size * sum(run.width for run in runs(text, bold))
 
 
 def wrap(text: str, size: float, width: float, bold: bool = False) -> list[str]:
     """Lines broken between words. A single word may be wider than the width."""
     lines: list[str] = []
+    used, space = 0.0, size * _run(BOLD if bold else REGULAR, " ", False).width
     for word in text.split():
-        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
+        word_width = text_width(word, size, bold)
+        if lines and used + space + word_width <= width:
             lines[-1] += f" {word}"
+            used += space + word_width
         else:
             lines.append(word)
+            used = word_width
     return lines
 
 
+def draw_outlines(canvas: Any, run: Run, x: float, y: float, size: float) -> None:
+    """Draw a shaped run from (x, y), in the canvas's fill colour."""
+    font = _font(run.font)
+    scale = size / font.face.upem
+    for glyph in run.glyphs:
+        pen = _PathPen(canvas.beginPath())
+        font.draw_glyph_with_pen(glyph.number, pen)
+        if pen.at:  # A space has no outline.
+            canvas.saveState()
+            canvas.transform(scale, 0, 0, scale, x + glyph.x * scale, y + glyph.y * scale)
+            canvas.drawPath(pen.path, stroke=False, fill=True, fillMode=1)
+            canvas.restoreState()
+
+
+class _PathPen:
+    """Takes a glyph's outline from HarfBuzz, whose names these methods have, into a ReportLab path."""
+
+    def __init__(self, path: Any) -> None:
+        self.path = path
+        self.at: tuple[float, ...] = ()
+
+    def moveTo(self, point: tuple[float, float]) -> None:
+        self.path.moveTo(*point)
+        self.at = point
+
+    def lineTo(self, point: tuple[float, float]) -> None:
+        self.path.lineTo(*point)
+        self.at = point
+
+    def curveTo(self, *points: tuple[float, ...]) -> None:
+        self.path.curveTo(*(value for point in points for value in point))
+        self.at = points[-1]
+
+    def qCurveTo(self, control: tuple[float, float], end: tuple[float, float]) -> None:
+        """PDF has only cubic curves. This is the one that equals the quadratic."""
+        controls = (tuple((a + 2 * b) / 3 for a, b in zip(point, control, strict=True)) for point in (self.at, end))
+        self.curveTo(*controls, end)
+
+    def closePath(self) -> None:
+        self.path.close()
+
+
+def _clusters(text: str) -> list[str]:
+    """Each character with the marks that belong to it. Emoji that are joined into one picture stay together."""
+    clusters: list[str] = []
+    for letter in " ".join(unicodedata.normalize("NFC", text).split()):
+        category = unicodedata.category(letter)
+        is_joined_emoji = category == "So" and bool(clusters) and clusters[-1][-1] in JOINERS
+        if category[0] == "M" or letter in JOINERS or ord(letter) in SKIN_TONES or is_joined_emoji:
+            if clusters:
+                clusters[-1] += letter
+        elif category not in ("Cc", "Cf"):
+            clusters.append(letter)
+    return clusters
+
+
 @cache
-def _spell(letter: str, bold: bool) -> tuple[str, str]:
-    for font in (BOLD if bold else REGULAR, WIDE_RANGING):
-        if ord(letter) in _letters_of(font):
-            return font, letter
+def _with_font(cluster: str, bold: bool) -> tuple[str, str]:
+    """The first font that can print a cluster, and what to print: all of it, its first character, or a stand-in."""
+    for attempt in (cluster, cluster[0]):
+        for font in (BOLD, FIRAGO_BOLD, SYMBOLS) if bold else (REGULAR, FIRAGO_REGULAR, SYMBOLS):
+            if all(letter in JOINERS or _font(font).get_nominal_glyph(ord(letter)) for letter in attempt):
+                return font, attempt
     for font, encoding in EAST_ASIAN.items():
-        if letter.encode(encoding, "ignore"):
-            pdfmetrics.registerFont(UnicodeCIDFont(font))
-            return font, letter
-    return WIDE_RANGING, MISSING if letter.isalnum() else ""
+        if cluster[0].encode(encoding, "ignore"):
+            return font, cluster[0]
+    return SYMBOLS, MISSING_LETTER if cluster[0].isalnum() else MISSING_PICTURE
+
+
+def _visual_order(spelt: list[tuple[str, str]]) -> list[tuple[str, str, bool]]:
+    """Fonts and clusters from left to right, each with whether it is part of right-to-left text.
+
+    These are the steps of `bidi.get_display`, which does not tell the directions, and HarfBuzz needs them.
+    """
+    bases = "".join(cluster[0] for _, cluster in spelt)
+    storage = bidi.get_empty_storage()
+    storage["base_level"] = bidi.get_base_level(bases)
+    storage["base_dir"] = "LR"[storage["base_level"]]
+    bidi.get_embedding_levels(bases, storage)
+    for character, item in zip(storage["chars"], spelt, strict=True):
+        character["item"] = item
+    for step in (
+        bidi.explicit_embed_and_overrides,
+        bidi.resolve_weak_types,
+        bidi.resolve_neutral_types,
+        bidi.resolve_implicit_levels,
+        bidi.reorder_resolved_levels,
+    ):
+        step(storage, False)
+    return [(*character["item"], character["level"] % 2 == 1) for character in storage["chars"]]
+
+
+def _run(font: str, text: str, leftward: bool) -> Run:
+    is_plain = not leftward and all(
+        letter <= LAST_EMBEDDED and unicodedata.category(letter)[0] not in "MC" for letter in text
+    )
+    if font in EAST_ASIAN or (is_plain and font in (REGULAR, BOLD, SYMBOLS)):
+        _register(font)
+        return Run(font, text, pdfmetrics.stringWidth(text, font, 1))
+    buffer = uharfbuzz.Buffer()
+    buffer.add_str(text)
+    buffer.direction = "rtl" if leftward else "ltr"
+    buffer.guess_segment_properties()
+    uharfbuzz.shape(_font(font), buffer)
+    glyphs, x = [], 0
+    for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        glyphs.append(Glyph(info.codepoint, x + position.x_offset, position.y_offset))
+        x += position.x_advance
+    return Run(font, text, x / _font(font).face.upem, tuple(glyphs))
 
 
 @cache
-def _letters_of(font: str) -> frozenset[int]:
-    """Loads one of the screen's own fonts, found without starting Kivy."""
+def _font(name: str) -> Any:
+    """A font, as HarfBuzz takes it."""
+    data = pymupdf_fonts.myfont(name) if name in (FIRAGO_REGULAR, FIRAGO_BOLD) else _kivy_font(name).read_bytes()
+    return uharfbuzz.Font(uharfbuzz.Face(data))
+
+
+@cache
+def _register(name: str) -> None:
+    """Make a font known to ReportLab."""
+    pdfmetrics.registerFont(UnicodeCIDFont(name) if name in EAST_ASIAN else TTFont(name, str(_kivy_font(name))))
+
+
+def _kivy_font(name: str) -> Path:
+    """Found without importing Kivy, which would open a window."""
     kivy = importlib.util.find_spec("kivy")
     if kivy is None or kivy.origin is None:
         raise CompanionError("The kit's fonts come with Kivy, which is missing. Install the companion again.")
-    loaded = TTFont(font, str(Path(kivy.origin).parent / "data" / "fonts" / f"{font}.ttf"))
-    pdfmetrics.registerFont(loaded)
-    return frozenset(code for code in loaded.face.charToGlyph if code <= 0xFFFF)  # ReportLab embeds no others.
+    return Path(kivy.origin).parent / "data" / "fonts" / f"{name}.ttf"

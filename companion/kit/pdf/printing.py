@@ -17,18 +17,24 @@ from companion.kit.art.shapes import BLUE, CREAM, RED, mirrored, placed
 from companion.kit.pdf.card_pages import card_pages
 from companion.kit.pdf.dizzy_pages import board_pages, tile_pages
 from companion.kit.pdf.fold_pages import fold_pages
+from companion.kit.pdf.quick_start_page import quick_start_pages
 from companion.kit.pdf.rules_pages import rules_pages
 from companion.kit.pdf.sheet import BOTTOM, FAINT, LEFT, WIDTH, Page, Sheet
 from companion.kit.pdf.table_pages import Measured, ruler_pages, table_pages
+from companion.kit.pdf.template_pages import template_pages
 from companion.rules import Content, built_in
 from companion.userdata.files import write_atomically
+
+Progress = Callable[[int, int], object]  # Takes the pages drawn so far, and how many there will be.
 
 # Each part's name, then its title and what it is for.
 PARTS = {
     "markers": ("Corner markers and centre sheet", "They show the camera the table. To play today, print just these."),
     "rulers": ("Finger rulers", "Your own finger, in paper."),
     "cards": ("Answer cards", "Yes, no, end turn and undo. Show one to the camera in place of a tap."),
-    "folding": ("How to make the creatures", "Frog, tiger, crane, flapping crane and giant crab."),
+    "quickstart": ("Quick start", "Your first game, on one page."),
+    "folding": ("How to make the creatures", "Frog, crane, flapping crane, tiger and giant crab."),
+    "templates": ("Tiger and crab templates", "Full size, to cut out or draw round."),
     "rules": ("The rules", "Four games, a page each."),
     "board": ("Dizzy Dancing board", "The dance floor."),
     "tiles": ("Dizzy Dancing tiles", "Dancers and props. Thick paper is best, if you have it."),
@@ -42,11 +48,12 @@ def write_kit(
     content: Content | None = None,
     board: tuple[int, int] = (3, 4),
     only: Collection[str] = (),
+    progress: Progress = lambda done, pages: None,
 ) -> int:
     """Write the PDF and give its number of pages.
 
     `content` supplies the tiles, and is the built-in cast if left out. `only` names some of PARTS; without it, all
-    of them follow a cover.
+    of them follow a cover. `progress` is called after each page.
     """
     size_mm = paper_size_mm(paper)
     if unknown := [name for name in only if name not in PARTS]:
@@ -56,7 +63,9 @@ def write_kit(
         "markers": table_pages,
         "rulers": partial(ruler_pages, players),
         "cards": card_pages,
+        "quickstart": quick_start_pages,
         "folding": fold_pages,
+        "templates": template_pages,
         "rules": rules_pages,
         "board": partial(board_pages, *board),
         "tiles": partial(tile_pages, [*content.characters.values(), *content.props.values()]),
@@ -64,11 +73,11 @@ def write_kit(
     parts = {PARTS[name]: make() for name, make in makers.items() if name in only or not only}
     if not only:
         parts = {("Start here", ""): [partial(_cover, parts)], **parts}
-    write_atomically(path, _render(parts, size_mm))
+    write_atomically(path, _render(parts, size_mm, progress))
     return sum(map(len, parts.values()))
 
 
-def _render(parts: dict[tuple[str, str], list[Page]], size_mm: tuple[float, float]) -> bytes:
+def _render(parts: dict[tuple[str, str], list[Page]], size_mm: tuple[float, float], progress: Progress) -> bytes:
     file = io.BytesIO()
     canvas = Canvas(file, pagesize=(size_mm[0] * mm, size_mm[1] * mm), invariant=True, lang="en")
     canvas.setTitle("Indignity Companion: the printed kit")
@@ -85,6 +94,7 @@ def _render(parts: dict[tuple[str, str], list[Page]], size_mm: tuple[float, floa
             sheet = Sheet(canvas)
             page(sheet)
             sheet.text(f"page {canvas.getPageNumber()}", 0, BOTTOM + 0.7, 2.4, "centre", colour=FAINT)
+            progress(canvas.getPageNumber(), sum(map(len, parts.values())))
             canvas.showPage()
     canvas.save()
     return file.getvalue()
@@ -120,10 +130,10 @@ def _cover(parts: dict[tuple[str, str], list[Page]], sheet: Sheet) -> None:
 
 
 def _contents(parts: dict[tuple[str, str], list[Page]], sheet: Sheet) -> None:
-    first, y = 2, -40.0
+    first, y = 2, -35.0
     for (title, purpose), pages in parts.items():
         last = first + len(pages) - 1
-        sheet.text(f"{first}–{last}" if last > first else str(first), -62, y, 5, "right", bold=True, colour=RED)
-        sheet.text(title, -56, y, 5, bold=True)
-        sheet.text(purpose, -56, y - 5, 3.6)
-        first, y = last + 1, y - 12
+        sheet.text(f"{first}–{last}" if last > first else str(first), -62, y, 4.4, "right", bold=True, colour=RED)
+        sheet.text(title, -56, y, 4.4, bold=True)
+        sheet.text(purpose, -56, y - 4.1, 3.2)
+        first, y = last + 1, y - 9.9

@@ -9,8 +9,8 @@ import numpy as np
 
 from calibration.markers.layout import MARKER_CELLS
 from companion.kit.art.picture import Picture, box, dashes
-from companion.kit.art.shapes import INK, RED, Point, Rgb, Shape, placed, shade
-from companion.kit.pdf.fonts import runs, text_width, wrap
+from companion.kit.art.shapes import INK, RED, WHITE, Point, Rgb, Shape, oval, placed, shade
+from companion.kit.pdf.fonts import draw_outlines, runs, text_width, wrap
 
 # What every printer can reach on both papers: 10 mm in from A4's sides, and half an inch from Letter's ends.
 LEFT, RIGHT, BOTTOM, TOP = -95.0, 95.0, -127.0, 127.0
@@ -78,12 +78,15 @@ class Sheet:
     ) -> None:
         """One line, set smaller if it would be wider than `within`."""
         size *= within / max(within, text_width(text, size, bold))
-        pen = self._canvas.beginText(x - _SHIFT[align] * text_width(text, size, bold), y)
-        pen.setFillColorRGB(*(value / 255 for value in colour))
-        for font, letters in runs(text, bold):
-            pen.setFont(font, size)
-            pen.textOut(letters)
-        self._canvas.drawText(pen)
+        x -= _SHIFT[align] * text_width(text, size, bold)
+        self._canvas.setFillColorRGB(*(value / 255 for value in colour))
+        for run in runs(text, bold):
+            if run.glyphs:
+                draw_outlines(self._canvas, run, x, y, size)
+            else:
+                self._canvas.setFont(run.font, size)
+                self._canvas.drawString(x, y, run.text)
+            x += run.width * size
 
     def paragraph(
         self,
@@ -115,6 +118,11 @@ class Sheet:
         self.text(title, LEFT, TOP - 7.5, 8.5, bold=True)
         self.rule((LEFT + 0.4, TOP - 11), (RIGHT - 0.4, TOP - 11), 0.7, RED)
         return self.paragraph(line, LEFT, TOP - 12.5, 3.5, WIDTH) - 2
+
+    def step_number(self, number: int, x: float, y: float, radius: float) -> None:
+        """A number in a red disc, centred on (x, y)."""
+        self.draw([oval(x, y, radius, radius, RED, None)])
+        self.text(str(number), x, y - radius * 0.45, radius * 1.25, "centre", bold=True, colour=WHITE)
 
     def picture(self, picture: Picture, x: float, y: float, scale: float) -> None:
         """With its bottom left corner at (x, y)."""

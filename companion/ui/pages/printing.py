@@ -13,9 +13,10 @@ from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.screen import Screen
 from companion.ui.widgets.buttons import Button, Choice, Toggle
-from companion.ui.widgets.dialogs import ask, toast
+from companion.ui.widgets.dialogs import Dialog, ask, tell, toast
 from companion.ui.widgets.files import FileChooser, open_outside, sent_to_tablet
 from companion.ui.widgets.layout import Column, Flow
+from companion.ui.widgets.pictures import Meter
 from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Text
 from companion.userdata.content_files import load_content
@@ -57,10 +58,22 @@ class PrintScreen(Screen):
         only = () if all(self._wanted.values()) else [name for name, wanted in self._wanted.items() if wanted]
 
         def done(pages: int) -> None:
+            waiting.close()
             if sent_to_tablet(path):
                 return
             text = f"{counted(pages, 'page')}, saved as {path}"
             ask("Ready to print", text, {"Open it": partial(open_outside, path), "Later": None})
 
-        toast("Folding the pages…")
-        self.app.in_background(lambda: write_kit(path, paper, players, load_content(), only=only), done)
+        def failed(why: str) -> None:
+            waiting.close()
+            tell("The kit was not made", why)
+
+        def show_progress(drawn: int, pages: int) -> None:
+            meter.value, count.text = drawn / pages, f"Page {drawn} of {pages}"
+
+        meter, count = Meter(), Text("Sharpening the pencils", colour=theme.SOFT_INK)
+        waiting = Dialog("Making the kit", meter, count).open()
+        progress = partial(self.app.later, show_progress)
+        self.app.in_background(
+            lambda: write_kit(path, paper, players, load_content(), only=only, progress=progress), done, failed
+        )
