@@ -7,6 +7,7 @@ from companion.rules.errors import RulesError
 from companion.rules.model.setup import GameName, Setup
 from companion.rules.rulesets import RULESETS, Option, ruleset
 from companion.rules.spelling import suggestion
+from companion.rules.units import quantity
 
 TITLES: dict[GameName, str] = {name: each.title for name, each in RULESETS.items()}
 PLAYERS: dict[GameName, range] = {name: each.players for name, each in RULESETS.items()}
@@ -29,13 +30,14 @@ def checked(game: GameName, name: str, value: str) -> str:
         if value not in option.choices:
             raise RulesError(f"Option {name} cannot be '{value}'. {suggestion(value, option.choices)}")
         return value
-    try:
-        amount = float(value)
-    except ValueError:
-        amount = math.nan
+    typed = quantity(re.sub(r"\s*fingers?$", "", value) if name == "deploy" else value)
+    if typed and typed.unit and not option.is_length:
+        raise RulesError(f"Option {name} is not a length, so take '{typed.unit}' off. {option.help}")
+    amount = typed.mm if typed else math.nan
     if not option.least <= amount <= option.most or (option.whole and not amount.is_integer()):
         kind = "a whole number" if option.whole else "a number"
-        raise RulesError(f"Option {name} cannot be '{value}'. Give {kind} from {option.least:g} to {option.most:g}.")
+        limits = f"from {option.least:g} to {option.most:g}{' mm' if option.is_length else ''}"
+        raise RulesError(f"Option {name} cannot be '{value}'. Give {kind} {limits}.")
     return f"{amount:.10g}"
 
 

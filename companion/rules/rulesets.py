@@ -15,6 +15,7 @@ class Option(Record, frozen=True):
     most: float = 0
     step: float = 1  # What a + or - button should add.
     whole: bool = False
+    is_length: bool = False  # Its value is millimetres, and may be typed in any unit.
     needs: str = ""  # A switch that must be on for this option to matter.
 
 
@@ -25,7 +26,10 @@ def _pick(name: str, title: str, text: str, *choices: str, needs: str = "") -> O
 def _measuring() -> tuple[Option, ...]:
     return (
         _pick("positions", "Positions", "Off keeps track of turns and damage only, and measures nothing.", "on", "off"),
-        Option("tolerance", "Tolerance", "Millimetres of a miss that are forgiven.", "3", most=50, needs="positions"),
+        Option(
+            "tolerance", "Tolerance", "Millimetres of a miss that are forgiven.", "3",
+            most=50, is_length=True, needs="positions",
+        ),
         _pick(
             "leniency", "Camera leniency", "How far over a move may look before the camera calls it.",
             "normal", "strict", "generous", needs="positions",
@@ -61,7 +65,7 @@ def _indignity(*switch: str) -> tuple[Option, ...]:
         _pick("flyover", "Flying over", "A flier passes over enemies and their zones.", "on", "off"),
         Option(
             "bounds", "Retreat distance", "A figure this many millimetres from the centre has retreated.",
-            "1829", least=50, most=100_000, step=100, needs="positions",
+            "1829", least=50, most=100_000, step=100, is_length=True, needs="positions",
         ),
         _pick("dice", "Dice", "Dice give each figure its order, its actions and its defence.", *switch),
         _pick("throws", "Throws", "A figure may throw an enemy instead of attacking it.", *switch),
@@ -102,7 +106,16 @@ def _paper_game(name: GameName, title: str, *switch: str) -> Ruleset:
 _SKIRMISH_OPTIONS = (
     _pick("damage", "Damage", "One hit kills, or two, or fifteen over five body parts.", "one", "two", "locations"),
     *_rounds(),
-    Option("increment", "Increment", "Millimetres moved for one action.", "25.4", least=1, most=1000, step=12.7),
+    Option(
+        "increment",
+        "Increment",
+        "Millimetres moved for one action.",
+        "25.4",
+        least=1,
+        most=1000,
+        step=12.7,
+        is_length=True,
+    ),
     *_measuring(),
 )
 _DIZZY_OPTIONS = (_pick("board", "Board", "Columns by rows.", "3x4", "4x4", "4x5", "5x5", "5x6", "6x6"), _faint())

@@ -62,6 +62,27 @@ def test_a_unit_that_is_missing_or_out_of_place_is_refused(line, cause):
     assert cause in why
 
 
+@pytest.mark.parametrize(
+    ("typed_option", "stored"),
+    [("bounds 6 ft", "1828.8"), ("bounds 1,5m", "1500"), ('tolerance 1/8"', "3.175"), ("deploy 4,5 fingers", "4.5")],
+)
+def test_an_option_takes_its_unit(typed_option, stored):
+    assert play(f"game indignity; option {typed_option}; {BODY}").setup.options[typed_option.split()[0]] == stored
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("option deploy 40 cm", "not a length, so take 'cm' off. Fingers"),
+        ("option tolerance 3 in", "from 0 to 50 mm"),
+        ("player c finger 8 cm half 4", "half-finger cannot be 4 mm"),
+    ],
+)
+def test_a_set_up_line_in_the_wrong_unit_is_refused(line, cause):
+    [(number, why)] = refusals(f"game indignity; {line}; {BODY}")
+    assert number == 2 and cause in why
+
+
 def test_a_creature_moves_in_fingers_and_not_in_centimetres():
     with pytest.raises(RulesError, match=r"line 1.*not a length"):
         read_content(b"creature moth cost 1 move 20 cm falls_at 1 inflicts 1", "mine.txt", built_in())

@@ -59,6 +59,18 @@ def test_the_number_pad_takes_only_what_is_in_range(ui):
     assert numbers == [82.5]
 
 
+def test_the_number_pad_takes_a_length_in_any_unit(ui):
+    numbers = []
+    for asked, unit, keys in (("mm", "cm", "8.5"), ("mm", "in", "3.25"), ("cm", "in", "40")):
+        NumberPad("Length", numbers.append, 30, 140, asked, whole=False).open()
+        ui.settle()
+        for key in keys:
+            ui.press(key)
+        ui.tap(unit)
+        ui.tap("Done")
+    assert numbers == [85, 82.55, 101.6]
+
+
 def test_tab_walks_through_lines_and_buttons_and_escape_goes_back(ui):
     typed, pressed = [], []
     show(ui, lambda: Column(Entry("", typed.append, "Name"), Button("Go", lambda: pressed.append(1)), fill=True))

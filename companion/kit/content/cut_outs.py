@@ -102,7 +102,7 @@ def tiger() -> Model:
             ),
             step(
                 "Bend the tail up on the dashes, and press.",
-                sideways((*TIGER.half(pale, 0.9), *dashes(*TIGER.bends[0], 1.8, 1.1))),
+                sideways((*TIGER.half(pale, 0.9), *dashes(TIGER.bends[0][0], TIGER.bends[0][1], 1.8, 1.1))),
                 move("93,75 80,92", -0.3),
             ),
             step("Draw eyes, ears and a few thin stripes on both sides.", sideways((*raised, *TIGER.markings))),

@@ -10,7 +10,7 @@ from companion.rules.errors import RulesError
 from companion.rules.model import limits
 from companion.rules.model.setup import ComputerLevel, Creature, Figure, GameName, Player, Setup
 from companion.rules.notation import orders, pieces
-from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag, written
+from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag
 from companion.rules.rulesets import ruleset
 from companion.rules.spelling import key, keyword
 from companion.rules.start import validation
@@ -73,8 +73,7 @@ class Preamble:
 
     def _option(self, words: Words) -> dict[str, str]:
         name = words.one_of(option.name for option in options.OPTIONS[self.setup.game])
-        numeric = name != "board" and words.at_number()
-        value = written(words.length()) if numeric else words.name("the option's value")
+        value = words.name("the option's value")
         words.finish()
         return {name: options.checked(self.setup.game, name, value)}
 

@@ -1,6 +1,5 @@
 """Whether each part of a set-up makes sense by itself. Each check gives the reason why not, or None."""
 
-import math
 from collections.abc import Collection
 
 from companion.rules import options
@@ -27,9 +26,16 @@ def bad_player(player: Player) -> str | None:
     """Fingers must be of a possible length."""
     least_mm, most_mm = limits.FINGERS_MM
     if player.finger_mm is not None and not least_mm <= player.finger_mm <= most_mm:
-        return f"{player.name}'s finger cannot be {player.finger_mm:g} mm long. Give it in millimetres, such as 80."
-    if player.half_finger_mm is not None and not 0 < player.half_finger_mm <= (player.finger_mm or math.inf):
-        return f"{player.name}'s half-finger must be more than 0 mm, and no longer than the whole finger."
+        return (
+            f"{player.name}'s finger cannot be {player.finger_mm:g} mm long. "
+            f"Give from {least_mm:g} to {most_mm:g} mm, or add the unit, such as 8 cm or 3.2 in."
+        )
+    shortest_mm, longest_mm = limits.LEAST_HALF_FINGER * (player.finger_mm or least_mm), player.finger_mm or most_mm
+    if player.half_finger_mm is not None and not shortest_mm <= player.half_finger_mm <= longest_mm:
+        return (
+            f"{player.name}'s half-finger cannot be {player.half_finger_mm:g} mm long. "
+            "It is about half of the finger: measure it again, or add the unit, such as 4 cm."
+        )
     return bad_name(player.name)
 
 

@@ -50,9 +50,10 @@ class HouseRules(Dialog):
             return [title, Choice({each: each.capitalize() for each in option.choices}, value, change)]
 
         def ask() -> None:
-            NumberPad(option.title, lambda n: change(str(n)), option.least, option.most, whole=option.whole).open()
+            NumberPad(option.title, lambda n: change(str(n)), option.least, option.most, unit, option.whole).open()
 
-        return [Row(title, Button(value, ask, icon="pencil", name=option.title, size_hint_x=0.5))]
+        unit = "mm" if option.is_length else ""
+        return [Row(title, Button(f"{value} {unit}".strip(), ask, icon="pencil", name=option.title, size_hint_x=0.5))]
 
     def _set(self, name: str, value: str) -> None:
         self._plan.options[name] = options.checked(self._plan.game, name, value)

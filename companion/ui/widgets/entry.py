@@ -1,14 +1,16 @@
 """Typing words and numbers, with a keyboard or without one."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from kivy.uix.textinput import TextInput
 
+from calibration.parse import length_mm
 from companion.ui import theme
 from companion.ui.theme import TARGET_DP, dp
-from companion.ui.widgets.buttons import Button, IconButton
+from companion.ui.widgets.buttons import Button, Choice, IconButton
 from companion.ui.widgets.dialogs import Dialog
 from companion.ui.widgets.layout import Column, Row, Slip
 from companion.ui.widgets.text import Text
@@ -118,8 +120,11 @@ def ask_text(title: str, text: str, on_done: Callable[[str], object], longest: i
     return dialog
 
 
+LENGTH_UNITS = ("mm", "cm", "in")
+
+
 class NumberPad(Dialog):
-    """Asks for a number from `low` to `high`."""
+    """Asks for a number from `low` to `high`. A length may be typed in any of LENGTH_UNITS, and is given in `unit`."""
 
     def __init__(
         self,
@@ -131,13 +136,18 @@ class NumberPad(Dialog):
         whole: bool = True,
     ) -> None:
         self._on_done, self._low, self._high, self._unit, self._whole = on_done, low, high, unit, whole
-        self._typed = ""
+        self._typed, self._typed_unit = "", unit
         self._display = Text("", "title", align="center")
         rows = [Row(*(Button(sign, partial(self.key, sign)) for sign in row), gap=4) for row in ("123", "456", "789")]
         point = Button(".", partial(self.key, "."), disabled=whole)
         last = Row(point, Button("0", partial(self.key, "0")), Button("Erase", partial(self.key, "backspace")), gap=4)
-        limits = Text(f"From {low:g} to {high:g} {unit}".strip(), "small", theme.SOFT_INK, "center")
-        super().__init__(title, self._display, limits, Column(*rows, last, gap=4), wide=340)
+        self._limits = Text("", "small", theme.SOFT_INK, "center")
+        units = (
+            Choice({each: each for each in LENGTH_UNITS}, unit, self._set_unit, cell=80, gap=4)
+            if unit in LENGTH_UNITS
+            else None
+        )
+        super().__init__(title, self._display, self._limits, Column(units, *rows, last, gap=4), wide=340)
         self._done = Button("Done", partial(self.key, "enter"), "primary")
         self.footer.show(self._done)
         self.key("backspace")
@@ -146,7 +156,7 @@ class NumberPad(Dialog):
         if name == "enter":
             if not self._done.disabled:
                 self.close()
-                self._on_done(int(self._typed) if self._whole else float(self._typed))
+                self._on_done(int(self._typed) if self._whole else self._value())
             return True
         if name == "backspace":
             self._typed = self._typed[:-1]
@@ -156,6 +166,24 @@ class NumberPad(Dialog):
             self._typed = (self._typed + name)[:7]
         else:
             return False
-        self._display.text = f"{self._typed or '?'} {self._unit}".strip()
-        self._done.disabled = not (self._typed and self._low <= float(self._typed) <= self._high)
+        self._show()
         return True
+
+    def _set_unit(self, unit: str) -> None:
+        self._typed_unit = unit
+        self._show()
+
+    def _scale(self) -> float:
+        """One of the unit being typed, in the unit that was asked for."""
+        return length_mm(f"1 {self._typed_unit}") / length_mm(f"1 {self._unit}") if self._unit in LENGTH_UNITS else 1
+
+    def _value(self) -> float:
+        return round(float(self._typed) * self._scale(), 6)
+
+    def _show(self) -> None:
+        # Rounded inward, so that the limits shown are themselves allowed.
+        low = math.ceil(round(self._low / self._scale() * 100, 6)) / 100
+        high = math.floor(round(self._high / self._scale() * 100, 6)) / 100
+        self._limits.text = f"From {low:g} to {high:g} {self._typed_unit}".strip()
+        self._display.text = f"{self._typed or '?'} {self._typed_unit}".strip()
+        self._done.disabled = not (self._typed and self._low <= self._value() <= self._high)
