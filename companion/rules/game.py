@@ -26,6 +26,20 @@ class Game:
 
     `actions` holds all that were ever committed, with undos and redos, the opening first.
     `standing` holds those that are in force, and `states` the state after each of them.
+
+    >>> from companion.rules import Figure, Player
+    >>> from companion.rules.commands import Move
+    >>> players = (Player("Ann", finger_mm=80), Player("Bo", finger_mm=90))
+    >>> figures = (Figure("a", "Ann", "frog", at=(-500, 0)), Figure("b", "Bo", "frog", at=(560, 0)))
+    >>> game = Game(Setup("indignity", players, figures))
+    >>> game.play(Move("a", (0, 0))).cause  # A refusal changes nothing.
+    'too_far'
+    >>> _ = game.play(Move("a", (-440, 0)))
+    >>> game.state.figures["a"].at
+    (-440, 0)
+    >>> _ = game.play(Undo())
+    >>> Game.replay(game.actions).state.figures["a"].at
+    (-500, 0)
     """
 
     def __init__(self, setup: Setup) -> None:
