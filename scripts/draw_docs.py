@@ -17,7 +17,9 @@ from companion.rules.games.dizzy.skills import SKILLS
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURE_PX = 520
 CAST_ACROSS, CAST_CELL = 4, 25
-NOTICE = "<!-- Written by scripts/draw_docs.py from companion/kit/content/rules_text.py. Edit that, then run the script. -->"
+NOTICE = (
+    "<!-- Written by scripts/draw_docs.py from companion/kit/content/rules_text.py. Edit that, then run the script. -->"
+)
 
 
 def documents() -> dict[str, str]:

@@ -10,7 +10,8 @@ from .recovery.backups import Backup, list_backups
 from .recovery.restore import read_backup, restore_backup
 from .renaming import forget_player, rename_player, would_join
 from .report.summary_text import CHANGES, day, details, result, who
-from .report.turns import ReplayFrame, chapters
+from .report.turns import ReplayFrame, chapters, turn_on_the_table
+from .stats.heroes import hero_of
 from .stats.series import SCORED_GAMES, Series, every_series, series_between, start_afresh
 from .stats.totals import Rivalry, Statistics, Tally, statistics
 
@@ -40,6 +41,7 @@ __all__ = [
     "file_name",
     "forget_player",
     "format_of",
+    "hero_of",
     "import_file",
     "link",
     "list_backups",
@@ -58,6 +60,7 @@ __all__ = [
     "start_afresh",
     "statistics",
     "tidy_name",
+    "turn_on_the_table",
     "who",
     "would_join",
 ]

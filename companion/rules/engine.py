@@ -13,6 +13,7 @@ from companion.rules.model.reducer import opening_state
 from companion.rules.model.setup import Setup
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Action, Refusal
+from companion.rules.rulesets import ruleset
 from companion.rules.start.defaults import completed
 from companion.rules.start.deployment import problems
 
@@ -68,7 +69,7 @@ def _carry_out(draft: Draft, command: do.Command) -> None:
         refuse("The game is over.")
     game = mechanics(setup)
     if kind not in game.handlers:
-        refuse(f"There is no '{kind.__name__.lower()}' in {options.TITLES[setup.game]}.")
+        refuse(f"There is no '{kind.__name__.lower()}' in {ruleset(setup).title}.")
     if kind in _NEED_DICE and not options.uses_dice(setup):
         refuse("Dice are switched off in this game.")
     if why := _bad_numbers(command):

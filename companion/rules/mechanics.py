@@ -27,6 +27,14 @@ class Unit(NamedTuple):
     mm: float
 
 
+class Strength(NamedTuple):
+    """What an army has left, out of what it began with."""
+
+    left: int
+    full: int
+    unit: str  # A plural, such as "points".
+
+
 class Mechanics(ABC):
     """How one game is set up and played. It holds no state."""
 
@@ -86,6 +94,10 @@ class Mechanics(ABC):
     @abstractmethod
     def unit(self, state: State, player: str) -> Unit:
         """What a player counts lengths in."""
+
+    @abstractmethod
+    def strength(self, state: State, army: list[Figure]) -> Strength:
+        """What an army has left, in the measure that best shows who is ahead."""
 
     def spins(self, state: State, thrower: Figure) -> tuple[Spin, ...]:
         """The different ways that a figure may throw now."""

@@ -22,7 +22,7 @@ from companion.rules.games.skirmish.fighting import HITS_A_LOCATION, LOCATIONS, 
 from companion.rules.games.skirmish.reach import actions_of, contact
 from companion.rules.games.skirmish.rounds import dice_due, dice_secret, without_die
 from companion.rules.geometry.bodies import Body, body
-from companion.rules.mechanics import Unit, mechanics
+from companion.rules.mechanics import Strength, Unit, mechanics
 from companion.rules.model.reducer import fold
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
@@ -37,6 +37,7 @@ __all__ = [
     "Odds",
     "Reach",
     "Rider",
+    "Strength",
     "Target",
     "Train",
     "Unit",
@@ -75,6 +76,7 @@ __all__ = [
     "square_of",
     "squares",
     "standing",
+    "strength",
     "suggest_assignment",
     "survives",
     "to_place",
@@ -109,6 +111,11 @@ def to_place(state: State) -> list[Figure]:
 def unit(state: State, player: str | None) -> Unit:
     """What a player counts lengths in. Without a player, the first one's."""
     return mechanics(state.setup).unit(state, player or state.setup.players[0].name)
+
+
+def strength(state: State, player: str) -> Strength:
+    """What a player's army has left: points, fighters or endurance."""
+    return mechanics(state.setup).strength(state, [each for each in state.figures.values() if each.player == player])
 
 
 def spins(state: State, figure_id: str) -> tuple[Spin, ...]:

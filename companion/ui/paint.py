@@ -19,7 +19,7 @@ SLIP_CORNER_DP = 20  # The part of a paper slip that does not stretch.
 SLIP_SHADOW_DP = 3
 
 
-def _texture(image: Image.Image) -> Texture:
+def image_texture(image: Image.Image) -> Texture:
     texture = Texture.create(size=image.size, colorfmt="rgba")
     pixels = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
     texture.blit_buffer(pixels, colorfmt="rgba", bufferfmt="ubyte")
@@ -60,7 +60,7 @@ def drawing_texture(drawing: Drawing, side_px: float) -> Texture:
         if all(shape.fill in (None, WHITE) and shape.stroke in (None, WHITE) for shape in drawing):
             mask, image = image.getchannel("A"), Image.new("RGB", image.size, WHITE)  # No dark fringe once tinted.
             image.putalpha(mask)
-        _drawn[key] = drawing, _texture(image)
+        _drawn[key] = drawing, image_texture(image)
     return _drawn[key][1]
 
 
@@ -81,7 +81,7 @@ def slip_texture(px_per_dp: float, raised: bool, folded: bool) -> Texture:
         pen.polygon([(start[0], top), (right, top), (right, end[1])], fill=(*INK, 0))
         pen.polygon([start, (start[0], end[1]), end], fill=(214, 208, 200))
         pen.line([start, (start[0], end[1]), end, start], fill=INK, width=edge, joint="curve")
-    return _texture(image.reduce(OVERSAMPLE))
+    return image_texture(image.reduce(OVERSAMPLE))
 
 
 def set_window_icon(drawing: Drawing) -> None:

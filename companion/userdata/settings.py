@@ -1,6 +1,5 @@
 """The players' preferences, kept between launches."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -34,7 +33,3 @@ class Settings(msgspec.Struct, frozen=True):
 
 SETTINGS_FILE = VersionedFile("settings.json", Settings, VERSION, "Change any setting to write it afresh.")
 load_settings, save_settings = SETTINGS_FILE.load, SETTINGS_FILE.save
-
-
-def settings_path() -> Path:
-    return SETTINGS_FILE.path

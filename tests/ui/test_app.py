@@ -12,7 +12,7 @@ from companion.rules.options import TITLES
 from companion.ui import sounds, theme
 from companion.ui.error_handler import explain
 from companion.userdata.log import start_log
-from companion.userdata.settings import Settings, load_settings, save_settings, settings_path
+from companion.userdata.settings import SETTINGS_FILE, Settings, load_settings, save_settings
 from tests.ui.games import MELEE, ODD_NAMES, begin, fresh, written
 from tests.ui.helpers import Driver, Window
 
@@ -83,24 +83,24 @@ def test_settings_take_effect_and_are_kept(ui):
 
 def test_the_frozen_settings_open(fixtures, data_home):
     data_home.mkdir()
-    settings_path().write_bytes((fixtures / "formats" / "settings-1.json").read_bytes())
+    SETTINGS_FILE.path.write_bytes((fixtures / "formats" / "settings-1.json").read_bytes())
     assert load_settings() == Settings(text_size="large", sound=False, camera="Kitchen cam", quarter_turns=2)
 
 
 def test_newer_settings_are_left_alone(data_home):
     data_home.mkdir()
-    settings_path().write_text(newer := json.dumps({"version": 2, "text_size": 7}))
+    SETTINGS_FILE.path.write_text(newer := json.dumps({"version": 2, "text_size": 7}))
     with pytest.raises(CompanionError, match="newer"):
         save_settings(Settings())
     with Driver() as ui:
         assert ui.sees("newer release")
-    assert settings_path().read_text() == newer
+    assert SETTINGS_FILE.path.read_text() == newer
 
 
 @pytest.mark.parametrize("data", [b"", b"\xff\xfe{", b"[]", b'{"text_size": "tiny"}', b'{"quarter_turns": 9}'])
 def test_damaged_settings_are_reported_and_can_be_written_afresh(data_home, data):
     data_home.mkdir()
-    settings_path().write_bytes(data)
+    SETTINGS_FILE.path.write_bytes(data)
     with Driver() as ui:
         assert ui.sees("is damaged")
         ui.app.change_settings(sound=False)

@@ -13,7 +13,8 @@ from companion.journal.report import summary_text
 from companion.journal.report.maps import WIDTH, maps_of
 from companion.journal.report.turns import chapters
 from companion.journal.stats.army_stats import army_stats_of
-from companion.rules import Figure, Game, Player, Point
+from companion.journal.stats.heroes import hero_of
+from companion.rules import RULESETS, Figure, Game, Player, Point, name_of
 from companion.rules.options import TITLES, uses_fingers
 from companion.rules.spelling import counted, sentence
 
@@ -76,6 +77,7 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
     summary = journal.summary(game_id)
     game = None if summary.by_hand else journal.replay(game_id)
     told = chapters(game) if game else []
+    hero = hero_of(game) if game and game.state.outcome else None
     armies: dict[str | None, Army] = {None: Army("Nobody", 0, NOBODY, {})}
     for seat, player in enumerate(game.setup.players if game else map(Player, summary.players)):
         cells = _cells(game, seat) if game else {}
@@ -95,6 +97,8 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
     )
     page = pages.get_template("report.html").render(
         summary=summary,
+        hero=hero and (sentence(name_of(game.state, hero.figure.id)), hero.deeds) if game else None,
+        on_board=RULESETS[summary.game].on_board,
         result_photo=RESULT_PHOTO,
         title=TITLES[summary.game],
         headlines=summary_text,

@@ -10,6 +10,8 @@ from companion.rules.options import uses_dice
 from companion.rules.spelling import counted, listed, sentence
 
 MARCH = 3  # Figures that move one after another are told of together from this many on.
+# What a photo can show. A re-seating is left out, since tidying up after the turn has passed is no deed of the next.
+_SHIFTS = (ev.Moved, ev.Attacked, ev.Used, ev.Fell, ev.Laid, ev.Turned, ev.Stepped, ev.Dizzied)
 
 
 class ReplayFrame(NamedTuple):
@@ -51,9 +53,25 @@ def chapters(game: Game) -> list[Chapter]:
     opening = game.states[0]
     turns = {0: [ReplayFrame(opening, game.standing[0], opening, tell(opening, _without_handover(game.standing[0])))]}
     for before, action, after in zip(game.states, game.standing[1:], game.states[1:], strict=False):
-        turn = before.turn + 1 if before.phase in ("roll", "assign") else before.turn
-        turns.setdefault(turn, []).append(ReplayFrame(before, action, after, tell(before, _without_handover(action))))
+        turns.setdefault(_turn_of(before), []).append(
+            ReplayFrame(before, action, after, tell(before, _without_handover(action)))
+        )
     return [_chapter(turn, scenes) for turn, scenes in turns.items()]
+
+
+def turn_on_the_table(game: Game) -> int:
+    """The chapter whose map the table now matches, and so the one that a photo of it belongs to.
+
+    That is not always the turn in progress: a turn's last move often passes the turn.
+    """
+    for before, action in zip(game.states[-2::-1], game.standing[:0:-1], strict=True):
+        if any(isinstance(event, _SHIFTS) for event in action.events):
+            return _turn_of(before)
+    return 0
+
+
+def _turn_of(before: State) -> int:
+    return before.turn + 1 if before.phase in ("roll", "assign") else before.turn
 
 
 def _is_only(scene: ReplayFrame, *kinds: type) -> bool:

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.journal.journal import Journal
 from companion.journal.names import party_of
 from companion.journal.records import Summary
-from companion.rules import RULESETS
+from companion.rules import RULESETS, GameName
 from companion.rules.spelling import key, listed
 
 SCORED_GAMES = tuple(name for name, each in RULESETS.items() if each.scores_series)
@@ -37,9 +37,12 @@ class Series(NamedTuple):
         return {player: winners.count(key(player)) for player in self.players}
 
 
-def series_between(journal: Journal, players: Iterable[str]) -> Series:
-    """The series that these players are in, which may have no games yet."""
+def series_between(journal: Journal, players: Iterable[str], game: GameName | None = None) -> Series:
+    """The series that these players are in, which may have no games yet. With `game`, all theirs of that game."""
     names = tuple(players)
+    if game:
+        played = (each for each in journal.games_between(names) if each.finished and each.game == game)
+        return Series(names, tuple(played)[::-1])
     return _current(names, journal.games_between(names))
 
 

@@ -4,11 +4,14 @@ import io
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from companion.errors import CompanionError
 from companion.journal.recovery.backups import SPARE_BYTES
 from companion.userdata.files import write_atomically
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 ALLOWANCE_BYTES = 200 * 2**20  # The last hundred or so games.
 PRUNE_TO = 0.9  # Of the allowance, so that the folder is not listed again for each new photo.
@@ -76,6 +79,16 @@ class Album:
             return fitted(self._path(game_id, turn).read_bytes())
         except (OSError, ValueError):
             return None
+
+    def thumbnail(self, game_id: str, side_px: int) -> "Image | None":
+        """A small square from the middle of a game's last photo, if it has one that is whole."""
+        from PIL import Image, ImageOps
+
+        for turn in self.turns(game_id)[-1:]:
+            with suppress(OSError, Image.DecompressionBombError), Image.open(self._path(game_id, turn)) as image:
+                image.draft("RGB", (side_px, side_px))  # Decodes at a fraction of the size, and of the cost.
+                return ImageOps.fit(image.convert("RGB"), (side_px, side_px))
+        return None
 
     def photos(self, game_id: str) -> dict[int, bytes]:
         """A game's photos, by turn."""

@@ -1,12 +1,15 @@
 """Showing a game's frames to the right kind of vision, and keeping the two in step."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
 from calibration.table import Table
 from companion.errors import CompanionError
+from companion.journal import turn_on_the_table
 from companion.play.session import Session
 from companion.play.setup.from_camera import ANY_MODEL, army_of
 from companion.rules import Figure, State, options, ruleset
@@ -27,10 +30,21 @@ def _tracked(state: State, figure: Figure) -> Tracked:
     return Tracked(figure.id, figure.player or "", _kind(state, figure), figure.at, outline_mm)
 
 
-def _keep_photo(session: Session, picture: Picture) -> None:
-    turn = session.state.turn if session.can_undo else 0
-    _, jpeg = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
-    session.journal.add_photo(session.game_id, turn, jpeg.tobytes())
+class _Photographer:
+    """Files one photo for each state of a game, once the table agrees with it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._taken: State | None = None
+
+    def offer(self, picture: Callable[[], Picture]) -> None:
+        session, shown = self._session, self._session.snapshot
+        # A fallen figure that still lies there does no harm, since the turn's map shows it too.
+        if shown.state is self._taken or any(ghost.at or ghost.square for ghost in shown.ghosts):
+            return
+        self._taken = shown.state
+        _, jpeg = cv2.imencode(".jpg", picture(), (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
+        session.journal.add_photo(session.game_id, turn_on_the_table(shown.game), jpeg.tobytes())
 
 
 class FigureFeed:
@@ -47,7 +61,7 @@ class FigureFeed:
         self.photos = True
         self._session = session
         self._told: State | None = None
-        self._photographed: State | None = None
+        self._photographer = _Photographer(session)
         self._overhead: Overhead | None = None
         self._owes_first_look = watcher is not None  # It has reported this table already, and will wait for a change.
 
@@ -74,11 +88,10 @@ class FigureFeed:
         for one, other in self._swap():
             names = {one: other, other: one}
             sighting = replace(sighting, figures=tuple(replace(f, id=names.get(f.id, f.id)) for f in sighting.figures))
-        if self.photos and self._photographed is not self._session.state:
-            self._photographed = self._session.state
+        if self.photos:
             if self._overhead is None or self._overhead.table is not self.watcher.table:
                 self._overhead = Overhead(self.watcher.table, width_px=PHOTO_PX)
-            _keep_photo(self._session, self._overhead.warp(frame.image))
+            self._photographer.offer(partial(self._overhead.warp, frame.image))
         return sighting
 
     def _swap(self) -> list[tuple[str, str]]:
@@ -114,7 +127,7 @@ class TileFeed:
         self.trouble: str | None = None
         self._session = session
         self._settler = Settler()
-        self._photographed: State | None = None
+        self._photographer = _Photographer(session)
 
     def feed(self, frame: Frame) -> None:
         """Take the next frame."""
@@ -125,13 +138,12 @@ class TileFeed:
         if board is None or not self._settler.is_still(board.corners_px):
             return
         self._session.observe_board(board)
-        if self.photos and self._photographed is not self._session.state:
-            self._photographed = self._session.state
+        if self.photos:
             columns, rows = options.board_size(self._session.state.setup)
             width, height = (side * PHOTO_PX // max(columns, rows) for side in (columns, rows))
             corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
             warp = cv2.getPerspectiveTransform(np.array(board.corners_px, np.float32), corners)
-            _keep_photo(self._session, cv2.warpPerspective(frame.image, warp, (width, height)))
+            self._photographer.offer(lambda: cv2.warpPerspective(frame.image, warp, (width, height)))
 
 
 def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) -> FigureFeed | TileFeed | None:

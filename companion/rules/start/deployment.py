@@ -9,6 +9,7 @@ from companion.rules.mechanics import mechanics
 from companion.rules.model import limits
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.verdicts import Problem
+from companion.rules.rulesets import ruleset
 from companion.rules.spelling import key, keyword, sentence, suggestion
 from companion.rules.start import validation
 from companion.rules.start.defaults import completed, known_creatures
@@ -45,9 +46,9 @@ def army_of(setup: Setup, player: str) -> list[Figure]:
 
 
 def _unsound(setup: Setup) -> Iterator[Problem]:
-    seats, names = options.PLAYERS[setup.game], [player.name for player in setup.players]
+    seats, names = ruleset(setup).players, [player.name for player in setup.players]
     if len(names) not in seats:
-        yield Problem(f"{options.TITLES[setup.game]} is for {seats[0]} to {seats[-1]} players, not {len(names)}.")
+        yield Problem(f"{ruleset(setup).title} is for {seats[0]} to {seats[-1]} players, not {len(names)}.")
     for what, all_names in (("players", names), ("figures", [figure.id for figure in setup.figures])):
         for name, count in Counter(map(key, all_names)).items():
             if count > 1:

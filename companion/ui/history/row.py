@@ -2,50 +2,60 @@
 
 from kivy.clock import Clock
 from kivy.core.text import Label as CoreLabel
-from kivy.graphics import Color, Rectangle
+from kivy.graphics import Color, Rectangle, RoundedRectangle
+from PIL.Image import Image
 
 from companion.journal import Summary, day, result, who
 from companion.rules.options import TITLES
 from companion.ui import theme
+from companion.ui.games import GAME_SCREENS, sketch
 from companion.ui.history.parts import ICON_DP, clipped, result_sign
 from companion.ui.icons import icon
-from companion.ui.paint import drawing_texture
+from companion.ui.paint import drawing_texture, image_texture
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Act, Tappable
 
 PAD_DP = 12
-LINE_DP = 24
+LINE_DP = 22
+THUMBNAIL_DP = 68
 LONGEST = 200  # Characters: more than fit on any screen.
 
 
 class GameRow(Tappable):
-    def __init__(self, game: Summary, on_tap: Act) -> None:
-        super().__init__(on_tap=on_tap, name=f"Game {game.id}", tall=(2 * theme.sp(LINE_DP) + dp(PAD_DP)) / dp(1))
-        self._sign = result_sign(game)
-        outcome = clipped(result(game), 30)
-        self.lines = (who(game), f"{outcome} • {TITLES[game.game]} • {day(game.local_start)}")
+    def __init__(self, game: Summary, photo: Image | None, on_tap: Act) -> None:
+        """Without a photo, it shows the game's mascot."""
+        tall = max(THUMBNAIL_DP, 3 * theme.sp(LINE_DP) / dp(1)) + PAD_DP + 4
+        super().__init__(on_tap=on_tap, name=f"Game {game.id}", tall=tall)
+        self._sign, self._game = result_sign(game), game.game
+        self.photo = image_texture(photo) if photo else None
+        when = day(game.local_start) + ("" if game.by_hand else f", {game.local_start:%H:%M}")
+        self.lines = (who(game), f"{clipped(result(game), 30)} • {TITLES[game.game]}", when)
         self._labels: list[CoreLabel] = []
         self._draw_soon = Clock.create_trigger(self._draw, -1)
         self.bind(pos=self._draw_soon, size=self._draw_soon)
 
     def _draw(self, *_: object) -> None:
-        left, middle = self.x + dp(2 * PAD_DP + ICON_DP), self.center_y + dp(1)
-        width = int(self.right - dp(PAD_DP) - left)
+        side, sign = dp(THUMBNAIL_DP), dp(ICON_DP)
+        left, middle = self.x + dp(2 * PAD_DP) + side, self.center_y + dp(1)
+        width = int(self.right - dp(2 * PAD_DP) - sign - left)
         if width < dp(100):  # Not laid out yet.
             return
         if not self._labels or self._labels[0].text_size[0] != width:
-            self._labels = [_label(self.lines[0], "label", width), _label(self.lines[1], "small", width)]
-        names, facts = (label.texture for label in self._labels)
+            self._labels = [_label(line, "small" if n else "label", width) for n, line in enumerate(self.lines)]
         name, colour = self._sign
         self.canvas.after.clear()
         with self.canvas.after:
+            Color(*theme.WHITE)
+            picture = self.photo or drawing_texture(sketch(self._game, *GAME_SCREENS[self._game].mascot), side)
+            corner = round(self.x + dp(PAD_DP)), round(middle - side / 2)
+            RoundedRectangle(texture=picture, pos=corner, size=(side, side), radius=[dp(5)])
             Color(*colour)
-            corner = (self.x + dp(PAD_DP), middle - dp(ICON_DP / 2))
-            Rectangle(texture=drawing_texture(icon(name), dp(ICON_DP)), pos=corner, size=(dp(ICON_DP), dp(ICON_DP)))
-            Color(*theme.INK)
-            Rectangle(texture=names, pos=(round(left), round(middle - dp(1))), size=names.size)
-            Color(*theme.SOFT_INK)
-            Rectangle(texture=facts, pos=(round(left), round(middle - dp(1) - facts.height)), size=facts.size)
+            corner = round(self.right - dp(PAD_DP) - sign), round(middle - sign / 2)
+            Rectangle(texture=drawing_texture(icon(name), sign), pos=corner, size=(sign, sign))
+            for n, label in enumerate(self._labels):
+                Color(*(theme.SOFT_INK if n == 2 else theme.INK))
+                y = middle + (1 - n) * theme.sp(LINE_DP) - label.texture.height / 2
+                Rectangle(texture=label.texture, pos=(round(left), round(y)), size=label.texture.size)
 
 
 def _label(text: str, style: theme.Style, width: int) -> CoreLabel:

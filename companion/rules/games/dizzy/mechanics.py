@@ -11,7 +11,7 @@ from companion.rules.content import Content, as_tile
 from companion.rules.games.dizzy import board, dancing, throws
 from companion.rules.games.dizzy.train import Train
 from companion.rules.games.shared import EVERY_GAME
-from companion.rules.mechanics import Handlers, Mechanics, Unit
+from companion.rules.mechanics import Handlers, Mechanics, Strength, Unit
 from companion.rules.model.draft import Draft
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.state import State
@@ -106,6 +106,10 @@ class Dizzy(Mechanics):
     def queue(self, state: State) -> tuple[str, ...]:
         tiles = [] if state.thrown else [tile.id for tile in standing(state, state.to_act)]
         return tuple(tile for tile in tiles if state.active in (None, tile))
+
+    def strength(self, state: State, army: list[Figure]) -> Strength:
+        left = sum(tile.endurance or 0 for tile in army if tile.state == "standing")
+        return Strength(left, sum(tile.full_endurance or 0 for tile in army), "endurance")
 
     def unit(self, state: State, player: str) -> Unit:
         return Unit("square", 0.0)

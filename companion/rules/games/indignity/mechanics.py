@@ -12,11 +12,11 @@ from companion.rules.games.dizzy.train import Train
 from companion.rules.games.dizzy_indignity import throws
 from companion.rules.games.dizzy_indignity.costs import affordable_mm
 from companion.rules.games.indignity import attacking, moving, reach
-from companion.rules.games.indignity.fingers import finger_in_use, finger_of
+from companion.rules.games.indignity.fingers import creature_of, finger_in_use, finger_of
 from companion.rules.games.indignity.moving import has_left
 from companion.rules.games.shared import ON_A_TABLE, TableMechanics, spots_around
 from companion.rules.geometry.bodies import body, is_inside
-from companion.rules.mechanics import Handlers, Survey, Unit
+from companion.rules.mechanics import Handlers, Strength, Survey, Unit
 from companion.rules.model.reducer import without_last_move
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.state import State
@@ -88,6 +88,10 @@ class Indignity(TableMechanics):
 
     def unit(self, state: State, player: str) -> Unit:
         return Unit("finger", finger_of(state, player)[0])
+
+    def strength(self, state: State, army: list[Figure]) -> Strength:
+        costs = [(creature_of(state, figure).cost, figure.on_table) for figure in army]
+        return Strength(sum(cost for cost, stays in costs if stays), sum(cost for cost, _ in costs), "points")
 
     def preview_throw(self, state: State, throw: do.Throw) -> list[Train]:
         return throws.preview(state, throw)

@@ -14,7 +14,7 @@ from companion.rules.games.shared import ON_A_TABLE, TableMechanics, spots_aroun
 from companion.rules.games.skirmish import fighting, moving, placing, reach
 from companion.rules.games.skirmish.placing import have_own_edges, home_edges
 from companion.rules.geometry.bodies import body, is_inside
-from companion.rules.mechanics import Handlers, Survey, Unit
+from companion.rules.mechanics import Handlers, Strength, Survey, Unit
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Problem
@@ -99,6 +99,9 @@ class Skirmish(TableMechanics):
 
     def allowance_mm(self, state: State, figure: Figure) -> float:
         return reach.actions_of(state, figure) * options.number(state.setup, "increment")
+
+    def strength(self, state: State, army: list[Figure]) -> Strength:
+        return Strength(sum(figure.on_table for figure in army), len(army), "fighters")
 
     def unit(self, state: State, player: str) -> Unit:
         return Unit("increment", options.number(state.setup, "increment"))
