@@ -6,6 +6,7 @@ from companion.errors import CompanionError
 from companion.kit.art import shapes
 from companion.kit.art.shapes import INK, Drawing, Rgb, Shape, arc, finished, points, shade
 from companion.rules import Figure, Setup
+from companion.ui import theme
 from companion.ui.games import GAME_SCREENS
 from companion.vision import colour_rgb
 
@@ -40,6 +41,11 @@ def colour_of(setup: Setup, player: str | None) -> Rgb:
         return shapes.GREY
     seat = seat_of(setup, player)
     return seat_colour(seat, setup.players[seat].colour, player)
+
+
+def wash_of(setup: Setup, player: str | None) -> theme.Colour:
+    """An army's colour, pale enough to write on."""
+    return theme.mixed(theme.rgb(*colour_of(setup, player)), theme.CARD, 0.66)
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from typing import Literal
 
 import font_fredoka_one
 import kivy
+import noto_cjk_sans_jp_regular
 
 Colour = tuple[float, float, float, float]
 Style = Literal["small", "body", "label", "heading", "title", "banner"]
@@ -38,9 +39,12 @@ GOLD = rgb(250, 208, 96)
 GOOD = rgb(34, 115, 76)
 BAD = rgb(178, 40, 40)
 WARN = rgb(150, 88, 8)
+GO = rgb(96, 224, 104)  # Bright enough to find on a photo.
+HEART = rgb(232, 58, 74)
 SKY = rgb(44, 98, 168)
 GOOD_WASH = rgb(208, 234, 200)
 BAD_WASH = rgb(252, 212, 200)
+SKY_WASH = rgb(208, 226, 248)
 WARN_WASH = rgb(255, 236, 178)
 
 TARGET_DP = 48
@@ -89,6 +93,8 @@ _KIVY_FONTS = Path(kivy.kivy_data_dir) / "fonts"
 _DISPLAY_FONT = str(Path(font_fredoka_one.font_directory) / "FredokaOne-Regular.ttf")
 _BEYOND_DISPLAY = re.compile("[^\n -~\xa0-\xac\xae-\xff–—‘’“”…]")
 _BEYOND_ROBOTO = re.compile("[^\n -\u017f\u0384-\u04ff\u1ea0-\u1ef9–—‘’“”…•]")
+# Hangul, kana, Chinese characters, and their punctuation and full-width forms. The one font has them all, and Latin.
+_EAST_ASIAN = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 
 
 def font_for(text: str, style: Style) -> str:
@@ -96,6 +102,8 @@ def font_for(text: str, style: Style) -> str:
     bold = style not in ("small", "body")
     if bold and not _BEYOND_DISPLAY.search(text):
         return _DISPLAY_FONT
+    if _EAST_ASIAN.search(text):
+        return str(noto_cjk_sans_jp_regular.FONT_PATH)
     if _BEYOND_ROBOTO.search(text):
         return str(_KIVY_FONTS / "DejaVuSans.ttf")
     return str(_KIVY_FONTS / ("Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf"))

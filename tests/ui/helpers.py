@@ -27,6 +27,7 @@ from PIL import Image
 
 from companion.ui.app import launch
 from companion.ui.keys import ancestors
+from companion.ui.play.panel.scoreboard import Scoreboard
 from companion.ui.table.view import TableView
 from companion.ui.theme import TARGET_DP, dp
 from companion.ui.widgets.buttons import Tappable
@@ -173,6 +174,10 @@ class Driver:
 
     def tap_figure(self, figure_id):
         self.tap_at(*self.table.where(figure_id))
+
+    def pick_from_scoreboard(self, figure_id):
+        left, bottom, right, top = self.widgets(Scoreboard)[0].cells[figure_id]
+        self.tap_at((left + right) / 2, (bottom + top) / 2)
 
     def tap_table(self, point_mm):
         self.tap_at(*self.table.to_px(point_mm))

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from companion.errors import CompanionError
+from companion.rules import queries
 from companion.rules.options import TITLES
 from companion.ui import sounds, theme
 from companion.ui.error_handler import explain
@@ -52,7 +53,7 @@ def test_odd_names_stay_text_and_fit(ui, game):
         ui.tap("Suggest the rest")
     assert ui.sees("[b]Zoë[/b]")
     ui.tap("End go" if "End go" in ui.buttons() else "End turn")
-    ui.tap("Next: ")
+    ui.pick_from_scoreboard(queries.queue(session.state)[0])
     ui.check(f"names-{game}")
     assert not any(getattr(widget, "markup", False) for widget in ui.widgets())
     ui.tap("Menu")
@@ -65,7 +66,7 @@ def test_odd_names_stay_text_and_fit(ui, game):
 def test_every_letter_is_in_the_font_chosen_for_it():
     from PIL import ImageFont
 
-    for letter in "ëñßØŁőğđșΩЖễ“…×−":
+    for letter in "ëñßØŁőğđșΩЖễ“…×−李龙さカ민":
         for style in ("body", "heading"):
             font = ImageFont.truetype(theme.font_for(letter, style), 30)
             assert bytes(font.getmask(letter)) != bytes(font.getmask("\uffff")), letter

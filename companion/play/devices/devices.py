@@ -89,6 +89,11 @@ class Devices:
         """Whether a device is ready to roll, so that the app need not."""
         return any(device.status.rolls_dice for device in self.connected)
 
+    @property
+    def has_lights(self) -> bool:
+        """Whether the players have a device with lights, plugged in or not."""
+        return any(device.kind is not Kind.DIE for device in self.connected)
+
     def free_ports(self) -> list[Port]:
         """The ports that could be connected. This asks the system, so call it about once a second at most."""
         taken = [device.port for device in self.connected]

@@ -27,7 +27,7 @@ RECALLED = 4  # Earlier steps of the turn whose words stay in view.
 
 
 class ReplayScreen(Screen):
-    def __init__(self, app: Shell, game_id: str) -> None:
+    def __init__(self, app: Shell, game_id: str, playing: bool = False) -> None:
         super().__init__(app)
         self._game_id = game_id
         self._steps = [
@@ -38,6 +38,8 @@ class ReplayScreen(Screen):
         self._has_photos = bool(app.journal.album.turns(game_id))
         self._at, self._as_photo = 0, False
         self._playing = Clock.create_trigger(lambda _: self._advance(), STEP_S, interval=True)
+        if playing:
+            self._playing()
 
     def build(self) -> Widget:
         self._table = TableView()

@@ -34,7 +34,7 @@ class ResumeScreen(Screen):
         tracker = places.is_tracker(state)
         advice = Scroll(
             Text("This is how things stood." if tracker else "Set the table out like this.", "heading"),
-            Card(Text(prompt(state), "label"), story.recent(self._game), pad=cards.PAD_DP),
+            Card(Text(prompt(state), "label"), story.latest(self._game), pad=cards.PAD_DP),
             None
             if tracker
             else Text("With a camera on, ghosts show whatever is out of place.", "small", theme.SOFT_INK),

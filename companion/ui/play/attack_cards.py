@@ -32,7 +32,7 @@ def prospect(aimed: CommandPreview) -> str:
     odds = queries.odds(aimed.before, aimed.command)
     if not odds.hit:
         return f"{text}: it needs {blow.needed}, so no roll can hit."
-    return f"{text}: needs {max(1, blow.needed)}+. {odds.hit:.0%} to hit, {odds.kill:.0%} to slay this go. On a hit:"
+    return f"{text}: needs {max(1, blow.needed)}+. {odds.hit:.0%} to hit, {odds.kill:.0%} to slay this go."
 
 
 def last_roll(game: Game, figure_ids: tuple[str, ...]) -> Widget | None:
@@ -44,6 +44,12 @@ def last_roll(game: Game, figure_ids: tuple[str, ...]) -> Widget | None:
             colour = theme.GOOD_WASH if blow.hit else theme.CARD
             return Card(Row(Art(die_face(blow.roll), 40), told), colour=colour, pad=8)
     return None
+
+
+def just_missed(game: Game) -> str | None:
+    """The target of the last thing done, if that was an attack that missed."""
+    blows = (each for each in game.standing[-1].events if isinstance(each, ev.Attacked))
+    return next((blow.target for blow in blows if blow.roll and not blow.hit), None)
 
 
 def opponents(game: Game, state: State, figure_id: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Small pieces of the panel that several modes show."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -8,12 +9,12 @@ from kivy.uix.widget import Widget
 from companion.kit.art.shapes import Drawing
 from companion.rules import Figure, State, name_of, options, queries, ruleset
 from companion.rules.queries import HITS_A_LOCATION, LOCATIONS
-from companion.rules.spelling import counted, listed, sentence
+from companion.rules.spelling import counted, listed, sentence, spoken_fingers
 from companion.ui import armies, theme
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import Colour, dp
-from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable
+from companion.ui.widgets.buttons import Act, Button, Tappable, ToolButton
 from companion.ui.widgets.layout import Card, Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Icon, Meter
 from companion.ui.widgets.text import Text
@@ -26,9 +27,8 @@ def hint(text: str) -> Widget:
     return Text(text, "small", theme.SOFT_INK)
 
 
-def note(icon: str, text: str, *more: Widget | None, colour: Colour = theme.CARD, loud: bool = False) -> Widget:
-    """A `loud` one is to be read from across the table."""
-    return Card(Row(Icon(icon), Text(text, "heading" if loud else "label")), *more, colour=colour, pad=PAD_DP)
+def note(icon: str, text: str, *more: Widget | None, colour: Colour = theme.CARD) -> Widget:
+    return Card(Row(Icon(icon), Text(text, "label")), *more, colour=colour, pad=PAD_DP)
 
 
 def title_of(state: State, figure_id: str) -> str:
@@ -39,6 +39,14 @@ def distance(state: State, length_mm: float, player: str | None) -> str:
     """A length in the unit that the game is played in."""
     unit = queries.unit(state, player)
     return counted(round(length_mm / unit.mm, 1), unit.name)
+
+
+def shortfall(state: State, short_mm: float, player: str | None) -> str:
+    """Such as "half a finger short"."""
+    unit = queries.unit(state, player)
+    if options.uses_fingers(state.setup):
+        return f"{spoken_fingers(short_mm / unit.mm)} short"
+    return f"{counted(math.ceil(short_mm / unit.mm), unit.name)} short"
 
 
 def picture_button(drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40) -> Tappable:
@@ -61,7 +69,7 @@ def figure_card(state: State, figure: Figure, put_right: Act, brief: bool = Fals
     head = Row(
         Art(armies.drawing_of(state.setup, figure), 52),
         Column(name, hint(fares) if fares else None, gap=0),
-        IconButton("pencil", "Put it right", put_right),
+        ToolButton("pencil", "Put right", put_right, name="Put it right", wide=74),
     )
     bar = None if figure.endurance is None else Meter(figure.endurance / max(1, figure.full_endurance or 0))
     return Card(head, *(() if brief else (bar, hint(powers(state, figure)))), pad=8, gap=4)
@@ -106,7 +114,7 @@ def forecast(plan: CommandPreview, lead: str = "") -> Widget | None:
     """What would come of a plan, or why it may not be done."""
     refusal = note("warning", plan.refusal.why, colour=theme.BAD_WASH) if plan.refusal else None
     lines = [Text(lead, "label")] if lead and plan.possible else []
-    lines += [Text(" ".join(plan.consequences), "small")] if plan.consequences else []
+    lines += [Text(line, "small") for line in plan.consequences]
     outcome = Card(*lines, colour=theme.WARN_WASH, pad=PAD_DP, gap=2) if lines else None
     return Column(refusal, outcome) if refusal or outcome else None
 

@@ -5,13 +5,14 @@ from typing import Protocol
 from companion.rules import Point
 from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.tools import Tool
+from companion.ui.play.orders import Orders
 
 
 class Controls(Host, Protocol):
-    orders: list[str]
-    orders_are_fresh: bool
+    orders: Orders
 
     def tap(self, point: Point, figure_id: str | None) -> None: ...
+    def order_done(self) -> None: ...
     def confirm(self) -> None: ...
     def end_go(self) -> None: ...
     def offers(self, tool: type[Tool]) -> bool: ...

@@ -6,38 +6,42 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from companion.play.updates import Ghost
-from companion.rules import Point, State
+from companion.rules import Point, State, queries
 from companion.rules import events as ev
-from companion.rules.queries import Area, Reach
+from companion.rules.queries import Area, Reach, Target
 from companion.ui import theme
-from companion.ui.play.cards import distance
-from companion.ui.table.marks import Mark, Phantom, Region, Tag, Trail
+from companion.ui.play.cards import distance, shortfall
+from companion.ui.table.marks import Goal, Mark, Phantom, Region, Tag, Trail
 from companion.ui.table.places import square_centre
 
-NEAR_MISSES = 4  # Enemies further off than this many others that are short are left to be tapped, or tags would swarm.
+NEARLY_UNITS = {"finger": 1.0, "increment": 2.0}  # An enemy that is short by more than this gets no label.
 
 
 def _rings(areas: Iterable[Area]) -> tuple[tuple[Point, ...], ...]:
     return tuple(ring for area in areas for ring in (area.outline, *area.holes))
 
 
-def reach_marks(reach: Reach, verdicts: bool) -> list[Mark]:
+def is_nearly_in_reach(state: State, player: str | None, target: Target) -> bool:
+    unit = queries.unit(state, player)
+    return target.short_mm <= NEARLY_UNITS[unit.name] * unit.mm
+
+
+def reach_marks(state: State, player: str | None, reach: Reach, verdicts: bool) -> list[Mark]:
     marks: list[Mark] = [Region(_rings(reach.region), theme.GOOD), Region(_rings(reach.zones), theme.BAD, 0.1, True)]
     order = ("in_reach", "shielded", "short")
     ranked = sorted(reach.targets.items(), key=lambda each: (order.index(each[1].verdict), each[1].short_mm))
-    near = {enemy for enemy, _ in [each for each in ranked if each[1].verdict == "short"][:NEAR_MISSES]}
     for enemy, target in ranked if verdicts else ():
         if target.verdict == "in_reach":
             marks += [Trail(target.path, theme.GOOD), Tag(enemy, "in reach", theme.GOOD_WASH, "sword")]
         elif target.verdict == "shielded":
             marks.append(Tag(enemy, "shielded", theme.WARN_WASH, "shield"))
-        else:
-            marks.append(Tag(enemy, f"{target.short_mm:.0f} mm short" if enemy in near else "", theme.CARD, "close"))
+        elif is_nearly_in_reach(state, player, target):
+            marks.append(Tag(enemy, shortfall(state, target.short_mm, player), theme.CARD, "close"))
     return marks
 
 
-def foreseen(state: State, events: Sequence[ev.Event], allowed: bool) -> Iterator[Mark]:
-    """Where figures would go, and what they would suffer."""
+def foreseen(state: State, events: Sequence[ev.Event], allowed: bool, missed: str | None) -> Iterator[Mark]:
+    """Where figures would go, and what they would suffer. The figure that was just `missed` says so instead."""
     colour, harm, fates = theme.INK if allowed else theme.BAD, Counter[str](), {}
     for event in events:
         match event:
@@ -56,8 +60,13 @@ def foreseen(state: State, events: Sequence[ev.Event], allowed: bool) -> Iterato
                 harm[event.figure] += event.amount
             case ev.Fell(state="slain" | "retreated"):
                 fates[event.figure] = event.state
+    by_chance = {event.target for event in events if isinstance(event, ev.Attacked) and event.needed is not None}
     for figure_id in {**harm, **fates}:
-        yield Tag(figure_id, fates.get(figure_id) or f"takes {harm[figure_id]}", theme.BAD_WASH)
+        fate = fates.get(figure_id) or f"takes {harm[figure_id]}"
+        if figure_id == missed:
+            yield Tag(figure_id, "missed!", theme.CARD)
+        else:
+            yield Tag(figure_id, f"{fate} if hit" if figure_id in by_chance else fate, theme.BAD_WASH)
 
 
 def ghost_marks(state: State, ghosts: Iterable[Ghost]) -> Iterator[Mark]:
@@ -65,9 +74,13 @@ def ghost_marks(state: State, ghosts: Iterable[Ghost]) -> Iterator[Mark]:
         figure = state.figures[ghost.figure]
         if at := square_centre(ghost.square) if ghost.square else ghost.at:
             yield Phantom(replace(figure, facing=ghost.facing or figure.facing), at)
-            if ghost.seen_at:
+            if ghost.furthest and ghost.seen_at:
+                yield from (Trail((at, ghost.seen_at), theme.BAD, dashed=True), Goal(ghost.furthest, figure.id))
+                yield Tag(ghost.furthest, "this far", theme.GOOD_WASH, beside=figure.id)
+            elif ghost.seen_at:
                 yield Trail((ghost.seen_at, at), theme.BAD, dashed=True, arrow=True)
+            if ghost.seen_at:
                 yield Tag(ghost.seen_at, "", theme.BAD_WASH, "warning", figure.id)
-            yield Tag(at, "goes here", theme.GOLD, beside=figure.id)
+            yield Tag(at, "from here" if ghost.furthest else "goes here", theme.GOLD, beside=figure.id)
         elif ghost.seen_at:
             yield Tag(ghost.seen_at, "take this off", theme.BAD_WASH, "warning", figure.id)

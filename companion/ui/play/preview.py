@@ -32,9 +32,15 @@ class CommandPreview:
 
     @property
     def consequences(self) -> list[str]:
-        """Who would be hurt, in words."""
-        events = tuple(event for event in self.events if isinstance(event, _CONSEQUENCES))
-        return tell(self.before, summed(Action(self.command, events)))
+        """Who would be hurt, in words: first whatever is certain, and then whatever hangs on the die."""
+        events = [each for each in summed(Action(self.command, self.events)).events if isinstance(each, _CONSEQUENCES)]
+        blow = next((each for each in self.events if isinstance(each, ev.Attacked) and each.needed is not None), None)
+        hits = (n for n, each in enumerate(events) if blow and isinstance(each, ev.Hurt) and each.figure == blow.target)
+        cut = next(hits, len(events))
+        certain, chancy = (
+            " ".join(tell(self.before, Action(self.command, tuple(part)))) for part in (events[:cut], events[cut:])
+        )
+        return list(filter(None, [certain, chancy and f"On a hit: {chancy}"]))
 
 
 def summed(action: Action) -> Action:

@@ -23,10 +23,13 @@ from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning, RealDice
 from companion.ui.play.modes.tools import Lasso, Tool
 from companion.ui.play.motion import Motion, beats_of
+from companion.ui.play.orders import Orders
 from companion.ui.play.panel import alerts
 from companion.ui.play.panel.panel import Panel
+from companion.ui.play.panel.victory import victory_page
 from companion.ui.play.shortcuts import Shortcuts
 from companion.ui.screen import Screen
+from companion.ui.table import places
 from companion.ui.table.marks import Mark, Tag, Trail
 from companion.ui.table.view import TableView
 from companion.ui.widgets.dialogs import toast
@@ -45,8 +48,7 @@ class PlayScreen(Screen):
         assert app.session
         self.session = app.session
         self.snapshot = self.session.snapshot  # What is on show. Taps are stamped with its version.
-        self.orders: list[str] = []
-        self.orders_are_fresh = False  # Until the table is next touched, they come first in the panel.
+        self.orders = Orders()
         self.table = TableView()
         self.motion = Motion(self._draw_table, partial(app.chime, "hit"))
         self._news: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
@@ -62,6 +64,7 @@ class PlayScreen(Screen):
         self._pointing: Pointing | None = None
         self._notice: str | None = None
         self._tool: Mode | None = None
+        self._panel: Panel | None = None  # None while the victory page shows.
         self._phase = self._mode_for_phase()(self)
 
     @property
@@ -79,11 +82,17 @@ class PlayScreen(Screen):
     def conceal(self) -> None:
         self._phase.conceal()
 
+    @property
+    def _is_over(self) -> bool:
+        """Whether the game has ended, and its last blow has been played out."""
+        return self.state.outcome is not None and self.motion.beat is None
+
     def build(self) -> Widget:
         self.table = TableView(on_tap=self._touch, on_drag=self._drag, can_drag=lambda each: self.mode.can_drag(each))
-        self._panel, self._photo = Panel(self), None
+        was_playing = self._panel is not None
+        self._panel, self._photo = None if self._is_over else Panel(self), None
         self.update()
-        return self._panel.root
+        return self._panel.root if self._panel else victory_page(self, was_playing)
 
     def enter(self) -> None:
         self._stops = [self.session.listen(self._on_news), Clock.schedule_interval(self._poll, POLL_S).cancel]
@@ -144,14 +153,17 @@ class PlayScreen(Screen):
     def _candidates(self) -> tuple[str, ...]:
         return *self.mode.selected, *queries.queue(self.state)[:1]
 
+    def order_done(self) -> None:
+        self.orders.done()
+        self.update()
+
     def confirm(self) -> None:
         """Press the first pinned button."""
-        for button in self._panel.pinned.children[-1:]:
+        for button in self._panel.pinned.children[-1:] if self._panel else ():
             button.tap()
 
     def tap(self, point: Point, figure_id: str | None) -> None:
         self.motion.play([])
-        self.orders_are_fresh = False
         if figure_id and self._is_next(figure_id):
             self.pick(figure_id)
         else:
@@ -167,7 +179,6 @@ class PlayScreen(Screen):
             self.send(do.End())
         self.mode.select(figure_id)
         self.table.bring_into_view(figure_id)
-        self.orders_are_fresh = False
         self.update()
 
     def _is_next(self, figure_id: str) -> bool:
@@ -228,8 +239,9 @@ class PlayScreen(Screen):
         cue = None
         while not self._news.empty():
             news = self._news.get()
-            orders, cue = story.orders_after(self.orders, news), story.cue_for(news) or cue
-            self.orders, self.orders_are_fresh = orders, self.orders_are_fresh or orders != self.orders
+            has_camera = self.app.camera is not None
+            self.orders.hear(news, has_camera or places.is_tracker(self.state), has_camera)
+            cue = story.cue_for(news) or cue
             if news.notice:
                 toast(news.notice)
             if news.actions:
@@ -250,19 +262,21 @@ class PlayScreen(Screen):
     def _update_if_news(self) -> None:
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
         app, before = self.app, self._facts
-        self._facts = (self.snapshot, alerts.trouble_lines(app), app.camera, app.devices.has_dice, self.table.dragging)
+        devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
+        self._facts = (self.snapshot, self.orders.current, self._is_over, self.table.dragging, devices)
         if before != self._facts:
             self.update()
 
-    def _poll(self, *_: object) -> None:
+    def _poll(self, elapsed_s: float = 0.0) -> None:
         """Follow the camera's picture and the devices, which change with no update from the game."""
         camera = self.app.camera
+        self.orders.wait(elapsed_s)
         if self.session.app_rolls != self.app.app_rolls:
             self.session.app_rolls = self.app.app_rolls
         before_notice, self._notice = self._notice, self.app.devices.notice
         if self._notice and self._notice != before_notice:
             toast(self._notice)
-        photo = camera.overhead() if camera and options.uses_positions(self.state.setup) else None
+        photo = camera.overhead() if camera and self._panel and options.uses_positions(self.state.setup) else None
         if photo is not self._photo:
             self._photo = photo
             self.table.show_photo(*(photo or (None,)))
@@ -288,7 +302,9 @@ class PlayScreen(Screen):
         (self._panel_next_frame if table_first else self._show_panel)()
 
     def _show_panel(self, *_: object) -> None:
-        if not self.table.dragging:
+        if self._is_over != (self._panel is None):
+            self.refresh()
+        elif self._panel and not self.table.dragging:
             self._panel.show()
 
     def _draw_table(self) -> None:

@@ -8,7 +8,7 @@ from companion.rules import commands as do
 from companion.ui.play.controls import Controls
 from companion.ui.play.modes.tools import Lasso, Ruler
 from companion.ui.play.panel import alerts
-from companion.ui.play.panel.panel import ZOOM_STEP
+from companion.ui.play.panel.toolbar import ZOOM_STEP
 from companion.ui.table import places
 from companion.ui.theme import dp
 

@@ -21,7 +21,7 @@ from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.house_rules import HouseRules
 from companion.ui.setup.players.players import PlayersStep
 from companion.ui.setup.wizard import Step
-from companion.ui.widgets.buttons import IconButton
+from companion.ui.widgets.buttons import ToolButton
 
 if TYPE_CHECKING:
     from companion.ui.shell import Shell
@@ -73,10 +73,12 @@ class SetupScreen(GameWizard):
 
     def tools(self) -> tuple[Widget, ...]:
         if isinstance(self.step, GameStep):
-            return (IconButton("print", "Print the kit", lambda: self.app.show("print")),)
+            return (ToolButton("print", "Print kit", lambda: self.app.show("print"), name="Print the kit"),)
         return (
-            IconButton("book", "Rules", lambda: self.app.show("rules", game=self.plan.game)),
-            IconButton("sliders", "House rules", lambda: HouseRules(self.plan, self.content, self.refresh).open()),
+            ToolButton("book", "Rules", lambda: self.app.show("rules", game=self.plan.game)),
+            ToolButton(
+                "sliders", "House rules", lambda: HouseRules(self.plan, self.content, self.refresh).open(), wide=88
+            ),
         )
 
     def back(self) -> None:

@@ -10,7 +10,6 @@ from companion.ui.table import pen
 from companion.ui.table.places import SQUARE_MM, Bounds, Projection
 from companion.ui.theme import dp
 
-PHOTO_VEIL = 0.3  # Paper laid over the camera's picture, so that ink shows on a dark table too.
 _TERRAIN = {"rough": (theme.rgb(150, 176, 96), "rough"), "blocking": (theme.rgb(128, 120, 124), "blocks")}
 
 
@@ -23,13 +22,14 @@ def draw_photo(texture: Texture, bounds: Bounds, view: Projection) -> None:
     quad = [view.to_px(corner) for corner in corners(bounds)]
     Color(*theme.WHITE)
     Quad(texture=texture, points=[axis for corner in quad for axis in corner])
-    pen.fill([quad], theme.faded(theme.CARD, PHOTO_VEIL))
 
 
 def draw_field(state: State, view: Projection, filled: bool) -> None:
     outline = [view.to_px(corner) for corner in state.field]
     if filled:
         pen.fill([outline], theme.CARD)
+    else:  # Ink alone would be lost on a dark table.
+        pen.stroke(outline, theme.faded(theme.WHITE, 0.6), closed=True)
     pen.dashes(outline, theme.SOFT_INK, closed=True)
     if options.uses_fingers(state.setup):
         x, y = view.to_px((0, 0))
@@ -37,16 +37,16 @@ def draw_field(state: State, view: Projection, filled: bool) -> None:
             pen.stroke(arm, theme.KRAFT)
         pen.dashes(pen.circle((x, y), options.number(state.setup, "bounds") * view.px_per_mm), theme.KRAFT, closed=True)
     for patch in state.setup.terrain:
-        _draw_terrain(patch, view)
+        _draw_terrain(patch, view, filled)
 
 
-def _draw_terrain(patch: Terrain, view: Projection) -> None:
+def _draw_terrain(patch: Terrain, view: Projection, filled: bool) -> None:
     colour, word = _TERRAIN[patch.kind]
     centre, radius = view.to_px(patch.at), patch.radius_mm * view.px_per_mm
     outline = [view.to_px((patch.at[0] + x, patch.at[1] + y)) for x, y in patch.outline_mm] or pen.circle(
         centre, radius
     )
-    pen.fill([outline], theme.faded(colour, 0.55))
+    pen.fill([outline], theme.faded(colour, 0.55 if filled else 0.2))
     (pen.dashes if patch.kind == "rough" else pen.stroke)(outline, theme.INK, closed=True)
     pen.write(word, centre, theme.sp(14), widest=max(dp(30), radius * 1.8))
 

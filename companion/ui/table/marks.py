@@ -54,6 +54,14 @@ class Phantom:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """A green target of a figure's size, where it may be put."""
+
+    at: Point
+    figure: str
+
+
+@dataclass(frozen=True)
 class Tag:
     """A few words, at a point or beside a figure (give its id). It steps aside for the tags before it."""
 
@@ -64,4 +72,4 @@ class Tag:
     beside: str | None = None  # The figure whose phantom stands at the point, and must not be covered.
 
 
-Mark = Region | Trail | Ring | Halo | Phantom | Tag
+Mark = Region | Trail | Ring | Halo | Phantom | Goal | Tag

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from kivy.graphics import Color, Mesh, PopMatrix, PushMatrix, Rectangle, Rotate, SmoothLine
 from kivy.graphics.tesselator import Tesselator
+from kivy.graphics.texture import Texture
 from kivy.graphics.vertex_instructions import BorderImage
 
 from companion.kit.art.shapes import Drawing, arc
@@ -111,14 +112,45 @@ def stamp(drawing: Drawing, at: Point, side: float, tint: Colour = theme.WHITE, 
         PopMatrix()
 
 
+def _fitted(text: str, size_px: float, widest: float) -> Texture:
+    texture = lettering(text, max(6, round(size_px)))
+    return lettering(text, max(6, int(size_px * widest / texture.width))) if texture.width > widest else texture
+
+
 def write(text: str, at: Point, size_px: float, colour: Colour = theme.INK, widest: float = math.inf) -> None:
     """Letters centred on a point, and made smaller if they would be wider than `widest`."""
-    texture = lettering(text, max(6, round(size_px)))
-    if texture.width > widest:
-        texture = lettering(text, max(6, int(size_px * widest / texture.width)))
+    write_from(text, at, size_px, colour, 0, widest)
+
+
+def write_from(text: str, at: Point, size_px: float, colour: Colour, way: int = 1, widest: float = math.inf) -> float:
+    """Letters that run right from a point, or with `way` -1 end at it. Gives their width."""
+    texture = _fitted(text, size_px, widest)
     Color(*colour)
-    corner = round(at[0] - texture.width / 2), round(at[1] - texture.height / 2)
+    corner = round(at[0] + (way - 1) * texture.width / 2), round(at[1] - texture.height / 2)
     Rectangle(texture=texture, pos=corner, size=texture.size)
+    return float(texture.width)
+
+
+def slip(bounds: tuple[float, float, float, float], colour: Colour, raised: bool = False) -> None:
+    """A slip of paper, as a card is. The bounds are its left, bottom, right and top."""
+    left, bottom, right, top = map(round, bounds)
+    Color(*colour)
+    BorderImage(
+        texture=slip_texture(dp(1), raised, False),
+        border=[round(dp(SLIP_CORNER_DP))] * 4,
+        auto_scale="both_lower",
+        pos=(left, bottom),
+        size=(right - left, top - bottom),
+    )
+
+
+def meter(bounds: tuple[float, float, float, float], share: float, colour: Colour) -> None:
+    """A bar with an inked edge, filled from the left."""
+    left, bottom, right, top = bounds
+    edge = dp(1)
+    box(left, bottom, right - left, top - bottom, theme.INK)
+    for part, tint in ((1, theme.CARD), (min(1, share), colour)):
+        box(left + edge, bottom + edge, (right - left - 2 * edge) * part, top - bottom - 2 * edge, tint)
 
 
 def tag_size(text: str, sign: str | None) -> Point:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from kivy.graphics import Canvas
@@ -10,7 +11,7 @@ from companion.rules import Figure, Point, State
 from companion.rules.queries import dice_secret
 from companion.ui import armies, theme
 from companion.ui.table import ground, pen, pieces, places
-from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Tag, Trail
+from companion.ui.table.marks import Goal, Halo, Mark, Phantom, Region, Ring, Tag, Trail
 from companion.ui.table.places import Bounds, Projection, Spot
 from companion.ui.theme import dp, sp
 
@@ -20,6 +21,8 @@ Photo = tuple[Any, Bounds] | None  # A texture, and the part of the table that i
 READABLE_RADIUS_DP = 21
 LEAST_RADIUS_DP = 9
 LARGEST_LINE_UP_DP = 60
+RING_GAP_DP = 6  # On a photo, between the paper and the ring round it.
+PHOTO_WASH = 0.45  # The share of a region's colour that is laid over a photo, so that the paper keeps its own.
 
 
 class Scene:
@@ -46,6 +49,8 @@ class Scene:
         true = spot.radius_mm * self.view.px_per_mm
         if self._on_board:
             return true
+        if self._photo:
+            return max(true + dp(RING_GAP_DP), dp(LEAST_RADIUS_DP))
         if places.is_tracker(self.state):
             return min(true, dp(LARGEST_LINE_UP_DP))
         apart = min([math.dist(spot.at, each.at) for each in self.spots.values() if each is not spot], default=1e6)
@@ -73,14 +78,18 @@ class Scene:
                 self._draw_halo(mark, self._placed[mark.figure])
 
     def _draw_pieces(self, displaced: Mapping[str, Point]) -> None:
-        for each in sorted(self._placed, key=lambda each: (each in displaced, -self._radii[each])):
-            self._draw_piece(self.state.figures[each], self._placed[each], 1)
+        if self._photo:
+            pieces.draw_rings(self.state, {each: (at, self._radii[each]) for each, at in self._placed.items()})
+        else:
+            for each in sorted(self._placed, key=lambda each: (each in displaced, -self._radii[each])):
+                self._draw_piece(self.state.figures[each], self._placed[each], 1)
         if not self._on_board:
             secret, forward = dice_secret(self.state), self._forward()
             for each, at in self._placed.items():
                 figure = self.state.figures[each]
                 self._draw_outline(figure, displaced.get(each))
-                pieces.draw_signs(self.state, figure, at, self._radii[each], forward.get(figure.player, 1j), secret)
+                ahead = forward.get(figure.player, 1j)
+                pieces.draw_signs(self.state, figure, at, self._radii[each], ahead, secret, bool(self._photo))
 
     def _draw_over(self, marks: Sequence[Mark]) -> None:
         self._tagged = []
@@ -89,6 +98,13 @@ class Scene:
                 at = self.view.to_px(mark.at)
                 self._draw_piece(mark.figure, at, 0.6)
                 pen.dashes(self._surround(at, self.radius_px(mark.figure.id) + dp(2)), theme.INK, closed=True)
+                if not self._on_board:
+                    self._tagged.append((at[0] - dp(8), at[1] - dp(8), at[0] + dp(8), at[1] + dp(8)))
+            elif isinstance(mark, Goal):
+                at = self.view.to_px(mark.at)
+                ring = pen.circle(at, self.radius_px(mark.figure))
+                pen.stroke(ring, theme.INK, 6, closed=True)
+                pen.stroke(ring, theme.GO, 4, closed=True)
         for mark in marks:
             if isinstance(mark, Trail) and self._on_board:
                 self._draw_line_work(mark)
@@ -135,23 +151,36 @@ class Scene:
 
     def _draw_halo(self, halo: Halo, at: Point) -> None:
         outline = self._surround(at, self._radii[halo.figure] + dp(3))
-        pen.fill([outline], halo.colour)
+        pen.fill([outline, pen.circle(at, self._radii[halo.figure])] if self._photo else [outline], halo.colour)
         pen.stroke(outline, theme.INK, 2, closed=True)
 
     def _draw_line_work(self, mark: Region | Ring | Trail) -> None:
         line = pen.dashes if mark.dashed else pen.stroke
         if isinstance(mark, Region):
             rings = [pen.thinned(map(self.view.to_px, ring)) for ring in mark.rings]
-            pen.fill(rings, theme.faded(mark.colour, mark.alpha))
+            pen.fill(rings, theme.faded(mark.colour, mark.alpha * (PHOTO_WASH if self._photo else 1)))
             for ring in rings:
                 line(ring, mark.colour, 2.5, closed=True)
         elif isinstance(mark, Ring):
             line(pen.circle(self.view.to_px(mark.at), mark.radius_mm * self.view.px_per_mm), mark.colour, closed=True)
         else:
             points = [self.view.to_px(point) for point in mark.points]
+            if self._photo and len(points) > 1:
+                points = self._outside_rings(points)
+                pen.stroke(points, theme.faded(theme.WHITE, 0.7), 6)
             line(points, mark.colour, 4)
             if mark.arrow and len(points) > 1:
                 pen.arrowhead(points[-2], points[-1], mark.colour)
+
+    def _outside_rings(self, points: list[Point]) -> list[Point]:
+        """A line that starts or ends on a figure, cut back to that figure's ring."""
+        for end, towards in ((0, 1), (-1, -2)):
+            here, way = complex(*points[end]), complex(*points[towards]) - complex(*points[end])
+            for each, at in self._placed.items():
+                if math.dist(at, points[end]) < 1 and abs(way) > self._radii[each]:
+                    rim = here + way / abs(way) * self._radii[each]
+                    points[end] = rim.real, rim.imag
+        return points
 
     def _draw_tag(self, tag: Tag, placed: Mapping[str, Point]) -> None:
         """Where its words would cover another tag's, only its icon is drawn."""
@@ -166,26 +195,26 @@ class Scene:
         width, height = pen.tag_size(tag.text, tag.icon)
         up, aside = clear + height / 2 + dp(3), clear + width / 2 + dp(3)
         tries = ((0, up), (0, -up), (aside, 0), (-aside, 0)) if clear else ((0, 0), (0, height), (0, -height))
-        for dx, dy in tries if tag.text else ():
+        # A tag that has an icon to fall back on never covers a figure. Any other does so only as a last resort.
+        for covering, (dx, dy) in product((False,) if tag.icon else (False, True), tries if tag.text else ()):
             cx = max(left + width / 2, min(right - width / 2, x + dx))
             cy = max(bottom + height / 2, min(top - height / 2, y + dy))
             box = cx - width / 2, cy - height / 2, cx + width / 2, cy + height / 2
-            crowded = tag.icon and self._covers_a_figure(box, placed, tag.at)
+            crowded = not covering and self._covers_a_figure(box, placed, tag.at)
             if not crowded and not any(_overlap(box, other) for other in self._tagged):
                 self._tagged.append(box)
                 pen.tag(tag.text, (cx, cy), tag.colour, tag.icon)
                 return
         if tag.icon:
             side = min(sp(20), max(dp(9), clear * 0.9)) if clear else sp(26)
-            pieces.badge(tag.icon, (x + clear * 0.7, y + clear * 0.7), side, tag.colour)
+            out = clear * 0.7 + (side * 0.3 if self._photo and clear else 0)
+            pieces.badge(tag.icon, (x + out, y + out), side, tag.colour)
 
     def _covers_a_figure(self, box: Bounds, placed: Mapping[str, Point], own: Point | str) -> bool:
-        spare = dp(4)
-        return isinstance(own, str) and any(
-            _overlap(box, (x - spare, y - spare, x + spare, y + spare))
-            for each, (x, y) in placed.items()
-            if each != own
-        )
+        if self._on_board:
+            return False
+        spares = ((x, y, self._radii[each] * 0.6) for each, (x, y) in placed.items() if each != own)
+        return any(_overlap(box, (x - spare, y - spare, x + spare, y + spare)) for x, y, spare in spares)
 
 
 def _overlap(one: Bounds, other: Bounds) -> bool:

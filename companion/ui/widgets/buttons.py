@@ -10,9 +10,9 @@ from kivy.uix.widget import Widget
 from companion.kit.art.shapes import Drawing
 from companion.ui import theme
 from companion.ui.theme import TARGET_DP, Colour, dp
-from companion.ui.widgets.layout import Flow, Row, Slip
+from companion.ui.widgets.layout import Column, Flow, Row, Slip
 from companion.ui.widgets.pictures import Art, Icon
-from companion.ui.widgets.text import Text
+from companion.ui.widgets.text import Fitted, Text
 
 T = TypeVar("T")
 Act = Callable[[], object]
@@ -120,6 +120,24 @@ class IconButton(Button):
 
     def __init__(self, icon: str, name: str, on_tap: Act | None = None, tone: Tone = "plain", **kw: Any) -> None:
         super().__init__("", on_tap, tone, icon, hug=True, name=name, **kw)
+
+
+class ToolButton(Tappable):
+    """An icon with a word under it. It is `wide` dp across, or with None shares its row with the others."""
+
+    def __init__(
+        self, icon: str, word: str, on_tap: Act | None, tone: Tone = "plain", wide: float | None = 68, **kw: Any
+    ) -> None:
+        colour, self._ink = _TONES[tone]
+        self._icon = Icon(icon, self._ink, 22, pos_hint={"center_x": 0.5})
+        face = Column(self._icon, Fitted(word, 14, self._ink, "center"), gap=0, fill=True)
+        kw.setdefault("name", word)
+        kw |= {"width": dp(wide)} if wide else {}
+        super().__init__(face, on_tap=on_tap, colour=colour, tall=54, padding=(dp(2), dp(6), dp(2), dp(6)), **kw)
+
+    def _restyle(self, *_: object) -> None:
+        super()._restyle()
+        self._icon.tint = theme.faded(theme.SOFT_INK, 0.5) if self.disabled else self._ink
 
 
 class Choice(Flow, Generic[T]):

@@ -13,6 +13,7 @@ from companion.play.setup.draft import SetupDraft, save_plan
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
 from companion.ui.table.marks import Halo, Phantom, Trail
+from companion.ui.widgets.pictures import Picture
 from companion.vision.sources.pictures import read_picture
 from companion.vision.sources.recorder import Recorder
 from companion.vision.types import Sighting, Tracked
@@ -53,8 +54,8 @@ def test_from_launch_to_result_with_no_tap_after_the_start(fixtures, tmp_path, m
         accept_armies(ui)
         wait_to_tap(ui, "Start!")
         ui.wait_for(lambda: ui.app.camera.ended or ui.sees("Red wins!"))
-        ui.wait_for(lambda: ui.table.state is ui.app.session.state)
-        assert ui.sees("Red wins!") and ui.sees("Toss the blue frog!")
+        ui.wait_for(lambda: ui.widgets(Picture))
+        assert ui.sees("Red wins!") and ui.sees("Red's tiger") and not ui.sees("Toss")
         assert heard.count("bad") == 1 and heard[-1] == "win"
         assert ui.app.journal.summary(ui.app.session.game_id).winner == "Red"
         ui.check("camera-result")

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from companion.rules.events import Overruled
+from companion.ui.play.panel.scoreboard import Scoreboard
 from companion.ui.table.marks import Phantom, Region, Tag
 from tests.ui.games import MELEE, begin, fresh, written
 
@@ -18,13 +19,13 @@ def tags(ui):
     return {mark.at: mark.text for mark in ui.table.marks if isinstance(mark, Tag)}
 
 
-def test_a_tap_shows_reach_and_a_verdict_on_every_enemy(ui, session):
+def test_a_tap_shows_reach_and_a_verdict_on_each_enemy_that_is_near(ui, session):
     ui.tap_figure("tiger")
     region = next(mark for mark in ui.table.marks if isinstance(mark, Region))
     assert max(math.dist(point, (-120, 40)) for point in region.rings[0]) == pytest.approx(140, abs=4)
-    assert set(tags(ui)) == {"crane", "crab", "guard", "hider", "far"}
+    assert set(tags(ui)) == {"crane", "guard", "hider"}
     assert tags(ui)["crane"] == "in reach"
-    assert tags(ui)["hider"] == "62 mm short"
+    assert tags(ui)["hider"] == "a finger short"
     ui.check("reach")
 
 
@@ -35,7 +36,7 @@ def test_a_shielded_enemy_names_its_shield(ui):
     assert ui.sees("shielded by Bo's crane")
 
 
-def test_an_attack_is_foretold_with_its_retaliation_and_then_ordered(ui, session):
+def test_an_attack_is_foretold_with_its_retaliation(ui, session):
     ui.tap_figure("tiger")
     ui.tap_figure("crane")
     assert ui.sees("in retaliation") and ui.sees("crane is slain")
@@ -43,7 +44,7 @@ def test_an_attack_is_foretold_with_its_retaliation_and_then_ordered(ui, session
     ui.check("attack")
     ui.tap("Attack!")
     assert (session.state.figures["tiger"].damage, session.state.figures["crane"].state) == (1, "slain")
-    assert ui.sees("rumple")
+    assert not ui.sees("rumple"), "there is no paper in a game by touch"
 
 
 def test_a_tapped_move_is_shown_first_and_a_dragged_one_is_made_at_once(ui, session):
@@ -55,7 +56,7 @@ def test_a_tapped_move_is_shown_first_and_a_dragged_one_is_made_at_once(ui, sess
     assert session.state.figures["frog1"].at == pytest.approx((-300, 20), abs=3)
     ui.drag_table((-300, 20), (-400, -40))
     assert session.state.figures["frog1"].at == pytest.approx((-400, -40), abs=3)
-    assert ui.buttons().count("Next: Ada's frog") == 2
+    assert [each.id for each in ui.widgets(Scoreboard)[0].standings[0].figures if each.acted] == ["frog1"]
 
 
 def test_a_move_too_far_can_stop_short_or_be_allowed(ui, session):
@@ -75,7 +76,6 @@ def test_a_figure_that_has_moved_may_still_attack(ui, session):
     ui.tap_figure("guard")
     ui.tap("Attack!")
     assert session.state.figures["guard"].state == "slain"
-    assert ui.sees("Toss")
 
 
 def test_attacking_again_is_one_tap(ui):
@@ -112,7 +112,7 @@ def test_a_gangs_blows_are_told_as_one(ui):
     ui.tap_figure("crab")
     assert ui.sees("takes 3 indignities")
     ui.tap("Attack!")
-    assert session.state.figures["crab"].damage == 3 and len(ui.app.screen.orders) == 1
+    assert session.state.figures["crab"].damage == 3
 
 
 def test_the_ruler_reads_in_the_acting_players_fingers(ui, session):

@@ -52,7 +52,9 @@ def fight(ui, session):
     """One figure's go: strike if it can, and else close in."""
     figure = session.state.figures[queries.queue(session.state)[0]]
     began = session.state
-    ui.tap("Next: ")
+    if not tap_any(ui, "Next: "):
+        ui.app.screen.pick(figure.id)
+        ui.settle()
     while not session.state.outcome:
         before, target = session.state, prey(session.state, session.state.figures[figure.id])
         if not before.figures[figure.id].on_table:
@@ -140,6 +142,7 @@ def test_from_launch_to_result_and_a_rematch(ui, game, way):
     assert ui.sees(f"{outcome.winner} wins!")
     first = ui.app.session
     assert ui.app.journal.summary(first.game_id).winner == outcome.winner
+    ui.wait_for("Hero of the battle")
     ui.tap("Rematch")
     ui.tap("Start!")
     assert ui.app.session is not first and ui.app.session.state.outcome is None

@@ -16,7 +16,7 @@ from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table.marks import Halo, Mark
 from companion.ui.theme import TARGET_DP, dp
-from companion.ui.widgets.buttons import Button, IconButton, Tappable
+from companion.ui.widgets.buttons import Button, Tappable, ToolButton
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.text import Text
 
@@ -66,6 +66,11 @@ class Acting(Mode):
     @property
     def measured(self) -> bool:
         return options.uses_positions(self.state.setup)
+
+    @property
+    def _player(self) -> str | None:
+        """Whose figure is selected, and so whose finger measures."""
+        return self.state.figures[self.selected[0]].player
 
     def may_act(self, figure_id: str) -> bool:
         return queries.may_act(self.state, figure_id)
@@ -185,9 +190,10 @@ class Acting(Mode):
         if self.target:
             marks.append(Halo(self.target, theme.BAD_WASH))
         elif reach:
-            marks += markings.reach_marks(reach, verdicts=not aimed)
+            marks += markings.reach_marks(self.state, self._player, reach, verdicts=not aimed)
         if aimed:
-            marks += markings.foreseen(aimed.before, aimed.events, not aimed.refusal)
+            missed = attack_cards.just_missed(self.screen.snapshot.game)
+            marks += markings.foreseen(aimed.before, aimed.events, not aimed.refusal, missed)
         return marks
 
     def cards(self) -> list[Widget | None]:
@@ -222,7 +228,7 @@ class Acting(Mode):
         buttons = cards.go_button(aimed, text, self.confirm, icon)
         if self.goal and aimed.refusal and aimed.possible:
             buttons.insert(0, Button("Stop short", self._go_short, "primary"))
-        return [*buttons, IconButton("close", "Never mind", self.screen.back)]
+        return [*buttons, ToolButton("close", "Never mind", self.screen.back, wide=88)]
 
     def move_words(self, aimed: CommandPreview) -> str:
         moves = [event for event in aimed.events if isinstance(event, ev.Moved)]
@@ -266,15 +272,17 @@ class Acting(Mode):
         if target.verdict == "in_reach":
             return "sword", "in reach"
         if target.verdict == "short":
-            return "close", f"{target.short_mm:.0f} mm short"
+            return "close", cards.shortfall(self.state, target.short_mm, self._player)
         shield = target.shielded_by and name_of(self.state, target.shielded_by)
         return "shield", f"shielded by {shield}" if shield else "blocked"
 
     def _enemy_rows(self) -> list[Widget]:
         reach = self.reach()
         nearest = sorted(reach.targets.items(), key=lambda each: each[1].short_mm)[:ENEMIES_LISTED] if reach else []
-        rows = []
+        rows: list[Widget] = []
         for enemy, target in nearest:
+            if rows and not markings.is_nearly_in_reach(self.state, self._player, target):
+                break
             icon, verdict = self.verdict_on(enemy, target)
             text = Text(f"{cards.title_of(self.state, enemy)}: {verdict}")
             rows.append(Tappable(Icon(icon), text, on_tap=partial(self.screen.tap_figure, enemy)))

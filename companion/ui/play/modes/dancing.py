@@ -14,7 +14,7 @@ from companion.ui.play.modes.throwing import Aim, throw_marks
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table import places
 from companion.ui.table.marks import Halo, Mark, Region, Tag
-from companion.ui.widgets.buttons import Button, IconButton
+from companion.ui.widgets.buttons import Button, ToolButton
 from companion.ui.widgets.layout import Flow
 
 
@@ -128,7 +128,7 @@ class Dancing(Mode):
     def buttons(self) -> list[Widget]:
         if aimed := self._plan():
             throw = cards.go_button(aimed, "Throw!", self._throw, self._aim.spin)
-            return [*throw, IconButton("close", "Never mind", self.screen.back)]
+            return [*throw, ToolButton("close", "Never mind", self.screen.back, wide=88)]
         return []
 
 

@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.play.session import Session
 from companion.play.updates import Snapshot
-from companion.rules import Point, State
+from companion.rules import Point, State, prompt
 from companion.rules.commands import Command
 from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark
@@ -89,6 +89,10 @@ class Mode:
 
     def number(self, face: int) -> None:
         """A number from 1 to 6 was typed."""
+
+    def headline(self) -> tuple[str, str | None]:
+        """What is awaited, and from whom."""
+        return prompt(self.state), self.state.to_act
 
     def marks(self) -> list[Mark]:
         return []

@@ -13,8 +13,8 @@ from companion.ui.play.modes.mode import Host
 from companion.ui.play.motion import place_of, start_of, trains_of, wraps
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.marks import Mark, Phantom, Tag, Trail
-from companion.ui.widgets.buttons import IconButton, Stepper
-from companion.ui.widgets.layout import Row, Space
+from companion.ui.widgets.buttons import Stepper, ToolButton
+from companion.ui.widgets.layout import Row
 
 _SPIN_NAMES: dict[Spin, str] = {"cw": "Clockwise", "ccw": "Anticlockwise"}
 
@@ -38,11 +38,12 @@ class Aim:
 
     def controls(self, thrower: str) -> Widget:
         ways = [
-            IconButton(way, _SPIN_NAMES[way], partial(self._set, way, None), "chosen" if way == self.spin else "plain")
-            for way in self._spins(thrower)
+            ToolButton(way, word, partial(self._set, way, None), "chosen" if way == self.spin else "plain", None)
+            for way, word in _SPIN_NAMES.items()
+            if way in self._spins(thrower)
         ]
         most = self._screen.state.figures[thrower].throw_range
-        return Row(*ways, Space(), Stepper("squares", self.squares, partial(self._set, None), 1, most))
+        return Row(*ways, Stepper("squares", self.squares, partial(self._set, None), 1, most))
 
     def _set(self, spin: Spin | None, squares: int | None) -> None:
         self.spin, self.squares = spin or self.spin, squares or self.squares

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from companion.rules import FACES, name_of
-from companion.rules.spelling import listed
+from companion.rules.spelling import listed, sentence
 from companion.ui import theme
 from companion.ui.play import cards
-from companion.ui.widgets.buttons import Button
-from companion.ui.widgets.layout import Card, Flow
+from companion.ui.widgets.buttons import Button, ToolButton
+from companion.ui.widgets.dialogs import toast
+from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.text import Text
 
 if TYPE_CHECKING:
@@ -29,24 +30,37 @@ def wants_a_roll(shown: Snapshot) -> bool:
     return shown.state.phase == "act" and shown.awaited is not None
 
 
+def strays(shown: Snapshot) -> list[str]:
+    """The figures that lie in the wrong place, with no call or question about it."""
+    called = {call.figure for call in shown.calls} | {shown.question and shown.question.figure}
+    return [each.figure for each in shown.ghosts if each.figure not in called]
+
+
 def disputes(session: Session, shown: Snapshot) -> Iterator[Widget]:
+    """The ways to answer. The stage has the words of the first, so only those after it repeat theirs."""
+    staged = False
+
+    def card(text: str, *answers: Widget | None, colour: theme.Colour) -> Widget:
+        nonlocal staged
+        words, staged = Text(text, "label") if staged else None, True
+        return Card(words, *answers, colour=colour, pad=cards.PAD_DP, gap=6)
+
     if wants_a_roll(shown):
-        dice = cards.dice_row(FACES, session.offer_roll)
-        yield cards.note(
-            "die", shown.awaited or "", dice, Button("Call it off", session.cancel_roll), colour=theme.GOLD
-        )
+        dice, call_off = cards.dice_row(FACES, session.offer_roll), Button("Call it off", session.cancel_roll)
+        yield card(shown.awaited or "", dice, call_off, colour=theme.GOLD)
     for call in shown.calls:
-        allow = Button("Allow it", partial(session.overrule, call))
-        yield cards.note("warning", call.why, cards.hint("Put it back, or:"), allow, colour=theme.BAD_WASH, loud=True)
+        allow = Button("Allow it", partial(session.overrule, call), icon="tick", style="heading", tall=54)
+        cure = "Move it to the green ring, or:" if call.ghost.furthest else "Put it back, or:"
+        exactly = ToolButton("ruler", "Exactly", partial(toast, sentence(call.detail))) if call.detail else None
+        yield card(call.why, Text(cure, "label"), Row(allow, exactly, gap=6), colour=theme.BAD_WASH)
     if question := shown.question:
         answers = (Button(text, partial(session.answer, at, question)) for at, text in enumerate(question.answers))
-        yield cards.note("question", question.text, Flow(*answers, gap=6), colour=theme.WARN_WASH)
-    called = {call.figure for call in shown.calls} | {question and question.figure}
-    if strays := [name_of(shown.state, each.figure) for each in shown.ghosts if each.figure not in called]:
-        names = strays[:NAMES_LISTED] + [f"{len(strays) - NAMES_LISTED} more"] * (len(strays) > NAMES_LISTED)
-        advice = cards.hint(f"The ghosts show where to put {listed(names)}.")
+        yield card(question.text, Flow(*answers, gap=6), colour=theme.SKY_WASH)
+    if astray := [name_of(shown.state, each) for each in strays(shown)]:
+        names = astray[:NAMES_LISTED] + [f"{len(astray) - NAMES_LISTED} more"] * (len(astray) > NAMES_LISTED)
+        advice = cards.hint(f"The map shows what to do with {listed(names)}.")
         accept = Button("Accept the table", session.accept_table)
-        yield cards.note("hand", "The table does not match.", advice, accept, colour=theme.WARN_WASH)
+        yield card("The table does not match.", advice, accept, colour=theme.WARN_WASH)
 
 
 def trouble_lines(app: Shell) -> tuple[str | None, str | None]:

@@ -1,45 +1,25 @@
-"""Whose go it is, and who is next."""
+"""The initiative track of a game with dice."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import State, name_of, options, prompt, queries, ruleset
-from companion.rules.spelling import sentence
+from companion.rules import State, name_of, queries
 from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Tappable
-from companion.ui.widgets.layout import Card, Column, Row, Space
-from companion.ui.widgets.pictures import Art, Icon
+from companion.ui.widgets.layout import Column, Row, Space
+from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 
 TRACK_DP = 52
-LONG_NAME = 16  # Characters, beyond which a name is cut short to leave room for the rest of the prompt.
-LONG_PROMPT = 24  # Characters, beyond which the prompt is set smaller.
-
-
-def banner(state: State) -> Widget:
-    player = state.outcome.winner if state.outcome else state.to_act
-    wash = theme.mixed(theme.rgb(*armies.colour_of(state.setup, player)), theme.CARD, 0.72)
-    line = prompt(state)
-    if state.outcome:
-        line = sentence(f"{player} wins!") if player else "A draw!"
-    if player and len(player) > LONG_NAME:
-        line = re.sub(re.escape(player), lambda found: found[0][: LONG_NAME - 1] + "…", line, flags=re.IGNORECASE)
-    about = f"Round {state.round}" if state.round else options.TITLES[state.setup.game]
-    if state.phase == "act" and options.uses_fingers(state.setup) and options.uses_positions(state.setup):
-        about += f", finger {queries.finger_of(state, player or '')[0]:.0f} mm"
-    text = Text(line, "label" if len(line) > LONG_PROMPT else "heading")
-    sign = Art(armies.emblem_of(state.setup, player), 34) if player else Icon("flag")
-    return Card(Row(sign, Column(text, cards.hint(about), gap=0), gap=10), colour=wash, pad=cards.PAD_DP)
 
 
 class Track(Row):
-    """The figures still to act, in order, as many as there is room for. With dice it is the initiative track."""
+    """The figures still to act, in order, as many as there is room for."""
 
     def __init__(self, on_pick: Callable[[str], object], steady: bool) -> None:
         """Unless `steady`, it gives up its room when nobody is acting."""
@@ -56,13 +36,13 @@ class Track(Row):
     def _fill(self, *_: object) -> None:
         if (state := self._state) is None:
             return
-        waiting, dice = queries.queue(state), options.uses_dice(state.setup)
+        waiting = queries.queue(state)
         self.height = dp(TRACK_DP) if self._steady or state.phase == "act" else 0
         if not waiting:
             self.show(cards.hint("Nobody is left to act.") if state.phase == "act" else None)
             return
-        title = Text("Ready" if ruleset(state.setup).on_board else "Next", "label", theme.SOFT_INK, hug=True)
-        chip_px = dp(84 if dice else 52)
+        title = Text("Next", "label", theme.SOFT_INK, hug=True)
+        chip_px = dp(84)
         room = max(0, int((self.width - title.width - theme.sp(44)) // (chip_px + self.spacing)))
         chips = [self._chip(state, each, chip_px) for each in waiting[:room]]
         more = Text(f"+{len(waiting) - room}", "small", theme.SOFT_INK, hug=True) if len(waiting) > room else None

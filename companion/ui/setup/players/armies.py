@@ -173,7 +173,7 @@ class ArmyStep(EachPlayerStep):
         talents = [word for word, has in (("Hits back", kind.retaliates), ("Flies", kind.flies)) if has]
         facts = [f"Moves {kind.move_fingers:g}", f"Deals {kind.inflicts}", f"Takes {kind.falls_at}", *talents]
         words = Column(
-            Text(sentence(name), "heading", one_line=True),
+            Text(sentence(name), "heading", max_lines=2),
             Text(counted(kind.cost, "point"), "label", theme.ACCENT),
             aside(". ".join(facts) + "."),
             gap=0,

@@ -1,0 +1,48 @@
+"""The buttons that are always there: the tools, and undo, redo and the end of a turn."""
+
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from companion.rules import commands as do
+from companion.rules import options, queries
+from companion.ui.play import menus
+from companion.ui.play.controls import Controls
+from companion.ui.play.modes.tools import Lasso, Ruler, Tool
+from companion.ui.table import places
+from companion.ui.widgets.buttons import Button, Tone, ToolButton
+
+ZOOM_STEP = 1.5
+
+
+def tool_buttons(screen: Controls) -> list[Widget | None]:
+    """They share one row, which has room for nine."""
+    table, sound, button = screen.table, screen.app.settings.sound, partial(ToolButton, wide=None)
+
+    def tool(icon: str, kind: type[Tool]) -> Widget | None:
+        tone: Tone = "chosen" if isinstance(screen.mode, kind) else "plain"
+        return button(icon, kind.__name__, partial(screen.toggle, kind), tone) if screen.offers(kind) else None
+
+    return [
+        button("menu", "Menu", partial(menus.menu, screen)),
+        tool("ruler", Ruler),
+        tool("lasso", Lasso),
+        button("plus", "Closer", partial(table.zoom_by, ZOOM_STEP), name="Zoom in"),
+        button("minus", "Further", partial(table.zoom_by, 1 / ZOOM_STEP), name="Zoom out"),
+        button("fit", "Whole", table.fit, name="Whole table"),
+        None if places.is_tracker(screen.state) else button("cw", "Rotate", screen.turn_view, name="Turn the view"),
+        button("sound" if sound else "mute", "Mute" if sound else "Unmute", screen.toggle_sound),
+    ]
+
+
+def turn_buttons(screen: Controls) -> list[Widget]:
+    state, shown = screen.state, screen.snapshot
+    done = queries.is_spent(state) or not queries.queue(state)
+    text = "End go" if options.uses_dice(state.setup) else "End turn"
+    return [
+        ToolButton("undo", "Undo", partial(screen.send, do.Undo()), disabled=not shown.can_undo),
+        ToolButton("redo", "Redo", partial(screen.send, do.Redo()), disabled=not shown.can_redo),
+        Button(
+            text, screen.end_go, "good" if done else "plain", style="heading", tall=54, disabled=state.phase != "act"
+        ),
+    ]

@@ -1,0 +1,156 @@
+"""The page that ends a game: the winner, the table as it was left, the hero, the series, and the ways on."""
+
+from functools import partial
+
+from kivy.clock import Clock
+from kivy.uix.widget import Widget
+
+from companion.journal import hero_of, series_between
+from companion.rules import Setup, options, ruleset
+from companion.rules import commands as do
+from companion.rules.spelling import counted, sentence
+from companion.ui import armies, theme
+from companion.ui.history.photos import pixels_of
+from companion.ui.history.replay import ReplayScreen
+from companion.ui.history.sharing import save_game
+from companion.ui.icons import icon
+from companion.ui.play import cards
+from companion.ui.play.controls import Controls
+from companion.ui.play.panel.confetti import throw_confetti
+from companion.ui.play.panel.stage import with_short_names
+from companion.ui.table.pieces import CROWN
+from companion.ui.theme import dp
+from companion.ui.widgets.buttons import Button, ToolButton
+from companion.ui.widgets.layout import Card, Column, Row
+from companion.ui.widgets.pictures import Art, Picture
+from companion.ui.widgets.scroll import Scroll
+from companion.ui.widgets.text import Fitted, Text
+
+BANNER_DP = 150
+PHOTO_WAIT_S = 1.0  # The camera files its photo of the last move a moment after the game hears of it.
+QUIPS = (
+    "Songs will be sung. Short ones.",
+    "The losers will be recycled with full honours.",
+    "History is written by the winners. So is this.",
+    "Shake hands. Count your fingers afterwards.",
+    "It looked easier on paper.",
+    "A statue has been ordered. It will be very small.",
+    "The table would like its surface back.",
+    "Somebody fetch the iron.",
+    "The losers say that they were only warming up.",
+    "Gloating is allowed for one minute, starting now.",
+    "Generals will study this. Mostly as a warning.",
+    "The winner tidies up. It is in the rules somewhere.",
+    "Dignity was last seen leaving by the window.",
+)
+
+
+def quip(games_logged: int) -> str:
+    """They go round in order, so that none comes again until all have been told."""
+    return QUIPS[(games_logged - 1) % len(QUIPS)]
+
+
+def victory_page(screen: Controls, just_won: bool) -> Widget:
+    app = screen.app
+    about = Scroll(_hero(screen), _series(screen), *_troubles(screen), centred=True)
+    about.size_hint = (0.46, 1) if app.landscape else (1, 0.48)
+    table = LastLook(screen)
+    table.size_hint = (0.54, 1) if app.landscape else (1, 0.52)
+    middle = (Row if app.landscape else Column)(table, about, fill=True)
+    page = Column(_banner(screen), middle, _ways_on(screen), fill=True, pad=8)
+    if just_won and (winner := screen.mode.headline()[1]):
+        throw_confetti(page, theme.rgb(*armies.colour_of(screen.state.setup, winner)))
+    return page
+
+
+def _troubles(screen: Controls) -> list[Widget]:
+    trouble = screen.app.journal.trouble
+    return [cards.note("warning", trouble, colour=theme.WARN_WASH)] if trouble else []
+
+
+def _banner(screen: Controls) -> Widget:
+    state, (text, winner) = screen.state, screen.mode.headline()
+    reason = with_short_names(state, f"{state.outcome.reason}.") if state.outcome else ""
+    joke = quip(len(screen.app.journal.games())) if winner else "Equally undignified."
+    words = Column(
+        Fitted(with_short_names(state, text), 76, align="center"),
+        Fitted(f"{reason} {joke}", 22, align="center", size_hint_max_y=dp(30 if screen.app.landscape else 58)),
+        fill=True,
+        gap=0,
+    )
+    side = 96 if screen.app.landscape else 64
+    signs = [Art(CROWN, side) if winner else Art(icon("flag"), side, tint=theme.INK) for _ in range(2)]
+    height = dp(BANNER_DP + (-20 if screen.app.landscape else 20))
+    colour = armies.wash_of(state.setup, winner)
+    row = Row(signs[0], words, signs[1], fill=True)
+    return Card(row, colour=colour, folded=True, fill=True, size_hint_y=None, height=height, pad=10)
+
+
+class LastLook(Column):
+    """The game's last photo, or without one the map."""
+
+    def __init__(self, screen: Controls) -> None:
+        super().__init__(screen.table, fill=True)
+        self._album, self._game_id = screen.app.journal.album, screen.app.journal.stored_id(screen.session.game_id)
+        self.look()
+        Clock.schedule_once(self.look, PHOTO_WAIT_S)
+
+    def look(self, *_: object) -> None:
+        for turn in self._album.turns(self._game_id)[-1:]:
+            if jpeg := self._album.photo(self._game_id, turn):
+                self.show(Card(Picture(pixels_of(jpeg)), fill=True, pad=10, colour=theme.WHITE))
+
+
+def _hero(screen: Controls) -> Widget | None:
+    state, hero = screen.state, hero_of(screen.snapshot.game)
+    if hero is None:
+        return None
+    words = Column(
+        Text("Hero of the battle", "label", theme.ACCENT),
+        Text(with_short_names(state, cards.title_of(state, hero.figure.id)), "title", max_lines=2),
+        Text(hero.deeds),
+        gap=0,
+    )
+    return Card(Row(Art(armies.drawing_of(state.setup, hero.figure), 132), words, gap=12), colour=theme.GOLD, pad=12)
+
+
+def _series(screen: Controls) -> Widget:
+    """Points carry over in some games. In the others, it counts these players' wins at this game."""
+    state, journal = screen.state, screen.app.journal
+    setup, names = state.setup, [player.name for player in state.setup.players]
+    so_far = series_between(journal, names, None if ruleset(setup).scores_series else setup.game)
+    rows = []
+    for name in names:
+        wins, points = counted(so_far.wins[name], "win"), counted(state.score.get(name, 0), "point")
+        tally = f"{points} this game, {so_far.points[name]:g} in all" if ruleset(setup).scores_series else None
+        rows.append(_line(setup, name, tally, wins))
+    title = "Series" if ruleset(setup).scores_series else options.TITLES[setup.game]
+    return Card(
+        Text(f"{title}, after {counted(len(so_far.games), 'game')}", "label", theme.ACCENT), *rows, pad=12, gap=4
+    )
+
+
+def _line(setup: Setup, name: str, tally: str | None, wins: str) -> Widget:
+    about = Column(Text(sentence(name), "heading", one_line=True), cards.hint(tally) if tally else None, gap=0)
+    return Row(Art(armies.emblem_of(setup, name), 32), about, Text(wins, "title", hug=True), gap=10)
+
+
+def _ways_on(screen: Controls) -> Widget:
+    app, game_id = screen.app, screen.session.game_id
+
+    def replay() -> None:
+        app.open(ReplayScreen(app, game_id, playing=True))
+
+    def report() -> None:
+        save_game(app, app.journal.summary(game_id), "html")
+
+    rematch = partial(app.show, "setup", rematch=screen.snapshot.game.setup)
+    tool = partial(ToolButton, wide=96 if app.landscape else 72)
+    return Row(
+        Button("Rematch", rematch, "primary", "cw", style="heading", tall=54),
+        tool("play", "Replay", replay),
+        tool("book", "Report", report),
+        tool("home", "Home", app.go_home),
+        tool("undo", "Undo", partial(screen.send, do.Undo()), disabled=not screen.snapshot.can_undo),
+        gap=6,
+    )
