@@ -52,7 +52,9 @@ def shortfall(state: State, short_mm: float, player: str | None) -> str:
 def picture_button(drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40) -> Tappable:
     colour = theme.GOLD if chosen else theme.CARD
     art = Art(drawing, size_hint=(1, None), height=dp(side))
-    return Tappable(art, on_tap=act, name=name, colour=colour, padding=(dp(4), dp(3), dp(4), dp(7)), width=dp(side + 9))
+    button = Tappable(art, on_tap=act, name=name, colour=colour, padding=(dp(4), dp(3), dp(4), dp(7)), size_hint_x=None)
+    button.width = button.natural_width = dp(side + 9)  # A Flow would otherwise keep any width that it squeezed it to.
+    return button
 
 
 def dice_row(faces: Iterable[int], on_choose: Callable[[int], object]) -> Widget:

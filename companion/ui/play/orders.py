@@ -17,7 +17,7 @@ _OVERTAKES = (
 
 class Order(NamedTuple):
     text: str
-    watched: str | None  # The figure that the camera must see gone or moved, if it can check this order.
+    watched: str | None  # The figure that the camera must see in its new place, if it can check this order.
 
 
 class Orders:
@@ -59,7 +59,6 @@ def _orders_for(before: State, action: Action, shown: Snapshot, has_camera: bool
     for event in summed(action).events:
         if shown.app_rolls and isinstance(event, ev.Activated | ev.RoundBegan):  # There are no real dice to move.
             continue
-        moves = isinstance(event, ev.Dizzied) or (isinstance(event, ev.Fell) and event.state != "fainted")
-        watched = getattr(event, "figure", None) if moves and has_camera else None
+        watched = event.figure if has_camera and isinstance(event, ev.Dizzied) else None
         found += [Order(text, watched) for text in orders(before, Action(action.command, (event,)))]
     return found

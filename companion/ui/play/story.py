@@ -35,9 +35,9 @@ def newest_first(game: Game) -> Iterator[str]:
 
 
 def latest(game: Game) -> Widget | None:
-    """The last thing that happened, other than the turn passing. The menu has the whole story."""
+    """The last thing that happened, other than the turn passing or a die being given out."""
     for before, action in zip(game.states[-2::-1], game.standing[:0:-1], strict=True):
-        deeds = tuple(event for event in summed(action).events if not isinstance(event, ev.TurnBegan))
+        deeds = tuple(event for event in summed(action).events if not isinstance(event, ev.TurnBegan | ev.Assigned))
         if lines := tell(before, Action(action.command, deeds)):
             return Text(" ".join(lines[-LATEST_LINES:]), "small", max_lines=3)
     return None

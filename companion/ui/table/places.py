@@ -11,6 +11,7 @@ Bounds = tuple[float, float, float, float]  # West, south, east and north.
 SQUARE_MM = 100.0
 USUAL_RADIUS_MM = 20.0  # For a figure whose game has not started, and so has no size yet.
 ROOM_MM = 70.0  # Shown beyond the outermost figures of an endless table.
+SIGNS_MM = 32.0  # Shown beyond a figure at the edge of a field, for its die and its hearts.
 LEAST_HALF_TABLE_MM = 250.0
 
 
@@ -88,7 +89,8 @@ def bounds(state: State, shown: dict[str, Spot]) -> Bounds:
         columns, rows = options.board_size(state.setup)
         return -22, -22, columns * SQUARE_MM + 22, rows * SQUARE_MM + 22
     reaches = [
-        (spot.at, spot.radius_mm + (20 if state.field or is_tracker(state) else ROOM_MM)) for spot in shown.values()
+        (spot.at, spot.radius_mm + (SIGNS_MM if state.field or is_tracker(state) else ROOM_MM))
+        for spot in shown.values()
     ]
     if not is_tracker(state):
         reaches += [(corner, 15.0) for corner in state.field] or [((0.0, 0.0), LEAST_HALF_TABLE_MM)]

@@ -75,9 +75,12 @@ def test_nothing_is_sent_until_a_strip_is_chosen_and_then_it_gets_the_settings(c
     assert not ui.app.devices.testing
 
 
-def test_the_strip_on_the_play_screen_shows_whose_turn_it_is(plugged, ui):
+def test_the_strip_on_the_play_screen_shows_whose_turn_it_is_once_there_are_lights(cable, plugged, ui):
     to_last_page(ui, "Indignity")
     ui.tap("Start!")
+    assert not ui.widgets(LightStrip)
+    ui.app.devices.connect(plugged[0], Kind.ADALIGHT)
+    ui.wait_for(lambda: ui.widgets(LightStrip))
     strip = ui.widgets(LightStrip)[0]
     ui.wait_for(lambda: set(strip.frame) - {DARK})
     red, _, blue = ui.screenshot().getpixel((strip.x + strip.width / 60 + 2, ui.app.height - strip.center_y))

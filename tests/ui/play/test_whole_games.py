@@ -8,7 +8,7 @@ import pytest
 from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_plan
 from companion.rules import commands as do
-from companion.rules import queries
+from companion.rules import options, queries
 from companion.rules.game import after, decide
 from companion.rules.model.setup import Figure, Player
 from companion.rules.options import TITLES
@@ -52,7 +52,9 @@ def fight(ui, session):
     """One figure's go: strike if it can, and else close in."""
     figure = session.state.figures[queries.queue(session.state)[0]]
     began = session.state
-    if not tap_any(ui, "Next: "):
+    if options.uses_dice(began.setup):
+        ui.tap("Next: ")
+    else:
         ui.app.screen.pick(figure.id)
         ui.settle()
     while not session.state.outcome:

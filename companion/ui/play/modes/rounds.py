@@ -7,6 +7,7 @@ from kivy.uix.widget import Widget
 from companion.rules import FACES, Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules.queries import standing, without_die
+from companion.rules.spelling import counted
 from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode
@@ -73,6 +74,13 @@ class RealDice(Mode):
     def _roll_for_them(self) -> None:
         self.screen.session.app_rolls = True
         self.screen.session.app_rolls = self.screen.app.app_rolls
+
+    def headline(self) -> tuple[str, str | None]:
+        """The rules await one player's roll, but every player's dice are asked for before any is sent."""
+        player = self.state.figures[self.selected[0]].player if self.selected and not self._by_device else None
+        if player is None:
+            return super().headline()
+        return f"{player}, roll {counted(queries.dice_due(self.state)[player], 'die', 'dice')}.", player
 
     def marks(self) -> list[Mark]:
         return [*map(Halo, self.selected), *(Tag(each, str(face), theme.GOLD) for each, face in self._noted.items())]

@@ -23,6 +23,7 @@ CARD_ASPECT = 1.8  # The shape of an army's card that holds its name and figures
 LARGEST_CELL_DP = 104
 GROUP_BELOW_DP = 40  # Where figures would be smaller than this, those that are alike are drawn once, with a count.
 SMALLEST_CELL_DP = 26
+SMALLEST_WORD_DP = 11
 LONGEST_NAME = 14
 
 
@@ -95,7 +96,8 @@ class Scoreboard(Widget):
             for index, army in enumerate(self.standings):
                 row, column = divmod(index, across)
                 left, top = self.x + column * (width + gap), self.top - row * (height + gap)
-                self._draw_army(self._state, army, (left, top - height, left + width, top))
+                right = self.right if index == count - 1 else left + width
+                self._draw_army(self._state, army, (left, top - height, right, top))
 
     def _draw_army(self, state: State, army: Standing, box: Bounds) -> None:
         left, bottom, right, top = box
@@ -146,7 +148,7 @@ def _draw_head(state: State, army: Standing, box: Bounds) -> None:
     height, y = top - bottom, (top + bottom) / 2
     pen.stamp(armies.emblem_of(state.setup, army.player), (left + height * 0.3, y), height * 0.6)
     left += height * 0.72
-    if right - left > height * 4.2:
+    if right - left > height * 4.2 and height * 0.3 >= dp(SMALLEST_WORD_DP):
         right -= pen.write_from(army.strength.unit, (right, y - height * 0.12), height * 0.3, theme.SOFT_INK, -1) + dp(
             4
         )
@@ -162,7 +164,7 @@ def _draw_head(state: State, army: Standing, box: Bounds) -> None:
 def _draw_figure(state: State, figure: Figure, count: int, x: float, y: float, side: float) -> None:
     down = figure.state != "standing"
     tint = theme.faded(theme.WHITE, 0.35 if down else 1)
-    pen.stamp(armies.drawing_of(state.setup, figure), (x, y + side * 0.09), side * 0.78, tint, 90 * down)
+    pen.stamp(armies.drawing_of(state.setup, figure), (x, y + side * 0.12), side * 0.76, tint, 90 * down)
     if figure.state == "slain":
         pen.stamp(icon("close"), (x, y + side * 0.09), side * 0.7, theme.faded(theme.INK, 0.85))
     elif down:
@@ -171,7 +173,7 @@ def _draw_figure(state: State, figure: Figure, count: int, x: float, y: float, s
         if figure.falls_at and (figure.falls_at > 1 or figure.endurance is None):
             pieces.draw_life(figure, (x, y - side * 0.37), side * 0.2, side * 0.92)
         if figure.endurance is not None and figure.falls_at is None:
-            pen.write(str(figure.endurance), (x, y - side * 0.37), side * 0.3)
+            pen.write(str(figure.endurance), (x, y - side * 0.38), side * 0.27)
         elif figure.endurance is not None:
             pieces.number_badge(figure.endurance, (x - side * 0.33, y + side * 0.33), side * 0.34)
         if figure.acted and figure.id != state.active and count == 1 and not state.outcome:
