@@ -57,7 +57,7 @@ class _Pairing(Dialog):
     def __init__(self, title: str, device: str, lease: remote.Lease[Any], role: remote.Role) -> None:
         self._device, self.lease = device, lease
         self._left, self._right = Column(), Column()
-        super().__init__(title, Flow(self._left, self._right, cell=380, gap=14), wide=900)
+        super().__init__(title, Flow(self._left, self._right, cell=330, gap=14), wide=900)
         self._help_at_s: float | None = time.monotonic() + remote.HELP_AFTER_S
         self._checking = Clock.schedule_interval(lambda _: self.check(), CHECK_S)
         self.show_code(role)
@@ -68,7 +68,8 @@ class _Pairing(Dialog):
 
     def show_code(self, role: remote.Role) -> None:
         self.role, self.address = role, self.lease.address(role)
-        self._left.show(self.above_code(), _code(self.address), Text(self.address, "small", theme.SOFT_INK, "center"))
+        written = Text(self.address.replace("#", "\n#"), "small", theme.SOFT_INK, "center")
+        self._left.show(self.above_code(), _code(self.address), written)
 
     def check(self) -> None:
         if self._help_at_s and time.monotonic() > self._help_at_s:

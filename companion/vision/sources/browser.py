@@ -66,11 +66,11 @@ class BrowserSource(Source):
         while not (link.connected or self._closed.is_set()):
             link.wait(link.shot, 1 / LOOKS_PER_S)
             waited_s = time.monotonic() - began_s
-            if waited_s > ARRIVAL_S:
-                raise CompanionError("No phone came. Scan the code with one on the same Wi-Fi as this computer.")
             if waited_s > remote.HELP_AFTER_S and not helped:
                 print("No phone yet.", *remote.why_nobody_came(self._lease.host), sep="\n  ", file=sys.stderr)
                 helped = True
+            if waited_s > ARRIVAL_S:
+                raise CompanionError("No phone came. Scan the code with one on the same Wi-Fi as this computer.")
 
     def _guide(self) -> None:
         """Tell the phone what it is looking at, until the game starts."""

@@ -1,0 +1,131 @@
+"""How long a tap in a browser takes to show its picture there, and what an idle screen sends.
+
+python benchmarks/tablet.py [TAPS [DENSITY]]
+
+The real app runs with no display, and Chromium is a tablet of 1180 by 820 on loopback. A tap is timed on the page's
+clock, from the finger's lifting to the last picture that it causes, so use a quiet machine. The app's processor time
+is given too, since other programs do not add to it.
+"""
+
+import importlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+TARGET_MS = 150.0
+PRESS_MS = 80  # How long a finger stays down.
+QUIET_MS = 700  # With no picture for this long, a tap has had its last.
+IDLE_MS = 10_000
+CLOCKS = """
+addEventListener("pointerup", (event) => (window.lifted = event.timeStamp), true);
+new MutationObserver(() => (window.drawn = performance.now())).observe(
+  document, { subtree: true, attributeFilter: ["data-version"] });
+"""
+
+
+def serve() -> None:
+    """The app, which answers each name on standard input with that button's or figure's place."""
+    from companion.ui.app import run
+
+    def answer(name: str) -> None:
+        from kivy.core.window import Window
+
+        from companion.ui.table.view import TableView
+
+        app, place = Window.children[-1], None
+        if name == "begin":
+            games = importlib.import_module("tests.ui.games")
+            app.begin(games.written(games.MELEE))
+        for widget in app.screen.walk(restrict=True):
+            if getattr(widget, "name", None) == name:
+                place = widget.center
+            elif isinstance(widget, TableView) and widget.scene and name in widget.scene.spots:
+                place = widget.where(name)
+        share = place and (place[0] / app.width, 1 - place[1] / app.height)
+        print(json.dumps([share, time.process_time()]), flush=True)
+
+    def listen() -> None:
+        for line in sys.stdin:
+            importlib.import_module("kivy.clock").Clock.schedule_once(lambda _, typed=line: answer(typed.strip()))
+
+    threading.Thread(target=listen, daemon=True).start()
+    run(no_camera=True, tablet=True)
+
+
+def measure(page: Any, ask: Callable[[str], Any], names: list[str]) -> tuple[float, float]:
+    """The median time from a tap to its picture, and the median of the app's processor time for it."""
+    times = []
+    for name in names:
+        (x, y), began_s = ask(name)
+        page.mouse.click(x * page.viewport_size["width"], y * page.viewport_size["height"], delay=PRESS_MS)
+        while not page.evaluate(f"drawn > lifted && performance.now() - drawn > {QUIET_MS}"):
+            page.wait_for_timeout(QUIET_MS)
+        times.append((page.evaluate("drawn - lifted"), 1000 * (ask("")[1] - began_s)))
+    clock_ms, processor_ms = map(statistics.median, zip(*times, strict=True))
+    return clock_ms, processor_ms
+
+
+def idle_bytes(page: Any, received: list[int]) -> int:
+    page.wait_for_timeout(QUIET_MS)
+    received.clear()
+    page.wait_for_timeout(IDLE_MS)
+    return sum(received)
+
+
+def main(taps: int = 20, density: float = 2) -> int:
+    """Print each figure with its target. The exit status is 1 on a miss."""
+    browsers = importlib.import_module("tests.remote.browser")
+    with tempfile.TemporaryDirectory() as folder, browsers.chromium() as browser:
+        env = {"COMPANION_HOME": folder, "COMPANION_LISTEN": "127.0.0.1", "SDL_AUDIODRIVER": "dummy"}
+        pipe, env = subprocess.PIPE, {"SDL_VIDEODRIVER": "offscreen", **os.environ, **env}
+        command = [sys.executable, __file__, "serve"]
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env, encoding="utf-8") as app:
+            assert app.stdin and app.stdout and app.stderr
+            questions, answers = app.stdin, app.stdout
+
+            def ask(name: str) -> Any:
+                print(name, file=questions, flush=True)
+                return json.loads(answers.readline())
+
+            try:
+                address = next(line.strip() for line in app.stderr if line.startswith("https://"))
+                page, received = browsers.open_page(browser, "about:blank", browsers.TABLET, density, CLOCKS), []
+                network = page.context.new_cdp_session(page)
+                network.send("Network.enable")
+                network.on("Network.dataReceived", lambda event: received.append(event["dataLength"]))
+                page.goto(address)
+                page.locator(f"#picture[width='{round(browsers.TABLET[0] * density)}']").wait_for()
+                assert sum(received), "the bytes are not being counted"
+                page.wait_for_timeout(IDLE_MS / 2)  # The app loads its vision libraries.
+                times = {"a new screen": measure(page, ask, ["Settings", "Back"] * (taps // 2))}
+                idle = idle_bytes(page, received)
+                ask("begin")
+                page.wait_for_timeout(IDLE_MS / 2)
+                times["a figure's reach and card"] = measure(page, ask, ["tiger", "flapper"] * (taps // 2))
+                idle += idle_bytes(page, received)
+            finally:
+                app.kill()
+    for what, (clock_ms, processor_ms) in times.items():
+        print(
+            f"tap to {what}, at density {density:g}: median {clock_ms:.0f} ms (target: at most {TARGET_MS:g}); "
+            f"the app's processor time, with the press and the wait after it, {processor_ms:.0f} ms"
+        )
+    print(f"idle for {2 * IDLE_MS // 1000} s, at home and in a game: {idle} bytes (target: 0)")
+    return int(bool(idle) or any(clock_ms > TARGET_MS for clock_ms, _ in times.values()))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["serve"]:
+        serve()
+    else:
+        sys.exit(main(*(kind(word) for kind, word in zip((int, float), sys.argv[1:], strict=False))))

@@ -1,0 +1,191 @@
+"""The mirror and the pairing dialogs, with a plain client in the browser's place."""
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.remote import inputs
+from companion.ui import stage
+from companion.ui.remote.mirror import LINGER_FRAMES, MOST_PIXELS, drawing_size
+from companion.ui.widgets.files import FileChooser
+from tests.remote.client import Client
+from tests.ui.games import BRAWL, begin, written
+from tests.ui.helpers import Driver, Window, dialogs
+
+SIZE = 1024, 640
+
+
+def paint(ui):
+    for _ in range(LINGER_FRAMES + 1):
+        ui.frame()
+    ui.paint()
+
+
+def sit(ui, client, size=SIZE):
+    client.join()
+    client.send({"type": "size", "width": size[0], "height": size[1], "density": 1})
+    ui.wait_for(lambda: stage.tablet and stage.size_px() == size)
+    paint(ui)
+
+
+def touches(ui, name, *phases, picture=SIZE):
+    x, y = ui.find(name).center
+    return [
+        {"type": "touch", "phase": phase, "finger": 1, "x": x, "y": SIZE[1] - y, "picture": picture} for phase in phases
+    ]
+
+
+@pytest.fixture
+def tablet(ui):
+    ui.tap("Use a tablet")
+    with Client(dialogs()[0].address, "tablet") as client:
+        sit(ui, client)
+        assert not dialogs()
+        yield client
+
+
+def scanned(ui):
+    """Each of OpenCV's readers misses an occasional sound code."""
+    image = np.asarray(ui.screenshot().convert("L"))
+    return cv2.QRCodeDetectorAruco().detectAndDecode(image)[0] or cv2.QRCodeDetector().detectAndDecode(image)[0]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ((1180, 820, 2), (2360, 1640)),
+        ((390, 844, 1), (600, 1298)),
+        ((1366, 1024, 2), (2732, 2048)),
+        ((1, 20_000, 9), None),
+    ],
+)
+def test_the_drawing_has_the_tablets_pixels_within_bounds(page, expected):
+    (width, height), _ = drawing_size(inputs.Size(*page))
+    assert (width, height) == (expected or (600, 4096)) and width * height <= MOST_PIXELS
+
+
+@pytest.mark.slow
+def test_the_button_starts_sharing_and_its_codes_can_be_scanned(ui):
+    assert ui.app.mirror is None
+    ui.check("pair-tablet", ui.app.pair_tablet)
+    ui.tap("Close")
+    ui.tap("Use a tablet")
+    lease = ui.app.mirror.lease
+    assert scanned(ui) == lease.address("screen")
+    ui.tap("Only to watch")
+    before = lease.address("watch")
+    assert scanned(ui) == before
+    with Client(before) as watcher:
+        watcher.join()
+        paint(ui)
+        assert watcher.catch_up() is None or not dialogs(), "a watcher could scan the players' code"
+    ui.wait_for(lambda: not dialogs())
+    ui.tap("Use a tablet")
+    ui.tap("Nothing happens?")
+    assert ui.sees("guest network")
+    ui.check("pair-help")
+    ui.tap("Forget all devices")
+    ui.tap("Forget them")
+    assert lease.address("watch") != before
+    ui.tap("Use a tablet")
+    ui.tap("Stop sharing")
+    assert ui.app.mirror is None and ui.flaws() == [] and np.asarray(ui.screenshot()).std() > 20
+
+
+def test_quick_taps_land_on_the_screens_that_follow_and_stale_or_cancelled_ones_on_none(ui, tablet):
+    tablet.send(*touches(ui, "Rules", "down", "cancel", "up"), *touches(ui, "Rules", "down", "up", picture=(640, 1024)))
+    paint(ui), paint(ui)
+    assert ui.sees("New game")
+    settings = touches(ui, "Settings", "down", "up")
+    ui.app.show("settings")
+    ui.settle()
+    huge = touches(ui, "Huge", "down", "up")
+    ui.app.back()
+    ui.settle()
+    tablet.send(*settings, *huge)
+    ui.wait_for(lambda: ui.app.settings.text_size == "huge")
+
+
+def test_an_idle_screen_makes_no_new_picture_even_with_a_cursor(ui, tablet):
+    from companion.ui.widgets.entry import ask_text
+
+    typed = []
+    ask_text("Name", "", typed.append, longest=5)
+    paint(ui)
+    [box] = tablet.join()["boxes"]
+    tablet.send({"type": "typed", "box": box["id"], "text": "Zoë\nabc", "stamp": "1"})
+    tablet.send({"type": "key", "name": "v", "modifiers": ["ctrl"]})
+    paint(ui), paint(ui)
+    assert tablet.catch_up()
+    paint(ui)
+    assert tablet.catch_up() == [] and not ui.find("Name").cursor_blink
+    tablet.send({"type": "key", "name": "enter"})
+    ui.wait_for(lambda: typed == ["Zoë a"])
+
+
+def test_the_tablet_cannot_see_the_disk_and_the_computer_can_take_the_screen_back(ui, tablet):
+    ui.app.show("print")
+    ui.app.screen._wanted = {part: part == "cards" for part in ui.app.screen._wanted}
+    ui.settle()
+    tablet.send(*touches(ui, "Make the PDF", "down", "up"))
+    ui.wait_for(lambda: ui.app.mirror.lease.link._downloads)
+    assert tablet.join()["downloads"] == {"1": "indignity-kit.pdf"} and not dialogs()
+    assert tablet.ask("GET", "/screen/download", name="1")[1].startswith(b"%PDF")
+    assert list(stage.tablet.outbox.iterdir()) == []
+    FileChooser("Import", pytest.fail).open()
+    assert ui.sees("cannot look through the computer's files") and not isinstance(dialogs()[0], FileChooser)
+
+    paint(ui)
+    assert np.asarray(ui.screenshot())[100:400].std() > 10, "the window shows the tablet's picture"
+    ui.press("escape")
+    assert dialogs(), "the computer's keys are off while the tablet plays"
+    ui.tap_at(5, 5)
+    assert (stage.tablet, tuple(ui.app.size)) == (None, tuple(Window.size))
+    assert tablet.send(*touches(ui, "OK", "down", "up")) == 409
+    FileChooser("Import", pytest.fail).open()
+    paint(ui)
+    assert isinstance(dialogs()[0], FileChooser) and tablet.catch_up() is None
+    tablet.ask("POST", "/screen/seat")
+    ui.frame(), ui.paint()
+    assert tablet.catch_up() is None and not any(isinstance(each, FileChooser) for each in dialogs())
+
+
+def test_secret_dice_are_kept_from_watchers_and_from_the_next_to_sit(ui, tablet):
+    begin(ui, written(BRAWL, "assignment secret"))
+    with Client(ui.app.mirror.lease.address("screen"), "other") as other:
+        other.join()
+        paint(ui)
+        assert other.catch_up()
+        tablet.send(*touches(ui, "Show my dice", "down", "up"))
+        ui.wait_for("Still to give")
+        ui.paint()
+        assert other.catch_up() is None and tablet.catch_up()
+        tablet.hang_up()
+        ui.wait_for(lambda: other.politely("POST", "/screen/seat")[0] == 200)
+        assert other.catch_up() is None
+        paint(ui)
+        assert other.catch_up() and not ui.sees("Still to give")
+
+
+def test_the_voice_waits_for_the_tablet_to_finish(ui, tablet):
+    speaker = ui.app.voice.speaker
+    speaker.start("<b>Zoë</b> " + "to move. " * 500)
+    assert speaker.busy and tablet.event_with(number="1")["say"].startswith("b Zoë")
+    tablet.send({"type": "spoken", "number": 1})
+    ui.wait_for(lambda: not speaker.busy)
+
+
+@pytest.mark.slow
+def test_set_up_shows_the_phones_code_until_its_pictures_come(fixtures):
+    sheet = (fixtures / "scenes/1-oak-daylight/sheet.jpg").read_bytes()
+    with Driver() as ui:
+        ui.tap("Camera")
+        ui.tap("Use a phone")
+        ui.wait_for("Use a phone as the camera")
+        with Client(scanned(ui)) as phone:
+            ui.check("pair-phone")
+            ui.wait_for(lambda: b"All eight" in phone.post_picture(sheet)[1] and not dialogs())
+            ui.wait_for(lambda: phone.post_picture(sheet) and "Use this camera" in ui.buttons())
+            ui.tap("Use this camera")
+            assert ui.app.settings.camera == "browser"
+            ui.wait_for(lambda: phone.post_picture(sheet, battery=9) and ui.sees("battery is down to 9 %"))
