@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from itertools import islice
 
@@ -30,6 +31,23 @@ navigator.getBattery = async () => (window.battery ??= { charging: false, level:
 MediaStreamTrack.prototype.getCapabilities = () => ({ focusMode: ["manual", "continuous"] });
 MediaStreamTrack.prototype.applyConstraints = async (wanted) => { window.held = wanted.advanced; };
 """
+# The video as a flat phone gives it at each turn of its screen. Gives the size of the picture that is sent, the level
+# at a spot of it that should be white, and whether a marker there would be drawn in the right place.
+TURNED = """async () => {
+  const { Lens } = await import("/lens.js");
+  return [90, 0, -90, 180].map((angle, turns) => {
+    const [width, height] = turns % 2 ? [32, 64] : [64, 32];
+    const video = Object.assign(document.createElement("canvas"), { width, height });
+    Object.assign(video, { videoWidth: width, videoHeight: height });
+    const [x, y] = [[0.1, 0.2], [0.8, 0.1], [0.9, 0.8], [0.2, 0.9]][turns];
+    Object.assign(video.getContext("2d"), { fillStyle: "white" }).fillRect(x * width - 3, y * height - 3, 6, 6);
+    const lens = Object.assign(new Lens(video), { angle });
+    lens.jpeg();
+    const [u, v] = lens.inVideo([0.1, 0.2]);
+    const level = lens.canvas.getContext("2d").getImageData(6, 6, 1, 1).data[0];
+    return [lens.canvas.width, lens.canvas.height, level, Math.hypot(u - x, v - y) < 1e-9];
+  });
+}"""
 
 
 @contextmanager
@@ -38,9 +56,12 @@ def running(*words, **environment):
     command = [sys.executable, "-m", "companion", *map(str, words)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, env=os.environ | environment, **pipes) as process:
+        watchdog = threading.Timer(PATIENCE_S, process.kill)  # So that no read of its output can hang.
+        watchdog.start()
         try:
             yield process, next(line.strip() for line in process.stderr if line.startswith("https://"))
         finally:
+            watchdog.cancel()
             process.kill()
 
 
@@ -82,25 +103,27 @@ def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_it
             while not (lines and is_so(lines[-1])):
                 lines.append(json.loads(watch.stdout.readline()))
 
-        page = open_page(browser, address, PHONE, script=ANDROID)
+        page = open_page(browser, address, PHONE)
         screenshot(page, "phone-welcome")
         page.get_by_role("button").first.click()
         page.get_by_text("All four corners").wait_for()
         screenshot(page, "phone-aiming")
         assert page.evaluate("[video.videoWidth, video.videoHeight]") == [1920, 1080]
         read_until(lambda line: line["game"])
+        page.close()
+
+        write_film(film, after[:1] * HOLD_FRAMES + after + after[-1:] * HOLD_FRAMES)
+        assert any("No picture from the phone" in line for line in watch.stderr)
+        page = open_page(browser, address, PHONE[::-1], script=ANDROID)
+        page.get_by_role("button").first.click()
+        read_until(lambda line: calls(lines) and not line["open_calls"])
         page.locator("#dimmer").wait_for()
         until(lambda: page.evaluate("window.held") == [{"focusMode": "manual"}])
         page.evaluate("battery.level = 0.1")
         page.get_by_text("down to 10 %").wait_for()
         assert page.locator("#dimmer").is_hidden() and page.faults == []
-        page.close()
-
-        write_film(film, after[:1] * HOLD_FRAMES + after + after[-1:] * HOLD_FRAMES)
-        assert any("No picture from the phone" in line for line in watch.stderr)
-        page = open_page(browser, address, PHONE[::-1])
-        page.get_by_role("button").first.click()
-        read_until(lambda line: calls(lines) and not line["open_calls"])
+        screenshot(page, "phone-battery")
+        assert page.evaluate(TURNED) == [[64, 32, 255, True]] * 4
     film.unlink()
     assert calls(lines) == calls(expected)
     assert lines[-1]["to_act"] == expected[-1]["to_act"]
