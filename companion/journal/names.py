@@ -20,7 +20,7 @@ PROSE_FIELDS = frozenset({"reason"})
 
 
 def party_of(names: Iterable[str]) -> str:
-    """What all games between the same players share, whoever sat where."""
+    """A key for a set of players, the same whatever their order."""
     return "\n".join(sorted(map(key, names)))
 
 
@@ -42,13 +42,13 @@ def without_folders(source: str) -> str:
 
 
 def storable(text: str) -> str:
-    """Text without the stray bytes that a terminal in another encoding hands over."""
+    """Text without NULs or lone surrogates, which a terminal in another encoding can produce."""
     return text.encode(errors="replace").decode().replace("\0", "")
 
 
 def tidy_name(name: str) -> str:
-    """A typed name, on one line."""
-    from companion.rules import bad_name  # It brings in the geometry, which only playing needs.
+    """A typed name with its spacing tidied. Raises CompanionError if it is empty or too long."""
+    from companion.rules import bad_name  # Imported late, because it loads Shapely.
 
     tidy = " ".join(storable(name).split())
     if why := bad_name(tidy):
@@ -57,7 +57,7 @@ def tidy_name(name: str) -> str:
 
 
 def renamed(value: T, names: Mapping[str, str]) -> T:
-    """A record of the rules, with each player in `names` called by their other name."""
+    """A copy of an action, state or set-up, with players renamed as `names` maps them."""
     changed = {old: new for old, new in names.items() if old != new}
     return cast(T, _walk(value, changed, "")) if changed else value
 

@@ -126,8 +126,9 @@ def _numbered(player: str | None, figures: Iterable[Figure]) -> tuple[Figure, ..
 
 
 def _with(entries: Mapping[str, Entry], name: str, entry: Entry) -> dict[str, Entry]:
+    """The entries with one more, which takes the place of any whose name is spelt alike."""
     old = spellings(entries).get(keyword(name), name)
-    return {(name if known == old else known): value for known, value in {**entries, old: entry}.items()}
+    return {(name if each == old else each): value for each, value in {**entries, old: entry}.items()}
 
 
 class _Reader:
@@ -179,11 +180,11 @@ class _Reader:
         check(validation.bad_name(name) or validation.bad_fighter(fighter))
         self.content = replace(self.content, rosters={**self.content.rosters, self.roster: roster + (fighter,) * count})
 
-    def _character(self, words: Words, fields: Fields, known: Mapping[str, Character]) -> Character:
+    def _character(self, words: Words, fields: Fields, existing: Mapping[str, Character]) -> Character:
         fields = {**fields, "motto": lambda words: words.name("the motto")}
         name = words.name_before("a name", fields)
         found = pieces.figure_changes(words.fields(fields), is_tile=True)
-        old = known.get(spellings(known).get(keyword(name), ""))
+        old = existing.get(spellings(existing).get(keyword(name), ""))
         cast = (*self.content.characters.values(), *self.content.props.values())
         taken = {other.marker: other.name for other in cast if other is not old}
         free = [number for number in OWN_MARKERS if number not in taken]
@@ -201,9 +202,9 @@ class _Reader:
         return character
 
 
-def _members(words: Words, what: str, known: Iterable[str]) -> tuple[str, tuple[str, ...]]:
+def _members(words: Words, what: str, choices: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     """`NAME of [COUNT] MEMBER, ...`"""
-    name, names = words.name_before("a name", ("of",)), spellings(known)
+    name, names = words.name_before("a name", ("of",)), spellings(choices)
     names |= {f"{spelt}s": one for spelt, one in names.items() if f"{spelt}s" not in names}
     check(validation.bad_name(name))
     words.expect("of")

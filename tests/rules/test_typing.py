@@ -106,6 +106,11 @@ def test_every_apostrophe_is_the_same(apostrophe):
     assert content.teams["T"] == (name,)
 
 
+def test_a_comma_or_colon_after_a_name_is_no_part_of_it():
+    listed = BODY.replace("red finger 80", "red: finger 80,").replace("blue ", "blue, ").replace("frog", "frog,")
+    assert play(f"game indignity; {listed}").actions == play(f"game indignity; {BODY}").actions
+
+
 @pytest.mark.parametrize(("words", "colour"), [("color red", "red"), ("Color: #00ff80", "#00ff80")])
 def test_color_is_colour(words, colour):
     player = indignity("r red frog 0 0", options=f"player c {words} finger 99").setup.players[2]

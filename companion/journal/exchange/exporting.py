@@ -1,4 +1,4 @@
-"""Games on their way out, in each format."""
+"""Exporting games in each format."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ MAX_NAME_PART = 20  # Characters of each player's name in a file's. Paths on Win
 
 
 def export_game(journal: Journal, game_id: str, form: Format, artist: Artist) -> bytes:
-    """One game."""
+    """One game, as the bytes of a file."""
     summary = journal.summary(game_id)
     match form:
         case "json":
@@ -47,7 +47,7 @@ def export_games(journal: Journal, form: Format, search: str = "") -> bytes:
 
 
 def notation_of(journal: Journal, summary: Summary) -> str:
-    """A game as people would type it. Its heading lets an import see that the log has the game already."""
+    """A game in the notation. Its heading lets an import see that the log has the game already."""
     notes = "".join(f"# {line}\n" for line in summary.notes.splitlines())
     heading = f"# Game {summary.id}, {summary_text.day(summary.local_start)}\n{notes}"
     return heading + write_game(journal.replay(summary.id))
@@ -62,7 +62,7 @@ def format_of(typed: str, path: Path | None) -> Format:
 
 
 def file_name(summary: Summary | None, form: str) -> str:
-    """A name for a game's file, or the whole log's, that is only a name on any system."""
+    """A name for a game's file, or the whole log's, that is a valid file name on every system."""
     if summary is None:
         return f"{date.today()}-all-games.{form}"
     players = "-v-".join(filter(None, map(_plain, summary.players[:4]))) or summary.game

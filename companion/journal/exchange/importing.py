@@ -1,4 +1,4 @@
-"""Games on their way in. A file is read and checked whole before the log is touched."""
+"""Importing games. A file is read and checked whole before the log is touched."""
 
 import json
 import re
@@ -81,7 +81,7 @@ def _add_archive(journal: Journal, archive: Archive) -> list[Merged]:
 
 
 def _add(journal: Journal, game: Game) -> Merged:
-    """Notation has no id, so the same play always gets the same one."""
+    """Notation has no id, so one is made from the actions. Importing the same game again then adds nothing."""
     record = record_of(game, "notation", id_from(rows.encode(game.actions)))
     record = replace(record, summary=replace(record.summary, put_away=not record.summary.finished))
     merged = journal.writer.write(lambda tables: merge_game(tables, record))

@@ -52,7 +52,7 @@ def export_schema() -> dict[str, Any]:
 
 
 def write_archive(journal: Journal, games: Iterable[Summary], everyone: bool = False) -> bytes:
-    """These games with their photos and their players; or with every player, though they have no game yet."""
+    """An export of these games, their photos and their players. `everyone` adds all the other players."""
     records = tuple(_exported(journal, game.id) for game in games)
     names = {key(name) for record in records for name in record.summary.players}
     players = tuple(profile for profile in journal.players() if everyone or key(profile.name) in names)
@@ -63,7 +63,7 @@ def write_archive(journal: Journal, games: Iterable[Summary], everyone: bool = F
 
 
 def read_archive(data: bytes, file_name: str) -> Archive:
-    """An export that has been checked through and through."""
+    """Decode an export, and check every game in it by replaying it."""
     again = "Nothing was imported. Export it again."
     try:
         encoding = json.detect_encoding(data)

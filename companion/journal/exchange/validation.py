@@ -33,7 +33,7 @@ def check_player(profile: PlayerProfile) -> None:
 
 
 def check_record(record: GameRecord) -> None:
-    """Raise UnsoundError unless a game replays, tells a story and comes to the result that it claims."""
+    """Raise UnsoundError unless a game replays, can be narrated and comes to the result that it claims."""
     summary = record.summary
     try:
         _check_values(record)

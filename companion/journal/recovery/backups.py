@@ -1,4 +1,4 @@
-"""Copies of the store, made beside play and thinned out as they age."""
+"""Making backups of the store while it is in use, and deleting old ones."""
 
 import os
 import shutil
@@ -64,14 +64,14 @@ def _copy(store: Path, draft: Path) -> None:
     ):
         copy.execute("PRAGMA journal_mode = OFF")
         with Tables(source).transaction(writing=False):
-            source.execute("SELECT 1 FROM games").fetchone()  # Pins the view, or each save would restart the copy.
+            source.execute("SELECT 1 FROM games").fetchone()  # Starts a read, or each save would restart the copy.
             source.backup(copy, pages=PAGES_AT_A_TIME, progress=lambda *_: os.fsync(file.fileno()))
         copy.execute("PRAGMA journal_mode = DELETE")  # One file, that opens on a read-only drive too.
         Tables(copy).check()
 
 
 def thin_out(folder: Path) -> None:
-    """Drop the backups that others make needless."""
+    """Delete all but the newest few backups and the first of each recent week."""
     backups = list_backups(folder)
     first_of_week = {backup.made.isocalendar()[:2]: backup for backup in backups}
     kept = {*backups[:KEEP_NEWEST], *list(first_of_week.values())[:KEEP_WEEKS]}

@@ -1,4 +1,4 @@
-"""Bringing back what a backup holds."""
+"""Restoring a backup into the current log."""
 
 import sqlite3
 from collections import Counter
@@ -49,7 +49,7 @@ def _as_backed_up(stored: Summary, backed_up: Summary) -> Summary:
 
 
 def read_backup(journal: Journal, backup: Path) -> Salvage:
-    """All that is whole in a backup, or in a copy of any log."""
+    """The intact rows of a backup, or of a copy of any log."""
     if not backup.is_file():
         raise CompanionError(f"There is no backup {backup}. `companion games backups` lists them.")
     if journal.writer.database.path.exists() and backup.samefile(journal.writer.database.path):

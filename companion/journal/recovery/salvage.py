@@ -16,7 +16,7 @@ from companion.rules import Game, spelling
 
 
 class Salvage:
-    """The rows of some files. Where two files have the same row, the one that was read first counts."""
+    """Rows rescued from several files. Where two files have the same row, the one read first is kept."""
 
     def __init__(self) -> None:
         self.summaries: dict[str, Summary] = {}
@@ -25,7 +25,7 @@ class Salvage:
         self._deleted: set[DeletedRow] = set()
 
     def read(self, store: Path) -> None:
-        """Take in what is whole in one more file."""
+        """Add the intact rows of one more file."""
         for data in intact_rows(store):
             match rows.decode_with_crc(data):
                 case GameRow(summary) if DeletedRow("game", summary.id) not in self._deleted:

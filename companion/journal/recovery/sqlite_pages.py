@@ -20,7 +20,7 @@ FRAME_HEADER_BYTES = 24
 
 
 def intact_rows(store: Path) -> Iterator[bytes]:
-    """Every sealed row that is still whole, in a store and its write-ahead file. Neither may be open in SQLite."""
+    """Every row whose checksum holds, in a store and its write-ahead file. Neither may be open in SQLite."""
     pages, replaced = _pages(store)
     first = bytes(pages.get(1, b""))
     reserved = first[20] if first.startswith(MAGIC) and len(first) > 20 else 0
@@ -37,7 +37,7 @@ def _pages(store: Path) -> tuple[dict[int, memoryview], list[memoryview]]:
     pages = {at // PAGE_BYTES + 1: main[at : at + PAGE_BYTES] for at in range(0, len(main), PAGE_BYTES)}
     replaced = []
     frame_bytes = FRAME_HEADER_BYTES + PAGE_BYTES
-    # The header and the first frame both hold today's salt, and one may be damaged. Other frames are left-overs.
+    # The header and the first frame both hold the current salt, and one may be damaged. Other frames are left-overs.
     salts = (ahead[16:24], ahead[WAL_HEADER_BYTES + 8 : WAL_HEADER_BYTES + 16])
     for at in range(WAL_HEADER_BYTES, len(ahead) - frame_bytes + 1, frame_bytes):
         if ahead[at + 8 : at + 16] in salts:

@@ -9,7 +9,7 @@ CHANGES = {"added": "Added", "updated": "Brought up to date", "unchanged": "Alre
 
 
 def who(summary: Summary) -> str:
-    """The players, as on a poster."""
+    """The players, as in "Ann v Bo"."""
     return " v ".join(summary.players)
 
 

@@ -35,18 +35,18 @@ WAL_WRITE_VERSION = 2  # Byte 18 of the file. SQLite takes any higher number to 
 
 
 def refuse_newer(path: Path, version: int) -> None:
-    """Leave a later version's store alone."""
+    """Raise CompanionError if a newer version of the app wrote the store."""
     if VERSION < version <= LAST_VERSION:
         raise CompanionError(f"{path} was written by a newer version of this app, and is untouched. Update the app.")
 
 
 class Database:
-    """Runs reads and writes against whatever can be had of the store. For one thread at a time."""
+    """Runs transactions on the store, repairing it when it is found damaged. Not thread-safe."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = folder / FILE_NAME
-        self.notice: str | None = None  # What the players should hear once, such as what a repair did.
+        self.notice: str | None = None  # A message to show once, such as what a repair did.
         self.suspect = False  # Set from outside to have the store repaired before its next use.
         self._tables: Tables | None = None
         self._inode: int | None = None
@@ -80,7 +80,7 @@ class Database:
         raise failure
 
     def close(self) -> None:
-        """Let go of the file. The next read or write opens it again."""
+        """Close the file. The next read or write opens it again."""
         if self._tables:
             self._tables.connection.close()
         self._tables = None
@@ -119,7 +119,7 @@ class Database:
             if self._inode is not None and self._side_file("-wal").exists():
                 if self.path.stat().st_size == 0:
                     raise DamageError("the file is empty")  # SQLite would discard the write-ahead file.
-                with closing(self._connect("mode=ro")) as peek:  # Closing any other kind would fold that file in.
+                with closing(self._connect("mode=ro")) as peek:  # A writable one would checkpoint on closing.
                     refuse_newer(self.path, _pragma(peek, "user_version"))
             for ending in ("-wal", "-shm"):  # They took the store's permissions when made, and those may have changed.
                 with suppress(OSError):
@@ -151,7 +151,7 @@ class Database:
             connection.execute(f"PRAGMA {setting}")
         if is_new:
             if list_backups(self.folder) and not self._quarantines():
-                self._new_quarantine()  # The store has vanished. Recovering from nothing brings the backups in.
+                self._new_quarantine()  # The store has vanished. An empty folder triggers recovery from backups.
             tables.create()
         if quarantines := self._quarantines():
             self._recover(tables, quarantines)
@@ -175,7 +175,7 @@ class Database:
         self.suspect = False
 
     def _recover(self, tables: Tables, quarantines: list[Path]) -> None:
-        """A quarantine is marked only once its games are safe, so a crash or a full disk merely puts this off."""
+        """Copy what is intact in set-aside stores and backups. A folder is marked last, so a crash causes a retry."""
         salvage = Salvage()
         for quarantine in quarantines:
             salvage.read(quarantine / FILE_NAME)
@@ -219,7 +219,7 @@ class Database:
             except sqlite3.Error as error:
                 if not is_damage(error):
                     raise
-                (self.folder / "games.lock").write_bytes(b"")  # It holds nothing, and the store is not to blame.
+                (self.folder / "games.lock").write_bytes(b"")  # The lock file is damaged, and holds no data.
                 lock.execute("BEGIN EXCLUSIVE")
             yield
 

@@ -1,4 +1,4 @@
-"""Changes on their way to the disk. They wait here for as long as it will not take them."""
+"""Changes that are not yet on disk. They stay here until a write succeeds."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,7 +32,7 @@ class OpenGame:
 
 @dataclass
 class Unsaved:
-    """Everything that the disk lacks."""
+    """All the changes that are waiting to be written."""
 
     games: dict[str, OpenGame] = field(default_factory=dict)
     edits: dict[str, dict[str, Any]] = field(default_factory=dict)  # New values for a summary's fields, by game.
@@ -52,7 +52,7 @@ class Unsaved:
         return stored_as
 
     def over(self, stored: list[Summary]) -> list[Summary]:
-        """Stored summaries as they will be, with those of all unsaved games, newest first."""
+        """Stored summaries with the unsaved changes applied, plus those of unsaved games, newest first."""
         by_id = {summary.id: summary for summary in stored}
         for game_id, game in self.games.items():
             by_id[game_id] = caught_up(by_id[game_id], game.summary) if game_id in by_id else game.summary

@@ -1,4 +1,4 @@
-"""Each turn's photo of the table, as a file beside the store, within a fixed allowance of disk."""
+"""Games' photos, kept as JPEG files beside the store, up to a limit on their total size."""
 
 import io
 import shutil
@@ -52,7 +52,7 @@ def jpeg_of(picture: Any) -> bytes:
 
 
 class Album:
-    """The photos of every game. When the allowance is spent, the oldest go."""
+    """The photos of every game. Past `allowance_bytes`, the oldest are deleted."""
 
     def __init__(self, folder: Path, allowance_bytes: int = ALLOWANCE_BYTES) -> None:
         self._folder = folder
@@ -60,7 +60,7 @@ class Album:
         self._used_bytes: int | None = None
 
     def add(self, game_id: str, turn: int, jpeg: bytes) -> bool:
-        """Keep a turn's photo in place of any earlier one. The last of the disk is left for moves."""
+        """Store a turn's photo, replacing any earlier one. False if it is unreadable or the disk is nearly full."""
         try:
             jpeg = fitted(jpeg)
             if shutil.disk_usage(self._folder.parent).free < SPARE_BYTES:

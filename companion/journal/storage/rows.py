@@ -53,7 +53,7 @@ _decoder: msgspec.json.Decoder[Row] = msgspec.json.Decoder(Row)
 
 
 def _plain(number: Any) -> Any:
-    """Lengths from the camera may be NumPy's numbers."""
+    """Convert a NumPy number, as the camera's lengths may be, for JSON."""
     return number.item()
 
 
@@ -61,18 +61,18 @@ encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def encode_with_crc(row: Row) -> bytes:
-    """The row as it is stored."""
+    """A row's stored bytes: MARK, a CRC-32 in hex, then JSON."""
     body = encode(row)
     return _header(body) + body
 
 
 def is_intact(data: object) -> bool:
-    """Whether this is a row exactly as it was sealed."""
+    """Whether this is a row whose checksum matches."""
     return isinstance(data, bytes) and data[:HEADER_BYTES] == _header(data[HEADER_BYTES:])
 
 
 def decode_with_crc(data: bytes) -> Row:
-    """The row that was stored."""
+    """Decode a stored row. Raises DamageError if its checksum fails."""
     if not is_intact(data):
         raise DamageError("a row fails its checksum")
     try:

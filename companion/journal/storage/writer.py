@@ -1,4 +1,4 @@
-"""Getting changes to the disk: now if it will take them, later if not, and into a backup after that."""
+"""Writing changes to the store, retrying after a failure, and making backups in the background."""
 
 import threading
 from collections.abc import Callable
@@ -24,7 +24,7 @@ BACKUP_SPACING = timedelta(minutes=5)  # Shorter than a game, longer than a run 
 
 
 class RetryingWriter:
-    """The store and what it still lacks, behind one lock."""
+    """The database and the changes that are waiting for it, guarded by one lock."""
 
     def __init__(self, folder: Path) -> None:
         self.lock = threading.RLock()
@@ -37,7 +37,7 @@ class RetryingWriter:
         self._closed = False
 
     def read(self, work: Callable[[Tables], T]) -> T:
-        """Read the store. The caller lays `unsaved` over the answer."""
+        """Read the store. The result does not include `unsaved`."""
         with self.lock:
             return self.database.read(work)
 
@@ -52,13 +52,13 @@ class RetryingWriter:
                 return None
 
     def write(self, work: Callable[[Tables], T]) -> T:
-        """Make a change that cannot wait in memory: all of it, or none of it and UnwritableError."""
+        """Write a change now, in one transaction. Raises UnwritableError instead of retrying later."""
         with self.lock:
             self._save()
             return self.database.write(work)
 
     def save(self) -> None:
-        """Write what is unsaved. If that fails, say why and try again soon."""
+        """Write what is unsaved. If that fails, set `failure` and schedule a retry."""
         with self.lock:
             try:
                 self._save(None if self._closed else 0 if self.failure else PLAY_WAIT_SECONDS)
@@ -89,7 +89,7 @@ class RetryingWriter:
             self._backing_up.start()
 
     def close(self) -> None:
-        """Try once more to save, wait for a backup under way, and let go of the store."""
+        """Try once more to save, wait for a backup under way, and close the store."""
         with self.lock:
             self._closed = True
             if self._retry:

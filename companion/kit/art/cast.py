@@ -187,7 +187,7 @@ def _penguin() -> Drawing:
 
 
 def _canary() -> Drawing:
-    """Hangs under its perch, of course."""
+    """Drawn hanging under its perch."""
     perched = (
         *pair(line("43,18 43,6", 2.2, ORANGE), polygon("28,54 8,34 26,26", shade(YELLOW, -0.12))),
         *folded("50,98 46,86 38,92 42,78 50,78", YELLOW),

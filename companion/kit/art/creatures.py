@@ -30,7 +30,7 @@ EDGE = -0.62  # The shade of a fold's line.
 
 @lru_cache(maxsize=256)
 def creature(kind: str, damage: int = 0, colour: Rgb = RED) -> Drawing:
-    """Any kind has a drawing: "figure" is a Dice Skirmish soldier, and a player's own kind is a paper beast."""
+    """The drawing of a kind: "figure" is a Dice Skirmish soldier, and a player's own kind is a paper beast."""
     paper = Paper(colour)
     draw = _KINDS.get(kind.lower())
     return finished(draw(paper, damage) if draw else _beast(paper, damage, zlib.crc32(kind.lower().encode())))
@@ -88,7 +88,7 @@ class Paper:
 
 
 def eye(x: float, y: float, size: float, hurt: bool) -> list[Shape]:
-    """Calm, or wide with outrage."""
+    """An eye, drawn wide open once the creature is hurt."""
     if hurt:
         return [oval(x, y, size * 1.7, size * 1.7, WHITE, INK, 0.6), oval(x, y, size * 0.6, size * 0.6, INK, None)]
     return [oval(x, y, size, size, INK, None), oval(x - size / 3, y + size / 3, size / 3, size / 3, WHITE, None)]
@@ -213,7 +213,7 @@ def _figure(paper: Paper, damage: int) -> list[Shape]:
 
 
 def _beast(paper: Paper, damage: int, seed: int) -> list[Shape]:
-    """A creature nobody has folded before. Its name decides its ears and how many eyes it has."""
+    """A made-up drawing for a player's own kind. Its name decides its ears and how many eyes it has."""
     ear = ("30,62 12,92 44,74", "26,54 2,66 36,72", "34,68 34,97 48,74")[seed % 3]
     leg = "30,32 22,8 38,8 40,18 46,28"
     eyes = ((50,), (41, 59), (37, 50, 63))[seed // 3 % 3]

@@ -34,7 +34,7 @@ def shoulders(colour: Rgb) -> Drawing:
 
 
 def head(skin: Rgb) -> Drawing:
-    """Its crease is not inked, so that it does not cut through the face."""
+    """A head shape, with no line down its crease, which would cut through the face."""
     sides = folded("50,72 35,69 27,56 27,38 37,24 50,20", skin)
     outline = (*sides[0].points, *reversed(sides[1].points))
     ears = pair(polygon("28,52 21,53 22,43 28,39", shade(skin, -0.08)))

@@ -28,6 +28,6 @@ def edge_marks(catches: Collection[str], caughts: Collection[str], radius: float
 
 
 def front_arrows() -> Drawing:
-    """One each side of the front edge's mark."""
+    """Two arrows that show the tile's front, one each side of that edge's mark."""
     tip = polygon("-.04,0 .04,0 0,.05", INK, None)
     return (*placed([tip], -0.2, 0.425), *placed([tip], 0.2, 0.425))

@@ -21,7 +21,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Picture:
-    """Runs from (0, 0) at the bottom left to (width, height). The labels go over the shapes."""
+    """Shapes with labels over them, from (0, 0) at the bottom left to (width, height)."""
 
     width: float
     height: float
@@ -31,7 +31,7 @@ class Picture:
 
 
 def arrow(start: Point, end: Point, bend: float = 0.0, width: float = 1.2, colour: Rgb = INK) -> Drawing:
-    """Bows to its left by `bend` of its length."""
+    """An arrow, which bows to its left by `bend` of its length."""
     path = [between(start, end, step / 16, bend * step * (16 - step) / 64) for step in range(17)]
     reach = HEAD * width / abs(complex(*path[-1]) - complex(*path[-3]))
     head = (end, between(end, path[-3], reach, reach / 2), between(end, path[-3], reach, -reach / 2))

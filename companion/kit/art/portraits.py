@@ -32,7 +32,7 @@ def _stranger(chance: random.Random) -> Drawing:
 
 
 def _parcel(chance: random.Random) -> Drawing:
-    """Whatever the prop is, it has come gift-wrapped."""
+    """A gift-wrapped box, the picture for any prop that has none of its own."""
     paper = chance.choice(CLOTHES)
     return (
         *faces.folded("50,58 20,58 20,10 50,10", paper),

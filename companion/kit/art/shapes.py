@@ -92,10 +92,10 @@ def mirrored(shapes: Iterable[Shape], about_x: float = GRID / 2) -> Drawing:
 
 
 def pair(*shapes: Shape) -> Drawing:
-    """The shapes and their twins on the other side of the grid."""
+    """The shapes, and their mirror images about the grid's middle."""
     return shapes + mirrored(shapes)
 
 
 def finished(shapes: Iterable[Shape]) -> Drawing:
-    """From the grid to the unit square."""
+    """The shapes scaled from the grid to the unit square."""
     return placed(shapes, size=1 / GRID)

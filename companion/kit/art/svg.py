@@ -9,7 +9,7 @@ MARGIN = 2
 
 
 def svg(picture: Picture, width_px: int) -> str:
-    """On white, so that it reads on a dark page too."""
+    """A picture as SVG. It has a white background, so that it shows on a dark page too."""
     width, height = picture.width + 2 * MARGIN, picture.height + 2 * MARGIN
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" width="{width_px}" '

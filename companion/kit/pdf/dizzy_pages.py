@@ -20,7 +20,7 @@ MARK_RADIUS = 0.041  # Of a tile's side: any larger, and the marks crowd the mar
 
 
 def board_pages(columns: int, rows: int) -> list[Page]:
-    """North-west sheet first, so that they are laid out as a page is read."""
+    """The board's sheets, from the north-west one, row by row."""
     if max(columns, rows) > dizzy_layout.LONGEST_SIDE:
         most = dizzy_layout.LONGEST_SIDE
         raise CompanionError(f"Cannot print a {columns}x{rows} board. Choose one no larger than {most}x{most}.")
@@ -110,7 +110,7 @@ def _face(sheet: Sheet, dancer: Character) -> None:
 
 
 def _back(sheet: Sheet) -> None:
-    """The same for every tile, so that it gives away its facing and nothing else."""
+    """A tile's back. It is the same for every tile, and shows only which way the tile faces."""
     for ring, radius in enumerate((19.5, 22, 24.5)):
         for start_deg in range(ring * 25, 360 + ring * 25, 90):
             sheet.draw([Shape(arc(0, 0, radius, radius, start_deg, start_deg + 62), None, shade(PURPLE, 0.35), 1.3)])

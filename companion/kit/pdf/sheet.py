@@ -58,7 +58,7 @@ class Sheet:
         self.draw([Shape((start, end), None, colour, width)])
 
     def cut_out(self, x: float, y: float, width: float, height: float) -> None:
-        """A solid line, which always means scissors."""
+        """A rectangle to cut along. In the kit, solid lines are cut and dashes are folded."""
         self.draw([box(x, y, width, height, None, FAINT, CUT_LINE_MM)])
 
     def fold_line(self, start: Point, end: Point) -> None:
@@ -100,7 +100,7 @@ class Sheet:
         bold: bool = False,
         colour: Rgb = INK,
     ) -> float:
-        """Gives the height at which the next one may start."""
+        """Draw wrapped text down from `top`. Gives the y at which the next paragraph may start."""
         for line in wrap(text, size, width, bold):
             self.text(line, x, top - size, size, align, bold=bold, colour=colour, within=width)
             top -= size * LEADING
@@ -114,7 +114,7 @@ class Sheet:
         self.paragraph(text, x, y + (len(lines) * LEADING - 0.1) * size / 2, size, room[0], "centre", bold=bold)
 
     def heading(self, title: str, line: str) -> float:
-        """Gives the height at which the page's body may start."""
+        """Draw the page's title and a line under it. Gives the y at which its body may start."""
         self.text(title, LEFT, TOP - 7.5, 8.5, bold=True)
         self.rule((LEFT + 0.4, TOP - 11), (RIGHT - 0.4, TOP - 11), 0.7, RED)
         return self.paragraph(line, LEFT, TOP - 12.5, 3.5, WIDTH) - 2
@@ -125,14 +125,14 @@ class Sheet:
         self.text(str(number), x, y - radius * 0.45, radius * 1.25, "centre", bold=True, colour=WHITE)
 
     def picture(self, picture: Picture, x: float, y: float, scale: float) -> None:
-        """With its bottom left corner at (x, y)."""
+        """Draw a picture with its bottom left corner at (x, y)."""
         self.draw(placed(picture.shapes, x, y, scale))
         for label in picture.labels:
             at_x, at_y = x + label.x * scale, y + label.y * scale
             self.text(label.text, at_x, at_y, label.size * scale, "centre", bold=label.bold, colour=label.colour)
 
     def marker(self, dictionary: str, marker_id: int, centre: Point, side_mm: float) -> None:
-        """The black cells as one path, so that no seam shows between them."""
+        """Draw an ArUco marker. Its black cells are one path, so that no seam shows between them."""
         codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, dictionary))
         cell = side_mm / MARKER_CELLS
         path = self._canvas.beginPath()

@@ -33,7 +33,7 @@ RULER_COLOURS = (RED, BLUE, ORANGE, GREEN, TEAL)
 
 
 class Measured(Protocol):
-    """A player at the table, or one whom the journal remembers."""
+    """Anything with a name and a finger: a game's Player, or the log's PlayerProfile."""
 
     @property
     def name(self) -> str: ...
@@ -99,7 +99,7 @@ def _centre(sheet: Sheet) -> None:
 
 
 def _scale(sheet: Sheet, length_mm: int) -> None:
-    """Millimetres along +x from the origin."""
+    """Draw a millimetre scale along +x from the origin."""
     sheet.rule((0, 0), (length_mm, 0), 0.15, FAINT)
     for mm in range(length_mm + 1):
         sheet.rule((mm, 0), (mm, 4 if mm % 10 == 0 else 2.8 if mm % 5 == 0 else 1.6), 0.15, FAINT)

@@ -1,4 +1,4 @@
-"""Commands to and from their lines."""
+"""Reading and writing the lines after `start`, each of which is a command."""
 
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -54,7 +54,7 @@ class OrderReader:
         self.figures, self.players, self.tiles = figures, players, tiles
 
     def read(self, verb: str, words: Words, depth: int = 0) -> do.Command:
-        """The command that a verb begins."""
+        """Read the rest of a line whose first word is `verb`."""
         if verb in ("seen", "overrule"):
             if depth >= MOST_PREFIXES:
                 raise RulesError(f"'{verb}' is written too many times. Once is enough.")
@@ -139,7 +139,7 @@ class OrderReader:
         return do.Move(self._figure(words), **_read(words, {**_MOVE, "actions": Words.whole}, until="and"))
 
     def _group(self, words: Words) -> tuple[str, ...]:
-        """Commas are split only up to the first number, which may have a decimal comma."""
+        """The attackers' ids. Commas are split only before `at` or `outline`, where one may be a decimal comma."""
         end = next((n for n, word in enumerate(words.rest) if n > 1 and key(word.text) in ("at", "outline")), None)
         tail = words.rest[end:] if end else []
         words.rest = words.rest[:end]
@@ -158,7 +158,7 @@ def _read(words: Words, fields: Fields, *needed: str, until: str = "") -> dict[s
 
 
 def optional(**values: str | float | Point | tuple[Point, ...] | None) -> list[str]:
-    """Each value that is there, after its keyword."""
+    """`keyword value` for each value that is neither None nor empty."""
     return [f"{word} {_value(value)}" for word, value in values.items() if value is not None and value != ()]
 
 

@@ -57,7 +57,7 @@ _FIGURE_FIELD_OF = {
 
 
 def figure_changes(found: dict[str, Any], is_tile: bool) -> dict[str, Any]:
-    """Fields as they were read, under the names that a Figure gives them."""
+    """The fields that were read, keyed by Figure's attribute names in place of the notation's words."""
     names = {**_FIGURE_FIELD_OF, **({"range": "throw_range", "at": "square"} if is_tile else {"range": "max_range"})}
     return {names.get(word, word): tuple(value) if isinstance(value, list) else value for word, value in found.items()}
 

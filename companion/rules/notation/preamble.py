@@ -41,7 +41,7 @@ class Preamble:
         self._refused_players: dict[str, str] = {}
 
     def read(self, word: str, words: Words) -> None:
-        """Add the line that one of SETUP_WORDS begins."""
+        """Add a line to the set-up. `word` is its first word, one of SETUP_WORDS."""
         setup = self.setup
         match word:
             case "option":
@@ -95,7 +95,7 @@ class Preamble:
         self.setup = replace(self.setup, players=(*self.setup.players, player))
 
     def _id_and_player(self, words: Words) -> tuple[str, str]:
-        """An id runs up to the player's name. If no player is named anywhere, it is one word."""
+        """Read an id and its player. The id is every word before a player's name, or one word if there is none."""
         whole = list(words.rest)
         figure_id = words.name(
             "an id",

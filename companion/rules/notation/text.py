@@ -20,6 +20,7 @@ FORMAT = 1
 AUTOPLAY_FORMAT = 2  # Written only for a game with a computer seat, so that older apps still read every other.
 MOST_LINES = 100_000
 LONGEST_LINE = 25_000  # Room for an outline with as many corners as the rules allow.
+SEPARATORS = ",:"  # People type these after a name or a keyword, where they mean nothing.
 LONGEST_KEYWORD = 20
 MISSPELT_LIKENESS = 0.75  # As difflib measures it. Two swapped letters in a word of four score this.
 MOST_WORDS_IN_A_NAME = 8  # Unless it is in quotation marks.
@@ -99,7 +100,7 @@ def written(*numbers: float) -> str:
 
 
 def _as_keyword(text: str) -> str:
-    word = keyword(text).rstrip(",:")
+    word = keyword(text).rstrip(SEPARATORS)
     return _OTHER_SPELLINGS.get(word, word)
 
 
@@ -181,7 +182,8 @@ class Words:
             parts.append(self.rest.pop(0))
             if len(parts) > MOST_WORDS_IN_A_NAME:
                 raise RulesError(f"That is too many words for {what}. Put it in quotation marks, or shorten it.")
-        return " ".join(part.text for part in parts)
+        name = " ".join(part.text for part in parts)
+        return (name.rstrip(SEPARATORS) or name) if self.rest and not parts[0].quoted else name
 
     def name_before(self, what: str, keywords: Iterable[str]) -> str:
         """A new name that runs until one of some keywords."""
@@ -194,7 +196,7 @@ class Words:
             (n for n, word in enumerate(self.rest[:MOST_WORDS_IN_A_NAME]) if word.quoted), MOST_WORDS_IN_A_NAME
         )
         lengths = range(min(max(plain, 1), len(self.rest)), 0, -1)
-        return next((n for n in lengths if spelling(" ".join(word.text for word in self.rest[:n])) in names), 0)
+        return next((n for n in lengths if self._lookup(n, names, spelling)), 0)
 
     def existing_name(self, what: str, names: Mapping[str, str], spelling: Callable[[str], str] = key) -> str:
         """One of `names`, as it was first written. They are keyed by `spelling`."""
@@ -204,7 +206,7 @@ class Words:
             raise RulesError(
                 f"There is no {what} called '{self._shown()}'. {suggestion(self.rest[0].text, names.values())}"
             )
-        name = names[spelling(" ".join(word.text for word in self.rest[:length]))]
+        name = self._lookup(length, names, spelling)
         del self.rest[:length]
         return name
 
@@ -295,6 +297,11 @@ class Words:
         """The number after `format`, which must be one that this version can read."""
         if (version := self.whole()) > newest:
             raise RulesError(f"{what} is in format {version}, from a newer Indignity Companion. Update this one.")
+
+    def _lookup(self, count: int, names: Mapping[str, str], spelling: Callable[[str], str]) -> str:
+        """The name that the next `count` words spell, with or without a separator after them, or else empty."""
+        typed = spelling(" ".join(word.text for word in self.rest[:count]))
+        return names.get(typed) or names.get(typed.rstrip(SEPARATORS), "")
 
     def _measure(self) -> units.Quantity:
         """A number, with any fraction and unit that follow it as words of their own."""
