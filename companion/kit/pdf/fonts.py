@@ -12,9 +12,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pymupdf_fonts  # type: ignore[import-untyped]
-import uharfbuzz  # type: ignore[import-untyped]
-from bidi import algorithm as bidi  # type: ignore[import-untyped]
+import pymupdf_fonts
+import uharfbuzz
+from bidi import algorithm as bidi
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
