@@ -11,7 +11,7 @@ from companion.journal.journal import Journal
 from companion.journal.records import RESULT_PHOTO
 from companion.journal.report import summary_text
 from companion.journal.report.maps import WIDTH, maps_of
-from companion.journal.report.turns import chapters
+from companion.journal.report.turns import CALLED, chapters
 from companion.journal.stats.army_stats import army_stats_of
 from companion.journal.stats.heroes import hero_of
 from companion.rules import RULESETS, Figure, Game, Player, Point, name_of
@@ -99,6 +99,7 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
         summary=summary,
         hero=hero and (sentence(name_of(game.state, hero.figure.id)), hero.deeds) if game else None,
         on_board=RULESETS[summary.game].on_board,
+        called=CALLED,
         result_photo=RESULT_PHOTO,
         title=TITLES[summary.game],
         headlines=summary_text,

@@ -1,7 +1,6 @@
 """A game cut into turns, for the replay and the report."""
 
 from collections import Counter
-from itertools import groupby
 from typing import NamedTuple
 
 from companion.rules import Action, Game, State, kind_name, tell
@@ -9,6 +8,7 @@ from companion.rules import events as ev
 from companion.rules.options import uses_dice
 from companion.rules.spelling import counted, listed, sentence
 
+CALLED = "The referee calls:"
 MARCH = 3  # Figures that move one after another are told of together from this many on.
 # What a photo can show. A re-seating is left out, since tidying up after the turn has passed is no deed of the next.
 _SHIFTS = (ev.Moved, ev.Attacked, ev.Used, ev.Fell, ev.Laid, ev.Turned, ev.Stepped, ev.Dizzied)
@@ -21,6 +21,12 @@ class ReplayFrame(NamedTuple):
     action: Action
     after: State
     lines: list[str]
+
+    @property
+    def calls(self) -> list[str]:
+        """The calls that came before it. One that it overrules is told by `lines`."""
+        overruled = {event.figure for event in self.action.events if isinstance(event, ev.Overruled)}
+        return [f"{CALLED} {call.why}" for call in self.action.calls if call.figure not in overruled]
 
 
 class Chapter(NamedTuple):
@@ -39,12 +45,17 @@ class Chapter(NamedTuple):
     @property
     def lines(self) -> list[str]:
         """The turn in a few lines: a line an action, but none for handling and only one for a run of plain moves."""
-        told = [scene for scene in self.scenes if scene.lines and not _is_only(scene, ev.Assigned, ev.Placed)]
+        runs: list[list[ReplayFrame]] = []
+        for scene in self.scenes:
+            if scene.calls or _is_told(scene):
+                marches_on = (
+                    runs and not scene.calls and all(_is_only(each, ev.Moved) for each in (runs[-1][-1], scene))
+                )
+                runs += [[*runs.pop(), scene] if marches_on else [scene]]
         lines = []
-        for are_moves, group in groupby(told, lambda scene: _is_only(scene, ev.Moved)):
-            run = list(group)
-            march = _march(run) if are_moves else None
-            lines += [march] if march else [_in_short(scene) for scene in run]
+        for run in runs:
+            march = _march(run) if len(run) > 1 else None
+            lines += [*run[0].calls, *([march] if march else map(_in_short, filter(_is_told, run)))]
         return lines
 
 
@@ -72,6 +83,10 @@ def turn_on_the_table(game: Game) -> int:
 
 def _turn_of(before: State) -> int:
     return before.turn + 1 if before.phase in ("roll", "assign") else before.turn
+
+
+def _is_told(scene: ReplayFrame) -> bool:
+    return bool(scene.lines) and not _is_only(scene, ev.Assigned, ev.Placed)
 
 
 def _is_only(scene: ReplayFrame, *kinds: type) -> bool:

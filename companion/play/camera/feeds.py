@@ -34,16 +34,17 @@ class _Photographer:
     """Files one photo for each state of a game, once the table agrees with it."""
 
     def __init__(self, session: Session) -> None:
+        self.settled: Callable[[], Picture] | None = None  # Makes a photo of the table as it last came to rest.
         self._session = session
         self._taken: State | None = None
 
-    def offer(self, picture: Callable[[], Picture]) -> None:
+    def keep_up(self) -> None:
+        """Call it for every frame, since allowing a call makes the game agree with a table that has not changed."""
         session, shown = self._session, self._session.snapshot
-        # A fallen figure that still lies there does no harm, since the turn's map shows it too.
-        if shown.state is self._taken or any(ghost.at or ghost.square for ghost in shown.ghosts):
+        if self.settled is None or shown.state is self._taken or shown.ghosts:
             return
         self._taken = shown.state
-        _, jpeg = cv2.imencode(".jpg", picture(), (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
+        _, jpeg = cv2.imencode(".jpg", self.settled(), (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
         session.journal.add_photo(session.game_id, turn_on_the_table(shown.game), jpeg.tobytes())
 
 
@@ -73,6 +74,8 @@ class FigureFeed:
         """Take the next frame. Gives the sighting, if it made one."""
         if self._owes_first_look:
             self.show_deployment(frame)
+        if self.photos:
+            self._photographer.keep_up()
         self._sync_tracker()
         sighting = self.watcher.feed(frame)
         return sighting and self.report(sighting, frame)
@@ -91,7 +94,8 @@ class FigureFeed:
         if self.photos:
             if self._overhead is None or self._overhead.table is not self.watcher.table:
                 self._overhead = Overhead(self.watcher.table, width_px=PHOTO_PX)
-            self._photographer.offer(partial(self._overhead.warp, frame.image))
+            self._photographer.settled = partial(self._overhead.warp, frame.image)
+            self._photographer.keep_up()
         return sighting
 
     def _swap(self) -> list[tuple[str, str]]:
@@ -131,6 +135,8 @@ class TileFeed:
 
     def feed(self, frame: Frame) -> None:
         """Take the next frame."""
+        if self.photos:
+            self._photographer.keep_up()
         if not self._settler.feed(frame):
             return
         board = read_board(frame.image, *options.board_size(self._session.state.setup))
@@ -143,7 +149,8 @@ class TileFeed:
             width, height = (side * PHOTO_PX // max(columns, rows) for side in (columns, rows))
             corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
             warp = cv2.getPerspectiveTransform(np.array(board.corners_px, np.float32), corners)
-            self._photographer.offer(lambda: cv2.warpPerspective(frame.image, warp, (width, height)))
+            self._photographer.settled = lambda: cv2.warpPerspective(frame.image, warp, (width, height))
+            self._photographer.keep_up()
 
 
 def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) -> FigureFeed | TileFeed | None:

@@ -28,6 +28,7 @@ class Action(Record, frozen=True):
 
     command: Command
     events: tuple[Event, ...]
+    calls: tuple[Refusal, ...] = ()  # What the camera called since the last action. They only serve the story.
 
 
 class Target(Record, frozen=True):

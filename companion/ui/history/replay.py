@@ -33,7 +33,7 @@ class ReplayScreen(Screen):
         self._steps = [
             (chapter, scene)
             for chapter in chapters(app.journal.replay(game_id))
-            for scene in [scene for scene in chapter.scenes if scene.lines] or chapter.scenes[-1:]
+            for scene in [scene for scene in chapter.scenes if scene.lines or scene.calls] or chapter.scenes[-1:]
         ]
         self._has_photos = bool(app.journal.album.turns(game_id))
         self._at, self._as_photo = 0, False
@@ -117,7 +117,8 @@ class ReplayScreen(Screen):
         self._heading.show(emblem, Text(title, "heading", one_line=True))
         earlier = [each for owner, each in self._steps[max(0, self._at - RECALLED) : self._at] if owner is chapter]
         self._story.offset = 0
-        self._story.show(*map(Text, scene.lines), *(aside(" ".join(each.lines)) for each in reversed(earlier)))
+        calls = (Text(line, "label", theme.BAD) for line in scene.calls)
+        self._story.show(*calls, *map(Text, scene.lines), *(aside(" ".join(each.lines)) for each in reversed(earlier)))
         self._progress.value = self._at / last if last else 1
         for name, button in self._ways.items():
             button.disabled = self._at == (0 if name in ("left", "pageup") else last)
