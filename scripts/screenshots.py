@@ -7,11 +7,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from PIL.Image import Quantize
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 FOLDER = ROOT / "docs" / "screens"
-COLOURS = 128  # Paper and ink need few, and the files stay small.
+COLOURS = 256  # A palette keeps the files small.
 
 THROW = """
 game dizzy
@@ -29,7 +31,9 @@ start
 
 def save(ui: Any, name: str) -> None:
     ui.wait_for(lambda: not getattr(ui.app.screen, "motion", None) or ui.app.screen.motion.beat is None)
-    ui.screenshot().quantize(COLOURS, method=2, dither=0).save(FOLDER / f"{name}.png", optimize=True)
+    ui.screenshot().quantize(COLOURS, method=Quantize.MAXCOVERAGE, kmeans=2, dither=0).save(
+        FOLDER / f"{name}.png", optimize=True
+    )
     print(FOLDER / f"{name}.png")
 
 
@@ -60,9 +64,11 @@ def by_touch(driver: Any, games: Any) -> None:
 
 
 def by_camera(driver: Any) -> None:
-    """The demo, at the moment that it calls the move that is too far."""
+    """The demo: at the moment that it calls the move that is too far, and once the weaker side has given up."""
     from companion.journal.journal import Journal
     from companion.play.demo import demo
+    from companion.rules.commands import Concede
+    from companion.rules.queries import strength
     from companion.userdata.home import home
 
     with Journal(home()) as journal:
@@ -70,6 +76,12 @@ def by_camera(driver: Any) -> None:
         with driver(session=session, camera=camera) as ui:
             ui.wait_for("too far")
             save(ui, "call")
+            ui.wait_for(lambda: camera.ended)
+            names = [player.name for player in session.state.setup.players]
+            session.play(Concede(min(names, key=lambda name: strength(session.state, name).left)))
+            ui.wait_for("Rematch")
+            ui.app.screen.refresh()  # Without the confetti.
+            save(ui, "victory")
 
 
 def main() -> None:

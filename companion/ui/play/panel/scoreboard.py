@@ -23,7 +23,8 @@ CARD_ASPECT = 1.8  # The shape of an army's card that holds its name and figures
 LARGEST_CELL_DP = 104
 GROUP_BELOW_DP = 40  # Where figures would be smaller than this, those that are alike are drawn once, with a count.
 SMALLEST_CELL_DP = 26
-SMALLEST_WORD_DP = 11
+SMALLEST_WORD_DP = 12
+LEAST_WITH_UNIT_DP = 200  # On a narrower card, the name needs the room that "points" would take.
 LONGEST_NAME = 14
 
 
@@ -148,10 +149,9 @@ def _draw_head(state: State, army: Standing, box: Bounds) -> None:
     height, y = top - bottom, (top + bottom) / 2
     pen.stamp(armies.emblem_of(state.setup, army.player), (left + height * 0.3, y), height * 0.6)
     left += height * 0.72
-    if right - left > height * 4.2 and height * 0.3 >= dp(SMALLEST_WORD_DP):
-        right -= pen.write_from(army.strength.unit, (right, y - height * 0.12), height * 0.3, theme.SOFT_INK, -1) + dp(
-            4
-        )
+    if right - left > dp(LEAST_WITH_UNIT_DP):
+        size = max(height * 0.3, dp(SMALLEST_WORD_DP))
+        right -= pen.write_from(army.strength.unit, (right, y - height * 0.12), size, theme.SOFT_INK, -1) + dp(4)
     right -= pen.write_from(str(army.strength.left), (right, y), height * 0.92, theme.INK, -1) + dp(4)
     if army.leads:
         pen.stamp(pieces.CROWN, (right - height * 0.3, y), height * 0.6)

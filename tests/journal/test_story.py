@@ -1,0 +1,57 @@
+"""What the report and the victory page tell of a game."""
+
+from msgspec.structs import replace
+
+from companion.journal import chapters, hero_of, turn_on_the_table
+from companion.rules import Figure, Game, Player, Refusal, Setup
+from companion.rules import commands as do
+
+
+def duel():
+    figures = (
+        Figure("tiger", "Ann", "tiger", at=(0, 0)),
+        *(Figure(f"frog{n}", "Ann", "frog", at=(-300, 100 * n)) for n in range(3)),
+        Figure("crane", "Bo", "crane", at=(150, 0)),
+        Figure("wad", "Bo", "frog", at=(-300, -200)),
+    )
+    return Game(Setup("indignity", (Player("Ann", 80), Player("Bo", 90)), figures, anywhere=True))
+
+
+def after_a_call(game, command, figure):
+    game.commit(replace(game.decide(command), calls=(Refusal("Too far!", figure=figure),)))
+
+
+def test_a_photo_belongs_to_the_turn_that_last_changed_the_table():
+    game = duel()
+    assert turn_on_the_table(game) == 0
+    game.play(do.Move("tiger", (0, 100)))
+    game.play(do.End())
+    assert (game.state.turn, turn_on_the_table(game)) == (2, 1)
+    game.play(do.Move("crane", (200, 0)))
+    assert turn_on_the_table(game) == 2
+
+
+def test_a_call_is_told_before_the_move_that_put_it_right():
+    game = duel()
+    game.play(do.Move("frog0", (-350, 0)))
+    game.play(do.Move("frog1", (-350, 100)))
+    after_a_call(game, do.Move("frog2", (-380, 200)), "frog2")
+    assert chapters(game)[1].lines[2:] == ["The referee calls: Too far!", "Ann's frog moves 1 finger."]
+
+
+def test_an_overruled_call_is_told_once():
+    game = duel()
+    after_a_call(game, do.Overrule(do.Move("tiger", (0, 400))), "tiger")
+    (line,) = chapters(game)[1].lines
+    assert line.startswith("The players overrule a call")
+
+
+def test_the_hero_is_of_the_winning_side_and_what_was_undone_does_not_count():
+    game = duel()
+    assert hero_of(game) is None
+    for command in (do.Attack(("tiger",), "crane"), do.Undo(), do.Attack(("frog0",), "wad"), do.End()):
+        game.play(command)
+    game.play(do.Attack(("crane",), "tiger"))
+    game.play(do.Concede("Bo"))
+    hero = hero_of(game)
+    assert (hero.figure.id, hero.deeds) == ("frog0", "Felled 1 foe and dealt 1 indignity.")
