@@ -1,4 +1,4 @@
-"""Fit the shape classifier, and write companion/vision/detection/shapes/classifier.json.
+"""Fit the shape classifier, and write companion/vision/detection/shapes/classifier.onnx.
 
 It learns only from the made-up shapes of folds.py, so every picture that it is tested on is new to it.
 Run it as `python -m scripts.fit_kinds` after changing those or the measurements in shape.py; it takes four minutes.
@@ -8,14 +8,14 @@ import itertools
 import math
 
 import cv2
-import msgspec
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import CLASSES, WEIGHTS, Layer, Numbers
-from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, centroid, shape_of
+from companion.vision.detection.shapes.classifier import CLASSES, WEIGHTS
+from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, Shape, centroid, features_of
 from companion.vision.imaging.masks import Array
 from scripts import folds
 from scripts.folds import random
+from scripts.onnx_files import save_dense
 
 EACH = {"frog": 2000, "frogs": 6000, "huddle": 9000, "clutter": 1500, "scrap": 3500} | dict.fromkeys(folds.FOLDS, 5000)
 OTHERS = {
@@ -39,11 +39,11 @@ def example(name: str) -> tuple[Array, list[float]]:
         solids = folds.turned(folds.FOLDS[name](), folds.paper_scale()) if name in folds.FOLDS else OTHERS[name]()
         slant = math.radians(STEEPEST_DEG) * random.beta(1.4, 1.5)
         mask, origin = folds.silhouette(solids, slant)
-    shape = shape_of(mask, slant)
+    shape = Shape(mask, slant)
     outline = cv2.convexHull(np.vstack(solids)[:, :2].astype(np.float32))[:, 0]
     centre = folds.seen_from(np.append(centroid(outline), MIDDLE_HEIGHT_MM)[None], slant)[0] + origin
     stretch = np.ptp(outline, axis=0) * [1, math.cos(slant)] / (np.ptp(shape.hull, axis=0) + 1)
-    return shape.features, [*(centre - shape.centre) / shape.size_mm, *np.log(stretch)]
+    return features_of(shape), [*(centre - shape.centre) / shape.size_mm, *np.log(stretch)]
 
 
 def forward(layers: list[Array], features: Array) -> list[Array]:
@@ -92,8 +92,7 @@ def main() -> None:
     named = forward(layers, features[held])[-1][:, : len(CLASSES)].argmax(axis=1)
     for number, name in enumerate(CLASSES):
         print(f"{name}: {np.mean(named[classes[held] == number] == number):.3f} of held-out shapes named right")
-    stored = [Layer(w.round(3).tolist(), b.round(3).tolist()) for w, b in zip(layers[::2], layers[1::2], strict=True)]
-    WEIGHTS.write_bytes(msgspec.json.encode(Numbers(1, mean.round(4).tolist(), spread.round(4).tolist(), stored)))
+    save_dense(WEIGHTS, mean, spread, list(zip(layers[::2], layers[1::2], strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,23 @@
-"""The options that say who is on the table: --armies, --foil and --roster."""
+"""The options that say who is on the table: --armies, --foil, --roster and --learn."""
 
+from __future__ import annotations
+
+import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 import typer
 
+from companion.cli.output import warn
 from companion.errors import CompanionError
-from companion.vision import Army, colour_rgb
+from companion.vision import Army, Point, colour_rgb
+
+if TYPE_CHECKING:
+    from calibration.table import Table
+    from companion.vision import Mark
 
 ArmiesOption = Annotated[
     str, typer.Option("--armies", metavar="red,blue", help="Each army's paper: a colour word, #rrggbb, or NAME=COLOUR.")
@@ -17,15 +27,37 @@ RosterOption = Annotated[
     list[str] | None,
     typer.Option("--roster", metavar="ARMY=KIND,...", help="An army's figures, as in red=frog,frog,crane."),
 ]
+LearnOption = Annotated[
+    Path | None,
+    typer.Option("--learn", metavar="FILE", help="A deployment to learn the armies from: a line of `scan --json`."),
+]
+
+
+class _Figure(msgspec.Struct):
+    army: str
+    kind: str
+    centre_px: tuple[float, float]
+
+
+class _Deployment(msgspec.Struct):
+    image: str
+    figures: list[_Figure]
 
 
 def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def parse_armies(armies: str, foil: Sequence[str] | None = None, rosters: Sequence[str] | None = None) -> list[Army]:
+def _kind(text: str) -> str:
     from companion.vision import KINDS, MODEL
 
+    kind = "_".join(text.lower().replace("-", " ").split())
+    if kind not in (*KINDS, MODEL):
+        raise CompanionError(f"{kind!r} is not a kind of figure. Use {', '.join(KINDS)} or {MODEL}.")
+    return kind
+
+
+def parse_armies(armies: str, foil: Sequence[str] | None = None, rosters: Sequence[str] | None = None) -> list[Army]:
     known: dict[str, Army] = {}
     for item in _items(armies):
         name, _, colour = (part.strip() for part in item.rpartition("="))
@@ -48,11 +80,53 @@ def parse_armies(armies: str, foil: Sequence[str] | None = None, rosters: Sequen
         known[key] = replace(known[key], foil_frogs=True)
     for roster in rosters or ():
         name, _, listed = roster.partition("=")
-        kinds = tuple("_".join(kind.lower().replace("-", " ").split()) for kind in _items(listed))
+        kinds = tuple(map(_kind, _items(listed)))
         if not kinds:
             raise CompanionError(f"--roster {roster!r} lists no figures. Write it as --roster red=frog,frog,crane.")
-        if unknown := [kind for kind in kinds if kind not in (*KINDS, MODEL)]:
-            raise CompanionError(f"{unknown[0]!r} is not a kind of figure. Use {', '.join(KINDS)} or {MODEL}.")
         key = key_of(name, "--roster")
         known[key] = replace(known[key], roster=known[key].roster + kinds)
     return list(known.values())
+
+
+def rescaled(px: Point, scale: float) -> Point:
+    """A pixel's place in a picture that is this many times as large."""
+    return round((px[0] + 0.5) * scale - 0.5, 1), round((px[1] + 0.5) * scale - 0.5, 1)
+
+
+def learnt_from(path: Path, armies: Sequence[Army], table: Table | None) -> list[Army]:
+    """The armies, knowing each figure of a confirmed deployment."""
+    from calibration.fitting.bump import refit
+    from companion.vision import Finder, photo_scale, source_name, still
+
+    name, marks = _read_deployment(path, armies)
+    beside = path.parent / name
+    source = str(beside) if beside.exists() and not Path(name).exists() else name
+    image, scale = still(source), photo_scale(source)
+    given = {replace(mark, centre_px=rescaled(mark.centre_px, 1 / scale)): mark.centre_px for mark in marks}
+    finder = Finder(armies, table and refit(table, image))
+    for mark in finder.learn(image, list(given)):
+        place = "{:.0f}, {:.0f}".format(*given[mark])
+        warn(f"Nothing shows at {place} in {source_name(name)}, where {mark.army} has a figure. Check its centre_px.")
+    return list(finder.armies)
+
+
+def _read_deployment(path: Path, armies: Sequence[Army]) -> tuple[str, list[Mark]]:
+    """The picture's name, and its figures."""
+    from companion.vision import Mark
+
+    cure = "Save one line of `scan --json` in it, with `image`, and each figure's `army`, `kind` and `centre_px`."
+    try:
+        deployment = msgspec.convert(json.loads(path.read_bytes()), _Deployment)  # This reads UTF-16 and a BOM too.
+    except OSError as error:
+        raise CompanionError(f"Cannot read {path}: {error.strerror}. {cure}") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise CompanionError(f"{path} is not a deployment ({error}). {cure}") from error
+    if not deployment.figures:
+        raise CompanionError(f"{path} lists no figures. {cure}")
+    names, marks = {army.name.casefold(): army.name for army in armies}, []
+    for figure in deployment.figures:
+        army = names.get(figure.army.strip().casefold())
+        if army is None:
+            raise CompanionError(f"{path} has a figure of {figure.army!r}, which is not in --armies. Add it there.")
+        marks.append(Mark(army, _kind(figure.kind), figure.centre_px))
+    return deployment.image, marks

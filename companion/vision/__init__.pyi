@@ -1,6 +1,7 @@
 from .cards import CardReader
 from .detection.finder import Finder, Region
 from .detection.shapes.classifier import KINDS, MODEL
+from .detection.teaching import Mark
 from .dice.follower import DiceFollower
 from .dice.reader import DiceReader, SeenDie
 from .dice.viewpoint import dice_size_warning
@@ -21,7 +22,7 @@ from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest
 from .sources.webcam import WANTED_PX, ask_permission
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
-from .types import Army, Detection, Point, Sighting, Tracked
+from .types import Army, Detection, KnownFigure, Point, Sighting, Tracked
 
 __all__ = [
     "BROWSER",
@@ -39,6 +40,8 @@ __all__ = [
     "DiceReader",
     "Finder",
     "Frame",
+    "KnownFigure",
+    "Mark",
     "Overhead",
     "Picture",
     "PictureFile",

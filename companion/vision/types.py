@@ -7,6 +7,26 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
+class Look:
+    """One figure as it was seen once: enough to know it again."""
+
+    silhouette: bytes  # A PNG with a pixel to the millimetre, seen square on.
+    slant: float  # Radians between the line of sight and straight down.
+    tones: bytes  # A sample of its colours, as `palette.packed` gives them.
+    wad: bool = False  # A crumpled ball, which has a size but no shape.
+    foil: bool = False
+    fleck: float = 0.0  # How much its plainest spot looks like a die's pip.
+
+
+@dataclass(frozen=True)
+class KnownFigure:
+    """A figure that the players have confirmed."""
+
+    kind: str
+    look: Look | None = field(default=None, repr=False)  # None if the camera could not make it out.
+
+
+@dataclass(frozen=True)
 class Army:
     """One player's paper."""
 
@@ -14,6 +34,7 @@ class Army:
     colour: str  # A colour word, or #rrggbb.
     foil_frogs: bool = False
     roster: tuple[str, ...] = ()  # The declared kinds, one entry a figure; empty if not declared.
+    known: tuple[KnownFigure, ...] = ()  # What was learnt of it at a deployment.
 
 
 @dataclass(frozen=True)
@@ -27,10 +48,10 @@ class Detection:
     centre_mm: Point | None = None
     outline_mm: tuple[Point, ...] = ()  # Convex, as seen from straight above.
     area_mm2: float = 0.0  # Of the paper that shows, seen square on.
-    scores: Mapping[str, float] = field(default_factory=dict, compare=False)  # Each kind's chance, by shape alone.
+    scores: Mapping[str, float] = field(default_factory=dict, compare=False)  # Each kind's chance.
     confidence: float = 1.0  # That it is a figure at all, from 0 to 1.
-    shape: tuple[float, ...] = field(default=(), repr=False)  # Its silhouette's measurements, for a correction.
-    tone: tuple[float, ...] = field(default=(), repr=False)  # Its paper's colour beside white, likewise.
+    look: Look | None = field(default=None, repr=False, compare=False)
+    unexplained: bool = False  # Figures of its army were expected, and it is none of them.
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Fit the pixel network to renders, and write companion/vision/detection/segmentation/unet.npz.
+"""Fit the pixel network to renders, and write companion/vision/detection/segmentation/unet.onnx.
 
 python -m scripts.pixel_net.train FOLDER STEPS    carries on from that file, unless you delete it
 """
@@ -13,36 +13,24 @@ import numpy as np
 import torch
 from torch import nn
 
-from companion.vision.detection.segmentation.unet import WEIGHTS, PixelClass, wiring
+from companion.vision.detection.segmentation.unet import WEIGHTS
+from scripts.onnx_files import weights_in
 from scripts.pixel_net.camera import Examples
+from scripts.pixel_net.layers import LAYERS, save, stride_of, wiring
 
 FRESH = 6  # Examples are slow to draw, so each batch also repeats as many earlier ones, mirrored.
 REPEAT_AFTER = 400
 RATE = 0.004
 MIDDLES_WEIGHT = 6.0  # The dots cover few pixels.
-# Channels in, channels out, and the kernel's side.
-LAYERS = {
-    "in": (6, 16, 3),
-    "half_down": (16, 24, 3),
-    "half_first": (24, 24, 3),
-    "quarter_down": (24, 40, 3),
-    "quarter_first": (40, 40, 3),
-    "eighth_down": (40, 56, 3),
-    "eighth_first": (56, 56, 3),
-    "eighth_again": (56, 56, 3),
-    "quarter_up": (56, 40, 1),
-    "quarter_again": (40, 40, 3),
-    "half_up": (40, 24, 1),
-    "half_again": (24, 24, 3),
-    "fine_up": (24, 16, 1),
-    "fine": (16, 16, 1),
-    "out": (16, len(PixelClass) + 1, 3),
-}
 
 
 def _layer(name: str, before: int, after: int, side: int) -> Any:
-    convolution = nn.Conv2d(before, after, side, 2 if name.endswith("down") else 1, side // 2, bias=name == "out")
+    convolution = nn.Conv2d(before, after, side, stride_of(name), side // 2, bias=name == "out")
     return convolution if name == "out" else nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+def _add_doubled(fine: Any, coarse: Any) -> Any:
+    return fine + nn.functional.interpolate(coarse, scale_factor=2, mode="bilinear")
 
 
 def _batch(examples: Examples) -> list[Any]:
@@ -53,19 +41,19 @@ def _save(layers: Any) -> None:
     numbers = {}
     for name, layer in layers.eval().items():
         plain = layer if name == "out" else nn.utils.fuse_conv_bn_eval(layer[0], layer[1])
-        numbers[name] = plain.weight.detach().numpy().transpose(2, 3, 1, 0).astype(np.float16)
-        numbers[f"{name}_bias"] = plain.bias.detach().numpy().astype(np.float16)
-    np.savez_compressed(WEIGHTS, **numbers)
+        numbers[name] = plain.weight.detach().numpy()
+        numbers[f"{name}_bias"] = plain.bias.detach().numpy()
+    save(numbers)
     layers.train()
 
 
-def _resume(layers: Any, given: Any, doubled: Any) -> None:
+def _resume(layers: Any, given: Any) -> None:
     """Take up the stored numbers, setting each normalisation so that it changes nothing."""
-    stored = {name: torch.from_numpy(value.astype(np.float32)) for name, value in np.load(WEIGHTS).items()}
+    stored = {name: torch.from_numpy(value) for name, value in weights_in(WEIGHTS).items()}
 
     def take_up(name: str, image: Any) -> Any:
         layer = layers[name]
-        (layer if name == "out" else layer[0]).weight.copy_(stored[name].permute(3, 2, 0, 1))
+        (layer if name == "out" else layer[0]).weight.copy_(stored[name])
         if name == "out":
             layer.bias.copy_(stored["out_bias"])
         else:
@@ -75,7 +63,7 @@ def _resume(layers: Any, given: Any, doubled: Any) -> None:
         return layer(image)
 
     with torch.no_grad():
-        wiring(given, take_up, doubled)
+        wiring(given, take_up, _add_doubled)
 
 
 def train(examples: Examples, steps: int) -> None:
@@ -84,11 +72,9 @@ def train(examples: Examples, steps: int) -> None:
     layers.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.05)
-    doubled, losses = nn.Upsample(scale_factor=2, mode="bilinear"), []
+    losses = []
     if WEIGHTS.exists():
-        _resume(
-            layers, torch.from_numpy(np.stack([examples.draw()[0] for _ in range(128)])).permute(0, 3, 1, 2), doubled
-        )
+        _resume(layers, torch.from_numpy(np.stack([examples.draw()[0] for _ in range(128)])).permute(0, 3, 1, 2))
     batches = deque((_batch(examples) for _ in range(REPEAT_AFTER)), maxlen=REPEAT_AFTER)
     for step in range(1, steps + 1):
         batches.append(_batch(examples))
@@ -96,7 +82,7 @@ def train(examples: Examples, steps: int) -> None:
             torch.from_numpy(np.ascontiguousarray(np.vstack([new, old.swapaxes(1, 2)]))).permute(0, 3, 1, 2)
             for new, old in zip(batches[-1], batches[0], strict=True)
         )
-        out = wiring(given, lambda name, image: layers[name](image), doubled)
+        out = wiring(given, lambda name, image: layers[name](image), _add_doubled)
         sorts = -(out[:, :-1].contiguous().log_softmax(1) * wanted[:, :-1]).sum(1).mean()
         middles = nn.functional.binary_cross_entropy_with_logits(out[:, -1], wanted[:, -1])
         optimiser.zero_grad()

@@ -1,36 +1,44 @@
 """Finding the figures in one picture."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+import cv2
 import numpy as np
 
 from calibration.table import Table
-from companion.vision.detection.candidates import Find, Folds
-from companion.vision.detection.learning import learn
-from companion.vision.detection.paper import papers_of
-from companion.vision.detection.roster import fit_roster
+from companion.errors import CompanionError
+from companion.vision.detection.explain import Candidate, Explained, Explainer
+from companion.vision.detection.memory import Member, Memory, Sizes
 from companion.vision.detection.segmentation.backdrop import Light
-from companion.vision.detection.segmentation.costs import is_lost_on
 from companion.vision.detection.segmentation.patches import Survey
-from companion.vision.detection.segmentation.pixels import Patch, sort_pixels
-from companion.vision.detection.shapes.measure import Measurer
+from companion.vision.detection.segmentation.pixels import Patch, is_lost_on, sort_pixels
+from companion.vision.detection.shapes.piece import Area, points
+from companion.vision.detection.teaching import Mark, looks_at
 from companion.vision.imaging.colours import colour_warnings
 from companion.vision.imaging.masks import Array, Box, Mask, Picture, whole
 from companion.vision.photo.approximate_table import rough_table
 from companion.vision.photo.finder import figures_in_photo
-from companion.vision.types import Army, Detection
+from companion.vision.types import Army, Detection, KnownFigure
 
 Region = tuple[int, int, int, int]  # x, y, width, height.
 
-# Something is reported as a figure if it is likelier to be one than not.
+# Something is reported as a figure, and learnt from, if it is likelier to be one than not.
 SURE = 0.5
-# Less will do if a roster has a place for it.
-EXPECTED = 0.25
+# Less will do if it stands for an expected figure.
+AWAITED = 0.25
 # Below this it is not even offered as a candidate.
 POSSIBLE = 0.05
-# A picture is read again while it still teaches much about the paper, up to this many times in all.
-MOST_LOOKS = 3
+# A picture is read again while this share of all that is known of the colours is new, up to so many times in all.
+MUCH_NEW, MOST_LOOKS = 0.15, 3
+# A new view of a figure is kept if its kind has this chance.
+RECOGNISED = 0.9
+# An outline keeps the corners that stand out by this much.
+CORNER_MM = 0.6
+# Every so many pixels are compared, to tell that a camera has filled the same array again.
+_SAMPLE_PX = 8
 
 
 @dataclass
@@ -40,7 +48,7 @@ class _Work:
     image: Picture
     sample: Array
     light: Light
-    measured: dict[Box, list[Measurer]] = field(default_factory=dict)
+    patches: dict[Box, list[Patch]] = field(default_factory=dict)
 
 
 def _region(image: Picture, region_px: Region | None) -> Box:
@@ -51,57 +59,90 @@ class Finder:
     """Finds the armies' figures, and learns their paper and their folds as it goes."""
 
     def __init__(self, armies: Sequence[Army], table: Table | None = None) -> None:
-        self.armies = tuple(armies)
         self._table = table
-        self._papers = papers_of(armies)
-        self._folds = {army.name: Folds(army.roster) for army in armies}
+        self._memory = Memory(armies)
         self._survey: Survey | None = None
         self._work: _Work | None = None
+
+    @property
+    def armies(self) -> tuple[Army, ...]:
+        """With the figures that have been confirmed, so that another finder can start from them."""
+        return self._memory.armies
 
     def set_table(self, table: Table) -> None:
         """Carry on with another fit of the table, as after a bump. What was learnt is kept."""
         if table is not self._table:
             self._table, self._survey, self._work = table, None, None
 
+    def confirm(self, figures: Iterable[Detection]) -> None:
+        """These, under the armies and kinds that they bear, are the figures of the game."""
+        self._know([(figure.army, KnownFigure(figure.kind, figure.look)) for figure in figures])
+
+    def learn(self, image: Picture, marks: Sequence[Mark]) -> list[Mark]:
+        """Confirm the figures at these places in a picture. Gives the marks at which nothing could be seen."""
+        table = self._table or rough_table(image)
+        if table is None:
+            raise CompanionError(
+                "Figures are learnt on a table. Give --table, or a picture that shows three corner markers."
+            )
+        looks = looks_at(marks, self.armies, *self._patches(table, image, whole(image)))
+        self._know([(mark.army, KnownFigure(mark.kind, look)) for mark, look in zip(marks, looks, strict=True)])
+        if self._table is None:
+            self._survey = self._work = None
+        return [mark for mark, look in zip(marks, looks, strict=True) if look is None]
+
+    def correct(self, detection: Detection, kind: str | None = None, army: str | None = None) -> None:
+        """Learn that a figure which was found is really of this kind, or of this army."""
+        if detection.look:
+            self._memory.teach(army or detection.army, kind or detection.kind, detection.look, detection.army)
+
     def find(self, image: Picture, region_px: Region | None = None) -> list[Detection]:
         """The figures centred in a region, or those of the whole picture held to the declared rosters."""
-        candidates = self.candidates(image, region_px)
-        found = []
-        for army in self.armies:
-            own = [figure for figure in candidates if figure.army == army.name]
-            if army.roster and region_px is None:
-                found += fit_roster([figure for figure in own if figure.confidence >= EXPECTED], army.roster)
-            else:
-                found += [figure for figure in own if figure.confidence >= SURE]
-        return found
+        declared = {army.name for army in self.armies if army.roster and region_px is None and self._table}
+        awaited = {member.army for member in self._memory.members}
 
-    def candidates(self, image: Picture, region_px: Region | None = None) -> list[Detection]:
-        """Everything centred in a region that may be a figure, however doubtful, with no regard to rosters."""
-        region = _region(image, region_px)
+        def counts(figure: Detection) -> bool:
+            if figure.unexplained:
+                return figure.army not in declared and figure.confidence >= SURE
+            return figure.confidence >= (AWAITED if figure.army in awaited and region_px is None else SURE)
+
+        return list(filter(counts, self.candidates(image, region_px)))
+
+    def candidates(
+        self, image: Picture, region_px: Region | None = None, expected: Iterable[tuple[str, str]] | None = None
+    ) -> list[Detection]:
+        """Everything centred in a region that may be a figure, however doubtful.
+
+        `expected` gives the army and kind of each figure that may be there; by default, any known or declared one may.
+        """
+        region, memory = _region(image, region_px), self._memory
         if not self.armies:
             return []
         if self._table is None:
             return [figure for figure in self._without_table(image) if region.holds(figure.centre_px)]
-        survey, work = self._prepared(self._table, image)
-        patches = list(survey.patches(image, work.light, region))
-        measured, finds = self._read(survey, patches, region)
-        for _ in range(MOST_LOOKS - 1):
-            if not learn(self._papers, self._folds, finds, [stray for patch in measured for stray in patch.strays()]):
+        table, patches = self._patches(self._table, image, region)
+        for _ in range(MOST_LOOKS):
+            blobs = [blob for area in self._areas(table, patches) for blob in area.blobs]
+            fresh = [blob for blob in blobs if not memory.is_confirmed(blob.palette.army)]
+            judged = [Candidate(blob, Sizes()) for blob in fresh]
+            if self._note(judged, [each for each in judged if each.is_example]) <= MUCH_NEW * memory.examples:
                 break
-            measured, finds = self._read(survey, patches, region)
-        work.measured[region] = measured
-        return [find.figure for find in finds if find.figure.confidence >= POSSIBLE]
+        members = memory.members if expected is None else self._members(expected)
+        found = Explainer(memory, members).explain(blobs)
+        self._follow([each for each in found if each.member and each.candidate.piece in blobs])
+        awaited = {member.army for member in memory.members} if expected is None else set(memory.sizes)
+        figures = [_detection(each, each.army in awaited) for each in found if each.confidence >= POSSIBLE]
+        return [figure for figure in figures if region.holds(figure.centre_px) and len(figure.outline_mm) > 2]
 
     def cover(self, image: Picture, region_px: Region | None = None) -> Mask:
         """True for each pixel of the region that shows an arm, a mug or the like: no figure, and no shadow."""
         region = _region(image, region_px)
         covered = np.zeros((region.h, region.w), np.uint8)
-        if self._table is not None:
-            survey, work = self._prepared(self._table, image)
-            if region not in work.measured:
-                work.measured[region] = self._measurers(survey, list(survey.patches(image, work.light, region)))
-            for patch in work.measured[region]:
-                covered |= patch.box.placed(patch.cover, region)
+        for area in self._areas(*self._patches(self._table, image, region)) if self._table else ():
+            covered |= area.patch.box.placed(area.cover, region)
+            for blob in area.blobs:
+                if blob.clutter > SURE:
+                    covered |= blob.box.outside(area.patch.box).placed(blob.mask, region)
         return covered.view(bool)
 
     def warnings(self, image: Picture) -> list[str]:
@@ -109,26 +150,41 @@ class Finder:
         lines = colour_warnings(self.armies)
         if self._table is not None:
             ground = self._prepared(self._table, image)[0].ground()
-            for paper in self._papers:
-                if is_lost_on(paper, ground):
-                    what = "foil frogs" if paper.foil else "paper"
+            for palette in self._memory.palettes:
+                if is_lost_on(palette.usual(), ground):
+                    what = "foil frogs" if palette.foil else "paper"
                     lines.append(
-                        f"The table looks too like the {what} of {paper.army.name}. Lay a cloth of another colour."
+                        f"The table looks too like the {what} of {palette.army}. Lay a cloth of another colour."
                     )
         return lines
 
-    def correct(self, detection: Detection, kind: str | None = None, army: str | None = None) -> None:
-        """Learn that a figure which was found is really of this kind, or of this army."""
-        if kind is not None:
-            self._folds[army or detection.army].namer.teach(detection.shape, kind)
-        if army not in (None, detection.army) and detection.tone:
-            tone = np.array(detection.tone)
-            for paper in self._papers:
-                if paper.army.name == army and not paper.foil:
-                    paper.teach(tone)
-                elif paper.army.name == detection.army:
-                    paper.forget(tone)
-        self._work = None
+    def _know(self, figures: Sequence[tuple[str, KnownFigure]]) -> None:
+        self._memory = Memory(
+            [replace(army, known=tuple(each for name, each in figures if name == army.name)) for army in self.armies]
+        )
+
+    def _members(self, expected: Iterable[tuple[str, str]]) -> list[Member]:
+        """A member for each expected figure. Of several of one kind, it may look like any."""
+        members, known = [], self._memory.members + self._memory.lessons
+        for (army, kind), count in Counter(expected).items():
+            alike = [member for member in known if (member.army, member.kind) == (army, kind)]
+            members += alike if len(alike) == count else [Member.any_of(army, kind, alike) for _ in range(count)]
+        return members
+
+    def _note(self, seen: Sequence[Candidate], examples: Sequence[Candidate]) -> int:
+        if not seen:
+            return 0
+        sightings = [(each.piece.palette, each.piece.place_mm, each.piece.look(each.is_wad)) for each in examples]
+        return self._memory.note(sightings, [each.piece.place_mm for each in seen])
+
+    def _follow(self, found: Sequence[Explained]) -> None:
+        """Keep learning from the confirmed figures that lie alone, as the light drifts and the paper is crumpled."""
+        sure = [each for each in found if each.confidence >= SURE and self._memory.is_confirmed(each.army)]
+        own = [each.candidate for each in sure if each.army == each.candidate.piece.palette.army]
+        self._note(own, own)
+        for each in sure:
+            if each.member and each.member.views and each.scores[each.kind] >= RECOGNISED:
+                each.member.later.append(each.candidate.view)
 
     def _without_table(self, image: Picture) -> list[Detection]:
         rough = rough_table(image)
@@ -142,15 +198,48 @@ class Finder:
         size = image.shape[1], image.shape[0]
         if self._survey is None or self._survey.table.size_px != size:
             self._survey = Survey(table.for_size(size), image)
-        sample = image[::8, ::8, 1]  # A camera may fill the same array again.
+        sample = image[::_SAMPLE_PX, ::_SAMPLE_PX, 1]
         if self._work is None or self._work.image is not image or not np.array_equal(self._work.sample, sample):
             self._work = _Work(image, sample.copy(), self._survey.backdrop.light(image))
         return self._survey, self._work
 
-    def _measurers(self, survey: Survey, patches: list[Patch]) -> list[Measurer]:
-        return [Measurer(survey.table, sort_pixels(patch, self._papers)) for patch in patches]
+    def _patches(self, table: Table, image: Picture, region: Box) -> tuple[Table, list[Patch]]:
+        """The table at the picture's size, and the changed patches that reach into a region."""
+        survey, work = self._prepared(table, image)
+        if region not in work.patches:
+            work.patches[region] = list(survey.patches(image, work.light, region))
+        return survey.table, work.patches[region]
 
-    def _read(self, survey: Survey, patches: list[Patch], region: Box) -> tuple[list[Measurer], list[Find]]:
-        measured = self._measurers(survey, patches)
-        finds = [find for patch in measured for find in patch.figures(self._papers, self._folds)]
-        return measured, [find for find in finds if region.holds(find.figure.centre_px)]
+    def _areas(self, table: Table, patches: Sequence[Patch]) -> list[Area]:
+        palettes = self._memory.palettes
+        return [Area(table, sort_pixels(patch, palettes), palettes) for patch in patches]
+
+
+def _detection(found: Explained, awaited: bool) -> Detection:
+    """Place a figure on the table, allowing for its height."""
+    piece, is_wad = found.candidate.piece, found.candidate.is_wad
+    view, shape = piece.view, piece.shape
+    if is_wad:  # A ball is as round from above as from anywhere. Its hull runs through its outermost pixels' middles.
+        centre, height_mm = shape.centre, shape.radius_mm
+        stretch = np.array([1, math.cos(view.slant)]) * (1 + 0.5 / shape.radius_mm)
+        if piece.dots:  # The network allows for what is hidden.
+            centre = view.from_px(tuple(np.add(piece.dots[0].px, piece.patch.box[:2])))
+    else:
+        centre, height_mm, stretch = piece.reading.centre, piece.reading.height_mm, piece.reading.stretch
+    corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
+    outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
+    on_table = points(piece.area.table.to_mm(view.to_px(outline), height_mm))
+    in_picture = points(view.to_px(np.vstack([centre, corners])))
+    return Detection(
+        army=found.army,
+        kind=found.kind,
+        centre_px=in_picture[0],
+        outline_px=in_picture[1:],
+        centre_mm=on_table[0],
+        outline_mm=on_table[1:],
+        area_mm2=shape.area_mm2,
+        scores=found.scores,
+        confidence=found.confidence,
+        look=piece.look(is_wad),
+        unexplained=awaited and found.member is None,
+    )

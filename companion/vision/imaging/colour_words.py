@@ -34,20 +34,30 @@ _BOXES: dict[str, list[tuple[tuple[float, ...], ...]]] = {
 NEUTRALS = ("white", "grey", "black")
 
 
+def _fit(word: str, hsv: Array) -> Array:
+    hue, saturation, value = np.moveaxis(hsv, -1, 0)
+
+    def within(numbers: Array, side: tuple[float, ...]) -> Array:
+        return np.interp(numbers, side, (0, 1, 1, 0))
+
+    boxes = [
+        np.maximum(within(hue, hues), within(hue - 360, hues)) * within(saturation, saturations) * within(value, values)
+        for hues, saturations, values in _BOXES[word]
+    ]
+    return np.asarray(np.max(boxes, axis=0))
+
+
 def word_fits(hsv: Array) -> dict[str, float]:
     """How well each word fits one colour, from 0 to 1."""
-    hue, saturation, value = hsv.tolist()
+    return {word: float(_fit(word, hsv)) for word in _BOXES}
 
-    def within(number: float, side: tuple[float, ...]) -> float:
-        return float(np.interp(number, side, (0, 1, 1, 0)))
 
-    return {
-        word: max(
-            max(within(hue, hues), within(hue - 360, hues)) * within(saturation, saturations) * within(value, values)
-            for hues, saturations, values in boxes
-        )
-        for word, boxes in _BOXES.items()
-    }
+def called_like(colour: str, hsv: Array) -> Array:
+    """How well these colours go by the same everyday words as a named one, from 0 to 1."""
+    own = word_fits(hsv_of(np.array(colour_rgb(colour)[::-1])))
+    best = max(own.values()) or 1
+    shared = [np.minimum(_fit(word, hsv), 2 * fit / best) for word, fit in own.items() if fit]
+    return np.asarray(np.max([np.zeros(hsv.shape[:-1]), *shared], axis=0))
 
 
 def hsv_of(bgr: Array) -> Array:

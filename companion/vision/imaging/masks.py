@@ -46,6 +46,10 @@ class Box(NamedTuple):
         """This box counted from the other's corner."""
         return Box(self.x - other.x, self.y - other.y, self.w, self.h)
 
+    def outside(self, other: "Box") -> "Box":
+        """A box that was counted from the other's corner, counted as the other is."""
+        return Box(self.x + other.x, self.y + other.y, self.w, self.h)
+
     def placed(self, mask: Mask, other: "Box") -> Mask:
         """A mask of this box as a mask of the other."""
         both, moved = self.within(other), np.zeros((other.h, other.w), np.uint8)

@@ -19,6 +19,10 @@ _LOG = np.log(np.arange(256) + SRGB_OFFSET).astype(np.float32)
 # Rows, over blue, green and red: brightness, red against green, yellow against blue.
 _AXES = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -(0.5**0.5), 0.5**0.5], [-((2 / 3) ** 0.5), 6**-0.5, 6**-0.5]], np.float32)
 _CHANNELS = np.linalg.inv(_AXES)
+# Shade changes brightness far more than tint, so brightness counts for less when two tones are compared.
+SHADE_WEIGHTS = np.array([0.25, 1, 1], np.float32)
+# A tint stronger than this is a colour, and no white or grey.
+COLOURED = 0.25
 # A square this much larger than a marker's black takes in its white margin, and none of the table.
 MARGIN_SCALE = 1.12
 # A part of the table that differs by more than this in brightness is a mat or glare, and not the lamp.
@@ -39,9 +43,10 @@ def tone_of(rgb: Rgb) -> Array:
     return np.asarray(_AXES @ (_LOG[list(rgb[::-1])] - _LOG[WORDS["white"][0]]))
 
 
-def bgr_of(tone: Array) -> Array:
-    """The colour that a paper of this tone would have in white light."""
-    return np.asarray(levels(tone) * (WORDS["white"][0] + SRGB_OFFSET) - SRGB_OFFSET)
+def colour_of(tone: Array) -> str:
+    """The colour that a paper of this tone would have in white light, as #rrggbb."""
+    bgr = levels(tone) * (WORDS["white"][0] + SRGB_OFFSET) - SRGB_OFFSET
+    return "#" + bytes(np.clip(np.round(bgr[::-1]), 0, 255).astype(np.uint8)).hex()
 
 
 def levels(tone: Array) -> Array:

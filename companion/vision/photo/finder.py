@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import MODEL, ShapeClassifier, kind_scores
-from companion.vision.detection.shapes.measure import points
+from companion.vision.detection.shapes.classifier import FROG, MODEL, classify, kind_scores
+from companion.vision.detection.shapes.piece import points
+from companion.vision.detection.shapes.shape import Shape
 from companion.vision.detection.shapes.split import at_necks
 from companion.vision.imaging.colour_words import NEUTRALS, hsv_of, nearest_army, word_fits
 from companion.vision.imaging.colours import colour_rgb
@@ -195,9 +196,9 @@ def _detection(mask: Mask, army: Army, scale: float, largest_px: int) -> Detecti
     x, y, w, h = cv2.boundingRect(mask)
     upright = np.pad(mask[y : y + h, x : x + w][::-1], 4) * np.uint8(255)
     silhouette = cv2.resize(upright, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    reading = ShapeClassifier().read((silhouette >= min(128, silhouette.max())).view(np.uint8), USUAL_SLANT)
-    is_wad = reading.shape.thickness_mm > 1.1 * reading.shape.size_mm and len(where) < 0.25 * largest_px
-    scores = {MODEL: 1.0} if MODEL in army.roster else kind_scores((reading.as_frog() if is_wad else reading).chances)
+    shape = Shape((silhouette >= silhouette.max() / 2).view(np.uint8), USUAL_SLANT)
+    is_wad = shape.thickness_mm > 1.1 * shape.size_mm and len(where) < 0.25 * largest_px
+    scores = {MODEL: 1.0} if MODEL in army.roster else kind_scores({FROG: 1.0} if is_wad else classify(shape).folds)
     outline = points((np.vstack([where.mean(axis=0), cv2.convexHull(where)[:, 0]]) + 0.5) / scale - 0.5)
     return Detection(army.name, max(scores, key=scores.__getitem__), outline[0], outline[1:], scores=scores)
 

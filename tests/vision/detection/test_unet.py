@@ -1,21 +1,32 @@
+import cv2
 import numpy as np
 import pytest
 from scipy.signal import correlate
 
+from companion.vision.detection.network import Network
 from companion.vision.detection.segmentation import unet
 from companion.vision.detection.segmentation.patches import Survey
 from companion.vision.detection.segmentation.unet import PixelClass, segment
 from companion.vision.imaging.masks import Box, whole
+from scripts.onnx_files import weights_in
+from scripts.pixel_net.layers import LAYERS, stride_of, wiring
 from tests.vision.detection.helpers import PINE, picture, table, there
 
 
-@pytest.mark.parametrize(("name", "step"), [("in", 1), ("half_down", 2), ("fine", 1)])
-def test_a_layer_is_a_plain_convolution(name, step):
-    weights, bias = unet._numbers()[name], unet._numbers()[f"{name}_bias"]
-    image = np.random.default_rng(0).standard_normal((8, 12, weights.shape[2]), np.float32)
-    padded = np.pad(image, [(len(weights) // 2,) * 2] * 2 + [(0, 0)])
-    plain = np.dstack([correlate(padded, weights[..., out], "valid") for out in range(len(bias))]) + bias
-    assert unet._layer(name, image) == pytest.approx(np.maximum(plain[::step, ::step], 0), abs=1e-3)
+def test_the_stored_network_computes_what_its_weights_and_wiring_say():
+    weights = weights_in(unet.WEIGHTS)
+
+    def layer(name, image):
+        edge, step = LAYERS[name][2] // 2, stride_of(name)
+        padded = np.pad(image, [(0, 0), (edge, edge), (edge, edge)])
+        summed = np.vstack([correlate(padded, kernel, "valid") for kernel in weights[name]])[:, ::step, ::step]
+        return np.maximum(summed + weights[f"{name}_bias"][:, None, None], -np.inf if name == "out" else 0)
+
+    def add_doubled(fine, coarse):
+        return fine + np.array([cv2.resize(channel, None, fx=2, fy=2) for channel in coarse])
+
+    image = np.random.default_rng(0).standard_normal((6, 16, 24), np.float32)
+    assert Network(unet.WEIGHTS)(image) == pytest.approx(wiring(image, layer, add_doubled), abs=1e-3)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 50), (37, 41)])

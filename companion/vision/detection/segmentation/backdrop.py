@@ -15,6 +15,9 @@ LIGHT_STEP_MM = 24
 LIGHT_SPAN = 13
 # Changes are first looked for in blocks this wide, of which the smallest frog fills several.
 BLOCK_MM = 4
+# A frog from the smallest paper changes a square of two blocks by two, which is four by four with its margin.
+LEAST_SOLID_BLOCKS = 4
+LEAST_BLOCKS = 16
 # A block has changed if its tone has moved this far, beyond what noise and a pixel's misalignment explain.
 CHANGED_TONE = 0.07
 # A shadow's faint rim is not worth a closer look, and no paper differs from the table only by so little shade.
@@ -121,8 +124,8 @@ class Backdrop:
         changed &= self._field_blocks[blocks.slices]
         solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         near = grown(changed, 1)
-        for part, mask in pieces(near, least_px=30, margin_px=1):
-            if np.count_nonzero(mask & solid[part.slices]) >= 5:
+        for part, mask in pieces(near, least_px=LEAST_BLOCKS, margin_px=1):
+            if np.count_nonzero(mask & solid[part.slices]) >= LEAST_SOLID_BLOCKS:
                 patch = Box(box.x + part.x * size, box.y + part.y * size, part.w * size, part.h * size)
                 fine = cv2.resize(mask, patch[2:], interpolation=cv2.INTER_NEAREST) & self.field[patch.slices]
                 yield patch, fine

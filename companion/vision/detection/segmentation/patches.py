@@ -117,6 +117,5 @@ class Survey:
             bare=bare,
             guess=segment(seen, bare, mm_per_px),
             variance=cv2.merge(noises) + slack * slack,
-            noise=noises[1],
             mm_per_px=mm_per_px,
         )

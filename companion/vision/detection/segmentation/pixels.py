@@ -1,48 +1,47 @@
 """Sorting the pixels of a changed patch: table in light or shadow, one of the papers, or something else."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from companion.vision.detection.paper import Paper
-from companion.vision.detection.segmentation.costs import OTHER_COST, paper_cost, paper_share, table_cost
+from companion.vision.detection.palette import Palette, cells_of
 from companion.vision.detection.segmentation.unet import PixelClass, Segmentation
-from companion.vision.detection.shapes.frogs import Wad, wads_in
-from companion.vision.imaging.masks import Array, Box, Mask, Picture, depth, grown, opened, pieces, shrunk
+from companion.vision.imaging.masks import Array, Box, Mask, Picture, depth, opened
 
-# A stretch of one colour smaller than this is an edge or a glint, and is given to its neighbour.
-CORE_MM2 = 45
-# Nor is one thinner than this, in radius, a figure of its own if it lies against another.
-RIM_MM = 5.6
-# A face of a fold may be this large, and this many squared deviations off colour, in another lamp's light.
-FACE_MM2 = 700
-FACE_UNLIKE = 30
-# Cameras keep colour at half the resolution of brightness, so it is mixed this far in from an edge.
-COLOUR_BLUR_PX = 4
-# Necks, tails and legs too thin to show their own colour are followed this far from the body.
-LIMB_MM = 45
-LIMB_THICKNESS_MM = 5.0  # In radius.
+# How far lit table strays from the empty picture beyond noise, in brightness and the two tints.
+LIT_SPREAD = np.array([0.03, 0.02, 0.025], np.float32)
+# A shadow is lit by another lamp or the sky, so its tint strays by these shares of its depth, up to a limit.
+SHADOW_TINT = np.array([0.08, 0.16], np.float32)
+TINTED_DEPTH = 0.6
+# A room's walls fill a shadow in, so few are deeper than this, an eighth of the light, or more than this beyond.
+DEEP_SHADOW, DEEPER = 0.85, 0.2
+SHADOW_ODDS = 1.5  # The density of a shadow's depth, times the share of changed table that is in shadow.
+# Paper nearer than these to the table's own tone shows only in part.
+LOST_TINT, LOST_BRIGHTNESS = 0.07, 0.25
+# One pixel is never more evidence than this, as a logarithm of odds, since its neighbours share its errors.
+MOST_EVIDENCE = 4.0
 # Thin limbs are partly table, so a pixel is a thing even if the network thinks table a little likelier.
 TABLE_SHARE = 0.55
-# At least this share of a limb's pixel is paper.
-PARTLY_PAPER = 0.25
-# A stretch that holds a disc of this radius is wider than a limb, and shows its own colour.
-BROAD_MM = 3
-# Colour overrules the network on such a stretch if it gives this much evidence for a thing, as a logarithm of the odds;
-# or if it speaks for table, and the network is less sure than this of a figure.
-PLAIN = 3.5
-SURE_SHARE = 0.9
-# How often the network may be wrong that a pixel is not paper, not foil, or not something else. It has seen no real
-# fold, and knows nothing of paper that belongs to no army.
-PAPER_DOUBT = 0.2
-FOIL_DOUBT = 0.02
-OTHER_DOUBT = 0.3
-_SQUARE = np.ones((3, 3), np.uint8)
+# Colour overrules the network if it gives this much evidence for a thing over a disc of this radius;
+# or if it gives this much, and the network is less sure than this of a figure.
+PLAIN, BROAD_MM = 3.5, 3
+PLAINLY_TABLE, SURE_SHARE = -2.0, 0.9
+# How often the network is wrong that a pixel is not paper, not foil, or not something else.
+PAPER_DOUBT, FOIL_DOUBT, OTHER_DOUBT = 0.2, 0.02, 0.3
+# Cameras keep colour at half the resolution of brightness, so it is mixed this far in from an edge.
+COLOUR_BLUR_PX = 4
+VOTE_BLUR_PX = 1.6
+# Figures touch at points, while the colours of one figure meet along long borders. So two stretches are of different
+# papers only if their evidence, summed over square millimetres, beats this much, and this much a millimetre of border.
+STRETCH_COST, BORDER_COST = 40.0, 6.0
+# One army's print may be another's colour word, so until some figures have been seen the evidence counts for this much.
+WORDS_ALONE = 0.15
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Patch:
     """A part of the picture that has changed. Tones are given less that of white paper there."""
 
@@ -54,19 +53,17 @@ class Patch:
     bare: Array
     guess: Segmentation
     variance: Array  # Of the difference between seen and bare, where nothing has changed.
-    noise: Array  # The variance of a tint that is seen.
     mm_per_px: float
 
 
 @dataclass(frozen=True)
-class Sorted:
+class SortedPixels:
     """A patch's pixels, by what they show."""
 
     patch: Patch
+    things: Mask  # All that is not table: the papers and the other things.
     papers: list[Mask]
     other: Mask
-    things: Mask  # All that is not table, which takes in the rest.
-    wads: list[Wad]  # Their pixels are in `papers` too.
 
 
 class _Listing:
@@ -76,132 +73,110 @@ class _Listing:
         self._where, self._shape = np.flatnonzero(mask.view(bool)), mask.shape
 
     def of(self, image: Array) -> Array:
-        """The listed pixels' values, a row for each channel."""
-        if image.ndim == 2:
-            return image.take(self._where)
-        return np.ascontiguousarray(image.reshape(-1, 3).take(self._where, axis=0).T)
+        return image.reshape(-1, *image.shape[2:]).take(self._where, axis=0)
 
     def image(self, values: Array) -> Array:
-        image = np.zeros(self._shape, values.dtype)
+        image = np.zeros(self._shape, np.float32)
         image.ravel()[self._where] = values
         return image
 
 
-def _things(patch: Patch, papers: Sequence[Paper]) -> Mask:
+def is_lost_on(paper: Array, ground: Array) -> bool:
+    """Whether a paper's tone has the tint of a table's, and the brightness of that table or of a shadow on it."""
+    shade, red, yellow = (paper - ground).tolist()
+    same_tint = math.hypot(red, yellow) < LOST_TINT * (1 + math.hypot(*ground[1:]))
+    return same_tint and -DEEP_SHADOW - DEEPER < shade < LOST_BRIGHTNESS
+
+
+def _as_table(change: Array, variance: Array) -> Array:
+    """The logarithm of the odds that pixels are table, lit or in shadow, and not something of any colour."""
+    shade, red, yellow = change.T
+    shade_var, red_var, yellow_var = (variance + LIT_SPREAD**2).T
+    lit = shade**2 / shade_var + red**2 / red_var + yellow**2 / yellow_var + np.log(shade_var * red_var * yellow_var)
+    red_var, yellow_var = (
+        variance.T[1:] + (LIT_SPREAD[1:, None] + np.outer(SHADOW_TINT, np.clip(-shade, 0, TINTED_DEPTH))) ** 2
+    )
+    shadow = red**2 / red_var + yellow**2 / yellow_var + np.log(red_var * yellow_var / SHADOW_ODDS**2)
+    shadow += np.maximum(shade, 0) ** 2 / shade_var + (np.maximum(-shade - DEEP_SHADOW, 0) / DEEPER) ** 2
+    return np.asarray(np.minimum(lit, shadow) / -2)
+
+
+def things_in(patch: Patch, palettes: Sequence[Palette]) -> Mask:
     """What is not table. The network knows edges and thin parts best; colour is the surer guide to a broad stretch."""
     listing, shares = _Listing(patch.changed), patch.guess.shares
-    seen, noise = listing.of(patch.seen), listing.of(patch.noise)
-    table = table_cost(seen - listing.of(patch.bare), listing.of(patch.variance))
-    costs = [np.full_like(table, OTHER_COST), *(paper_cost(paper, seen, noise) for paper in papers if not paper.foil)]
-    evidence = cv2.GaussianBlur(listing.image(np.clip(table - np.minimum.reduce(costs), -4, 4) + 4), (3, 3), 0.6) - 4
-    radius_px = BROAD_MM / patch.mm_per_px
-    plainly_table = opened((evidence < 0).view(np.uint8), radius_px) > 0
-    plainly_not = opened((evidence > PLAIN).view(np.uint8), radius_px) > 0
-    figure = 1 - shares[PixelClass.TABLE] - shares[PixelClass.OTHER]
+    seen = listing.of(patch.seen)
+    cells = cells_of(seen)
+    as_thing = np.log(1 + sum(palette.odds(cells) for palette in palettes if not palette.foil) / np.float32(np.e))
+    odds = np.clip(
+        as_thing - _as_table(seen - listing.of(patch.bare), listing.of(patch.variance)), -MOST_EVIDENCE, MOST_EVIDENCE
+    )
+    evidence = cv2.GaussianBlur(listing.image(odds + MOST_EVIDENCE), (3, 3), 0.6) - MOST_EVIDENCE
     # Foil counts twice: it mirrors the table, so colour says least about it.
-    things = np.where(
-        plainly_table, figure + shares[PixelClass.FOIL] > SURE_SHARE, shares[PixelClass.TABLE] < TABLE_SHARE
+    figure = shares[PixelClass.WAD] + shares[PixelClass.FOLD] + 2 * shares[PixelClass.FOIL]
+    things = np.where(evidence < PLAINLY_TABLE, figure > SURE_SHARE, shares[PixelClass.TABLE] < TABLE_SHARE).view(
+        np.uint8
     )
-    return np.asarray((things | plainly_not).view(np.uint8) & grown(patch.changed, 2))
+    return np.asarray((things | opened((evidence > PLAIN).view(np.uint8), BROAD_MM / patch.mm_per_px)) & patch.changed)
 
 
-def sort_pixels(patch: Patch, papers: Sequence[Paper]) -> Sorted:
-    things = _things(patch, papers)
-    wads = list(wads_in(patch.guess, patch.seen, things, patch.mm_per_px, papers))
-    rest = things.copy()
-    for wad in wads:
-        rest[wad.box.slices] &= ~wad.mask
-    *cores, other = _by_colour(patch, rest, papers)
-    for wad in wads:
-        cores[papers.index(wad.paper)][wad.box.slices] |= wad.mask
-    return Sorted(patch, cores, other, things, wads)
-
-
-def _by_colour(patch: Patch, things: Mask, papers: Sequence[Paper]) -> list[Mask]:
-    """The pixels of each paper, and last those of other things."""
-    scale, shares = patch.mm_per_px, patch.guess.shares
-    if cv2.countNonZero(things) * scale**2 < CORE_MM2:
-        return [np.zeros_like(things) for _ in range(len(papers) + 1)]
+def sort_pixels(patch: Patch, palettes: Sequence[Palette]) -> SortedPixels:
+    trust = 1.0 if any(palette.is_learnt for palette in palettes) else WORDS_ALONE
+    things = things_in(patch, palettes)
     listing = _Listing(things)
-    seen, noise = listing.of(patch.seen), listing.of(patch.noise)
-    dyed, foil, foreign = map(
-        listing.of,
-        (shares[PixelClass.WAD] + shares[PixelClass.FOLD], shares[PixelClass.FOIL], shares[PixelClass.OTHER]),
-    )
-    costs = [
-        paper_cost(paper, seen, noise) - np.log(foil + FOIL_DOUBT if paper.foil else dyed + PAPER_DOUBT)
-        for paper in papers
-    ] + [OTHER_COST - np.log(foreign + OTHER_DOUBT)]
-    least = np.minimum.reduce(costs)
-
-    # A thing's colour is judged over a few millimetres, and from its inside, where no table is mixed in.
-    inward = np.minimum(listing.of(depth(things)) / np.float32(COLOUR_BLUR_PX), 1)
-    weight = inward * inward * inward
-    reach = max(1.2, 1.6 / scale)
-    size = (2 * round(2 * reach) + 1,) * 2
-    votes = [cv2.GaussianBlur(listing.image(np.maximum(least + 5 - cost, 0) * weight), size, reach) for cost in costs]
-    *cores, other = _cores(patch, things, votes, papers)
-
-    free = things & ~np.bitwise_or.reduce([grown(other, 1), *cores])
-    bare, growing = listing.of(patch.bare), []
-    least_share = PARTLY_PAPER * cv2.GaussianBlur(things.astype(np.float32), (3, 3), 0.7)
-    for paper, core in zip(papers, cores, strict=True):
-        if core.any() and not paper.foil:
-            # The network can take a limb's sharp shadow for a limb, but that holds none of the paper's colour.
-            share = cv2.GaussianBlur(listing.image(paper_share(seen, bare, paper.tone)), (3, 3), 0.7)
-            fits = (share > least_share).view(np.uint8)
-            core &= fits | shrunk(core, 3)
-            growing.append((core, fits))
-    _extend(growing, free & listing.image((dyed > foreign).view(np.uint8)), round(LIMB_MM / scale))
-    if len(growing) > 1:
-        _return_limbs([core for core, _ in growing], scale)
-    return [*cores, other]
+    cells = cells_of(listing.of(patch.seen))
+    _, wad, foil, fold, other = map(listing.of, patch.guess.shares)
+    odds = [
+        palette.lenient_odds(cells)
+        * (foil + wad * PAPER_DOUBT + FOIL_DOUBT if palette.foil else wad + fold + foil * PAPER_DOUBT + PAPER_DOUBT)
+        for palette in palettes
+    ]
+    evidence = np.log([*odds, other + OTHER_DOUBT])
+    evidence = np.maximum(evidence - evidence.max(axis=0) + MOST_EVIDENCE, 0)
+    # A thing's colour is judged from its inside, where no table is mixed in.
+    evidence *= np.minimum(listing.of(depth(things)) / np.float32(COLOUR_BLUR_PX), 1) ** 2
+    votes = [cv2.GaussianBlur(listing.image(each), (0, 0), VOTE_BLUR_PX) for each in evidence]
+    stretches = _stretches(things, votes)
+    numbers = listing.of(stretches)
+    sums = np.array([np.bincount(numbers, each, stretches.max() + 1) for each in evidence]).T * patch.mm_per_px**2
+    winners = _merged(sums * trust, _borders(stretches) * patch.mm_per_px).astype(np.uint8).take(stretches)
+    *papers, rest = (things & (winners == number) for number in range(len(evidence)))
+    return SortedPixels(patch, things, papers, rest)
 
 
-def _cores(patch: Patch, things: Mask, votes: list[Array], papers: Sequence[Paper]) -> list[Mask]:
-    """The stretches that each paper wins, and last those of other things."""
-    scale = patch.mm_per_px
-    best = np.maximum.reduce(votes)
-    stretches = []
-    for colour, vote in enumerate(votes):
-        won = opened(things & (vote == best), 1)
-        for box, piece in pieces(won, CORE_MM2 / scale**2, margin_px=5) if won.any() else ():
-            stretches.append((colour == len(papers), -float(depth(piece).max()) * scale, colour, box, piece))
-    cores = [np.zeros_like(things) for _ in votes]
-    for is_other, thinness_mm, colour, box, piece in sorted(stretches, key=lambda stretch: stretch[:2]):
-        around = grown(piece, 4) & things[box.slices]
-        contacts = [np.count_nonzero(around & core[box.slices]) for core in cores[:-1]] or [0]
-        neighbour = int(np.argmax(contacts))
-        if contacts[neighbour] and neighbour != colour:
-            if is_other and cv2.countNonZero(piece) * scale**2 < FACE_MM2 and not papers[neighbour].foil:
-                tone = np.median(patch.seen[box.slices][piece > 0], axis=0)
-                colour = neighbour if papers[neighbour].unlike(tone) < FACE_UNLIKE else colour
-            if -thinness_mm < RIM_MM and colour != neighbour:
-                continue  # A thin stretch against a thicker one is its rim, mixed with the table.
-        cores[colour][box.slices] |= piece
-    return cores
+def _stretches(things: Mask, votes: Sequence[Array]) -> Array:
+    """A number for each connected stretch in which one vote is highest, and 0 for the table."""
+    best, left = np.maximum.reduce(votes), things.copy()
+    stretches = np.zeros(things.shape, np.int32)
+    for vote in votes:
+        won = left & (vote == best)
+        if won.any():
+            stretches += cv2.connectedComponents(won)[1] + won * stretches.max()
+            left ^= won
+    return stretches
 
 
-def _return_limbs(cores: list[Mask], scale: float) -> None:
-    """A thin leg of red paper on white cloth looks pink. It goes back to the body that it hangs from."""
-    for core in cores:
-        for box, piece in pieces(core, margin_px=2):
-            if depth(piece).max() * scale < LIMB_THICKNESS_MM:
-                around = grown(piece, 1) & ~piece
-                contacts = [np.count_nonzero(around & other[box.slices]) for other in cores]
-                if max(contacts):
-                    core[box.slices] &= ~piece
-                    cores[int(np.argmax(contacts))][box.slices] |= piece
+def _borders(stretches: Array) -> Array:
+    """The length in pixels of the border between each two stretches."""
+    lengths = np.zeros((stretches.max() + 1,) * 2)
+    for one, other in ((stretches[1:], stretches[:-1]), (stretches[:, 1:], stretches[:, :-1])):
+        meet = (one != other) & (one > 0) & (other > 0)
+        np.add.at(lengths, (one[meet], other[meet]), 1)
+    return np.asarray(lengths + lengths.T)
 
 
-def _extend(growing: list[tuple[Mask, Mask]], free: Mask, steps: int) -> None:
-    """Grow the cores side by side, a pixel at a time, into the free pixels that fit each."""
-    for _ in range(steps):
-        still = []
-        for core, fits in growing:
-            new = cv2.dilate(core, _SQUARE) & free & fits
-            if cv2.countNonZero(new):
-                core |= new
-                free ^= new
-                still.append((core, fits))
-        growing = still
+def _merged(sums: Array, borders: Array) -> Array:
+    """The winning vote for each stretch, after joining neighbours, best first, while that costs less than it saves."""
+    group = np.arange(len(sums))
+    while borders.any():
+        one, other = np.nonzero(borders)
+        best = sums.max(axis=1)
+        lost = best[one] + best[other] - (sums[one] + sums[other]).max(axis=1)
+        gains = STRETCH_COST + BORDER_COST * borders[one, other] - lost
+        if gains.max() < 0:
+            break
+        kept, joined = one[gains.argmax()], other[gains.argmax()]
+        sums[kept] += sums[joined]
+        borders[kept] = borders[:, kept] = borders[kept] + borders[joined]
+        borders[joined] = borders[:, joined] = borders[kept, kept] = 0
+        group[group == joined] = kept
+    return np.asarray(sums.argmax(axis=1)[group])

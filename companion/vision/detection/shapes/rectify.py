@@ -47,7 +47,7 @@ class Rectifier:
     @classmethod
     def of(cls, table: Table, box: Box) -> "Rectifier":
         px_per_mm, slant = facing(table, box.middle)
-        corners = np.array([[0, 0], [box.w, 0], [0, box.h], [box.w, box.h]]) @ np.linalg.inv(px_per_mm).T
+        corners = np.array([[0, 0], [box.w, 0], [0, box.h], [box.w, box.h]]) @ cv2.invert(px_per_mm)[1].T
         low = corners.min(axis=0) - _BORDER_MM
         width, height = np.ceil(corners.max(axis=0) + _BORDER_MM - low).astype(int).tolist()
         return cls(box, slant, (width, height), np.column_stack([px_per_mm, px_per_mm @ low]))
@@ -58,13 +58,10 @@ class Rectifier:
     def silhouette(self, mask: Mask) -> Mask:
         """Never empty, however thin the mask."""
         faced = self.faced(mask * np.uint8(255))
-        return (faced >= min(128, faced.max())).view(np.uint8)
-
-    def in_box(self, silhouette: Mask) -> Mask:
-        return cv2.warpAffine(silhouette, self.to_box, self.box[2:], flags=cv2.INTER_NEAREST)
+        return np.asarray(faced >= faced.max() / 2, np.uint8)
 
     def from_px(self, px: Point) -> Array:
-        return np.linalg.solve(self.to_box[:, :2], np.subtract(px, self.box[:2]) - self.to_box[:, 2])
+        return np.asarray(cv2.invertAffineTransform(self.to_box) @ [*np.subtract(px, self.box[:2]), 1])
 
     def to_px(self, points: Array) -> Array:
         return np.asarray(points @ self.to_box[:, :2].T + self.to_box[:, 2] + self.box[:2])

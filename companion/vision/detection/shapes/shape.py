@@ -5,7 +5,7 @@ of sight and y away from the camera, so that a ball is round wherever it lies an
 """
 
 import math
-from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,23 +14,54 @@ from companion.vision.imaging.masks import Array, Mask, depth
 
 # Silhouettes are measured in the plane at this height, the middle of most folded figures.
 MIDDLE_HEIGHT_MM = 22.0
-_RINGS = np.array([0.5, 0.85, 1.2, 1.6, 2.0])[:, None]
+_RINGS = np.array([0.5, 0.85, 1.2, 1.6, 2.0])
+_CORES = (0.25, 0.45, 0.6, 0.78)  # Shares of the greatest depth.
+_PIXEL_VARIANCE = 0.1
 _SPOKES = np.exp(2j * np.pi * np.arange(64) / 64)
 _WAVES = 7
 _BAYS = 6
 _TURNS = np.array([-0.12, -0.04, 0.04, 0.12, 0.19])  # Radians a millimetre. A frog's edge turns by about 0.09.
+_CHORDS_MM = (5, 11)
+_WAD_TURN, _WAD_SLACK, _STRAIGHT_SLACK = 1.05, 0.55, 0.3  # Radians over the longer chord.
 
 
-@dataclass(frozen=True)
 class Shape:
-    """What is measured of one silhouette."""
+    """A silhouette that is not empty, seen `slant` radians from straight above."""
 
-    features: Array
-    hull: Array  # N x 2.
-    centre: Array  # Of the hull.
-    area_mm2: float
-    size_mm: float  # The root mean square distance of the paper from its own middle.
-    thickness_mm: float  # The radius of the largest disc that fits inside.
+    def __init__(self, mask: Mask, slant: float) -> None:
+        self.mask, self.slant = mask, slant
+        self.edges = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        self.hull = cv2.convexHull(np.vstack(self.edges))[:, 0].astype(np.float32)
+        self.centre = centroid(self.hull)
+        moments = cv2.moments(mask, binaryImage=True)
+        self.area_mm2 = area = moments["m00"]
+        self.middle = np.array([moments["m10"], moments["m01"]]) / area
+        xx, yy = (moments[name] / area + _PIXEL_VARIANCE for name in ("mu20", "mu02"))
+        self.spread = xx, moments["mu11"] / area, yy
+        self.size_mm = math.sqrt(xx + yy)  # The root mean square distance of the paper from its own middle.
+        self.reach_mm = cv2.minEnclosingCircle(self.hull)[1] + 0.5
+        self.radius_mm = math.sqrt(area / math.pi)  # Of a disc of the same area.
+
+    @cached_property
+    def depths(self) -> Array:
+        return depth(self.mask)
+
+    @property
+    def thickness_mm(self) -> float:
+        """The radius of the largest disc that fits inside."""
+        return float(self.depths.max())
+
+    @property
+    def roundness(self) -> float:
+        """The share of the circle round it that it fills."""
+        return (self.radius_mm / self.reach_mm) ** 2
+
+    def rings(self, radii: Array) -> Array:
+        """How much is paper at each point of rings round its middle, whose radii are given in sizes of the figure."""
+        squash = math.cos(self.slant)
+        spots = radii[:, None] * _SPOKES * math.sqrt(self.spread[0] + self.spread[2] / squash**2)
+        across, along = np.array([self.middle[0] + spots.real, self.middle[1] + spots.imag * squash], np.float32)
+        return cv2.remap(cv2.blur(self.mask * np.uint8(255), (3, 3)), across, along, cv2.INTER_LINEAR) / 255
 
 
 def centroid(polygon: Array) -> Array:
@@ -54,47 +85,33 @@ def _bends(edge: Array) -> list[float]:
     """How much of the edge is notched, straight, round like a wad, or pointed; and the most that is each."""
     along = edge[:, 0] @ np.array([1, 1j])
     measures = []
-    for step in (5, 11):
+    for step in _CHORDS_MM:
         chord = np.roll(along, -step) - along
         turn = np.angle(chord * np.roll(chord, step).conj())
         measures += (np.bincount(np.searchsorted(_TURNS * step, -turn), minlength=len(_TURNS) + 1) / len(turn)).tolist()
     # A wad's edge keeps turning gently one way, and a fold's runs straight, for a long stretch.
-    for kept in (np.abs(-turn - 1.05) < 0.55, np.abs(turn) < 0.3):
+    for kept in (np.abs(-turn - _WAD_TURN) < _WAD_SLACK, np.abs(turn) < _STRAIGHT_SLACK):
         breaks = np.flatnonzero(~np.concatenate([[False], kept, kept, [False]]))
         measures.append(math.log(3 + min(np.diff(breaks).max(), len(kept))))
     return measures
 
 
-def shape_of(mask: Mask, slant: float) -> Shape:
-    """Measure a silhouette that is not empty, seen `slant` radians from straight above."""
-    edges = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    hull = cv2.convexHull(np.vstack(edges))[:, 0].astype(np.float32)
-    centre = centroid(hull)
-    moments = cv2.moments(mask, binaryImage=True)
-    area = moments["m00"]
-    middle = np.array([moments["m10"], moments["m01"]]) / area
-    xx, xy, yy = moments["mu20"] / area + 0.1, moments["mu11"] / area, moments["mu02"] / area + 0.1
-    size = math.sqrt(xx + yy)
-    squash = math.cos(slant)
-    flat_yy, flat_xy = yy / squash**2, xy / squash
-
-    deep = depth(mask)
-    _, thickness, _, heart = cv2.minMaxLoc(deep)
-    cores = [(deep > share * thickness).view(np.uint8) for share in (0.25, 0.45, 0.6, 0.78)]
+def features_of(shape: Shape) -> Array:
+    """The shape network's input. It must be refitted if any of these change."""
+    edges, hull, centre, middle, slant = shape.edges, shape.hull, shape.centre, shape.middle, shape.slant
+    area, size, (xx, xy, yy) = shape.area_mm2, shape.size_mm, shape.spread
+    flat_yy, flat_xy = yy / math.cos(slant) ** 2, xy / math.cos(slant)
+    _, thickness, _, heart = cv2.minMaxLoc(shape.depths)
+    cores = [(shape.depths > share * thickness).view(np.uint8) for share in _CORES]
     layers = [cv2.countNonZero(core) / area for core in cores]
-
-    spots = _RINGS * _SPOKES * math.sqrt(xx + flat_yy)
-    across, along = (middle[0] + spots.real).astype(np.float32), (middle[1] + spots.imag * squash).astype(np.float32)
-    rings = cv2.remap(cv2.blur(mask * np.uint8(255), (3, 3)), across, along, cv2.INTER_LINEAR) / 255
-    waves = np.fft.rfft(rings, axis=1)[:, :_WAVES] / len(_SPOKES)
-
+    waves = np.fft.rfft(shape.rings(_RINGS), axis=1)[:, :_WAVES] / len(_SPOKES)
     features = [
         math.log(size),
         math.log(thickness / size),
         math.log(area / size**2),
         math.log((cv2.contourArea(hull) + size) / area),
         math.log((sum(len(edge) for edge in edges) + 1) / size),
-        math.log((cv2.minEnclosingCircle(hull)[1] + 0.5) / size),
+        math.log(shape.reach_mm / size),
         math.hypot(xx - yy, 2 * xy) / (xx + yy),
         math.hypot(xx - flat_yy, 2 * flat_xy) / (xx + flat_yy),
         (xx - yy) / (xx + yy),
@@ -112,4 +129,4 @@ def shape_of(mask: Mask, slant: float) -> Shape:
         *waves[2:, 1].real,
         *waves[2:, 1].imag,
     ]
-    return Shape(np.array(features, np.float32), hull, centre, area, size, thickness)
+    return np.array(features, np.float32)

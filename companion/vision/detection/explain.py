@@ -1,0 +1,252 @@
+"""Explaining the blobs in a picture by the figures that are expected there.
+
+Each piece of paper has odds of being one figure, and better odds if it looks like an expected figure that nothing else
+accounts for. Blobs are cut, and pieces joined, for as long as that makes the whole likelier. Scores are log odds.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from companion.vision.detection.memory import Member, Memory, Sizes, View, view_of
+from companion.vision.detection.segmentation.unet import PixelClass
+from companion.vision.detection.shapes import split
+from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, kind_scores
+from companion.vision.detection.shapes.piece import Piece, ramp
+from companion.vision.imaging.masks import Array
+
+# The odds of a piece that makes no sense as a figure.
+SCRAP = 0.003
+# The log odds of a wad, by the strength of the network's dot on it.
+DOTS, DOT_SCORES = (0.0, 0.3, 0.8), (-1.0, -0.5, 3.0)
+# A wad fills this much of the circle round it: at least, and usually.
+ROUNDNESS = (0.25, 0.6)
+# A wad's radius, from a pea's to a walnut's, until the army's own are known.
+WAD_MM = (7.0, 17.0)
+# The spread of the logarithm of a wad's radius: above the usual, and below, where a neighbour may hide some.
+WAD_LARGER, WAD_SMALLER = 0.17, 0.3
+# The odds of a fold that the shape network does not know, beside 1 for one that it does.
+UNFAMILIAR = 0.2
+# A fold shows at least this much paper, this many times a wad's, and this share of that of the army's usual fold.
+LEAST_FOLD_MM2, LEAST_FOLD_WADS, LEAST_FOLD_SHARE = 300, 1.5, 0.3
+# The spread of the logarithm of a fold's area from one view to the next: up, and down, since it may be crumpled.
+FOLD_LARGER, FOLD_SMALLER = 0.3, 0.45
+# The odds that an expected figure adds: a wad of its size, or a fold that the shape network names as it names that one.
+EXPECTED = 8.0
+# Two different folds overlap by about the first of these, and two views of one by the second, which has these odds.
+OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
+# The chance that a figure is named as another kind than the one that it plays.
+MISNAMED = 0.05
+# A piece counts as this many independent samples of its paper's colours.
+COLOUR_SAMPLES = 3
+# A cut or a join costs this much, and 1 more for each so many millimetres of seam or gap, or square millimetres lost.
+CHANGE, SEAM_MM, GAP_MM, LOST_MM2 = 1.0, 10.0, 6.0, 60.0
+# Once the pieces are settled, one is taken for an expected figure even at a score this much below a stranger's.
+LENIENCY = 3.5
+# A pip stands out from its die by about this, beyond what a crease or a fleck does from the army's wads.
+PIPS = (0.5, 0.28)
+# A paper wad in an army of foil frogs counts only if a frog is expected.
+NOT_FOIL = 0.45
+
+
+def _within(ratio: float, larger: float, smaller: float) -> float:
+    """The odds of a size that is this many times the usual one."""
+    return math.exp(-((math.log(ratio) / (larger if ratio > 1 else smaller)) ** 2) / 2)
+
+
+class Candidate:
+    """A piece, judged as one figure of its army."""
+
+    def __init__(self, piece: Piece, sizes: Sizes) -> None:
+        self.piece, self._sizes = piece, sizes
+        self.wad = self.as_wad(sizes.wad_mm)
+        least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2
+        least_mm2 = max(
+            LEAST_FOLD_MM2, min(least_wads, sizes.fold_mm2 or math.inf), LEAST_FOLD_SHARE * (sizes.fold_mm2 or 0)
+        )
+        self._large = 0.0 if piece.palette.foil else _within(min(piece.shape.area_mm2 / least_mm2, 1), 1, WAD_SMALLER)
+        self.fold = 0.0
+        if self.wad < 1 and self._large > SCRAP:
+            self.fold = self._large * (1 - piece.clutter) * (UNFAMILIAR + (1 - UNFAMILIAR) * piece.reading.single)
+        self.is_wad = self.wad > self.fold or piece.palette.foil
+        self.score = math.log(max(self.wad, self.fold) + SCRAP)
+
+    def as_wad(self, usual_mm: float | None) -> float:
+        """The odds that it is a wad of about this radius."""
+        shape, dots = self.piece.shape, self.piece.dots
+        size = _within(
+            shape.radius_mm / (usual_mm or float(np.clip(shape.radius_mm, *WAD_MM))), WAD_LARGER, WAD_SMALLER
+        )
+        first, second = [*(dot.strength for dot in dots), 0.0, 0.0][:2]
+        return math.exp(np.interp(first - second, DOTS, DOT_SCORES)) * size * ramp(shape.roundness, ROUNDNESS) ** 2
+
+    @cached_property
+    def view(self) -> View:
+        return view_of(self.piece.shape, self.piece.reading.folds)
+
+    @cached_property
+    def no_die(self) -> float:
+        return max(ramp(self.piece.fleck - self._sizes.fleck, PIPS), MISNAMED) if self.is_wad else 1.0
+
+    @property
+    def confidence(self) -> float:
+        """That it is a figure, with nothing expected."""
+        piece, foreign = self.piece, self.piece.share(PixelClass.OTHER)
+        if self.is_wad:
+            return piece.belief * self.no_die * (1 - foreign**2) * self.wad / (self.wad + UNFAMILIAR)
+        return piece.belief * self._large * (1 - piece.clutter) * (1 - foreign / 2)
+
+    @property
+    def is_example(self) -> bool:
+        """Whether to learn its army's colours and sizes from it, with nothing confirmed."""
+        return self.piece.belief > 0.5 and (self.wad > 1 or self.fold > UNFAMILIAR / 2)
+
+    @property
+    def kinds(self) -> dict[str, float]:
+        """The odds of each kind, with nothing expected."""
+        folds = self.piece.reading.folds if self.fold else dict.fromkeys(FOLDS, 0.0)
+        return {FROG: self.wad + SCRAP * self.is_wad} | {kind: self.fold * chance for kind, chance in folds.items()}
+
+    def as_member(self, member: Member) -> float:
+        """The odds that it is this figure, by its size and shape."""
+        if not member.is_known:
+            own = self.wad + self.fold if member.kind == MODEL else self.kinds.get(member.kind, UNFAMILIAR * self.fold)
+            return EXPECTED * (own + MISNAMED * self.fold)
+        odds = [EXPECTED * max(self.wad, self.as_wad(radius_mm)) for radius_mm in member.wads_mm]
+        views = () if self.piece.palette.foil else (*member.views, *member.later)
+        return max([*odds, *map(self._as_view, views)], default=0.0)
+
+    def _as_view(self, view: View) -> float:
+        size = _within(self.piece.shape.area_mm2 / view.area_mm2, FOLD_LARGER, FOLD_SMALLER)
+        if size < SCRAP:
+            return size
+        alike = SAME_FOLD ** min((self.view.overlap(view) - OVERLAPS[0]) / (OVERLAPS[1] - OVERLAPS[0]), 1)
+        return float(size * (alike + EXPECTED * self.fold * (self.view.kinds @ view.kinds + MISNAMED)))
+
+
+@dataclass(frozen=True)
+class Explained:
+    """One figure in the picture."""
+
+    candidate: Candidate
+    member: Member | None  # Which expected figure it is, if any.
+    army: str
+    kind: str
+    scores: dict[str, float]
+    confidence: float
+
+
+class Explainer:
+    """One search."""
+
+    def __init__(self, memory: Memory, members: Sequence[Member]) -> None:
+        self._memory, self._members = memory, members
+        self._judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
+        self._gains = cache(self._member_gains)
+        self._wad_cuts = cache(lambda piece: list(self._without_wads(piece)))
+        self._halvings = cache(lambda piece: [self._priced(piece, parts) for parts in split.halvings(piece)])
+        self._joined = cache(split.joined)
+
+    def explain(self, blobs: Sequence[Piece]) -> list[Explained]:
+        pieces, tried = list(blobs), set()
+        while True:
+            total, matched = self._total(pieces)
+            options = []
+            for old, new, cost in self._changes(pieces, matched):
+                if (old, new) not in tried:
+                    changed = [piece for piece in pieces if piece not in old] + list(new)
+                    options.append((self._total(changed)[0] - cost - total, changed, (old, new)))
+            gain, changed, change = max(options, key=lambda option: option[0], default=(0, pieces, None))
+            if gain <= 0:
+                break
+            pieces = changed
+            tried.add(change)
+        matched = self._total(pieces, LENIENCY)[1]
+        return [self._explained(piece, matched.get(piece)) for piece in pieces]
+
+    def _member_gains(self, piece: Piece) -> Array:
+        """For each expected figure, how much better the piece scores as that than as a stranger."""
+        candidate, fits = self._judged(piece), dict[str, float]()
+        for palette in self._memory.palettes:
+            if candidate.is_wad or not palette.foil:
+                fit = math.exp(COLOUR_SAMPLES * np.log(palette.lenient_odds(piece.cells)).mean())
+                fits[palette.army] = max(fit, fits.get(palette.army, 0))
+        whose = {army: min(fit / fits[piece.palette.army], 1) for army, fit in fits.items()}
+        odds = [
+            candidate.as_member(each) * whose[each.army] if whose[each.army] > SCRAP else 0 for each in self._members
+        ]
+        return np.asarray(np.log(np.array(odds) * piece.belief * candidate.no_die + SCRAP**3) - candidate.score)
+
+    def _total(self, pieces: Sequence[Piece], leniency: float = 0) -> tuple[float, dict[Piece, Member]]:
+        """The score of a reading, and the expected figure that each piece stands for in it."""
+        total = sum(self._judged(piece).score for piece in pieces)
+        if not (pieces and self._members):
+            return total, {}
+        from scipy.optimize import linear_sum_assignment
+
+        gains = np.maximum(np.array([self._gains(piece) for piece in pieces]) + leniency, 0)
+        pairs = [pair for pair in zip(*linear_sum_assignment(gains, maximize=True), strict=True) if gains[pair]]
+        return total + sum(gains[pair] for pair in pairs), {pieces[row]: self._members[column] for row, column in pairs}
+
+    def _changes(
+        self, pieces: Sequence[Piece], matched: dict[Piece, Member]
+    ) -> Iterator[tuple[tuple[Piece, ...], tuple[Piece, ...], float]]:
+        """Each change worth trying: the pieces that go, those that come, and its cost."""
+        missing = {each.army for each in self._members if each not in matched.values()}
+        for piece in pieces:
+            candidate, army = self._judged(piece), piece.palette.army
+            if candidate.wad > 1:
+                continue
+            cuts = self._wad_cuts(piece)
+            if army in missing or (candidate.fold and piece not in matched and piece.reading.chances["huddle"] > 0.5):
+                cuts = cuts + self._halvings(piece)
+            yield from (((piece,), parts, cost) for parts, cost in cuts)
+        doubtful = {piece for piece in pieces if self._judged(piece).score < 0 and piece not in matched}
+        for pair in itertools.combinations(pieces, 2):
+            if doubtful.intersection(pair) and (both := self._joined(*pair)):
+                yield pair, (both[0],), CHANGE + both[1] / GAP_MM
+
+    def _without_wads(self, blob: Piece) -> Iterator[tuple[tuple[Piece, ...], float]]:
+        """The blob with each of its wads taken out, and with all of them."""
+        wads = split.wads_in(blob)
+        likely = [wad for wad in wads if self._judged(wad).wad > 1]
+        for taken in [[wad] for wad in wads] + [each for each in (likely, wads) if len(each) > 1]:
+            if len(parts := taken + split.without(blob, taken)) > 1:
+                yield self._priced(blob, parts)
+
+    def _priced(self, blob: Piece, parts: list[Piece]) -> tuple[tuple[Piece, ...], float]:
+        """Figures touch at points, so a long seam runs through the middle of one. Wads pack closer."""
+        pairs = [pair for pair in itertools.combinations(parts, 2) if not all(self._judged(p).is_wad for p in pair)]
+        seam_mm = sum(split.seam_mm(*pair) for pair in pairs)
+        lost_mm2 = (int(blob.mask.sum()) - sum(int(part.mask.sum()) for part in parts)) * blob.patch.mm_per_px**2
+        return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM + lost_mm2 / LOST_MM2 / len(parts)
+
+    def _explained(self, piece: Piece, member: Member | None) -> Explained:
+        candidate = self._judged(piece)
+        army = member.army if member else piece.palette.army
+        weights, confidence = candidate.kinds, candidate.confidence
+        for each, gain in zip(self._members, self._gains(piece) if self._members else (), strict=True):
+            if each.army == army and each.is_known:
+                weights[each.kind] = max(weights.get(each.kind, 0), math.exp(gain + candidate.score))
+        for lesson in self._memory.lessons:
+            if lesson.army == army:
+                weights[lesson.kind] = max(weights.get(lesson.kind, 0), candidate.as_member(lesson))
+        if member:
+            odds = candidate.as_member(member)
+            confidence = max(confidence, piece.belief * candidate.no_die * odds / (odds + 1))
+        elif (
+            candidate.is_wad
+            and not piece.palette.foil
+            and any(p.foil and p.army == army for p in self._memory.palettes)
+        ):
+            confidence *= NOT_FOIL
+        if any(each.kind == MODEL for each in self._memory.members if each.army == army):
+            return Explained(candidate, member, army, MODEL, {MODEL: 1.0}, confidence)
+        scores = kind_scores({kind: weight + SCRAP**3 for kind, weight in weights.items()})
+        return Explained(
+            candidate, member, army, member.kind if member else max(scores, key=scores.__getitem__), scores, confidence
+        )

@@ -1,0 +1,83 @@
+"""Learning the figures that the players point at, whatever their colours."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+
+from calibration.table import Table
+from companion.vision.detection.explain import Candidate
+from companion.vision.detection.memory import Memory, Sizes
+from companion.vision.detection.palette import Palette
+from companion.vision.detection.segmentation.pixels import Patch, sort_pixels
+from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.detection.shapes.piece import Area, Piece
+from companion.vision.detection.shapes.split import shared_out
+from companion.vision.imaging.masks import whole
+from companion.vision.types import Army, KnownFigure, Look, Point
+
+# A mark this far outside a thing's hull is still on it: a fingertip is not exact.
+NEAR_MM = 12
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The players say that a figure is centred here."""
+
+    army: str
+    kind: str
+    centre_px: Point
+
+
+def looks_at(
+    marks: Sequence[Mark], armies: Sequence[Army], table: Table, patches: Sequence[Patch]
+) -> list[Look | None]:
+    """The look of the figure at each mark, or None where the table seems bare.
+
+    The things at the marks give each army's colours, which then part them from their shadows and neighbours.
+    """
+    palettes = Memory([replace(army, known=()) for army in armies]).palettes
+    areas = [Area(table, sort_pixels(patch, palettes), palettes) for patch in patches]
+    things = [thing for area in areas for thing in area.pieces(area.things, whole(area.things), palettes[0])]
+    rough = _looks(marks, _claimed(marks, things), palettes)
+
+    known = [(mark.army, KnownFigure(mark.kind, look)) for mark, look in zip(marks, rough, strict=True)]
+    taught = [replace(army, known=tuple(each for name, each in known if name == army.name)) for army in armies]
+    palettes = Memory(taught).palettes
+    blobs = [blob for patch in patches for blob in Area(table, sort_pixels(patch, palettes), palettes).blobs]
+    pieces: dict[Mark, Piece] = {}
+    for army in armies:
+        own = [blob for blob in blobs if blob.palette.army == army.name]
+        pieces |= _claimed([mark for mark in marks if mark.army == army.name], own)
+    return [look or first for look, first in zip(_looks(marks, pieces, palettes), rough, strict=True)]
+
+
+def _claimed(marks: Sequence[Mark], blobs: Sequence[Piece]) -> dict[Mark, Piece]:
+    """Each mark's blob, or its share of one that holds several."""
+    holders: dict[Piece, list[Mark]] = {}
+    for mark in marks:
+        near = [blob for blob in blobs if _outside_mm(blob, mark) < NEAR_MM]
+        if near:
+            holders.setdefault(min(near, key=lambda blob: math.dist(blob.centre_px, mark.centre_px)), []).append(mark)
+    claimed: dict[Mark, Piece] = {}
+    for blob, held in holders.items():
+        parts = [blob] if len(held) == 1 else shared_out(blob, [mark.centre_px for mark in held])
+        claimed |= {mark: part for mark, part in zip(held, parts, strict=True) if part}
+    return claimed
+
+
+def _outside_mm(blob: Piece, mark: Mark) -> float:
+    x, y = blob.view.from_px(mark.centre_px).tolist()
+    return -cv2.pointPolygonTest(blob.shape.hull, (x, y), True)
+
+
+def _looks(marks: Sequence[Mark], pieces: dict[Mark, Piece], palettes: Sequence[Palette]) -> list[Look | None]:
+    foiled = {palette.army for palette in palettes if palette.foil}
+
+    def look(mark: Mark, piece: Piece) -> Look:
+        candidate = Candidate(piece, Sizes())
+        wad = candidate.is_wad and (mark.kind == FROG or candidate.wad > 1)
+        return replace(piece.look(wad), foil=wad and mark.kind == FROG and mark.army in foiled)
+
+    return [look(mark, pieces[mark]) if mark in pieces else None for mark in marks]
