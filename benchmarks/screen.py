@@ -61,7 +61,7 @@ def reach_times_ms() -> list[list[float]]:
     from kivy.graphics.opengl import glFinish
 
     from benchmarks.reach import crowd
-    from companion.ui.table.marks import Halo
+    from companion.ui.table.marks import Halo, Region
 
     def painted_ms(began: float) -> float:
         ui.frame()
@@ -80,7 +80,7 @@ def reach_times_ms() -> list[list[float]]:
             reach_ms = painted_ms(began)
             if ui.app.screen.mode.selected != (figure.id,) or Halo(figure.id) not in ui.table.marks:
                 raise SystemExit(f"The tap on {figure.id} did not select it.")
-            if len(ui.table.marks) < FIGURES / 2:
+            if not any(isinstance(mark, Region) and mark.rings for mark in ui.table.marks):
                 raise SystemExit(f"The tap on {figure.id} did not show its reach.")
             times.append([reach_ms, painted_ms(began)])
     return times

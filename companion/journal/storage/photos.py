@@ -80,14 +80,14 @@ class Album:
         except (OSError, ValueError):
             return None
 
-    def thumbnail(self, game_id: str, side_px: int) -> "Image | None":
-        """A small square from the middle of a game's last photo, if it has one that is whole."""
+    def thumbnail(self, game_id: str, size_px: tuple[int, int]) -> "Image | None":
+        """A small copy of a game's last photo, if it has one that is whole."""
         from PIL import Image, ImageOps
 
         for turn in self.turns(game_id)[-1:]:
             with suppress(OSError, Image.DecompressionBombError), Image.open(self._path(game_id, turn)) as image:
-                image.draft("RGB", (side_px, side_px))  # Decodes at a fraction of the size, and of the cost.
-                return ImageOps.fit(image.convert("RGB"), (side_px, side_px))
+                image.draft("RGB", size_px)  # Decodes at a fraction of the size, and of the cost.
+                return ImageOps.fit(image.convert("RGB"), size_px)
         return None
 
     def photos(self, game_id: str) -> dict[int, bytes]:

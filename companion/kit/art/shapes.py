@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-Point = tuple[float, float]
+from companion.rules import Point as Point
+
 Rgb = tuple[int, int, int]
 
 INK: Rgb = (43, 38, 48)

@@ -17,14 +17,18 @@ from companion.ui.widgets.buttons import Act, Tappable
 
 PAD_DP = 12
 LINE_DP = 22
-THUMBNAIL_DP = 68
+THUMBNAIL_DP = (100, 68)
 LONGEST = 200  # Characters: more than fit on any screen.
+
+
+def thumbnail_px() -> tuple[int, int]:
+    return round(dp(THUMBNAIL_DP[0])), round(dp(THUMBNAIL_DP[1]))
 
 
 class GameRow(Tappable):
     def __init__(self, game: Summary, photo: Image | None, on_tap: Act) -> None:
         """Without a photo, it shows the game's mascot."""
-        tall = max(THUMBNAIL_DP, 3 * theme.sp(LINE_DP) / dp(1)) + PAD_DP + 4
+        tall = max(THUMBNAIL_DP[1], 3 * theme.sp(LINE_DP) / dp(1)) + PAD_DP + 4
         super().__init__(on_tap=on_tap, name=f"Game {game.id}", tall=tall)
         self._sign, self._game = result_sign(game), game.game
         self.photo = image_texture(photo) if photo else None
@@ -35,8 +39,8 @@ class GameRow(Tappable):
         self.bind(pos=self._draw_soon, size=self._draw_soon)
 
     def _draw(self, *_: object) -> None:
-        side, sign = dp(THUMBNAIL_DP), dp(ICON_DP)
-        left, middle = self.x + dp(2 * PAD_DP) + side, self.center_y + dp(1)
+        (wide, side), sign = thumbnail_px(), dp(ICON_DP)
+        left, middle = self.x + dp(2 * PAD_DP) + wide, self.center_y + dp(1)
         width = int(self.right - dp(2 * PAD_DP) - sign - left)
         if width < dp(100):  # Not laid out yet.
             return
@@ -47,8 +51,9 @@ class GameRow(Tappable):
         with self.canvas.after:
             Color(*theme.WHITE)
             picture = self.photo or drawing_texture(sketch(self._game, *GAME_SCREENS[self._game].mascot), side)
-            corner = round(self.x + dp(PAD_DP)), round(middle - side / 2)
-            RoundedRectangle(texture=picture, pos=corner, size=(side, side), radius=[dp(5)])
+            across = wide if self.photo else side
+            corner = round(self.x + dp(PAD_DP) + (wide - across) / 2), round(middle - side / 2)
+            RoundedRectangle(texture=picture, pos=corner, size=(across, side), radius=[dp(5)])
             Color(*colour)
             corner = round(self.right - dp(PAD_DP) - sign), round(middle - sign / 2)
             Rectangle(texture=drawing_texture(icon(name), sign), pos=corner, size=(sign, sign))

@@ -8,10 +8,9 @@ from kivy.uix.widget import Widget
 
 from companion.journal import Summary
 from companion.ui.history.parts import nothing_yet, trouble_card
-from companion.ui.history.row import THUMBNAIL_DP, GameRow
+from companion.ui.history.row import GameRow, thumbnail_px
 from companion.ui.screen import Screen
 from companion.ui.shell import Shell
-from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.entry import Entry
 from companion.ui.widgets.layout import Flow, Row
@@ -73,5 +72,5 @@ class HistoryScreen(Screen):
         )
 
     def _row(self, game: Summary) -> Widget:
-        photo = self.app.journal.album.thumbnail(game.id, round(dp(THUMBNAIL_DP)))
+        photo = self.app.journal.album.thumbnail(game.id, thumbnail_px())
         return GameRow(game, photo, partial(self._open, "game:GameScreen", game.id))

@@ -8,7 +8,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.ui import theme
-from companion.ui.setup.camera.live import CameraWizard, LiveStep
+from companion.ui.setup.camera.live import LiveStep
+from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.wizard import aside, note
 from companion.ui.widgets.buttons import Button, Tappable
 from companion.ui.widgets.entry import ask_text

@@ -17,7 +17,7 @@ from companion.rules import Point
 from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.icons import icon
-from companion.ui.setup.camera_wizard import CameraWizard as CameraWizard
+from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.wizard import Step, note, pane
 from companion.ui.table import pen
 from companion.ui.theme import dp
