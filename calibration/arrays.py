@@ -46,3 +46,8 @@ def sample(image: Image, points_px: Floats) -> Floats:
     upper = image[row, column] * (1 - right) + image[row, column + 1] * right
     lower = image[row + 1, column] * (1 - right) + image[row + 1, column + 1] * right
     return np.asarray(upper * (1 - down) + lower * down)
+
+
+def signed_area(outline: Floats) -> float:
+    """Positive if the outline runs from +x towards +y: anticlockwise on the table, and clockwise in a picture."""
+    return float(np.sum(across(outline) * np.roll(outline, -1, axis=0)) / 2)

@@ -29,10 +29,12 @@ class Camera:
     distortion: tuple[float, float]
     rotation: tuple[float, float, float]  # From table to camera axes, as a rotation vector.
     position_mm: tuple[float, float, float]
+    mirrored: bool = False  # Its pictures have left and right swapped. Upside down as well is a half turn more.
 
     @cached_property
     def _axes(self) -> Floats:
-        return np.asarray(cv2.Rodrigues(np.array(self.rotation, dtype=np.float64))[0], dtype=np.float64)
+        axes = np.asarray(cv2.Rodrigues(np.array(self.rotation, dtype=np.float64))[0], dtype=np.float64)
+        return axes * [[-1], [1], [1]] if self.mirrored else axes
 
     @property
     def tilt_deg(self) -> float:
@@ -74,6 +76,16 @@ class Camera:
         scale = size_px[0] / self.size_px[0]
         x, y = ((self.centre_px[i] + 0.5) * size_px[i] / self.size_px[i] - 0.5 for i in (0, 1))
         return replace(self, size_px=size_px, focal_px=self.focal_px * scale, centre_px=(x, y))
+
+    def scaled(self, factor: float) -> "Camera":
+        """The camera that sees the same picture, if every length is `factor` times what this one takes it for."""
+        x, y, z = self.position_mm
+        return replace(self, position_mm=(x * factor, y * factor, z * factor))
+
+    def flipped(self) -> "Camera":
+        """The same view with left and right swapped."""
+        x, y = self.centre_px
+        return replace(self, centre_px=(self.size_px[0] - 1 - x, y), mirrored=not self.mirrored)
 
     def _bend(self, radius: Floats) -> tuple[Floats, Floats]:
         """The distorted radius, and its slope."""

@@ -19,7 +19,7 @@ from calibration.errors import CalibrationError
 Method = Literal["markers", "paper", "corners"]
 
 FORMAT = "indignity-table"
-VERSION = 1
+VERSION = 2
 LARGEST_FILE_BYTES = 64_000_000  # Far more than any table's: a video given by mistake is not read into memory.
 SHAPE_SLACK = 0.01  # 854 x 480 is 16:9 only nearly.
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 97, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444)
@@ -36,6 +36,8 @@ class Table:
     empty: Image | None = field(default=None, repr=False)  # The table without figures, as this camera sees it.
     method: Method = "markers"
     print_scale: float = 1.0  # The kit's printed size over its proper size.
+    flaws: tuple[str, ...] = ()  # What the fit found wrong with the kit, each with its cure.
+    photo_scale: int = 1  # How many times smaller than its file the fitted photo was read.
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -73,6 +75,11 @@ class Table:
         empty = None if self.empty is None else cv2.resize(self.empty, (width, height), interpolation=cv2.INTER_AREA)
         return replace(self, camera=self.camera.resized((width, height)), empty=empty)
 
+    def flipped(self) -> "Table":
+        """This table for the same view with left and right swapped."""
+        empty = None if self.empty is None else cv2.flip(self.empty, 1)
+        return replace(self, camera=self.camera.flipped(), empty=empty)
+
     def to_bytes(self) -> bytes:
         """The contents of a table file."""
         stored = _Stored(
@@ -85,6 +92,8 @@ class Table:
             self.field_mm.tolist(),
             {marker: corners.tolist() for marker, corners in self.marker_corners_mm.items()},
             None if self.empty is None else cv2.imencode(".jpg", self.empty, JPEG)[1].tobytes(),
+            self.flaws,
+            self.photo_scale,
         )
         return msgspec.json.encode(stored) + b"\n"
 
@@ -139,6 +148,8 @@ class _Stored(msgspec.Struct):
     field_mm: Annotated[list[tuple[float, float]], msgspec.Meta(min_length=3)]
     marker_corners_mm: dict[int, Annotated[list[tuple[float, float]], msgspec.Meta(min_length=4, max_length=4)]]
     empty_jpeg: bytes | None = None
+    flaws: tuple[str, ...] = ()
+    photo_scale: Annotated[int, msgspec.Meta(ge=1)] = 1
 
     def table(self) -> Table:
         if min(*self.camera.size_px, self.camera.focal_px, self.camera.position_mm[2]) <= 0:
@@ -149,4 +160,5 @@ class _Stored(msgspec.Struct):
             if empty is None or size_of(empty) != self.camera.size_px:
                 raise ValueError("the empty table's picture is damaged")
         markers = {marker: np.array(corners) for marker, corners in self.marker_corners_mm.items()}
-        return Table(self.camera, self.error_mm, np.array(self.field_mm), markers, empty, self.method, self.print_scale)
+        extras = self.method, self.print_scale, self.flaws, self.photo_scale
+        return Table(self.camera, self.error_mm, np.array(self.field_mm), markers, empty, *extras)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Floats, Image, grey, size_of
-from calibration.fitting.fit import FEWEST_CORNERS, FEWEST_ON_SHEET
-from calibration.fitting.print_scale import misprinted_ruler_mm
+from calibration.fitting.fit import BORDERS, FEWEST_CORNERS, FEWEST_ON_SHEET, printed_twice
 from calibration.fitting.solve import first_guess
-from calibration.markers.detect import UNIT_SQUARE, find_markers
+from calibration.markers.detect import UNIT_SQUARE, find_copies
 from calibration.markers.layout import CORNER_IDS, SHEET_CENTRES_MM, SHEET_IDS, SHEET_MARKER_MM
 from calibration.table import Table
 
@@ -45,25 +44,22 @@ class Aim:
 
 def check_aim(image: Image) -> Aim:
     """Look for the kit in one frame, and say what to do next."""
-    found = find_markers(image)
+    copies = find_copies(image)
+    found = {marker: each[0] for marker, each in copies.items()}
     corners, sheet = found.keys() & CORNER_IDS, sorted(found.keys() & SHEET_IDS)
     slant = None
     if len(sheet) >= FEWEST_ON_SHEET:
         at_mm = np.concatenate([UNIT_SQUARE * SHEET_MARKER_MM + SHEET_CENTRES_MM[marker] for marker in sheet])
         slant = _slant_deg(first_guess(size_of(image), at_mm, np.concatenate([found[m] for m in sheet])).position_mm)
-    trouble = _trouble(image, found, len(corners), len(sheet), slant)
-    can_fit = len(sheet) >= FEWEST_ON_SHEET and len(corners) >= FEWEST_CORNERS
+    twice = printed_twice(copies)
+    trouble = twice or _trouble(image, found, len(corners), len(sheet), slant)
+    can_fit = not twice and len(sheet) >= FEWEST_ON_SHEET and len(corners) >= FEWEST_CORNERS
     return Aim(found, trouble or "All eight markers are in view. Keep the camera still.", can_fit, not trouble, slant)
 
 
-def warnings_about(table: Table, image: Image | None = None) -> list[str]:
-    """A line for each reason not to trust this fit, with its cure. The fitted picture also shows up a misprint."""
-    lines = []
-    if image is not None and table.method == "markers" and (ruler_mm := misprinted_ruler_mm(table, image)):
-        lines.append(
-            f"The kit looks printed at the wrong size, with a ruler of about {ruler_mm:.0f} mm. "
-            "Measure its ruler and give that length, or print it again at 100 %."
-        )
+def warnings_about(table: Table) -> list[str]:
+    """A line for each reason not to trust this fit, with its cure."""
+    lines = list(table.flaws)
     slant = _slant_deg(table.camera_mm)
     if slant > STEEPEST_DEG:
         lines.append(_too_steep(slant))
@@ -77,10 +73,11 @@ def warnings_about(table: Table, image: Image | None = None) -> list[str]:
     if table.method == "markers" and len(table.marker_corners_mm) < len(CORNER_IDS):
         lines.append(
             f"Only {len(table.marker_corners_mm)} of the 4 corner markers were seen, so part of the field's edge is "
-            "a guess. Uncover them all and fit again."
+            f"a guess. Uncover them all, {BORDERS}, and fit again."
         )
     elif table.error_mm > WORST_ERROR_MM:
-        cure = "Add light, and fit again" if table.method == "markers" else "The printed markers do better"
+        mend = "Mend the kit, and fit again" if table.flaws else "Add light, flatten the markers, and fit again"
+        cure = mend if table.method == "markers" else "The printed markers do better"
         lines.append(f"Lengths may be out by {table.error_mm:.0f} mm, so check close calls by hand. {cure}.")
     return lines
 
@@ -93,7 +90,7 @@ def _trouble(image: Image, found: dict[int, Floats], corners: int, sheet: int, s
     if slant is not None and slant > STEEPEST_DEG:
         return _too_steep(slant)
     if corners < len(CORNER_IDS):
-        return f"{corners} of 4 corner markers are in view. Uncover the rest, or raise the camera to take them in."
+        return f"{corners} of 4 corner markers are in view. Bring the rest into view, {BORDERS}."
     if not sheet:
         return "Lay the centre sheet in the middle of the table."
     if sheet < len(SHEET_IDS):

@@ -1,15 +1,16 @@
-"""Noticing from the corner markers that the camera was bumped, and following it."""
+"""Noticing from the corner markers that the camera was bumped, zoomed or mirrored, and following it."""
 
+import math
 from dataclasses import replace
 from itertools import combinations
 
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image, as_points, size_of
+from calibration.arrays import Floats, Image, as_points, signed_area, size_of
 from calibration.camera_model import Camera
 from calibration.fitting.solve import Doubts, Sight, Solution, place_of, placed, solve
-from calibration.markers.detect import UNIT_SQUARE, find_marker_near, find_markers, marker_edges
+from calibration.markers.detect import UNIT_SQUARE, find_marker_near, find_markers, is_mirrored, marker_edges
 from calibration.markers.edges import Edges
 from calibration.markers.layout import CORNER_MARKER_MM
 from calibration.table import Table
@@ -20,6 +21,8 @@ AGREE_PX = 0.8  # Curling paper misses the new pose by less. A marker that misse
 CLEAR_EDGES = 20  # A marker has 34 or more. With fewer than this it is mostly covered.
 # A bump turns the camera and barely carries it, which steadies a fit from only two markers. The lens does not change.
 AFTER_BUMP = Doubts(focal=0, centre=0, distortion=0, position_mm=30.0)
+AFTER_ZOOM = replace(AFTER_BUMP, focal=0.5)
+ZOOMED = 0.03  # Refocusing, or a knock, changes the picture's size by less.
 WARP_STEP_PX = 8  # The change of view is smooth, so it is worked out on a coarse grid.
 
 
@@ -36,6 +39,8 @@ def refit(table: Table, image: Image) -> Table:
     found = {marker: corners for marker, corners in near.items() if corners is not None}
     if not still and len(found) < 2 <= len(expected_px):
         found = find_markers(image, expected_px)
+    if not still and len(found) >= 2 and all(is_mirrored(each) != sized.camera.mirrored for each in found.values()):
+        return refit(sized.flipped(), image)
     seen = {marker: _edges_on_table(sized, image, marker, corners) for marker, corners in found.items()}
     seen = {marker: edges for marker, edges in seen.items() if len(edges) >= CLEAR_EDGES}
     # A camera can swing about one marker, but then it takes two others to show that they were not pushed.
@@ -45,8 +50,23 @@ def refit(table: Table, image: Image) -> Table:
     camera, steady = agreed[0].camera, agreed[1]
     if max(np.abs(camera.to_px(sized.marker_corners_mm[m]) - expected_px[m]).max() for m in steady) < STILL_PX:
         return table
-    pushed = {marker: lying_at(camera, found[marker], table.print_scale) for marker in seen.keys() - steady}
-    return replace(_seen_by(sized, camera), marker_corners_mm=sized.marker_corners_mm | pushed)
+    moved = _seen_by(sized, camera)
+    pushed = {marker: lying_at(moved, marker, found[marker]) for marker in seen.keys() - steady}
+    return replace(moved, marker_corners_mm=sized.marker_corners_mm | pushed)
+
+
+def zoom_between(before: Camera, after: Camera) -> float:
+    """How many times larger the middle of the table looks, by a zoom or by the camera coming nearer."""
+    sizes = [each.focal_px / each.size_px[0] / math.hypot(*each.position_mm) for each in (before, after)]
+    return sizes[1] / sizes[0]
+
+
+def _new_pose(guess: Camera, sights: list[Sight]) -> Solution:
+    """The camera after a bump, or after a zoom if the table has changed size and that fits better."""
+    bumped = solve(guess, sights, AFTER_BUMP)
+    if abs(zoom_between(guess, bumped.camera) - 1) < ZOOMED / 2:
+        return bumped
+    return min(bumped, solve(guess, sights, AFTER_ZOOM), key=lambda solution: solution.misfit)
 
 
 def follow(table: Table, before_px: Floats, after_px: Floats) -> Table:
@@ -56,22 +76,32 @@ def follow(table: Table, before_px: Floats, after_px: Floats) -> Table:
     """
     at_mm, after_px = table.to_mm(before_px), as_points(after_px)
     sight = Sight(Edges.of_corners(at_mm, after_px), printed=False)
-    return _seen_by(table, solve(_turned(table, at_mm, after_px), [sight], AFTER_BUMP).camera)
+    return _seen_by(table, _new_pose(_turned(table, at_mm, after_px), [sight]).camera)
 
 
 def _seen_by(table: Table, camera: Camera) -> Table:
     return replace(table, camera=camera, empty=None if table.empty is None else warp(table.empty, table.camera, camera))
 
 
-def lying_at(camera: Camera, corners_px: Floats, print_scale: float) -> Floats:
+def lying_at(table: Table, marker: int, corners_px: Floats) -> Floats:
     """The corners on the table of the corner marker that is seen here."""
-    own_mm = UNIT_SQUARE * CORNER_MARKER_MM * print_scale
-    return placed(own_mm, place_of(own_mm, camera.to_mm(corners_px)))
+    known = table.marker_corners_mm
+    own_mm = UNIT_SQUARE * _side_mm(known[marker] if marker in known else next(iter(known.values())))
+    return placed(own_mm, place_of(own_mm, table.to_mm(corners_px)))
+
+
+def _side_mm(corners_mm: Floats) -> float:
+    return math.sqrt(abs(signed_area(corners_mm)))
 
 
 def _edges_on_table(table: Table, image: Image, marker: int, corners_px: Floats) -> Edges:
-    edges = marker_edges(image, marker, corners_px, CORNER_MARKER_MM * table.print_scale)
-    return replace(edges, at_mm=placed(edges.at_mm, place_of(UNIT_SQUARE, table.marker_corners_mm[marker])))
+    """The marker's edges, each with its place by the fit. A curled marker's corners there are not quite a square's."""
+    corners_mm = table.marker_corners_mm[marker]
+    edges = marker_edges(image, marker, corners_px, CORNER_MARKER_MM)
+    if not len(edges):
+        return edges
+    to_table = cv2.getPerspectiveTransform(*np.array([UNIT_SQUARE * CORNER_MARKER_MM, corners_mm], np.float32))
+    return replace(edges, at_mm=as_points(cv2.perspectiveTransform(edges.at_mm[None], to_table)))
 
 
 def _is_at(table: Table, image: Image, marker: int, corners_px: Floats) -> bool:
@@ -92,7 +122,7 @@ def _agreed_pose(
         for markers in combinations(seen, count):
             at_mm = np.concatenate([table.marker_corners_mm[marker] for marker in markers])
             guess = _turned(table, at_mm, np.concatenate([corners_px[marker] for marker in markers]))
-            fit = solve(guess, [Sight(seen[marker]) for marker in markers], AFTER_BUMP)
+            fit = _new_pose(guess, [Sight(seen[marker]) for marker in markers])
             if max(fit.misses_px) < AGREE_PX:
                 fits.append((fit, set(markers)))
         if fits:
@@ -103,7 +133,7 @@ def _agreed_pose(
 def _turned(table: Table, at_mm: Floats, seen_px: Floats) -> Camera:
     """The camera turned where it stands to face these points, as the fit's starting point."""
     toward = np.column_stack([at_mm, np.zeros(len(at_mm))]) - table.camera_mm
-    rays = replace(table.camera, rotation=(0.0, 0.0, 0.0)).rays(seen_px)
+    rays = replace(table.camera, rotation=(0.0, 0.0, 0.0)).rays(seen_px)  # Unmirrored, if the camera mirrors.
     left, _, right = np.linalg.svd(rays.T @ toward)
     axes = left @ np.diag([1, 1, np.linalg.det(left @ right)]) @ right
     x, y, z = cv2.Rodrigues(axes)[0].ravel().tolist()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image, across, size_of, unit
+from calibration.arrays import Floats, Image, across, signed_area, size_of, unit
 from calibration.errors import CalibrationError
 from calibration.fitting.outlines import pale_shapes
 from calibration.fitting.solve import Doubts, Sight, Solution, first_guess, solve
@@ -18,6 +18,7 @@ POINTS_A_SIDE = 14
 WAVE = 0.003  # Of its size: how far a real sheet's edge strays from a straight line.
 WORST_MISFIT = 16.0  # Four standard deviations, squared: such a shape is not this paper through any likely lens.
 STEEPEST_DEG = 65.0
+CARD_SHARE = 0.3  # A corner marker covers 64 % of its card, and 16 % of a whole page.
 EXIF_DOUBT = 0.04  # The lens is stated in whole millimetres, and focusing changes it.
 
 
@@ -48,18 +49,23 @@ def find_paper(image: Image, paper: str, focal_px: float | None = None) -> Paper
     size_mm = paper_size_mm(paper)
     whiteness = np.minimum.reduce(cv2.split(image))  # Wood, skin and cloth are all dark in at least one colour.
     # A corner marker's card is pale and four-sided too.
-    markers_px = [corners.mean(axis=0).tolist() for corners in find_markers(image, CORNER_IDS).values()]
+    markers_px = find_markers(image, CORNER_IDS).values()
     best, best_odds = None, 0.0
     for look, corners_px in pale_shapes(whiteness):
         if look < best_odds:
             break
-        if any(cv2.pointPolygonTest(corners_px.astype(np.float32), middle, False) > 0 for middle in markers_px):
+        if any(_is_card_of(corners_px, marker_px) for marker_px in markers_px):
             continue
         for lying_mm in (size_mm, size_mm[::-1]):
             found = _fit(whiteness, UNIT_SQUARE * lying_mm, corners_px, focal_px)
             if found and (odds := look * math.exp(-found.misfit / 6)) > best_odds:
                 best, best_odds = found, odds
     return best
+
+
+def _is_card_of(shape_px: Floats, marker_px: Floats) -> bool:
+    within = cv2.pointPolygonTest(shape_px.astype(np.float32), marker_px.mean(axis=0).tolist(), False) > 0
+    return within and abs(signed_area(marker_px) / signed_area(shape_px)) > CARD_SHARE
 
 
 def _fit(whiteness: Image, corners_mm: Floats, corners_px: Floats, focal_px: float | None) -> Paper | None:

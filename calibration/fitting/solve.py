@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -22,7 +22,7 @@ DISTORTION_DOUBT = 0.1
 SECOND_TERM = 0.5  # Of that. Small lenses often bulge near the middle and pinch at the rim.
 
 EDGE_DOUBT_PX = 0.15  # How well one edge is measured in a fair picture.
-LENS_TERMS, POSE_TERMS = 5, 6
+CAMERA_TERMS = 11  # Five for the lens, and six for the pose.
 DRAWS = 60  # Cameras drawn from the fit's uncertainty, enough to state an error to one figure.
 NUDGE = 0.01  # The cameras that fit lie along a curve, which only a short straight step stays on.
 
@@ -34,6 +34,8 @@ class Sight:
     edges: Edges
     loose: int | None = None  # The marker's id, if its place is to be found. Otherwise `edges` are in table axes.
     printed: bool = True  # Whether its edges face both ways, so that the swelling of white can be taken out.
+    trust: float = 1.0  # Its misses count for this share of their size.
+    bends: Floats | None = None  # Edges x 3 x flaws: how each flaw that the fit allows for moves each edge, in mm.
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Doubts:
     distortion: float = DISTORTION_DOUBT
     position_mm: float = math.inf
     edge_px: float = EDGE_DOUBT_PX
+    flaws: tuple[float, ...] = ()  # How large each of the sights' `bends` may be.
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Solution:
     places: dict[int, Place]
     misses_px: list[float]  # The root-mean-square miss of each sight.
     misfit: float  # The sum of all misses and departures from the first guess, in squared standard deviations.
+    terms: Floats = field(repr=False)  # As `Adjustment` counts them.
     nudged: list[Camera] = field(repr=False)  # Each lies NUDGE of the way to another camera that fits about as well.
 
 
@@ -78,60 +82,111 @@ def first_guess(size_px: tuple[int, int], at_mm: Floats, seen_px: Floats, focal_
     centre_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
     lens = np.array([[focal_px, 0, centre_px[0]], [0, focal_px, centre_px[1]], [0, 0, 1]])
     world = np.column_stack([at_mm, np.zeros(len(at_mm))])
+    # A picture's y runs down and the table's up, so a camera reverses every turn, unless it is mirrored.
+    mirrored = bool(np.linalg.det((at_mm - at_mm.mean(axis=0)).T @ seen_px) > 0)
+    if mirrored:
+        seen_px = seen_px * (-1, 1) + (size_px[0] - 1, 0)
     _, rotation, shift = cv2.solvePnP(world, np.ascontiguousarray(seen_px), lens, np.zeros(4))
     position = -np.asarray(cv2.Rodrigues(rotation)[0]).T @ shift
-    return Camera(size_px, focal_px, centre_px, (0.0, 0.0), _triple(rotation), _triple(position))
+    return Camera(size_px, focal_px, centre_px, (0.0, 0.0), _triple(rotation), _triple(position), mirrored)
+
+
+class Adjustment:
+    """One fit's unknowns, as a vector of departures from the first guess: camera, loose markers' places, flaws."""
+
+    def __init__(self, guess: Camera, sights: Sequence[Sight], places: Mapping[int, Place], is_placed: bool):
+        """`is_placed` says that the camera's position is known. If not, heights grow with the focal length.
+
+        From overhead, a longer lens higher up sees the same. Counted so, those cameras lie on a straight line,
+        along which the search is quick.
+        """
+        self._is_placed = is_placed
+        self._guess, self._sights, self._loose = guess, sights, list(places)
+        self._start = np.r_[0, 0, 0, guess.distortion, guess.rotation, guess.position_mm, np.ravel([*places.values()])]
+        self._ends = np.cumsum([len(sight.edges) for sight in sights])[:-1]
+
+    def spreads(self, doubts: Doubts) -> Floats:
+        """Each term's standard deviation before the picture speaks."""
+        lens = [doubts.focal, doubts.centre, doubts.centre, doubts.distortion, doubts.distortion * SECOND_TERM]
+        pose = [math.inf] * 3 + [doubts.position_mm] * 3
+        return np.array([*lens, *pose, *[math.inf] * 3 * len(self._loose), *doubts.flaws])
+
+    def camera(self, terms: Floats) -> Camera:
+        """The camera that these terms describe."""
+        guess, values = self._guess, self._start[:CAMERA_TERMS] + terms[:CAMERA_TERMS]
+        x, y = (guess.centre_px + values[1:3] * math.hypot(*guess.size_px)).tolist()
+        values[10] *= self.rise(terms)
+        distortion = (float(values[3]), float(values[4]))
+        pose = _triple(values[5:8]), _triple(values[8:11])
+        return Camera(guess.size_px, guess.focal_px * _zoom(terms), (x, y), distortion, *pose, guess.mirrored)
+
+    def rise(self, terms: Floats) -> float:
+        """The factor on every height."""
+        return 1.0 if self._is_placed else _zoom(terms)
+
+    def places(self, terms: Floats) -> dict[int, Place]:
+        """Where they put the loose markers."""
+        values = (self._start + terms[: len(self._start)])[CAMERA_TERMS:]
+        return dict(zip(self._loose, map(_triple, values.reshape(-1, 3)), strict=True))
+
+    def flaws(self, terms: Floats) -> Floats:
+        """How much of each flaw they hold."""
+        return terms[len(self._start) :]
+
+    def misses_px(self, terms: Floats) -> list[Floats]:
+        """For each sight, how far from where it was seen they put each edge."""
+        places, flaws = self.places(terms), self.flaws(terms)
+        at_mm, heights_mm = [], []
+        for sight in self._sights:
+            moves_mm = np.zeros((len(sight.edges), 3)) if sight.bends is None else sight.bends @ flaws
+            own_mm = sight.edges.at_mm + moves_mm[:, :2]
+            at_mm.append(own_mm if sight.loose is None else placed(own_mm, places[sight.loose]))
+            heights_mm.append(moves_mm[:, 2])
+        expected_px = self.camera(terms).to_px(np.concatenate(at_mm), np.concatenate(heights_mm) * self.rise(terms))
+        expected = np.split(expected_px, self._ends)
+        misses = [sight.trust * sight.edges.misses_px(px) for sight, px in zip(self._sights, expected, strict=True)]
+        return [miss - miss.mean() if sight.printed else miss for sight, miss in zip(self._sights, misses, strict=True)]
+
+    def solve(self, doubts: Doubts, near: Floats | None = None) -> Solution:
+        """The best terms, searched for from `near`, or else from the first guess."""
+        from scipy.optimize import least_squares  # Slow to import, and most games never need it.
+
+        spreads = self.spreads(doubts)
+        free = spreads > 0
+        start = np.zeros(len(spreads)) if near is None else near * free
+
+        def terms_at(steps: Floats) -> Floats:
+            terms = start.copy()
+            terms[free] += steps
+            return terms
+
+        def costs(steps: Floats) -> Floats:
+            terms = terms_at(steps)
+            scaled = np.concatenate(self.misses_px(terms)) / doubts.edge_px
+            return np.concatenate([softened(scaled), terms[free] / spreads[free]])
+
+        best = least_squares(costs, np.zeros(free.sum()), method="lm", x_scale="jac", ftol=1e-6, max_nfev=3000)
+        terms = terms_at(best.x)
+        misses = self.misses_px(terms)
+        roughness = max(1.0, _rms(np.concatenate(misses)) / doubts.edge_px)
+        _, strengths, directions = np.linalg.svd(best.jac, full_matrices=False)
+        draws = np.random.default_rng(0).standard_normal((DRAWS, len(best.x))) / np.maximum(strengths, 1e-9)
+        nudged = [self.camera(terms_at(best.x + NUDGE * roughness * draw)) for draw in draws @ directions]
+        return Solution(self.camera(terms), self.places(terms), [*map(_rms, misses)], 2 * best.cost, terms, nudged)
 
 
 def solve(guess: Camera, sights: Sequence[Sight], doubts: Doubts, places: Mapping[int, Place] = {}) -> Solution:
     """Adjust the camera, and the loose markers' places, until the edges appear where they were seen."""
-    from scipy.optimize import least_squares  # Slow to import, and most games never need it.
+    return Adjustment(guess, sights, places, doubts.position_mm < math.inf).solve(doubts)
 
-    spreads = np.array(
-        [doubts.focal, doubts.centre, doubts.centre, doubts.distortion, doubts.distortion * SECOND_TERM]
-        + [math.inf] * 3
-        + [doubts.position_mm] * 3
-        + [math.inf] * 3 * len(places)
-    )
-    free = spreads > 0
-    diagonal_px = math.hypot(*guess.size_px)
-    start = np.array([0, 0, 0, *guess.distortion, *guess.rotation, *guess.position_mm, *np.ravel([*places.values()])])
 
-    def unpack(steps: Floats) -> tuple[Camera, dict[int, Place]]:
-        terms = start.copy()
-        terms[free] += steps
-        x, y = (guess.centre_px + terms[1:3] * diagonal_px).tolist()
-        camera = replace(
-            guess,
-            focal_px=guess.focal_px * math.exp(np.clip(terms[0], -3, 3)),
-            centre_px=(x, y),
-            distortion=(float(terms[3]), float(terms[4])),
-            rotation=_triple(terms[5:8]),
-            position_mm=_triple(terms[8:11]),
-        )
-        return camera, dict(zip(places, map(_triple, terms[LENS_TERMS + POSE_TERMS :].reshape(-1, 3)), strict=True))
+def softened(misses: Floats) -> Floats:
+    """Misses in standard deviations, with the large ones shrunk: a smudged edge must not drag the fit."""
+    return np.asarray(misses / (1 + (misses / 3) ** 2) ** 0.25)
 
-    ends = np.cumsum([len(sight.edges) for sight in sights])[:-1]
 
-    def misses_px(steps: Floats) -> list[Floats]:
-        camera, now = unpack(steps)
-        at_mm = [s.edges.at_mm if s.loose is None else placed(s.edges.at_mm, now[s.loose]) for s in sights]
-        expected = np.split(camera.to_px(np.concatenate(at_mm)), ends)
-        misses = [sight.edges.misses_px(px) for sight, px in zip(sights, expected, strict=True)]
-        return [miss - miss.mean() if sight.printed else miss for sight, miss in zip(sights, misses, strict=True)]
-
-    def costs(steps: Floats) -> Floats:
-        scaled = np.concatenate(misses_px(steps)) / doubts.edge_px
-        softened = scaled / (1 + (scaled / 3) ** 2) ** 0.25  # A smudged edge must not drag the fit.
-        return np.concatenate([softened, steps / spreads[free]])
-
-    best = least_squares(costs, np.zeros(free.sum()), method="lm", x_scale="jac", ftol=1e-6, max_nfev=3000)
-    misses = misses_px(best.x)
-    roughness = max(1.0, _rms(np.concatenate(misses)) / doubts.edge_px)
-    _, strengths, directions = np.linalg.svd(best.jac, full_matrices=False)
-    draws = np.random.default_rng(0).standard_normal((DRAWS, len(best.x))) / np.maximum(strengths, 1e-9) @ directions
-    nudged = [unpack(best.x + NUDGE * roughness * draw)[0] for draw in draws]
-    return Solution(*unpack(best.x), [_rms(miss) for miss in misses], 2 * float(best.cost), nudged)
+def _zoom(terms: Floats) -> float:
+    return math.exp(min(max(terms[0], -3), 3))
 
 
 def _rms(values: Floats) -> float:

@@ -7,13 +7,11 @@ import numpy as np
 
 from calibration.arrays import Floats, Image
 from calibration.errors import CalibrationError
-from calibration.fitting.fit import print_scale
 from calibration.fitting.paper import paper_size_mm
 from calibration.hands.detect import FRAMINGS, HAND_HEIGHT_MM, SURE_SCORE, Hand, View, average, find_hands, look_closely
 from calibration.hands.fingertip import TIP_RADIUS, find_tip
 from calibration.hands.posture import MARK_HEIGHTS, Advice, IndexFinger, advise
 from calibration.hands.scale import Scale, find_scale
-from calibration.markers.layout import RULER_MM
 from calibration.table import Table
 
 # Shares of the finger's length.
@@ -54,7 +52,7 @@ def measure_finger(
     table: Table | None = None,
     paper: str | None = None,
     focal_px: float | None = None,
-    ruler_mm: float = RULER_MM,
+    ruler_mm: float | None = None,
 ) -> Reading:
     """Measure the hand in one picture, or raise AdviceError.
 
@@ -68,12 +66,12 @@ def measure_finger(
 
 
 def require_scale(
-    image: Image, table: Table | None, paper: str | None, focal_px: float | None, ruler_mm: float
+    image: Image, table: Table | None, paper: str | None, focal_px: float | None, ruler_mm: float | None
 ) -> Scale:
     """The picture's scale, or AdviceError."""
     if paper is not None:
         paper_size_mm(paper)
-    scale = find_scale(image, table, paper, focal_px, print_scale(ruler_mm))
+    scale = find_scale(image, table, paper, focal_px, ruler_mm)
     if scale is None:
         raise AdviceError(Advice.NO_PAPER if paper else Advice.NO_SHEET)
     return scale

@@ -12,7 +12,6 @@ from calibration.hands.finger import FEWEST_LOOKS, AdviceError, Reading, only_ha
 from calibration.hands.landmarks import KNUCKLE, NAIL
 from calibration.hands.posture import Advice
 from calibration.hands.scale import Scale
-from calibration.markers.layout import RULER_MM
 from calibration.table import Table
 
 FRAMES_NEEDED = 8  # Two rounds of the framings.
@@ -38,7 +37,7 @@ class Progress:
 class FingerGatherer:
     """Feed it frames until its Progress holds a reading. The first frame loads the model: feed it off the UI thread."""
 
-    def __init__(self, table: Table | None = None, paper: str | None = None, ruler_mm: float = RULER_MM) -> None:
+    def __init__(self, table: Table | None = None, paper: str | None = None, ruler_mm: float | None = None) -> None:
         self._table, self._paper, self._ruler_mm = table, paper, ruler_mm
         self._readings: deque[Reading] = deque(maxlen=MOST_FRAMES)
         self._scale: Scale | None = None

@@ -1,23 +1,28 @@
 """What gives a picture of a hand its scale: the fitted table, the centre sheet, or a plain sheet."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from calibration.arrays import Floats, Image, size_of
+from calibration.arrays import Floats, Image, signed_area, size_of
 from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 from calibration.fitting.bump import refit
 from calibration.fitting.field import LONGEST_MM
-from calibration.fitting.fit import FEWEST_ON_SHEET, sheet_sights
+from calibration.fitting.fit import FEWEST_ON_SHEET, print_scale, sheet_sights
 from calibration.fitting.paper import find_paper, lens_doubts
+from calibration.fitting.print_scale import MISPRINT, OUTLINE_DOUBT, sheet_scale
 from calibration.fitting.solve import NUDGE, solve
+from calibration.fitting.view import why_misfit
 from calibration.markers.detect import find_markers
 from calibration.markers.layout import SHEET_CENTRES_MM, SHEET_IDS
 from calibration.table import Table
 
 SAME_SCALE = 0.03  # If the table's fit makes the sheet's size wrong by more, the picture is from another camera.
 WAVY_PAPER = 0.01  # What a plain sheet's lifted edges can add to any length.
+OTHER_LAYOUT = 0.05  # Of a marker's side. Markers that miss the sheet's layout by more belong to some other page.
+CURL_PER_MISS = 2.0  # A curled sheet's scale is out by about this many times the share by which its markers miss.
 
 
 @dataclass(frozen=True)
@@ -39,13 +44,14 @@ class Scale:
 
 
 def find_scale(
-    image: Image, table: Table | None, paper: str | None, focal_px: float | None, print_scale: float
+    image: Image, table: Table | None, paper: str | None, focal_px: float | None, ruler_mm: float | None
 ) -> Scale | None:
     """The best scale that this picture offers. None if it offers none."""
+    printed = 1.0 if ruler_mm is None else print_scale(ruler_mm)
     found = find_markers(image, SHEET_IDS)
     has_sheet = len(found) >= FEWEST_ON_SHEET
     if table is not None:
-        print_scale = table.print_scale
+        printed = table.print_scale
         try:
             table = refit(table, image).for_size(size_of(image))
         except CalibrationError:
@@ -53,15 +59,35 @@ def find_scale(
                 raise
         else:
             sheet_mm = _sheet_on(table, found) if has_sheet else None
+            if not (has_sheet or paper) and (misfit := why_misfit(table, image)):
+                raise CalibrationError(misfit)
             if sheet_mm is not None or not (has_sheet or paper):
                 return Scale(table.camera, sheet_mm, table.error_mm / LONGEST_MM)
-    if has_sheet:
-        sights, guess = sheet_sights(image, found, print_scale, focal_px)
-        solution = solve(guess, sights, lens_doubts(focal_px))
-        return Scale(solution.camera, np.zeros(2), nudged=solution.nudged)
-    if paper and (sheet := find_paper(image, paper, focal_px)):
+    by_markers = _by_markers(image, found, printed, focal_px, ruler_mm is not None) if has_sheet else None
+    # Used paper may carry markers of any size, so with `paper` they count only if the sheet's outline bears them out.
+    if paper and not (by_markers and by_markers[1]) and (sheet := find_paper(image, paper, focal_px)):
         return Scale(sheet.solution.camera, np.zeros(2), WAVY_PAPER, sheet.solution.nudged)
-    return None
+    return by_markers[0] if by_markers else None
+
+
+def _by_markers(
+    image: Image, found: dict[int, Floats], printed: float, focal_px: float | None, measured: bool
+) -> tuple[Scale, bool] | None:
+    """The centre sheet's scale, and whether its outline confirms it. None if the markers are not laid out so."""
+    sights, guess = sheet_sights(image, found, printed, focal_px)
+    solution = solve(guess, [*sights.values()], lens_doubts(focal_px))
+    side_px = np.mean([math.sqrt(abs(signed_area(corners))) for corners in found.values()])
+    miss = max(solution.misses_px) / float(side_px)
+    if not miss < OTHER_LAYOUT:
+        return None
+    factor, doubt = sheet_scale(solution.camera, image), CURL_PER_MISS * miss
+    cameras = [solution.camera, *solution.nudged]
+    if factor and abs(factor - 1) > MISPRINT:
+        if measured or factor * printed > 1 + MISPRINT:  # A trimmed sheet looks like an enlarged print.
+            doubt = math.hypot(doubt, factor - 1)
+        else:
+            cameras, doubt = [each.scaled(factor) for each in cameras], math.hypot(doubt, OUTLINE_DOUBT)
+    return Scale(cameras[0], np.zeros(2), doubt, cameras[1:]), factor is not None
 
 
 def _sheet_on(table: Table, found: dict[int, Floats]) -> Floats | None:

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image, grey
+from calibration.arrays import Floats, Image, grey, sample, signed_area
 from calibration.markers.edges import Edges, measure_edges
 from calibration.markers.layout import CORNER_IDS, DICTIONARY, MARKER_CELLS, SHEET_IDS
 
@@ -14,19 +14,46 @@ KIT_IDS = (*CORNER_IDS, *SHEET_IDS)
 SEARCH_PX = 2000  # A phone's photo is reduced to this for the search, which gains nothing from more.
 SMALLEST_SIDE_PX = 10  # Below this a marker's six cells cannot be told apart.
 EDGE_REACH = 0.5  # Of a cell: any further, and the next edge is in the way.
+BORDER_AT = 0.3  # Of a cell, outside the black. The printed border is three quarters of a cell wide.
+DIMMEST_BORDER = 0.8  # Against the white cells. Blur dims a narrow border a little.
+MIRRORED_ORDER = [1, 0, 3, 2]
 
 # A marker of side 1 about its own middle, +y to its top, in ArUco's order: clockwise from top left.
 UNIT_SQUARE = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])
 
 
 def find_markers(image: Image, wanted: Collection[int] = KIT_IDS) -> dict[int, Floats]:
-    """The corners of each wanted marker, in pixels, clockwise from its own top left."""
+    """The corners of each wanted marker, in pixels, clockwise from its own top left as it is printed.
+
+    Of two with one id the larger is given. In a mirrored picture the same corners run anticlockwise.
+    """
+    return {marker: copies[0] for marker, copies in find_copies(image, wanted).items()}
+
+
+def find_copies(image: Image, wanted: Collection[int] = KIT_IDS) -> dict[int, list[Floats]]:
+    """Likewise, but every marker of each id, the largest first."""
     picture = grey(image)
     scale = min(1.0, SEARCH_PX / max(picture.shape))
     found = _detect(picture, scale, wanted)
     if len(found) < len(wanted):  # Small, dim or grainy markers often read once enlarged and smoothed.
         found = _detect(cv2.GaussianBlur(picture, (0, 0), 0.6 / scale), 1.6 * scale, wanted) | found
     return dict(sorted(found.items()))
+
+
+def is_mirrored(corners_px: Floats) -> bool:
+    """Whether a marker that was found is seen in a mirror."""
+    return signed_area(corners_px) < 0
+
+
+def has_border(image: Image, marker: int, corners_px: Floats) -> bool:
+    """Whether the paper just outside the black square is as white as the cells inside it."""
+    middles, normals = _cell_edges(marker)
+    to_picture = cv2.getPerspectiveTransform(UNIT_SQUARE.astype(np.float32), corners_px.astype(np.float32))
+    points = middles + normals * BORDER_AT / MARKER_CELLS
+    whiteness = sample(image, np.asarray(cv2.perspectiveTransform(points[None], to_picture)[0], np.float64))
+    whiteness = whiteness.reshape(len(points), -1).min(axis=1)
+    outer = np.abs(points).max(axis=1) > 0.5
+    return bool(np.median(whiteness[outer]) > DIMMEST_BORDER * np.quantile(whiteness[~outer], 0.25))
 
 
 def find_marker_near(image: Image, marker: int, expected_px: Floats, margin: float) -> Floats | None:
@@ -53,7 +80,7 @@ def marker_edges(image: Image, marker: int, corners_px: Floats, side_mm: float) 
     return measure_edges(image, to_picture, middles * side_mm, normals, EDGE_REACH * cell_mm, 0.6 * cell_mm)
 
 
-def _detect(picture: Image, scale: float, wanted: Collection[int]) -> dict[int, Floats]:
+def _detect(picture: Image, scale: float, wanted: Collection[int]) -> dict[int, list[Floats]]:
     if min(picture.shape) * scale < SMALLEST_SIDE_PX:
         return {}
     if scale != 1:
@@ -67,12 +94,29 @@ def _detect(picture: Image, scale: float, wanted: Collection[int]) -> dict[int, 
     settings.minMarkerDistanceRate = 0.05  # Or the rim of the white margin can hide the marker inside it.
     settings.perspectiveRemovePixelPerCell = 8
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
-    corners, ids, _ = cv2.aruco.ArucoDetector(_dictionary(), settings).detectMarkers(picture)
+    corners, ids, _ = cv2.aruco.ArucoDetector(_with_mirror_images(), settings).detectMarkers(picture)
     if ids is None:
         return {}
-    # Of two with one id the larger is kept: the other is a chance pattern, or a spare sheet further off.
-    by_size = sorted(zip(ids.ravel().tolist(), corners, strict=True), key=lambda pair: cv2.contourArea(pair[1]))
-    return {marker: (quad[0].astype(np.float64) + 0.5) / scale - 0.5 for marker, quad in by_size if marker in wanted}
+    mirrors, markers = np.divmod(ids.ravel(), len(_dictionary().bytesList))
+    quads = (np.array(corners, np.float64)[:, 0] + 0.5) / scale - 0.5
+    areas = np.array([signed_area(quad) for quad in quads])
+    # A picture is mirrored or it is not, so the markers vote, by size. The rest are chance patterns, or tiles.
+    ours = np.isin(markers, [*KIT_IDS, *wanted])
+    mirrored = areas[ours & (mirrors == 1)].sum() > areas[ours & (mirrors == 0)].sum()
+    found: dict[int, list[Floats]] = {}
+    for each in np.argsort(-areas):
+        if mirrors[each] == mirrored and markers[each] in wanted:
+            found.setdefault(int(markers[each]), []).append(quads[each][MIRRORED_ORDER] if mirrored else quads[each])
+    return found
+
+
+@cache
+def _with_mirror_images() -> cv2.aruco.Dictionary:
+    """The dictionary's codes, and after them their mirror images."""
+    plain = _dictionary()
+    cells = [plain.generateImageMarker(marker, MARKER_CELLS) for marker in range(len(plain.bytesList))]
+    mirrored = [cv2.aruco.Dictionary.getByteListFromBits(np.fliplr(each[1:-1, 1:-1]) // 255) for each in cells]
+    return cv2.aruco.Dictionary(np.concatenate([plain.bytesList, *mirrored]), plain.markerSize, 0)
 
 
 @cache

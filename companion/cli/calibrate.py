@@ -1,12 +1,12 @@
 """`companion calibrate table`, `companion calibrate finger` and `companion locate`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from calibration import parse
-from calibration.markers.layout import RULER_MM
 from companion.cli.output import JsonFlag, report, warn, working
 from companion.errors import CompanionError
 
@@ -20,7 +20,7 @@ FITTED_TO = {"markers": "the markers", "paper": "the plain sheet", "corners": "t
 
 SOURCE_HELP = "A camera's number or name, a stream's URL, a video, a picture, or browser for a phone."
 Paper = Annotated[str | None, typer.Option(metavar="a4|letter", help="Go by a plain sheet of this size.")]
-Ruler = Annotated[str, typer.Option(metavar="MM", help="The measured length of the kit's 200 mm ruler.")]
+Ruler = Annotated[str | None, typer.Option(metavar="LENGTH", help="The measured length of the kit's 200 mm ruler.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -38,31 +38,31 @@ def fit_the_table(
     empty: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="The same view without the centre sheet or any figures.")
     ] = None,
-    ruler: Ruler = f"{RULER_MM:g}",
+    ruler: Ruler = None,
     paper: Paper = None,
     corner: Annotated[
         list[str] | None, typer.Option(metavar="U,V", help="A corner of the table, in pixels. Give four, and --size.")
     ] = None,
-    size: Annotated[str | None, typer.Option(metavar="MMxMM", help="The table's length and width.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="AxB", help="The table's sides: 1200x800 or 48x32in.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Fit the camera to the table, from the centre sheet and the corner markers."""
     from calibration.fitting.aim import warnings_about
-    from calibration.fitting.fit import fit_table, print_scale, same_size, with_empty
+    from calibration.fitting.fit import fit_table, same_size, with_empty
     from calibration.fitting.without_printer import fit_corners, fit_paper
-    from companion.vision import focal_px, still
+    from calibration.picture_faults import picture_warnings
+    from companion.vision import focal_px, photo_scale, still
 
-    ruler_mm = parse.length_mm(ruler)
-    print_scale(ruler_mm)
+    ruler_mm = _ruler_mm(ruler)
     if bool(corner) != bool(size) or (paper and size):
         raise CompanionError("With no markers, give either --paper, or else --size and four of --corner.")
     if any(out.exists() and Path(given).exists() and out.samefile(given) for given in (source, empty) if given):
         raise CompanionError(f"{out} is the picture itself, and would be lost. Give --out another name.")
-    image = still(source)
+    image, reduced = still(source), photo_scale(source)
     bare = still(empty) if empty and empty != source else None
     with working("Fitting the table"):
         if corner and size:
-            corners_px = [parse.point_px(text) for text in corner]
+            corners_px = [_as_read(parse.point_px(text), reduced) for text in corner]
             table = fit_corners(image, corners_px, parse.table_size_mm(size), bare, focal_px(source))
         elif paper:
             table = fit_paper(image, paper, bare, focal_px(source))
@@ -72,8 +72,8 @@ def fit_the_table(
         if table.method != "corners" and not Path(source).is_file():
             typer.prompt("Take the sheet away, then press Enter", default="", show_default=False, err=True)
         table = with_empty(table, same_size(still(source), image))
-    table.save(out)
-    warnings = warnings_about(table, image)
+    replace(table, photo_scale=reduced).save(out)
+    warnings = warnings_about(table) + picture_warnings(image)
     data = {
         "error_mm": table.error_mm,
         "method": table.method,
@@ -89,6 +89,20 @@ def fit_the_table(
         warn(line)
 
 
+def _ruler_mm(typed: str | None) -> float | None:
+    from calibration.fitting.fit import print_scale
+
+    ruler_mm = None if typed is None else parse.length_mm(typed)
+    if ruler_mm is not None:
+        print_scale(ruler_mm)  # Refuse a slip before any camera is opened.
+    return ruler_mm
+
+
+def _as_read(pixel: tuple[float, float], photo_scale: int) -> tuple[float, float]:
+    """A pixel of a photo's file, in the photo as it was read."""
+    return (pixel[0] + 0.5) / photo_scale - 0.5, (pixel[1] + 0.5) / photo_scale - 0.5
+
+
 def locate(
     points: Annotated[list[str], typer.Argument(metavar="U,V...", help="Pixels, across and down from the top left.")],
     table: Annotated[Path, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")],
@@ -99,13 +113,14 @@ def locate(
 
     pixels = [parse.point_px(text) for text in points]
     fitted = Table.load(table)
-    for text, pixel in zip(points, pixels, strict=True):
+    as_read = [_as_read(pixel, fitted.photo_scale) for pixel in pixels]
+    for text, pixel in zip(points, as_read, strict=True):
         if any(abs(at / side - 0.5) > 0.5 + PICTURES_OFF for at, side in zip(pixel, fitted.size_px, strict=True)):
-            width, height = fitted.size_px
+            width, height = (side * fitted.photo_scale for side in fitted.size_px)
             raise CompanionError(f"{text} is far outside the picture. Give a pixel within {width} x {height}.")
         if not fitted.camera.sees_table(pixel):
             raise CompanionError(f"{text} is above the table's horizon. Give a pixel that shows the table.")
-    for (u, v), (x, y) in zip(pixels, (fitted.to_mm(pixels).round(2) + 0.0).tolist(), strict=True):
+    for (u, v), (x, y) in zip(pixels, (fitted.to_mm(as_read).round(2) + 0.0).tolist(), strict=True):
         report(as_json, {"px": [u, v], "mm": [x, y]}, f"{u:g},{v:g} is at {x:.1f}, {y:.1f} mm")
 
 
@@ -114,9 +129,9 @@ def measure_a_finger(
     table: Annotated[Path | None, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")] = None,
     paper: Paper = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="Remember it as this player's finger.")] = None,
-    length: Annotated[str | None, typer.Option(metavar="MM", help="A ruler's reading, in place of a SOURCE.")] = None,
-    half: Annotated[str | None, typer.Option(metavar="MM", help="With --length: middle knuckle to tip.")] = None,
-    ruler: Ruler = f"{RULER_MM:g}",
+    length: Annotated[str | None, typer.Option(metavar="LENGTH", help="A ruler's reading: 85, 8.5cm or 3.3in.")] = None,
+    half: Annotated[str | None, typer.Option(metavar="LENGTH", help="With --length: middle knuckle to tip.")] = None,
+    ruler: Ruler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure the index finger of a hand that lies flat on the centre sheet."""
@@ -129,7 +144,7 @@ def measure_a_finger(
     elif source is not None and length is None and half is None:
         from calibration.table import Table
 
-        reading = _measure(source, Table.load(table) if table else None, paper, parse.length_mm(ruler))
+        reading = _measure(source, Table.load(table) if table else None, paper, _ruler_mm(ruler))
         finger_mm, half_mm, plus_minus_mm = reading.finger_mm, reading.half_finger_mm, reading.plus_minus_mm
     else:
         raise CompanionError("Give either a SOURCE that shows the hand, or a ruler's reading, like --length 85.")
@@ -145,7 +160,7 @@ def measure_a_finger(
             print(f"Remembered as {name}'s.")
 
 
-def _measure(spec: str, table: "Table | None", paper: str | None, ruler_mm: float) -> "Reading":
+def _measure(spec: str, table: "Table | None", paper: str | None, ruler_mm: float | None) -> "Reading":
     from calibration.hands.finger import measure_finger
     from calibration.hands.live_measure import FingerGatherer
     from calibration.hands.posture import Advice

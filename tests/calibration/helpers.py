@@ -57,6 +57,11 @@ class Scene:
     sheet: str | None = "markers"  # Or "plain", or None.
     corners: tuple = (0, 1, 2, 3)
     print_scale: float = 1.0
+    corner_scales: tuple = (1, 1, 1, 1)  # Each corner marker's size, over the rest of the kit's.
+    corner_ids: tuple = (0, 1, 2, 3)  # The marker that lies in each corner.
+    border: bool = True  # Whether the corner markers keep their white border.
+    wood: tuple = (0.10, 0.2, 0.32)
+    lift: object = None  # Gives the paper's height in mm from x and y on the table.
     pushed_mm: tuple = (0, 0)  # Marker 0 lies this far from its usual place.
     blur_px: float = 0.8
     noise: float = 3.0
@@ -74,7 +79,7 @@ class Scene:
     def top(self):
         width, height = (int(side * PX_PER_MM) for side in self.size_mm)
         grain = cv2.resize(np.random.default_rng(1).normal(1, 0.06, (90, 14)).astype(np.float32), (width, height))
-        top = grain[..., None] * np.array([0.10, 0.2, 0.32], np.float32)
+        top = grain[..., None] * np.array(self.wood, np.float32)
         if self.sheet:
             _lay(top, np.ones((297, 210)), 210, (0, 0), 0)
         for marker, centre in SHEET.items() if self.sheet == "markers" else ():
@@ -82,7 +87,10 @@ class Scene:
         for marker in self.corners:
             centre = self.corners_mm()[marker] - np.sign(self.corners_mm()[marker]) * (100 + 7 * marker)
             centre = centre + (self.pushed_mm if marker == 0 else 0)
-            _lay(top, _marker(marker), 800 / 6 * self.print_scale, centre, 25 + 70 * marker)
+            cells = _marker(self.corner_ids[marker])
+            cells = cells if self.border else cells[24:-24, 24:-24]
+            width_mm = len(cells) / 24 * 100 / 6 * self.print_scale * self.corner_scales[marker]
+            _lay(top, cells, width_mm, centre, 25 + 70 * marker)
         return top
 
 
@@ -106,7 +114,12 @@ def _lay(top, picture, width_mm, centre_mm, turn_deg):
 @cache
 def picture(rig=Rig(), scene=Scene()):
     top = scene.top()
-    at = rig.on_table() * np.float32((PX_PER_MM, -PX_PER_MM)) + np.float32(np.subtract(top.shape[1::-1], 1) / 2)
+    at = flat = rig.on_table()
+    for _ in range(3 if scene.lift else 0):  # A line of sight meets raised paper sooner.
+        position = rig._pose()[0].astype(np.float32)
+        at = flat + (position[:2] - flat) * (scene.lift(at[..., 0], at[..., 1]) / position[2])[..., None]
+        at = at.astype(np.float32)
+    at = at * np.float32((PX_PER_MM, -PX_PER_MM)) + np.float32(np.subtract(top.shape[1::-1], 1) / 2)
     light = cv2.remap(top, at[..., 0], at[..., 1], cv2.INTER_LINEAR, borderValue=(0.03,) * 3)
     light = cv2.GaussianBlur(cv2.resize(light, rig.size_px, interpolation=cv2.INTER_AREA), (0, 0), scene.blur_px)
     grain = np.random.default_rng(2).standard_normal(light.shape, np.float32) * scene.noise

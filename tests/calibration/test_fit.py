@@ -33,7 +33,7 @@ def test_lengths_are_within_the_stated_error(rig, scene):
     table = fit_table(image)
     assert error_on(table, rig, scene) < table.error_mm < 2
     assert table.tilt_deg == pytest.approx(rig.tilt_deg, abs=1)
-    assert warnings_about(table, image) == []
+    assert warnings_about(table) == []
 
 
 @pytest.mark.parametrize("rig", [Rig(), Rig(0), Rig(50, 1500)], ids=["usual", "overhead", "low"])
@@ -78,11 +78,11 @@ def test_the_field_reaches_50_mm_past_the_markers():
 
 def test_a_shrunken_kit_is_noticed_and_put_right_by_its_ruler():
     image = picture(Rig(), Scene(print_scale=0.9))
-    (warning,) = warnings_about(fit_table(image), image)
+    (warning,) = warnings_about(fit_table(image))
     assert any(f"about {mm} mm" in warning for mm in (179, 180, 181))
     table = fit_table(image, ruler_mm=180)
     assert error_on(table, Rig(), Scene()) < 1
-    assert warnings_about(table, image) == []
+    assert warnings_about(table) == []
 
 
 def test_a_marker_of_the_wrong_size_is_refused():

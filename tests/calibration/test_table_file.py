@@ -30,6 +30,12 @@ def test_the_first_format_still_opens(sample):
     assert table.empty.shape == (54, 96, 3)
 
 
+def test_the_second_format_still_opens(fixtures, sample):
+    table = Table.load(fixtures / "formats" / "table-2.table")  # The first sample, mirrored.
+    assert table.to_mm((85, 20)) == pytest.approx(Table.load(sample).to_mm((10, 20)))
+    assert (table.photo_scale, len(table.flaws)) == (4, 1)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_opens(sample, tmp_path, encoding):
     (tmp_path / "t").write_text(json.dumps(json.loads(sample.read_text()), indent=2), encoding, newline="\r\n")
@@ -37,7 +43,7 @@ def test_a_file_saved_again_by_an_editor_opens(sample, tmp_path, encoding):
 
 
 def test_a_newer_file_is_refused(tmp_path):
-    (tmp_path / "t").write_text('{"format": "indignity-table", "version": 2, "camera": "other"}')
+    (tmp_path / "t").write_text('{"format": "indignity-table", "version": 3, "camera": "other"}')
     with pytest.raises(CalibrationError, match="newer"):
         Table.load(tmp_path / "t")
 

@@ -13,7 +13,7 @@ from calibration.fitting.bump import refit
 from calibration.fitting.fit import FEWEST_ON_SHEET, fit_table
 from calibration.hands.live_measure import FingerGatherer, Progress
 from calibration.hands.posture import Advice
-from calibration.markers.layout import RULER_MM
+from calibration.picture_faults import picture_warnings
 from calibration.table import Table
 from companion.play.camera.saved_table import load_table, recognise
 from companion.play.camera.service import CameraService
@@ -60,7 +60,7 @@ class Fit:
 
     @classmethod
     def of(cls, table: Table, picture: Picture | None = None) -> "Fit":
-        return cls(table, tuple(warnings_about(table, picture)), picture)
+        return cls(table, (*warnings_about(table), *(() if picture is None else picture_warnings(picture))), picture)
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,8 @@ class TableFitter:
             return Fit.of(table)
         if self._still_s(aim, frame.t) < STEADY_S or not (aim.ready or (aim.can_fit and self.good_enough)):
             return None
-        ruler_mm = self._ruler_mm or RULER_MM * (known.print_scale if known else 1)
-        return Fit.of(fit_table(frame.image, ruler_mm=ruler_mm), frame.image)
+        table = fit_table(frame.image, ruler_mm=self._ruler_mm, usual=known.print_scale if known else 1)
+        return Fit.of(table, frame.image)
 
     def _still_s(self, aim: Aim, t: float) -> float:
         before, since = self._still or (aim, t)

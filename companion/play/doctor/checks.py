@@ -17,13 +17,14 @@ from companion.play.doctor.picture_checks import Finding, check_view
 from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE, voice_command
 from companion.userdata.home import home
 from companion.userdata.settings import load_settings
-from companion.vision import WANTED_PX, PictureFile, Source, cameras, open_source, steadiest
+from companion.vision import WANTED_PX, Picture, PictureFile, Source, cameras, likeliest, open_source, steadiest
 from hardware.errors import HardwareError
 from hardware.ports import find_again, list_ports, open_port
 
 LEAST_HEIGHT_PX = 720  # Over a kitchen table, a frog is then twelve pixels across.
 LEAST_FPS = 8  # Any slower, and a call cannot come within half a second.
 TIMING_S = 1.5
+FLICKER_FRAMES = 12
 LEAST_FREE_MB = 200  # A year of games, with their photos.
 
 
@@ -41,7 +42,7 @@ def check_camera(spec: str | None, table: Table | None) -> Iterator[Finding]:
     try:
         with open_source(_usual_camera() if spec is None else spec) as source:
             image = steadiest(source)
-            fps = None if isinstance(source, PictureFile) else _frame_rate(source)
+            fps, frames = (None, []) if isinstance(source, PictureFile) else _sample(source)
     except CompanionError as error:
         yield Finding.of_error("camera", error)
         for check in ("resolution", "frame rate", "light", "glare", "markers", "detail", "room"):
@@ -49,6 +50,8 @@ def check_camera(spec: str | None, table: Table | None) -> Iterator[Finding]:
         return
     others = [camera.name for camera in cameras() if camera.name != source.name]
     yield Finding("camera", "ok", f"{source.name}." + (f" Also plugged in: {', '.join(others)}." if others else ""))
+    if source.trouble:
+        yield Finding.of_error("camera", source.trouble, "warning")
     yield _resolution(image.shape[1], image.shape[0])
     if fps is None:
         yield Finding("frame rate", "skipped", "Needs a moving picture.")
@@ -61,9 +64,11 @@ def check_camera(spec: str | None, table: Table | None) -> Iterator[Finding]:
         try:
             remembered = load_table()
             table = remembered and recognise(remembered, image)
+            if remembered and table and table.camera != remembered.camera and table.marker_corners_mm:
+                table = remembered  # So that a zoom or a mirror since the fit is named.
         except CalibrationError as error:
             yield Finding.of_error("table", error, "warning")
-    yield from check_view(image, table)
+    yield from check_view(image, table, frames)
 
 
 def _usual_camera() -> str:
@@ -71,21 +76,24 @@ def _usual_camera() -> str:
         chosen = load_settings().camera
     except CompanionError:  # The data folder's check reports it.
         chosen = ""
-    return chosen or next((camera.spec for camera in cameras()), "0")
+    guess = likeliest(cameras())
+    return chosen or (guess.spec if guess else "0")
 
 
-def _frame_rate(source: Source) -> float | None:
-    """What the camera sends, whether or not this computer keeps up."""
+def _sample(source: Source) -> tuple[float | None, list[Picture]]:
+    """The frame rate that the camera sends, whether or not this computer keeps up, and a run of its frames."""
     counts: list[tuple[float, int]] = []
+    frames: list[Picture] = []
     for frame in source:
         counts.append((frame.t, source.grabbed))
+        frames = [*frames[-FLICKER_FRAMES:], frame.image]
         if frame.t - counts[0][0] >= TIMING_S:
             break
-    if source.trouble:
-        raise CompanionError(f"{source.name} stopped after a moment. Try another cable, or move nearer the router.")
+    if source.live and source.trouble:
+        raise CompanionError(source.trouble)
     if len(counts) < 2 or counts[-1][0] == counts[0][0]:
-        return None
-    return (counts[-1][1] - counts[0][1]) / (counts[-1][0] - counts[0][0])
+        return None, frames
+    return (counts[-1][1] - counts[0][1]) / (counts[-1][0] - counts[0][0]), frames
 
 
 def _resolution(width: int, height: int) -> Finding:

@@ -1,7 +1,7 @@
-"""The doctor's checks of one picture: light, glare, markers, detail, and room to deploy."""
+"""The doctor's checks of one picture: light, flicker, colour, glare, markers, detail, and room to deploy."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,13 +10,14 @@ import numpy as np
 
 from calibration.arrays import Floats, size_of
 from calibration.errors import CalibrationError
+from calibration.fitting import view
 from calibration.fitting.aim import COARSEST_MM_PER_PX, DARKEST, check_aim, warnings_about
-from calibration.fitting.bump import refit
 from calibration.fitting.field import field_around
-from calibration.fitting.fit import FEWEST_CORNERS, fit_table
+from calibration.fitting.fit import BORDERS, FEWEST_CORNERS, TRIMMED, fit_table, printed_twice
 from calibration.fitting.solve import Doubts, Sight, first_guess, place_of, solve
-from calibration.markers.detect import UNIT_SQUARE, marker_edges
+from calibration.markers.detect import UNIT_SQUARE, find_copies, has_border, marker_edges
 from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM, SHEET_IDS
+from calibration.picture_faults import FLICKER, NO_COLOUR, flickers, lacks_colour
 from calibration.table import Table
 from companion.rules import Player, Setup, options
 from companion.rules.setups import fitting_deploy
@@ -47,14 +48,18 @@ class Finding:
         return cls(check, status, cause + stop.strip(), cure)
 
 
-def check_view(image: Picture, table: Table | None) -> Iterator[Finding]:
-    """With no table, it fits one if the centre sheet shows, and else judges by the corner markers alone."""
+def check_view(image: Picture, table: Table | None, frames: Sequence[Picture] = ()) -> Iterator[Finding]:
+    """With no table, it fits one if the centre sheet shows, and else judges by the corner markers alone.
+
+    `frames` are more pictures of the same view, in which flicker shows.
+    """
     aim = check_aim(image)
     corners_px = [aim.markers_px[marker] for marker in CORNER_IDS if marker in aim.markers_px]
-    misfit = None
+    misfit, changes = None, list[str]()
     try:
         if table:
-            table = refit(table.for_size(size_of(image)), image)
+            table, changes = view.check_view(table, image)
+            table = table.for_size(size_of(image))
         elif aim.can_fit:
             table = fit_table(image)
     except CalibrationError as error:
@@ -62,11 +67,19 @@ def check_view(image: Picture, table: Table | None) -> Iterator[Finding]:
 
     area_px = table.to_px(table.field_mm) if table else np.concatenate(corners_px) if len(corners_px) > 2 else None
     yield from _light(image, area_px, aim.markers_px)
-    yield _markers(len(corners_px), table)
+    if FLICKER in changes or flickers(frames or [image]):
+        yield Finding.of_error("flicker", FLICKER, "warning")
+    if lacks_colour(image):
+        yield Finding.of_error("colour", NO_COLOUR)
+    twice = printed_twice(find_copies(image))
+    yield Finding.of_error("markers", twice) if twice else _markers(len(corners_px), table)
     if misfit:
         yield Finding.of_error("table", misfit)
-    for line in warnings_about(table) if table else ():
-        if not line.startswith("One pixel"):  # That has a check of its own.
+    lines = [*changes, *warnings_about(table)] if table else []
+    if not all(has_border(image, marker, aim.markers_px[marker]) for marker in aim.markers_px.keys() & CORNER_IDS):
+        lines.append(TRIMMED)
+    for line in dict.fromkeys(lines):
+        if line not in (FLICKER, NO_COLOUR) and not line.startswith("One pixel"):  # Those have checks of their own.
             yield Finding.of_error("table", line, "warning")
 
     sighted = table or _by_corners(image, aim.markers_px)
@@ -132,10 +145,10 @@ def _markers(seen: int, table: Table | None) -> Finding:
     if table and table.method != "markers":
         return Finding("markers", "ok", "This table was fitted without them.")
     if not seen:
-        cure = "Print them with `companion print`, and lay one near each corner of the play area."
+        cure = f"Print them with `companion print`, and lay one near each corner of the play area, {BORDERS}."
         return Finding("markers", "problem", "No corner marker is in view.", cure)
     status: Status = "warning" if seen >= FEWEST_CORNERS else "problem"
-    cure = "Uncover the rest, or raise the camera to take them in."
+    cure = f"Bring the rest into view, {BORDERS}."
     return Finding("markers", status, f"Only {seen} of the 4 corner markers can be seen.", cure)
 
 
@@ -151,8 +164,8 @@ def _in_view(table: Table) -> Floats:
     """The part of the field that the picture takes in."""
     width, height = table.size_px
     view_mm = table.to_mm([(0, 0), (width, 0), (width, height), (0, height)])
-    field, view = (cv2.convexHull(outline.astype(np.float32)) for outline in (table.field_mm, view_mm))
-    _, shared = cv2.intersectConvexConvex(field, view)
+    field, shown = (cv2.convexHull(outline.astype(np.float32)) for outline in (table.field_mm, view_mm))
+    _, shared = cv2.intersectConvexConvex(field, shown)
     return np.zeros((3, 2)) if shared is None else np.asarray(shared[:, 0], np.float64)
 
 

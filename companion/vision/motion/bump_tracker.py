@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.fitting.bump import follow, refit
+from calibration.fitting.view import why_misfit
 from calibration.markers.detect import find_marker_near
 from calibration.table import Table
 from companion.vision.imaging.log_levels import Levels
@@ -113,8 +114,7 @@ class BumpTracker:
         if np.percentile(picture[::8, ::8], 95) < TOO_DARK:
             return DARK
         if self._anchor is None or len(self._anchor.points) < 2 * FEWEST:  # A plain view has nothing to be known by.
-            self._begin(image, picture)
-            return None
+            return self._begin(image, picture)
         before, after = self._anchor.find(picture)
         share = np.sum(np.linalg.norm(after - before, axis=1) < STEADY_PX) / max(len(self._anchor.points), 1)
         steady = share >= IN_PLACE and np.median(np.linalg.norm(after - before, axis=1)) < STEADY_PX
@@ -124,17 +124,21 @@ class BumpTracker:
         if table is self.table and not steady and not self._markers_in_place(image):
             followed = self._followed(self._anchor, picture)
             if followed is None:
-                return LOST
+                return why_misfit(table, image) or LOST
             table = followed
         self.table, self._anchor = table, Anchor(picture)
         return None
 
-    def _begin(self, image: Picture, picture: Levels) -> None:
-        """The camera may have been moved since the table was fitted."""
+    def _begin(self, image: Picture, picture: Levels) -> str | None:
+        """The camera may have been moved since the table was fitted. Says so, if it cannot be followed."""
         table = refit(self.table, image)
         if table is self.table and table.empty is not None and not self._markers_in_place(image):
-            table = self._followed(Anchor(small(table.empty)), picture) or table
+            followed = self._followed(Anchor(small(table.empty)), picture)
+            if followed is None and (misfit := why_misfit(table, image)):
+                return misfit
+            table = followed or table
         self.table, self._anchor = table, Anchor(picture)
+        return None
 
     def _markers_in_place(self, image: Picture) -> bool:
         in_place = 0

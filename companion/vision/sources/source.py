@@ -63,7 +63,7 @@ def steadiest(source: Source) -> Picture:
     """Of the next moment's frames, the one that differs least from the one before it."""
     if isinstance(source, PictureFile):
         return source.image
-    source.on_trouble = lambda _: source.close()
+    source.on_trouble = lambda _: source.close() if source.live else None
     best, least, before, until = None, np.inf, None, None
     for frame in source:
         if source.live and frame.t < (MOUNTING_S if source.handheld else WARM_UP_S):

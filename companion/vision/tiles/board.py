@@ -1,7 +1,7 @@
 """Reading Dizzy Dancing's printed board: which tile lies on which square, and which way it faces."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -52,14 +52,27 @@ class _Pose:
 
 
 def read_board(image: Array, columns: int, rows: int) -> SeenBoard | None:
-    """Read a BGR picture, taken from any side. None if no empty square shows, for those locate the board."""
+    """Read a BGR picture, from any side or mirrored. None if no empty square shows, for those locate the board."""
     if max(columns, rows) > dizzy_layout.LONGEST_SIDE:
         side = dizzy_layout.LONGEST_SIDE
         raise CompanionError(f"The camera reads boards up to {side}x{side}. Choose a smaller one, or play by taps.")
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    markers = _first_look(grey)
+    # In a mirror a few markers read as other ones, so a poor haul is checked against the flipped picture's.
+    if len(markers) < columns * rows / 2 and len(others := _first_look(flipped := cv2.flip(grey, 1))) > len(markers):
+        board = _read(flipped, others, columns, rows)
+        return board and replace(board, corners_px=tuple((grey.shape[1] - 1 - x, y) for x, y in board.corners_px))
+    return _read(grey, markers, columns, rows)
+
+
+def _first_look(grey: Array) -> list[Marker]:
     markers = _detect(grey)
-    if not any(dizzy_layout.floor_square(marker_id) for marker_id, _ in markers):
-        markers = _detect(_sharpened(grey, *SHARPENINGS[0]))
+    if any(dizzy_layout.floor_square(marker_id) for marker_id, _ in markers):
+        return markers
+    return _detect(_sharpened(grey, *SHARPENINGS[0]))
+
+
+def _read(grey: Array, markers: list[Marker], columns: int, rows: int) -> SeenBoard | None:
     squares = [(column, row) for row in range(rows) for column in range(columns)]
     while (to_mm := _locate(markers)) is not None:
         empty, lying = _survey(markers, to_mm)

@@ -102,3 +102,12 @@ def test_an_unplugged_device_is_named(monkeypatch):
 def test_a_data_folder_that_cannot_be_made_is_a_problem(data_home):
     data_home.write_text("a file")
     assert "COMPANION_HOME" in troubles([checks.check_data_folder()])["data folder"].cure
+
+
+def test_the_doctor_names_a_grey_picture_flicker_and_a_mirror(pine):
+    image = read_picture(pine / "empty.jpg")
+    rows = np.linspace(0, 20, len(image))[:, None, None]
+    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    found = troubles(check_view(cv2.flip(grey * (0.8 + 0.2 * np.sin(rows)), 1).astype(np.uint8), table_of(pine)))
+    assert {"colour", "flicker", "table"} == found.keys()
+    assert "mirrored" in found["table"].detail

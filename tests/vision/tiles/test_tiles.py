@@ -141,3 +141,12 @@ def test_the_boards_corners_are_given():
 def test_a_board_too_large_to_print_is_refused():
     with pytest.raises(CompanionError, match="up to 9x9"):
         read_board(board_picture([]), 10, 4)
+
+
+def test_a_mirrored_camera_reads_the_same_board():
+    picture = board_picture(DANCE)
+    assert_read(cv2.flip(picture, 1), DANCE)
+    (x, y), (mirrored_x, mirrored_y) = (
+        read_board(each, 3, 4).corners_px[0] for each in (picture, cv2.flip(picture, 1))
+    )
+    assert (mirrored_x, mirrored_y) == pytest.approx((picture.shape[1] - 1 - x, y))

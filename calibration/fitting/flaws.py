@@ -1,0 +1,162 @@
+"""Fitting a kit that may be flawed: pages printed at different sizes, paper that curls, or an unusual lens.
+
+A fit that assumes a perfect kit can absorb a flaw into the lens's distortion, and be far out while its edges agree.
+So each likely combination of flaws is weighed by its evidence (Bayesian model averaging, on the linearised fit).
+The likeliest gives the camera, and all of them together give the error to state.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from calibration.arrays import Floats
+from calibration.camera_model import Camera
+from calibration.fitting.solve import (
+    DISTORTION_DOUBT,
+    NUDGE,
+    Adjustment,
+    Doubts,
+    Place,
+    Sight,
+    Solution,
+    placed,
+    softened,
+)
+from calibration.markers.layout import CORNER_IDS, SHEET_CENTRES_MM, SHEET_IDS
+
+# The flaws, in the order of the fit's terms. A raised corner marker looks just like a larger one, so it has no height.
+CORNER_SIZE, SHEET_HEIGHT = 0, 1  # Shared by all the corner markers, and by all the sheet's.
+OWN_FLAWS = 7  # Then, for each marker of the kit, those that `_bends` lists.
+FIRST_OWN = {marker: 2 + OWN_FLAWS * n for n, marker in enumerate((*CORNER_IDS, *SHEET_IDS))}
+FLAWS = 2 + OWN_FLAWS * len(FIRST_OWN)
+
+# Standard deviations of each flaw, when it is there.
+MISPRINT = 0.05  # "Fit to page" gives 90 to 97 %.
+CURLED_CORNER = (0.015, 0.1, 0.1, 2.0, 2.0, 2.0, 0.01)  # Size, two slopes, three bows in mm, and stretch.
+CURLED_SHEET = (8.0, 0.15, 0.15, 1.5, 1.5, 0.02, 0.02)  # Height in mm, two slopes, two shifts in mm, two stretches.
+RAISED_MM = 12.0
+SLIGHT = 0.15  # Of a curl: what paper that has been handled keeps.
+ODD_LENS = 3.0  # Times the usual doubt about distortion.
+
+ROUGH_PX = 2.0  # The first fit trusts the edges only this far, so that a flaw cannot drag the lens to an extreme.
+LOOSE = 1e3  # Stands for a term about which nothing is assumed.
+STEP = 1e-6  # For derivatives.
+DRAWS = 200
+
+
+@dataclass(frozen=True)
+class KitFit:
+    """The best fit of a kit, and the flaws that it found."""
+
+    solution: Solution
+    corner_sizes: dict[int, float]  # Each corner marker's size, over what the centre sheet's size implies.
+    sheet_lift_mm: float  # The height of the centre sheet's highest marker.
+    corner_bows_mm: dict[int, float]  # How far from flat each corner marker is.
+    corners_px: dict[int, Floats]  # Where the fit puts each corner marker's corners.
+
+
+def fit_kit(
+    guess: Camera, sights: Sequence[tuple[int, Sight]], places: Mapping[int, Place], own_mm: Floats, scale: float
+) -> KitFit:
+    """Fit each marker's sights. `own_mm` is a corner marker's square, and `scale` the kit's printed size."""
+    bent = [replace(sight, bends=_bends(marker, sight.edges.at_mm, scale)) for marker, sight in sights]
+    adjustment = Adjustment(guess, bent, places, is_placed=False)
+    stories = _stories(list(places))
+    terms, best = adjustment.solve(replace(_doubts(misprint=(MISPRINT, 0)), edge_px=ROUGH_PX)).terms, None
+    for _ in range(3):  # A large flaw moves the fit far enough for the weighing to be worth doing again.
+        weights, means, roots = _weigh(adjustment, terms, stories)
+        if best == int(weights.argmax()):
+            break
+        best = int(weights.argmax())
+        solution = adjustment.solve(stories[best][1], means[best])
+        terms = solution.terms
+    random = np.random.default_rng(0)
+    draws = [
+        means[story] + roots[story] @ random.standard_normal(len(terms))
+        for story in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
+    ]
+    solution = replace(solution, nudged=[adjustment.camera(terms + NUDGE * (draw - terms)) for draw in draws])
+
+    flaws, rise = adjustment.flaws(terms), adjustment.rise(terms)
+    moves = {marker: _bends(marker, own_mm, scale) @ flaws * (1, 1, rise) for marker in places}
+    return KitFit(
+        solution,
+        {marker: 1 + flaws[CORNER_SIZE] + flaws[FIRST_OWN[marker]] for marker in places},
+        rise * max(flaws[SHEET_HEIGHT] + flaws[FIRST_OWN[marker]] for marker in SHEET_IDS),
+        {marker: float(np.ptp(np.r_[move[:, 2], 0])) for marker, move in moves.items()},
+        {
+            marker: solution.camera.to_px(placed(own_mm + move[:, :2], solution.places[marker]), move[:, 2])
+            for marker, move in moves.items()
+        },
+    )
+
+
+def _bends(marker: int, at_mm: Floats, scale: float) -> Floats:
+    """How each flaw moves these points of one marker: points x (east, north, up) x flaws."""
+    bends = np.zeros((len(at_mm), 3, FLAWS))
+    x, y = (at_mm - np.multiply(SHEET_CENTRES_MM.get(marker, (0, 0)), scale)).T
+    none, one = np.zeros_like(x), np.ones_like(x)
+    if marker in CORNER_IDS:
+        bends[:, :2, CORNER_SIZE] = at_mm
+        bows = [(none, none, bow / 50**2) for bow in (x * x, y * y, x * y)]  # In mm at the marker's rim.
+        own = [(x, y, none), (none, none, x), (none, none, y), *bows, (x, -y, none)]
+    else:
+        bends[:, 2, SHEET_HEIGHT] = 1
+        lifts = [(none, none, one), (none, none, x), (none, none, y)]
+        own = [*lifts, (one, none, none), (none, one, none), (x, none, none), (none, y, none)]
+    bends[:, :, FIRST_OWN[marker] : FIRST_OWN[marker] + OWN_FLAWS] = np.transpose(own)
+    return bends
+
+
+def _doubts(
+    misprint: tuple[float, float], curls: Mapping[int, float] = {}, raised: float = 0, sheet: float = 0, lens: float = 1
+) -> Doubts:
+    """`misprint` is of all the corner markers alike, and of each. The rest are multiples of the usual flaw."""
+    corners = np.outer([curls.get(marker, 0) for marker in CORNER_IDS], CURLED_CORNER)
+    corners[:, 0] = np.hypot(corners[:, 0], misprint[1])
+    flaws = np.r_[misprint[0], RAISED_MM * raised, corners.ravel(), np.tile(CURLED_SHEET, len(SHEET_IDS)) * sheet]
+    return Doubts(distortion=DISTORTION_DOUBT * lens, flaws=tuple(flaws))
+
+
+def _stories(corners: list[int]) -> list[tuple[float, Doubts]]:
+    """Each combination of flaws, and its odds against a perfect kit before the picture is seen."""
+    misprints = [(1, (0.0, 0.0)), (0.05, (MISPRINT, 0.0)), (0.02, (0.0, MISPRINT))]
+    curls = [(1, {}), (0.3, dict.fromkeys(corners, SLIGHT)), (0.05, dict.fromkeys(corners, 1.0))]
+    curls += [(0.01, {marker: 2.0}) for marker in corners]
+    sheets = [(1, (0, 0)), (0.3, (SLIGHT, SLIGHT)), (0.05, (1, 1)), (0.02, (1, 0))]  # The last lies on a mat or book.
+    lenses = [(1, 1), (0.1, ODD_LENS)]
+    return [
+        (a * b * c * d, _doubts(misprint, curl, *sheet, lens))
+        for (a, misprint), (b, curl), (c, sheet), (d, lens) in product(misprints, curls, sheets, lenses)
+    ]
+
+
+def _weigh(
+    adjustment: Adjustment, terms: Floats, stories: list[tuple[float, Doubts]]
+) -> tuple[Floats, list[Floats], list[Floats]]:
+    """Each story's probability, its best terms, and a square root of their covariance."""
+    misses = np.concatenate(adjustment.misses_px(terms))
+    slopes = np.transpose([np.concatenate(adjustment.misses_px(terms + step)) for step in STEP * np.eye(len(terms))])
+    slopes = (slopes - misses[:, None]) / STEP
+    # What no flaw explains is the picture's own noise, and shows which edges are smudged.
+    left = misses - slopes @ np.linalg.lstsq(slopes, misses, rcond=1e-6)[0]
+    noise_px = max(Doubts().edge_px, float(np.sqrt(np.mean(left**2))))
+    trust = softened(np.abs(left) / noise_px + STEP) / (np.abs(left) + STEP * noise_px)
+    slopes = slopes * trust[:, None]
+    wanted = slopes @ terms - misses * trust
+    scores, means, roots = [], [], []
+    normal = slopes.T @ slopes
+    for odds, doubts in stories:
+        spreads = np.minimum(adjustment.spreads(doubts), LOOSE)
+        factor = np.linalg.cholesky(normal * np.outer(spreads, spreads) + np.eye(len(terms)))
+        root = spreads[:, None] * np.linalg.inv(factor).T
+        mean = root @ (root.T @ (slopes.T @ wanted))
+        misfit = np.sum((slopes @ mean - wanted) ** 2) + np.sum((mean[spreads > 0] / spreads[spreads > 0]) ** 2)
+        scores.append(math.log(odds) - misfit / 2 - np.log(np.diag(factor)).sum())
+        means.append(mean)
+        roots.append(root)
+    weights = np.exp(np.array(scores) - max(scores))
+    return weights / weights.sum(), means, roots
