@@ -136,8 +136,8 @@ def _table_of(kit: KitFit, image: Image, scale: float, measured: bool) -> Table:
         flaws.append("A corner marker is curled. Tape it flat, and fit again.")
     elif min(abs(odd - 1), abs(odd * true_scale - 1)) > ODD_SIZE:
         flaws.append(
-            f"A corner marker looks {odd * true_scale:.0%} of its proper size, unlike the centre sheet. That is allowed "
-            "for. For the best lengths, print every page at 100 %, and lay them all on the table itself."
+            f"A corner marker looks {odd * true_scale:.0%} of its proper size, unlike the centre sheet. That is "
+            "allowed for. For the best lengths, print every page at 100 %, and lay them all on the table itself."
         )
 
     markers_mm = {marker: factor * camera.to_mm(corners) for marker, corners in sorted(kit.corners_px.items())}
