@@ -5,7 +5,7 @@ from functools import lru_cache
 from companion.errors import CompanionError
 from companion.kit.art import shapes
 from companion.kit.art.shapes import INK, Drawing, Rgb, Shape, arc, finished, points, shade
-from companion.rules import Figure, Setup
+from companion.rules import Figure, Setup, number_of
 from companion.ui import theme
 from companion.ui.games import GAME_SCREENS
 from companion.vision import colour_rgb
@@ -63,4 +63,5 @@ def emblem_of(setup: Setup, player: str | None, hollow: bool = False) -> Drawing
 
 def drawing_of(setup: Setup, figure: Figure) -> Drawing:
     """A creature, crumpled by its damage; a Dice Skirmish soldier; or a character's portrait."""
-    return GAME_SCREENS[setup.game].drawing(figure, colour_of(setup, figure.player))
+    seat, number = seat_of(setup, figure.player), number_of(setup, figure)
+    return GAME_SCREENS[setup.game].drawing(figure, colour_of(setup, figure.player), seat, number)

@@ -8,6 +8,7 @@ from typing import Any
 
 from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
+from companion.kit.art.fighters import Weapon, fighter
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Drawing, Rgb
 from companion.rules import Figure, GameName
@@ -26,7 +27,7 @@ class GameScreens:
     pitch: str  # One line for the page that offers the games.
     mascot: tuple[str, int, Rgb]  # The kind, damage and colour of the figure beside it.
     champions: tuple[str, ...]  # The kind that stands for each seat.
-    drawing: Callable[[Figure, Rgb], Drawing]
+    drawing: Callable[[Figure, Rgb, int, int], Drawing]  # Of a figure, given its colour, its seat and its number.
     routes: dict[str, tuple[str, ...]]  # For each way of playing, the steps that follow the choice of it.
     mode: str  # What a touch means while figures act, under companion.ui.play.modes.
     camera_route: tuple[str, ...] = (_PICK, _AIM, _BARE)  # The steps that bring in a camera in mid-game.
@@ -40,15 +41,19 @@ def step_classes(names: tuple[str, ...]) -> list[Any]:
     return [pkgutil.resolve_name(f"companion.ui.setup.{name}") for name in names]
 
 
-def _creature(figure: Figure, colour: Rgb) -> Drawing:
+def _creature(figure: Figure, colour: Rgb, *_: int) -> Drawing:
     return creature(figure.kind, figure.damage, colour)
 
 
-def _soldier(figure: Figure, colour: Rgb) -> Drawing:
-    return creature("figure", figure.damage, colour)
+def _soldier(figure: Figure, colour: Rgb, seat: int, number: int) -> Drawing:
+    if not number:
+        return creature("figure", figure.damage, colour)
+    plain: Weapon = "wand" if figure.abilities else "spear"
+    weapon: Weapon = "bow" if figure.ranged > figure.melee else "sword" if figure.melee else plain
+    return fighter(number, seat, weapon, colour, figure.damage)
 
 
-def _dancer(figure: Figure, _: Rgb) -> Drawing:
+def _dancer(figure: Figure, *_: object) -> Drawing:
     return _portrait(figure.kind or figure.id, figure.player is None)
 
 
@@ -98,4 +103,4 @@ GAME_SCREENS: dict[GameName, GameScreens] = {
 
 def sketch(game: GameName, kind: str, damage: int, colour: Rgb) -> Drawing:
     """A figure of a game that has not been set up."""
-    return GAME_SCREENS[game].drawing(Figure("", "anybody", kind, damage=damage), colour)
+    return GAME_SCREENS[game].drawing(Figure("", "anybody", kind, damage=damage), colour, 0, 0)

@@ -5,14 +5,13 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Action, Game, State, name_of, options, queries, tell
+from companion.rules import Game, State, name_of, options, queries
 from companion.rules import events as ev
 from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.play.preview import CommandPreview
-from companion.ui.table.pieces import die_face
 from companion.ui.widgets.buttons import Tappable
-from companion.ui.widgets.layout import Card, Column, Row
+from companion.ui.widgets.layout import Column
 from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 
@@ -33,17 +32,6 @@ def prospect(aimed: CommandPreview) -> str:
     if not odds.hit:
         return f"{text}: it needs {blow.needed}, so no roll can hit."
     return f"{text}: needs {max(1, blow.needed)}+. {odds.hit:.0%} to hit, {odds.kill:.0%} to slay this go."
-
-
-def last_roll(game: Game, figure_ids: tuple[str, ...]) -> Widget | None:
-    """How the die fell, if the last thing done was an attack with one."""
-    action = game.standing[-1]
-    for blow in action.events:
-        if isinstance(blow, ev.Attacked) and blow.roll and blow.figure in figure_ids:
-            told = Text(tell(game.state, Action(action.command, (blow,)))[0], "small")
-            colour = theme.GOOD_WASH if blow.hit else theme.CARD
-            return Card(Row(Art(die_face(blow.roll), 40), told), colour=colour, pad=8)
-    return None
 
 
 def just_missed(game: Game) -> str | None:

@@ -49,27 +49,36 @@ def shortfall(state: State, short_mm: float, player: str | None) -> str:
     return f"{counted(math.ceil(short_mm / unit.mm), unit.name)} short"
 
 
-def picture_button(drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40) -> Tappable:
-    colour = theme.GOLD if chosen else theme.CARD
+def picture_button(
+    drawing: Drawing, name: str, act: Act, chosen: bool = False, side: float = 40, colour: Colour = theme.CARD
+) -> Tappable:
+    colour = theme.GOLD if chosen else colour
     art = Art(drawing, size_hint=(1, None), height=dp(side))
     button = Tappable(art, on_tap=act, name=name, colour=colour, padding=(dp(4), dp(3), dp(4), dp(7)), size_hint_x=None)
     button.width = button.natural_width = dp(side + 9)  # A Flow would otherwise keep any width that it squeezed it to.
     return button
 
 
-def dice_row(faces: Iterable[int], on_choose: Callable[[int], object]) -> Widget:
-    dice = (picture_button(die_face(face), f"Die {face}", partial(on_choose, face)) for face in faces)
+def dice_row(faces: Iterable[int], on_choose: Callable[[int], object], needed: int | None = None) -> Widget:
+    """The faces that make the roll `needed` are green."""
+    colours = {face: theme.GOOD if needed is not None and face >= needed else theme.CARD for face in faces}
+    dice = (
+        picture_button(die_face(face), f"Die {face}", partial(on_choose, face), colour=colour)
+        for face, colour in colours.items()
+    )
     return Flow(*dice, gap=4, stretch=False)
 
 
-def figure_card(state: State, figure: Figure, put_right: Act, brief: bool = False) -> Widget:
+def figure_card(
+    state: State, figure: Figure, put_right: Act, brief: bool = False, picture: Widget | None = None
+) -> Widget:
     """Who a figure is, how it fares, and unless `brief`, what it can do."""
     if figure.face_down:
         return note("question", "A tile, face down")
     name = Text(title_of(state, figure.id), "label")
     fares = _condition(state, figure)
     head = Row(
-        Art(armies.drawing_of(state.setup, figure), 52),
+        picture or Art(armies.drawing_of(state.setup, figure), 52),
         Column(name, hint(fares) if fares else None, gap=0),
         ToolButton("pencil", "Put right", put_right, name="Put it right", wide=74),
     )

@@ -5,7 +5,7 @@ from itertools import islice
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Figure, kind_name, options, queries, ruleset
+from companion.rules import FACES, Figure, kind_name, options, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
@@ -119,6 +119,8 @@ class Correction(Dialog):
         if figure.endurance is not None:
             stepper = Stepper("endurance", figure.endurance, self._endurance, 0, figure.full_endurance or 0)
             rows.append(Row(Text("Endurance", "label"), stepper))
+        if figure.die and state.phase == "act" and not screen.snapshot.app_rolls:
+            rows += [Text(f"Its die is not a {figure.die} but a", "label"), cards.dice_row(FACES, self._die)]
         states = queries.possible_states(figure)
         if len(states) > 1:
             labels = {each: each.title() for each in states}
@@ -135,6 +137,12 @@ class Correction(Dialog):
                 self.button("It is somewhere else", partial(screen.use, Reseat(screen, figure.id)), icon="hand")
             )
         self.body.show(*rows)
+
+    def _die(self, face: int) -> None:
+        if refusal := self._screen.session.correct_die(self._id, face):
+            self._screen.refuse(refusal.why)
+        self._screen.send()
+        self._fill()
 
     def _damage(self, damage: int) -> None:
         self._send(do.Correct(self._id, damage=damage))

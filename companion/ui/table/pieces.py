@@ -22,7 +22,7 @@ from companion.kit.art.shapes import (
     polygon,
     shade,
 )
-from companion.rules import Edge, Figure, Point, State, ruleset
+from companion.rules import Edge, Figure, Point, State, number_of, ruleset
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.table import pen
@@ -122,8 +122,9 @@ def draw_signs(
     if not figure.on_table:
         badge("close" if figure.state == "slain" else "flag", at, radius)
         return
-    if not ruleset(state.setup).uses_fingers and (on_photo or radius >= theme.sp(ROOMY_RADIUS_DP)):
-        number_badge((figure.kind or figure.id)[:2], _on_rim(at, rim, 227), small * 1.3)  # The soldiers look alike.
+    if not ruleset(state.setup).uses_fingers and (on_photo or radius < theme.sp(ROOMY_RADIUS_DP)):
+        # A fighter's drawing has its number on its shield, but only a large one can be read.
+        number_badge(str(number_of(state.setup, figure)), _on_rim(at, rim, 227), small * (1.3 if on_photo else 1))
     if (radius >= dp(ROOMY_RADIUS_DP) and not on_photo) or figure.endurance != figure.full_endurance:
         _draw_endurance(figure, (x, y - rim), radius * 1.7)
     if figure.damage:

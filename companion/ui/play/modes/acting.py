@@ -12,6 +12,7 @@ from companion.rules.queries import is_spent, readied
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play import attack_cards, cards, markings
+from companion.ui.play.likeness import likeness
 from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.table.marks import Halo, Mark
@@ -201,20 +202,16 @@ class Acting(Mode):
             return self._idle_cards()
         aimed, figure = self.plan(), self.state.figures[self.selected[0]]
         if aimed and self.target:
-            return [
-                attack_cards.last_roll(self.screen.snapshot.game, self.selected),
-                *self.strike_cards(cards.forecast(aimed, attack_cards.prospect(aimed) or self.move_words(aimed))),
-            ]
+            return self.strike_cards(cards.forecast(aimed, attack_cards.prospect(aimed) or self.move_words(aimed)))
         if aimed:
             return [cards.forecast(aimed, self.move_words(aimed))]
         if len(self.selected) > 1:
             return [cards.note("lasso", f"A gang of {len(self.selected)}", cards.hint("Tap where to, or whom to mob."))]
-        able = self.may_act(figure.id)
+        able, picture = self.may_act(figure.id), likeness(self.screen.app, self.state.setup, figure, 52)
         advice = "Tap a place to move to, or an enemy." if self.measured else "Tap an enemy."
         return [
-            attack_cards.last_roll(self.screen.snapshot.game, self.selected),
-            cards.figure_card(self.state, figure, partial(self.screen.put_right, figure.id)),
-            *self._again_buttons(figure.id),
+            cards.figure_card(self.state, figure, partial(self.screen.put_right, figure.id), picture=picture),
+            *(self._again_buttons(figure.id) if self.offers_again() else ()),
             *(self.other_deeds(figure) if able else ()),
             cards.hint(advice) if able and not is_spent(self.state) else None,
             *self._enemy_rows(),
@@ -252,6 +249,10 @@ class Acting(Mode):
             plans = {each: plan(state, each, self.standing_strike(each, enemy)) for each, enemy in pairs}
             self._again = {each: aimed for each, aimed in plans.items() if not aimed.refusal}
         return self._again
+
+    def offers_again(self) -> bool:
+        """Whether an attack where the selected figure stands needs a button of its own."""
+        return True
 
     def _again_buttons(self, figure_id: str | None = None) -> list[Widget]:
         attacks = self._standing_attacks().items()

@@ -6,7 +6,7 @@ from kivy.uix.widget import Widget
 
 from companion.rules import Figure, Point, options, queries
 from companion.rules import commands as do
-from companion.ui.play.modes.acting import Acting
+from companion.ui.play.modes.goes import Goes
 from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.throwing import Aim, throw_marks
 from companion.ui.play.preview import CommandPreview, plan
@@ -15,7 +15,7 @@ from companion.ui.widgets.buttons import Button, Choice
 from companion.ui.widgets.layout import Flow
 
 
-class Indignities(Acting):
+class Indignities(Goes):
     def __init__(self, screen: Host) -> None:
         self.throwing = False
         self._aim = Aim(screen)

@@ -69,7 +69,11 @@ class Mode:
         """The game has moved on."""
 
     def select(self, figure_id: str) -> None:
-        """A figure was picked from a list, or pointed at."""
+        """A figure was pointed at, or is to be shown."""
+
+    def pick(self, figure_id: str) -> None:
+        """A figure was picked from a list."""
+        self.select(figure_id)
 
     def cancel(self) -> bool:
         """Take one step back, and say whether there was one to take."""

@@ -9,7 +9,7 @@ from companion.rules import commands as do
 from companion.rules.queries import actions_of, contact, open_locations
 from companion.rules.spelling import key, sentence
 from companion.ui.play import cards
-from companion.ui.play.modes.acting import Acting
+from companion.ui.play.modes.goes import Goes
 from companion.ui.play.modes.mode import Host
 from companion.ui.play.preview import CommandPreview, plan
 from companion.ui.widgets.buttons import Button, Choice, Stepper
@@ -17,7 +17,7 @@ from companion.ui.widgets.layout import Flow, Row
 from companion.ui.widgets.text import Text
 
 
-class Skirmishing(Acting):
+class Skirmishing(Goes):
     def __init__(self, screen: Host) -> None:
         self.shooting: bool | None = None  # None until the players say: whichever suits the distance.
         self.location: str | None = None
