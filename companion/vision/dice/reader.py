@@ -24,7 +24,8 @@ SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since samplin
 SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
 OVERLAP = 0.7  # Two top faces cannot be centred this close, so the worse read is a side face, a pip or a heap of dice.
 SURE = 0.8  # The chance at which a value is given.
-A_DIE = 0.96  # The chance at which something without a sure value is still reported as a die.
+A_DIE = 0.975  # The chance at which something without a sure value is still reported as a die.
+NO_FROG = 0.96  # On a game's table even one with a value needs this, since a foil wad's glints can pass for pips.
 LEAST_CONTRAST = 9.0  # In levels, as a crop's standard deviation. Weave and grain have less.
 UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
@@ -110,9 +111,9 @@ class DiceReader:
         pyramid = _Pyramid(mean)
         spots = _likeliest(spots[view.could_be_dice(spots)])[:MOST_SPOTS]
         spots = spots[_stand_out(spots, pyramid, view)]
-        for least in (0.1, 0.4):  # The first crop may be well off centre, so it is judged gently.
+        for bar in (0.1, 0.4):  # The first crop may be well off centre, so it is judged gently.
             spots = self._centred(spots, pyramid, view)
-            spots = _likeliest(spots[spots[:, 3] > least])
+            spots = _likeliest(spots[spots[:, 3] > bar])
             spots = spots[_distinct(spots, view, SAME_FACE, SPOT_STEP)]
         spots = spots[view.could_be_dice(spots)]
         if not len(spots):
@@ -122,7 +123,8 @@ class DiceReader:
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
         spots[:, 3] = chances[np.arange(len(spots)), values]
         sure = spots[:, 3] > SURE
-        real = np.flatnonzero(sure | (1 - chances[:, NO_DIE] > A_DIE))
+        least = np.where(sure, NO_FROG if view.is_a_table else SURE, A_DIE)
+        real = np.flatnonzero(1 - chances[:, NO_DIE] > least)
         for picture in each:
             sure &= self._ask(_Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
         real = real[np.argsort(-spots[real, 3])]

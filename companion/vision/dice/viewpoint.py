@@ -25,6 +25,7 @@ class Viewpoint:
     def __init__(self, picture: Picture, table: Table | None) -> None:
         self._height, self._width = picture.shape[:2]
         self._table = table and table.for_size((self._width, self._height))
+        self.is_a_table = table is not None
         self.empty = self._table.empty if self._table else None
 
     @property

@@ -74,9 +74,8 @@ def test_abilities_are_charged_and_a_teleport_asks_where(ui):
     ui.tap_figure("Imp")
     ui.tap("Shoot!")
     ui.tap("Die 1")
-    assert any(isinstance(event, Attacked) and event.how == "shoot" for event in session.game.standing[-1].events)
-    ui.tap_figure("Ogre")
-    assert session.state.to_act == "Bo"
+    assert any(isinstance(event, Attacked) and event.how == "shoot" for event in session.game.standing[-2].events)
+    assert session.state.to_act == "Bo" and ui.sees("rolls 1: a miss")
 
 
 def test_a_figure_with_nothing_to_do_is_passed_over_in_one_tap(ui):
@@ -116,11 +115,12 @@ def test_a_figure_is_thrown_to_the_spot_that_was_shown(ui):
     assert (crane.at, crane.endurance) == (shown["crane"], 4)
 
 
-def test_a_figure_with_no_actions_left_is_not_asked_where_to_go(ui):
+def test_a_figure_with_no_actions_left_hands_over_by_itself(ui):
     session = with_real_dice(ui, written(BRAWL), Knight=1, Wizard=6, Ogre=2, Imp=3)
     ui.tap_figure("Knight")
     assert ui.sees("Tap a place")
     x, y = session.state.figures["Knight"].at
     ui.drag_table((x, y), (x + 10, y), (x + 20, y))
-    assert session.state.actions_left == 0 and session.state.active == "Knight"
-    assert not ui.sees("Tap a place")
+    assert (session.state.to_act, session.state.active, ui.app.screen.mode.selected) == ("Bo", None, ("Ogre",))
+    ui.tap("Undo")
+    assert (session.state.active, session.state.figures["Knight"].at) == ("Knight", (x, y))

@@ -123,8 +123,7 @@ class Goes(Acting):
         return [self._roll_card(blow) if blow else None, self._last_roll(), *super().cards()]
 
     def offers_again(self) -> bool:
-        camera, devices = self.screen.app.camera, self.screen.app.devices
-        return not (self._types_rolls and self.selected) or bool(camera or devices.has_dice)
+        return not self._types_rolls or (self.screen.app.devices.has_dice and not self.screen.app.camera)
 
     def buttons(self) -> list[Widget]:
         buttons = super().buttons()

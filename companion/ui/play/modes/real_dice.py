@@ -45,7 +45,7 @@ class RealDice(Mode):
 
     @property
     def _by_device(self) -> bool:
-        """A board may be there for its lights alone, so the camera has the dice unless the board's button is pressed."""
+        """A board may be there for its lights alone, so the camera has the dice unless its button is pressed."""
         return bool(self.screen.snapshot.pending_dice) or (self.screen.app.devices.has_dice and self._laid is None)
 
     @property
