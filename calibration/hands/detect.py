@@ -24,13 +24,18 @@ VIEW_PX = 384  # The model itself looks at 224.
 HAND_HEIGHT_MM = 12.0  # The level at which a hand is viewed: about the middle of its fingers.
 VIEW_PALMS = 2.9  # A close look is this many palm lengths wide, as in the pictures that the model learnt from.
 VIEW_MIDDLE = 1.0  # Its middle is this many palm lengths from the wrist.
+VIEW_RADII = 7.0  # The same width, in radii of the largest disc that fits in the back of the hand.
+SHEET_REACH_MM = 320.0  # Holds a sheet whichever way it lies.
 MID_GREY = (130.0, 130.0, 130.0)  # What lies outside the picture.
 WHITE = 235.0  # Each view's palest tenth is brought to this, which undoes a dim or yellow lamp.
+GAMMA_RANGE = (0.45, 0.8)  # Shadows are always lifted a little, and further until the skin is as pale as this:
+DARKEST_SKIN = 0.4
+SKIN_SHARE = 0.2  # At least this much of a close look's middle is hand.
 GRAIN_PX = 3.0  # A dim picture's grain hides a hand from the model. This much blur brings it back.
 LEAST_SCORE = 0.7  # The model gives a clear hand 0.95 or more, and bare table under 0.1.
 SURE_SCORE = 0.9  # With this the search stops.
 FAINT_SCORE = 0.15  # With this a badly framed hand is worth framing again.
-PALM_RANGE_MM = (45.0, 220.0)  # From a small child's to a large hand held well above the table.
+PALM_RANGE_MM = (35.0, 220.0)  # From a toddler's to a large hand held well above the table.
 SAME_HAND_PALMS = 0.6  # Two finds whose palms are closer than this are one hand.
 MIDDLE_FINGER_KNUCKLE = OTHER_FINGERS[0][0]
 
@@ -144,15 +149,35 @@ def average(looks: list[Hand]) -> Hand:
 
 
 def _guesses(image: Image, camera: Camera, area: View) -> Iterator[list[Hand]]:
-    """What the palm search finds in one view after another, and then what a hand in the middle would be."""
+    """What the palm search finds in one view after another, then what a hand at the likeliest places would be."""
     for zoom, quarters in ((1, 0), (0.75, 2), (0.75, 1), (1, 3), (1.4, 0), (0.6, 0), (1.4, 2), (0.6, 2)):
         view = replace(area, side_mm=area.side_mm / zoom, up=area.up + quarters * math.pi / 2)
         picture = cv2.GaussianBlur(view.picture(image, camera), (0, 0), 1.5 if quarters % 2 else 0.5)
         yield [_on_table(found, view) for found in find_landmarks(_evenly_lit(picture))]
+    palm_mm, radius_mm = _thickest_dark_patch(image, camera, area)
+    for eighths in (0, 4, 2, 6, 1, 3, 5, 7):
+        up = eighths * math.pi / 4
+        middle_mm = palm_mm + radius_mm * np.array([math.cos(up), math.sin(up)])
+        guess = _read(image, camera, View(middle_mm, VIEW_RADII * radius_mm, up))
+        yield [guess] if guess else []
     for side_mm in (300.0, 220.0):
         for eighths in (0, 4, 2, 6, 1, 3, 5, 7):
             guess = _read(image, camera, View(area.centre_mm, side_mm, eighths * math.pi / 4))
             yield [guess] if guess else []
+
+
+def _thickest_dark_patch(image: Image, camera: Camera, area: View) -> tuple[Floats, float]:
+    """The centre and radius of the largest disc near the middle that is darker than paper: the back of a hand."""
+    view = replace(area, side_mm=min(area.side_mm, SHEET_REACH_MM))
+    whiteness = cv2.medianBlur(view.picture(image, camera).min(axis=2), 9)  # Print and ruled lines vanish.
+    level, paper = cv2.threshold(whiteness, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    sheet = np.zeros_like(paper)
+    if paper.any():
+        cv2.fillConvexPoly(sheet, cv2.convexHull(cv2.findNonZero(paper)), (1,))
+    depth_px = cv2.distanceTransform(np.pad(sheet * (whiteness <= level), 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    _, radius_px, _, centre_px = cv2.minMaxLoc(depth_px)
+    radius_mm = float(np.clip(radius_px * view.side_mm / VIEW_PX, *np.divide(PALM_RANGE_MM, 2.5)))
+    return view.to_mm(np.array(centre_px, np.float64)), radius_mm
 
 
 def _framed(hand: Hand, turn_deg: float, zoom: float, mirrored: bool) -> View:
@@ -187,5 +212,8 @@ def _evenly_lit(picture: Image) -> Image:
     middle = picture[VIEW_PX // 4 : -VIEW_PX // 4 : 3, VIEW_PX // 4 : -VIEW_PX // 4 : 3].reshape(-1, 3)
     palest = np.maximum(np.quantile(middle, 0.9, axis=0), 20)
     palest = np.maximum(palest, 0.55 * palest.max())  # More colour than this is the table's own, not the lamp's.
-    levels = 255 * np.minimum(np.arange(256)[:, None] * WHITE / palest / 255, 1) ** 0.8
+    # The darker part of the middle is the hand. Dark skin on white paper is otherwise a silhouette, with no knuckles.
+    skin = float(np.quantile((middle * WHITE / palest).mean(axis=1), SKIN_SHARE)) / 255
+    gamma = np.clip(math.log(DARKEST_SKIN) / math.log(min(max(skin, 0.01), 0.99)), *GAMMA_RANGE)
+    levels = 255 * np.minimum(np.arange(256)[:, None] * WHITE / palest / 255, 1) ** gamma
     return cv2.LUT(picture, levels.round().astype(np.uint8)[None])

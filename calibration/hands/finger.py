@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from calibration.arrays import Floats, Image
+from calibration.arrays import Floats, Image, sample
 from calibration.errors import CalibrationError
 from calibration.fitting.paper import paper_size_mm
 from calibration.hands.detect import FRAMINGS, HAND_HEIGHT_MM, SURE_SCORE, Hand, View, average, find_hands, look_closely
 from calibration.hands.fingertip import TIP_RADIUS, find_tip
-from calibration.hands.posture import MARK_HEIGHTS, Advice, IndexFinger, advise
+from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, WRIST
+from calibration.hands.posture import MARK_HEIGHTS, MARKED_SHARE, Advice, IndexFinger, advise
 from calibration.hands.scale import Scale, find_scale
 from calibration.table import Table
 
@@ -18,10 +19,15 @@ from calibration.table import Table
 KNUCKLE_BEHIND_MARK = 0.02  # On real hands the mark lies from 0 to 4 % nearer the tip than the joint does.
 KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT = 0.18, 0.125  # Of the joints' centres.
 KNUCKLE_DOUBT = 0.021  # How the mark's place varies from hand to hand. No number of frames averages this away.
+# In a poor picture the knuckle's mark strays further, and alike in every look. Fitted to hands darkened and shrunk.
+CLEAR_SKIN, DARK_DOUBT, MOST_DARK_DOUBT = 120.0, 1.8, 0.05  # The skin's grey level, under which the doubt grows.
+CLEAR_PX, COARSE_DOUBT = 100.0, 1.7  # Likewise the finger's length in pixels.
+POOR_PICTURE = 0.03  # With this much doubt, a fault of posture is likelier to be the model's mistake.
+ROUGH_PLUS_MINUS = 0.07  # A reading vaguer than this share of the finger is worth taking again.
 
 SEARCH_MM = 480.0  # The sheet, and the wrist beside it.
 ON_SHEET_MM = 220.0  # A hand further than this from the sheet's middle is an onlooker's.
-EVERY_SEARCH = 24
+EVERY_SEARCH = 32
 FEWEST_LOOKS = 3
 WORST_PLUS_MINUS = 0.12  # A reading vaguer than this share of the finger is not worth having.
 
@@ -37,6 +43,11 @@ class Reading:
     middle_knuckle_px: tuple[float, float]
     tip_px: tuple[float, float]
     joints_px: Floats = field(repr=False, compare=False)  # All 21, in MediaPipe's order.
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether the picture was so poor that the players should be told to measure again."""
+        return self.plus_minus_mm > ROUGH_PLUS_MINUS * self.finger_mm
 
 
 class AdviceError(CalibrationError):
@@ -95,8 +106,10 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     if len(looks) < FEWEST_LOOKS:
         raise AdviceError(Advice.UNCLEAR)
     camera, hand = scale.camera, average(looks)
+    joints_px = camera.to_px(hand.joints_mm, HAND_HEIGHT_MM)
+    poor = _picture_doubt(image, joints_px)
     if advice := advise(hand, camera):
-        raise AdviceError(advice)
+        raise AdviceError(Advice.UNCLEAR if poor > POOR_PICTURE and advice is not Advice.CUT_OFF else advice)
     finger = IndexFinger.of(hand, camera)
     rough_mm = finger.rough_mm
     tip_mm, tip_doubt_mm = find_tip(image, camera, finger.marks_mm[-1], finger.along, rough_mm)
@@ -109,12 +122,20 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     drawn_mm = rough_mm * np.array([MARK_HEIGHTS[0], MARK_HEIGHTS[1], TIP_RADIUS])
     points_px = camera.to_px(places_mm, drawn_mm)
     wander_mm = float(np.std([IndexFinger.of(look, camera).marks_mm[0] @ finger.along for look in looks], ddof=1))
-    doubt_mm = math.hypot(KNUCKLE_DOUBT * finger_mm, wander_mm / math.sqrt(len(looks)), tip_doubt_mm)
+    doubt_mm = math.hypot(KNUCKLE_DOUBT * finger_mm, poor * finger_mm, wander_mm / math.sqrt(len(looks)), tip_doubt_mm)
     plus_minus_mm = math.hypot(2 * doubt_mm, scale.error_mm(points_px[::2], drawn_mm[::2]))
     if plus_minus_mm > WORST_PLUS_MINUS * finger_mm:
         raise AdviceError(Advice.UNCLEAR)
     knuckle_px, middle_px, tip_px = ((x, y) for x, y in points_px.tolist())
-    joints_px = camera.to_px(hand.joints_mm, HAND_HEIGHT_MM)
     return Reading(
         round(finger_mm, 1), round(half_mm, 1), round(plus_minus_mm, 1), knuckle_px, middle_px, tip_px, joints_px
     )
+
+
+def _picture_doubt(image: Image, joints_px: Floats) -> float:
+    """What a dark or coarse picture of the hand adds to the standard error, as a share of the finger."""
+    shares = np.random.default_rng(0).dirichlet((2, 2, 2), 50)
+    skin = float(np.median(sample(image, shares @ joints_px[[WRIST, KNUCKLE, LITTLE_KNUCKLE]]) @ (0.11, 0.59, 0.3)))
+    finger_px = float(np.linalg.norm(joints_px[NAIL] - joints_px[KNUCKLE])) / MARKED_SHARE
+    dark = np.clip(DARK_DOUBT * (1 / max(skin, 1) - 1 / CLEAR_SKIN), 0, MOST_DARK_DOUBT)
+    return math.hypot(dark, max(COARSE_DOUBT * (1 / max(finger_px, 1) - 1 / CLEAR_PX), 0))

@@ -20,7 +20,7 @@ MOVED_MM = 5.0  # The finger's marks wander about 2 mm on a still hand.
 STEADY_MM = 1.0  # The standard error at which more frames are no longer worth waiting for.
 MOST_FRAMES = 24
 FORGIVEN_FRAMES = 2  # So many bad frames in a row are a flicker, and lose nothing that was gathered.
-QUICK_SEARCH, SLOW_SEARCH = 2, 12
+QUICK_SEARCH, SLOW_SEARCH = 2, 16
 SLOW_EVERY = 4  # Every fourth frame without a hand is searched harder.
 
 

@@ -38,7 +38,8 @@ class Advice(StrEnum):
     BENT = "The index finger is bent. Lay it straight and flat."
     RAISED = "The hand is raised. Rest it flat on the sheet."
     CUT_OFF = "Part of the hand is outside the picture. Move it to the middle."
-    UNCLEAR = "The hand is hard to make out. Add light, and spread the fingers a little."
+    UNCLEAR = "The hand is hard to make out. Add light or come closer, and spread the fingers a little."
+    ROUGH = "The picture is dim or coarse, so this is rough. Add light or come closer, and measure again."
     HOLD_STILL = "Hold still."
 
 

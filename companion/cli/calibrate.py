@@ -142,10 +142,13 @@ def measure_a_finger(
     if length is not None and source is None:
         finger_mm, half_mm = parse.finger_lengths_mm(length, half)
     elif source is not None and length is None and half is None:
+        from calibration.hands.posture import Advice
         from calibration.table import Table
 
         reading = _measure(source, Table.load(table) if table else None, paper, _ruler_mm(ruler))
         finger_mm, half_mm, plus_minus_mm = reading.finger_mm, reading.half_finger_mm, reading.plus_minus_mm
+        if reading.is_rough:
+            warn(Advice.ROUGH)
     else:
         raise CompanionError("Give either a SOURCE that shows the hand, or a ruler's reading, like --length 85.")
     text = f"Finger {finger_mm:g}{f' ± {plus_minus_mm:g}' if plus_minus_mm else ''} mm, half-finger {half_mm:g} mm."

@@ -5,13 +5,14 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.arrays import sample
 from calibration.hands.detect import View, find_hands
 from calibration.hands.finger import AdviceError, measure_finger
 from calibration.hands.live_measure import FingerGatherer
 from calibration.hands.pointing import find_gesture
 from calibration.hands.posture import Advice, advise, is_pointing
-from calibration.markers.detect import find_markers
-from tests.calibration.helpers import fitted, render, truth
+from calibration.markers.detect import UNIT_SQUARE, find_markers
+from tests.calibration.helpers import SHEET, fitted, render, truth
 
 OAK = "1-oak-daylight"
 
@@ -76,6 +77,59 @@ def test_a_plain_sheet_does_for_either_hand():
 
 def test_a_phone_photo_is_not_measured_with_the_webcams_table():
     assert measure_finger(render(OAK, "closeup.jpg"), fitted(OAK)) == closeup()
+
+
+def test_a_mirrored_photo_reads_the_same():
+    assert measure_finger(cv2.flip(render(OAK, "closeup.jpg"), 1)).finger_mm == pytest.approx(
+        closeup().finger_mm, abs=1
+    )
+
+
+def overprinted(ids, zoom=1.0, spread=1.0):
+    """The close-up with other markers on its sheet, at `zoom` times their size and `spread` times their distance."""
+    image = render(OAK, "closeup.jpg").copy()
+    found = find_markers(image)
+    centres_mm = np.float32(list(SHEET.values()))
+    to_picture = cv2.getPerspectiveTransform(centres_mm, np.float32([each.mean(axis=0) for each in found.values()]))
+    for marker, centre_mm, old_px in zip(ids, centres_mm, found.values(), strict=True):
+        rim_px = 1.15 * old_px - 0.15 * old_px.mean(axis=0)
+        cv2.fillConvexPoly(image, rim_px.astype(np.int32), np.median(sample(image, rim_px), axis=0).tolist())
+        cells = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50).generateImageMarker(marker, 120)
+        new_px = cv2.perspectiveTransform((UNIT_SQUARE * 40 * zoom + centre_mm * spread)[None], to_picture)[0]
+        warp = cv2.getPerspectiveTransform(np.float32(UNIT_SQUARE * (120, -120) + 59.5), np.float32(new_px))
+        ink = cv2.warpPerspective(255 - cells, warp, image.shape[1::-1])
+        image = (image * (1 - 0.85 / 255 * ink[..., None])).astype(np.uint8)
+    return image
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("ids", "zoom", "spread", "paper"),
+    [((0, 1, 2, 3), 1, 1, "a4"), ((12, 10, 11, 13), 0.7, 1, "a4"), (tuple(SHEET), 0.92, 0.92, None)],
+    ids=["corner markers", "the sheet's markers, laid out otherwise", "a shrunken centre sheet"],
+)
+def test_used_or_misprinted_paper_gives_the_same_finger(ids, zoom, spread, paper):
+    reading = measure_finger(overprinted(ids, zoom, spread), paper=paper)
+    assert reading.finger_mm == pytest.approx(closeup().finger_mm, abs=2)
+
+
+@pytest.mark.slow
+def test_a_small_dark_hand_is_found_though_the_palm_search_misses_it(monkeypatch):
+    monkeypatch.setattr("calibration.hands.detect.find_landmarks", lambda _: [])
+    table = fitted("2-cloth-mixed")
+    image = (255 * (render("2-cloth-mixed", "hand-2.jpg") / 255) ** 1.6).astype(np.uint8)
+    small = replace(table, camera=table.camera.scaled(0.55), marker_corners_mm={}, empty=None, print_scale=0.55)
+    assert measure_finger(image, small).finger_mm == pytest.approx(0.55 * 92, abs=4)
+
+
+@pytest.mark.parametrize("scene", [OAK, "2-cloth-mixed"])
+def test_a_dim_coarse_picture_widens_the_error_to_cover_its_reading(scene):
+    clear = measure_finger(render(scene, "hand-2.jpg"), fitted(scene))
+    dim = cv2.resize(render(scene, "hand-2.jpg"), (960, 540), interpolation=cv2.INTER_AREA) * 0.5
+    dim = np.clip(dim + np.random.default_rng(0).normal(0, 4, dim.shape), 0, 255).astype(np.uint8)
+    rough = measure_finger(dim, fitted(scene))
+    assert (rough.is_rough, clear.is_rough) == (True, False)
+    assert abs(rough.finger_mm - clear.finger_mm) < rough.plus_minus_mm
 
 
 def test_a_shrunken_sheet_shrinks_the_reading():
