@@ -1,6 +1,7 @@
 """A fitted table: the way between pixels and millimetres, and its file."""
 
 import os
+import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ Method = Literal["markers", "paper", "corners"]
 FORMAT = "indignity-table"
 VERSION = 2
 LARGEST_FILE_BYTES = 64_000_000  # Far more than any table's: a video given by mistake is not read into memory.
+HELD_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8)  # Windows cannot replace a file while a virus scanner has it open.
 SHAPE_SLACK = 0.01  # 854 x 480 is 16:9 only nearly.
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 97, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444)
 
@@ -107,12 +109,17 @@ class Table:
                 file.write(self.to_bytes())
                 file.flush()
                 os.fsync(file.fileno())
+            for wait_s in HELD_WAITS_S:
+                with suppress(PermissionError):
+                    draft.replace(path)
+                    return
+                time.sleep(wait_s)
             draft.replace(path)
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
             raise CalibrationError(
-                f"Cannot write {path}: {error.strerror}. Choose a file in a folder you can write to."
+                f"Cannot write {path}: {error.strerror}. Close any program that has it open, or choose another folder."
             ) from error
 
     @staticmethod

@@ -90,7 +90,8 @@ class Link:
         if found is None:
             raise ports.MissingPortError
         self.port = found
-        wire = ports.open_port(found.path, self._baud)
+        # RTS holds some ESP boards in reset. A board with USB of its own waits for DTR, so it keeps both.
+        wire = ports.open_port(found.path, self._baud, not (self.kind is Kind.ADALIGHT and found.is_bridge))
         try:
             self._converse(wire)
         finally:

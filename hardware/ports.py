@@ -14,6 +14,7 @@ from hardware.errors import HardwareError
 
 READ_WAIT_S = 0.02  # The link's heartbeat when nothing arrives.
 WRITE_WAIT_S = 2.0  # The longest frame takes one second at 9600 baud.
+BRIDGE_MAKERS = ("1a86", "10c4", "0403", "067b")  # The USB ids of WCH, Silicon Labs, FTDI and Prolific.
 
 
 class Port(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,6 +35,11 @@ class Port(msgspec.Struct, frozen=True, omit_defaults=True):
     def has_own_serial_number(self) -> bool:
         """False too where a maker gives every chip the same one, such as 0001."""
         return len(self.serial_number.lstrip("0")) > 1
+
+    @property
+    def is_bridge(self) -> bool:
+        """Whether it is a USB-to-serial chip, whose DTR and RTS are wires, often to the board's reset."""
+        return self.usb_id.partition(":")[0] in BRIDGE_MAKERS
 
     def is_same_device(self, other: "Port") -> bool:
         """Whether both are one device, whatever the system called it each time.
@@ -83,10 +89,13 @@ class MissingPortError(HardwareError):
     """Nothing is plugged in under that name."""
 
 
-def open_port(path: str, baud: int) -> serial.Serial:
-    """Open a port for this program alone, or raise the cure."""
+def open_port(path: str, baud: int, control_lines: bool = True) -> serial.Serial:
+    """Open a port for this program alone, or raise the cure. `control_lines` is the state of DTR and RTS."""
     try:
-        return serial.Serial(path, baud, timeout=READ_WAIT_S, write_timeout=WRITE_WAIT_S, exclusive=True)
+        wire = serial.Serial(None, baud, timeout=READ_WAIT_S, write_timeout=WRITE_WAIT_S, exclusive=True)
+        wire.port, wire.dtr, wire.rts = path, control_lines, control_lines
+        wire.open()
+        return wire
     except (OSError, ValueError) as error:
         raise _explained(path, baud, error) from error
 

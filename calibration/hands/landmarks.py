@@ -128,9 +128,11 @@ def _models() -> _Models:
         with _quiet():
             return _Models()
     except (ImportError, OSError, RuntimeError) as error:
-        raise CalibrationError(
-            f"The hand model did not load ({error}). Install mediapipe 0.10.21 again, or type the finger's length."
-        ) from error
+        cure = "Install mediapipe 0.10.21 again"
+        if "DLL load failed" in str(error):  # Its Windows wheel needs MSVCP140.dll, and does not bring it.
+            cure = "Install or update Microsoft's Visual C++ Redistributable (x64)"
+        why = str(error).rstrip(". ")
+        raise CalibrationError(f"The hand model did not load ({why}). {cure}, or type the finger's length.") from error
 
 
 def _landmarks(image: Image, joints: Any, side: str, side_score: float, score: float) -> Landmarks:

@@ -58,8 +58,8 @@ def fit_the_table(
         raise CompanionError("With no markers, give either --paper, or else --size and four of --corner.")
     if any(out.exists() and Path(given).exists() and out.samefile(given) for given in (source, empty) if given):
         raise CompanionError(f"{out} is the picture itself, and would be lost. Give --out another name.")
-    image, reduced = still(source), photo_scale(source)
-    bare = still(empty) if empty and empty != source else None
+    image, reduced = still(source, warn), photo_scale(source)
+    bare = still(empty, warn) if empty and empty != source else None
     with working("Fitting the table"):
         if corner and size:
             corners_px = [_as_read(parse.point_px(text), reduced) for text in corner]

@@ -3,6 +3,9 @@
 from contextlib import nullcontext
 from pathlib import Path
 
+from calibration.errors import CalibrationError
+from calibration.fitting.view import check_view
+from calibration.table import Table
 from companion.cli.output import report, warn
 from companion.play.camera.headless import Report, Unattended
 from companion.play.session import Session
@@ -13,7 +16,7 @@ from companion.play.voice.voice import Voice
 from companion.rules import name_of, orders, prompt, tell
 from companion.rules.notation.writing import summary
 from companion.rules.spelling import counted, listed, sentence
-from companion.vision import Recorder, Source
+from companion.vision import Frame, Recorder, Source
 
 
 def commentate(
@@ -28,11 +31,11 @@ def commentate(
     voice = Voice("all" if speak else "off")
     if speak and voice.is_missing:
         warn(f"{NO_VOICE} {GET_A_VOICE}")
-    commentary = _Commentary(referee, as_json, voice)
+    commentary, fitted = _Commentary(referee, as_json, voice), referee.watcher.table
     source.on_trouble = lambda trouble: warn(trouble or f"{source.name} is back.")
     try:
         with Recorder(record) if record else nullcontext() as recorder:
-            for frame in source:
+            for number, frame in enumerate(source):
                 if recorder:
                     recorder.write(frame)
                 if settled := referee.feed(frame):
@@ -41,7 +44,8 @@ def commentate(
                 session = referee.session
                 source.playing = session is not None
                 logging = session.journal.trouble if session else None
-                commentary.mention(referee.watcher.trouble, recorder.trouble if recorder else None, logging)
+                doubts = [] if number else _first_doubts(fitted, frame)
+                commentary.mention(referee.watcher.trouble, recorder.trouble if recorder else None, logging, *doubts)
                 if source.live and session and session.state.outcome:
                     break
         if last := referee.finish():
@@ -52,6 +56,14 @@ def commentate(
         if referee.session and logged and not as_json:
             state, game_id = referee.session.state, referee.session.journal.stored_id(referee.session.game_id)
             print(f"{'' if state.outcome else 'The game is not over. '}It is in the log as {game_id}.")
+
+
+def _first_doubts(table: Table, frame: Frame) -> list[str]:
+    """How the first picture differs from the one that the table was fitted to."""
+    try:
+        return check_view(table, frame.image)[1]
+    except CalibrationError as error:
+        return [str(error)]
 
 
 def _call(call: Call) -> dict[str, object]:

@@ -1,11 +1,13 @@
 """`companion dice`: the dice in still pictures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from companion.cli.armies import rescaled
 from companion.cli.output import JsonFlag, report, warn
 from companion.errors import CompanionError
 
@@ -26,15 +28,20 @@ def dice(
     as_json: JsonFlag = False,
 ) -> None:
     """Read the six-sided dice in pictures."""
-    from calibration.fitting.bump import refit
+    from calibration.fitting.view import check_view
+    from calibration.picture_faults import NO_COLOUR
     from calibration.table import Table
-    from companion.vision import DiceReader, dice_size_warning
+    from companion.vision import DiceReader, dice_size_warning, photo_scale, source_name
 
     fitted, reader = Table.load(table) if table else None, DiceReader()
-    for name in images:
-        pictures = _pictures(name)
-        fitted_now = fitted and refit(fitted, pictures[0]).for_size((pictures[0].shape[1], pictures[0].shape[0]))
-        seen = reader.read(pictures, fitted_now)
+    for source in images:
+        pictures, name, scale = _pictures(source), source_name(source), photo_scale(source)
+        fitted_now, doubts = check_view(fitted, pictures[0]) if fitted else (None, [])
+        fitted_now = fitted_now and fitted_now.for_size((pictures[0].shape[1], pictures[0].shape[0]))
+        for doubt in doubts:
+            if doubt != NO_COLOUR:  # Pips need none.
+                warn(doubt)
+        seen = [replace(die, centre_px=rescaled(die.centre_px, scale)) for die in reader.read(pictures, fitted_now)]
         data = [{"value": die.value, "centre_px": die.centre_px, "centre_mm": die.centre_mm} for die in seen]
         report(as_json, {"image": name, "dice": data}, _as_text(name, seen))
     if fitted_now and (warning := dice_size_warning(fitted_now)):

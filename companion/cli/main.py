@@ -1,6 +1,7 @@
 """The `companion` command: gathers the subcommands, and turns errors into one line each."""
 
 import io
+import re
 import sys
 
 import typer
@@ -38,6 +39,7 @@ def main() -> None:
         if message.startswith("Usage:"):  # A group of commands was named with none of them, so this is its help.
             print(message, file=sys.stderr)
         else:
+            message = re.sub(r":(?!//)\S*@", ":…@", message)  # It may quote an address with a password.
             warn(f"companion: {message} See `{command} --help`.")
         sys.exit(MISTYPED)
     except (KeyboardInterrupt, typer.Abort):

@@ -45,7 +45,8 @@ def scan(
     declared = parse_armies(armies, foil, roster)
     drawings = _drawing_paths(images, draw)
 
-    from calibration.fitting.bump import refit
+    from calibration.fitting.view import check_view
+    from calibration.picture_faults import picture_warnings
     from calibration.table import Table
     from companion.vision import Finder, drawn, photo_scale, source_name, still, write_picture
 
@@ -53,9 +54,12 @@ def scan(
     declared = learnt_from(learn, declared, fitted) if learn else declared
     finder = Finder(declared, fitted)
     for source, drawing in zip(images, drawings, strict=True):
-        image, name = still(source), source_name(source)
-        if fitted:
-            finder.set_table(refit(fitted, image))
+        image, name = still(source, warn), source_name(source)
+        seen_table, doubts = check_view(fitted, image) if fitted else (None, picture_warnings(image))
+        if seen_table:
+            finder.set_table(seen_table)
+        for doubt in doubts:
+            warn(doubt if len(images) == 1 else f"{name}: {doubt}")
         figures = sorted(finder.find(image), key=lambda figure: (figure.army, figure.kind, figure.centre_px))
         if drawing:
             write_picture(drawing, drawn(image, figures, declared, finder.cover(image)))

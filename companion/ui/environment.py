@@ -7,7 +7,9 @@ import sys
 from companion.errors import CompanionError
 
 TITLE = "Indignity Companion"
+USUAL_PX = (1180, 700)
 SMALLEST_SIDE_PX = 600
+SMALLEST_SCALED_SIDE_PX = 460  # At 200 %, this fits a 1080p screen with its title and task bars.
 
 
 def has_display() -> bool:
@@ -22,7 +24,20 @@ def go_headless() -> bool:
     return os.environ.get("SDL_VIDEODRIVER") == "offscreen"
 
 
-def prepare(size_px: tuple[int, int] = (1180, 700), fullscreen: bool = False) -> None:
+def window_settings(system: str, size_px: tuple[int, int], fullscreen: bool) -> dict[str, object]:
+    """Kivy's settings for the window's size. Windows multiplies them by its display scale, so none is sure to fit."""
+    smallest_px = SMALLEST_SCALED_SIDE_PX if system == "win32" else SMALLEST_SIDE_PX
+    return {
+        "width": size_px[0],
+        "height": size_px[1],
+        "minimum_width": smallest_px,
+        "minimum_height": smallest_px,
+        "fullscreen": "auto" if fullscreen else 0,
+        "window_state": "maximized" if system == "win32" and size_px == USUAL_PX and not fullscreen else "visible",
+    }
+
+
+def prepare(size_px: tuple[int, int] = USUAL_PX, fullscreen: bool = False) -> None:
     """Configure Kivy and open its window."""
     if "kivy.core.window" in sys.modules:
         return
@@ -45,18 +60,16 @@ def prepare(size_px: tuple[int, int] = (1180, 700), fullscreen: bool = False) ->
 
     from kivy.config import Config
 
-    # SDL already reports a touch screen. A second provider makes one tap fire twice.
+    # Kivy drops SDL's finger events on desktops. Windows has its own providers; elsewhere SDL makes one finger the
+    # mouse, and a second provider would make each tap fire twice.
     for provider in Config.options("input"):
         if not provider.startswith("wm_"):
             Config.remove_option("input", provider)
     Config.set("input", "mouse", "mouse,disable_multitouch" + (",disable_on_activity" * (sys.platform == "win32")))
     Config.set("kivy", "exit_on_escape", "0")
     Config.set("kivy", "keyboard_mode", "system")
-    Config.set("graphics", "width", str(size_px[0]))
-    Config.set("graphics", "height", str(size_px[1]))
-    Config.set("graphics", "minimum_width", str(SMALLEST_SIDE_PX))
-    Config.set("graphics", "minimum_height", str(SMALLEST_SIDE_PX))
-    Config.set("graphics", "fullscreen", "auto" if fullscreen else "0")
+    for name, value in window_settings(sys.platform, size_px, fullscreen).items():
+        Config.set("graphics", name, str(value))
     Config.set("graphics", "allow_screensaver", "0")  # The tablet stands untouched for most of a game.
     Config.set("graphics", "multisamples", "0")  # Some drivers refuse it, and edges are smoothed as they are drawn.
 

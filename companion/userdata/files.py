@@ -1,11 +1,23 @@
 """Writing a file so that a crash leaves the old one or the new one, never half of either."""
 
 import os
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from companion.errors import CompanionError
+
+HELD_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8)  # A virus scanner lets go of a new file well within these.
+
+
+def replace_patiently(draft: Path, path: Path) -> Path:
+    """Rename one file over another. Windows refuses while another program has either open."""
+    for wait_s in HELD_WAITS_S:
+        with suppress(PermissionError):
+            return draft.replace(path)
+        time.sleep(wait_s)
+    return draft.replace(path)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -17,10 +29,11 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        replace_patiently(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
+        cure = "Close any program that has it open" if isinstance(error, PermissionError) else "Free some space"
         raise CompanionError(
-            f"Cannot write {path}: {error.strerror}. Free some space, or choose a file in a folder you can write to."
+            f"Cannot write {path}: {error.strerror}. {cure}, or choose a file in a folder you can write to."
         ) from error

@@ -136,3 +136,21 @@ def test_a_device_with_no_serial_number_of_its_own_is_known_only_in_its_socket(s
 def test_a_twin_with_another_serial_number_is_not_it():
     assert find_again(UNO, [replace(UNO, serial_number="999")]) is None
     assert find_again(Port(UNO.path), [UNO]) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "usb_id", "raised"),
+    [(Kind.ADALIGHT, "1a86:7523", False), (Kind.ADALIGHT, "303a:1001", True), (Kind.BOARD, "1a86:7523", True)],
+)
+def test_only_a_strip_behind_a_bridge_chip_has_its_control_lines_lowered(monkeypatch, kind, usb_id, raised):
+    port, opened = Port("COM9", usb_id=usb_id), []
+
+    def refuse(wire):
+        opened.append((wire.dtr, wire.rts))
+        raise FileNotFoundError
+
+    monkeypatch.setattr(ports, "list_ports", lambda: [port])
+    monkeypatch.setattr("serial.Serial.open", refuse)
+    with linked(port, kind, []):
+        wait_for(lambda: opened)
+    assert opened[0] == (raised, raised)

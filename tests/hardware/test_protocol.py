@@ -201,7 +201,8 @@ def test_adalight_waits_out_the_reset_then_repeats_whole_frames_before_they_laps
     times = list(sent)
     assert times[0] == 2
     assert max(later - earlier for earlier, later in zip(times, [*times[1:], 10], strict=True)) < 1
-    assert set(sent.values()) == {adalight.encode((RED,))}
+    assert set(sent.values()) == {adalight.encode((RED,)), b"v"}
+    assert "has not answered" in strip.status.text
     assert strip.farewell() == adalight.encode((DARK,))
 
 
@@ -212,6 +213,21 @@ def test_adalight_starts_on_a_greeting_and_puts_out_what_a_shorter_strip_leaves(
     strip.receive(b"da\n", 0)
     assert strip.transmit(lambda _: (RED, RED), 0.1) == adalight.encode((RED, RED))
     assert strip.transmit(red, 0.2) == adalight.encode((RED, DARK))
+
+
+def test_wled_proves_itself_and_gets_no_level_that_it_would_lose():
+    strip = Adalight(115200)
+    strip.opened(0)
+    assert [strip.transmit(red, now_s)[:1] for now_s in (2, 3)] == [b"A", b"v"]
+    assert "Connected" not in strip.status.text
+    strip.receive(b"WL", 3)
+    strip.receive(b"ED 2405180\r\n", 3)
+    assert strip.transmit(lambda _: ((0, 1, 1),), 9)[6:] == b"\x00\x02\x02"
+    assert strip.status.text == "Connected: WLED lights."
+    for length in range(170, 240):  # No byte, in the header or after it, may be one of WLED's changes of speed.
+        sent = strip.transmit(lambda _, n=length: tuple((level, 0, 0) for level in range(n)), length)
+        assert sent
+        assert not set(sent) & set(range(0xB0, 0xB8))
 
 
 def test_adalight_never_outruns_a_slow_wire():

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from companion.journal.records import now
 from companion.journal.storage.sql import Tables
+from companion.userdata.files import replace_patiently
 
 FOLDER = "backups"
 STAMP = "%Y%m%d-%H%M%S-%f"
@@ -50,7 +51,7 @@ def make_backup(store: Path) -> Backup:
     try:
         _copy(store, draft)
         made = now()
-        path = draft.replace(folder / f"games-{made:{STAMP}}.sqlite")
+        path = replace_patiently(draft, folder / f"games-{made:{STAMP}}.sqlite")
     finally:
         draft.unlink(missing_ok=True)
     return Backup(path, made, path.stat().st_size)

@@ -1,5 +1,6 @@
 """Restoring a backup into the current log."""
 
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
@@ -54,7 +55,8 @@ def read_backup(journal: Journal, backup: Path) -> Salvage:
         raise CompanionError(f"There is no backup {backup}. `companion games backups` lists them.")
     if journal.writer.database.path.exists() and backup.samefile(journal.writer.database.path):
         raise CompanionError(f"{backup} is the log itself. `companion games backups` lists its backups.")
-    address = f"{backup.absolute().as_uri()}?immutable=1"
+    # SQLite takes no host in a URI, but opens a Windows share that is written as a path.
+    address = re.sub(r"^file://(?=[^/])", "file:////", backup.absolute().as_uri()) + "?immutable=1"
     with suppress(*FAILURES), closing(sqlite3.connect(address, uri=True)) as connection:
         refuse_newer(backup, connection.execute("PRAGMA user_version").fetchone()[0])
     salvage = Salvage()

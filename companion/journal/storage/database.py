@@ -14,6 +14,7 @@ from companion.journal.recovery.backups import STAMP, list_backups
 from companion.journal.recovery.salvage import Salvage
 from companion.journal.storage.errors import (
     FAILURES,
+    NetworkShareError,
     QueryError,
     UnwritableError,
     is_busy,
@@ -225,6 +226,8 @@ class Database:
 
     def _connect(self, way: str) -> sqlite3.Connection:
         address = f"{self.path.absolute().as_uri()}?{way}"
+        if not address.startswith("file:///"):  # It names a host, as \\nas\share does.
+            raise NetworkShareError
         return sqlite3.connect(address, self._wait_s, isolation_level=None, check_same_thread=False, uri=True)
 
     def _side_file(self, ending: str) -> Path:

@@ -18,6 +18,10 @@ class UnwritableError(CompanionError):
         super().__init__(f"Cannot write the game log in {folder}: {self.cause}. {self.cure}.")
 
 
+class NetworkShareError(OSError):
+    """The store's folder is on a network share, where SQLite's write-ahead log is unsafe."""
+
+
 class QueryError(CompanionError):
     """SQLite rejected a statement although the file is sound, so the mistake is the app's."""
 
@@ -62,6 +66,8 @@ def _code(error: Exception) -> int:
 
 def _explain(error: Exception) -> tuple[str, str]:
     """The cause of a failure, and its cure."""
+    if isinstance(error, NetworkShareError):
+        return "it is on a network share, which could damage the log", "Set COMPANION_HOME to a folder on this computer"
     if is_busy(error):
         return "another copy of the app is holding it", "Close the other copy, or wait for it"
     if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or isinstance(error, PermissionError):

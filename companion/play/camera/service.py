@@ -33,7 +33,6 @@ from companion.vision import (
     Sighting,
     Source,
     Watcher,
-    ask_permission,
     open_source,
 )
 
@@ -74,8 +73,6 @@ class CameraService:
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def start(self) -> None:
-        """Call it on the main thread."""
-        ask_permission(self.spec)
         self._thread.start()
 
     def stop(self) -> None:

@@ -50,8 +50,8 @@ def check_camera(spec: str | None, table: Table | None) -> Iterator[Finding]:
         return
     others = [camera.name for camera in cameras() if camera.name != source.name]
     yield Finding("camera", "ok", f"{source.name}." + (f" Also plugged in: {', '.join(others)}." if others else ""))
-    if source.trouble:
-        yield Finding.of_error("camera", source.trouble, "warning")
+    if flaw := source.trouble or source.notice:
+        yield Finding.of_error("camera", flaw, "warning")
     yield _resolution(image.shape[1], image.shape[0])
     if fps is None:
         yield Finding("frame rate", "skipped", "Needs a moving picture.")

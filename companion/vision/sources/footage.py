@@ -48,6 +48,8 @@ class VideoFile(Source):
             raise CompanionError(
                 f"{path} is not a picture or a video that can be played. Give a JPEG, PNG or MP4 file."
             )
+        if self._is_cut:
+            self.notice = f"{self.name} is cut short. Copy it again."
 
     def _read(self) -> Generator[Frame, None, None]:
         capture, began = self._capture, time.monotonic()

@@ -43,6 +43,7 @@ class Source(ABC):
         self.playing = False  # Set it while a game is refereed: a phone then dims, and holds its focus and exposure.
         self.handheld = False  # The camera itself is being moved. Only a phone's page can tell.
         self.trouble: str | None = None  # While no frames come: a line that says why.
+        self.notice: str | None = None  # What is wrong with a source that gives frames all the same.
         self.on_trouble: Callable[[str | None], None] | None = None  # Told each change of `trouble`.
         self._closed = threading.Event()
         self._frames = _of_steady_size(self._read())

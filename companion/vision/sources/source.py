@@ -1,6 +1,7 @@
 """Opening a SOURCE: a camera's number or name, a stream's URL, a video file, a picture, or `browser`."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -53,9 +54,11 @@ def is_browser(spec: str) -> bool:
     return spec.strip().lower() == BROWSER
 
 
-def still(spec: str) -> Picture:
-    """One good picture of any SOURCE."""
+def still(spec: str, warn: Callable[[str], None] | None = None) -> Picture:
+    """One good picture of any SOURCE. `warn` is told of any flaw in the source."""
     with open_source(spec) as source:
+        if warn and source.notice:
+            warn(source.notice)
         return steadiest(source)
 
 

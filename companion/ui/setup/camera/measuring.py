@@ -21,6 +21,7 @@ from companion.ui.setup.wizard import pane, short
 from companion.ui.table import pen
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button
+from companion.ui.widgets.dialogs import toast
 from companion.ui.widgets.pictures import Meter
 from companion.ui.widgets.text import Text
 
@@ -78,6 +79,8 @@ class MeasureStep(FingersStep):
         if progress and (reading := progress.reading) and self._turn is not None:
             self._last = reading, time.monotonic()
             self.record(self._turn, reading.finger_mm, reading.half_finger_mm, reading.plus_minus_mm)
+            if reading.is_rough:
+                toast(Advice.ROUGH, bad=True)
         else:
             self._show(progress)
 
