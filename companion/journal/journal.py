@@ -26,6 +26,7 @@ from companion.journal.storage.sql import Tables, is_resumable, words_of
 from companion.journal.storage.writer import RetryingWriter
 from companion.rules import Action, Game, Player, State, spelling
 
+DEMO = "demo"  # The `source` of the bundled recording.
 MAX_SEARCH_TERMS = 50  # SQLite limits the depth of a query.
 BREAK_SECONDS = 20 * 60  # Nobody thinks this long about a move: they were at dinner.
 SAME_FINGER_MM = 0.05  # A length that went through a text box and back is not a new measurement.
@@ -105,10 +106,11 @@ class Journal:
         self.writer.database.notice = None
 
     def begin(self, game: Game, source: str = "") -> str:
-        """Store a new game's actions so far, remember its players, and give its id."""
+        """Store a new game's actions so far, remember its players if they are real people, and give its id."""
         with self.writer.lock:
             for player in game.state.setup.players:
-                self._remember(player)
+                if not player.computer and source != DEMO:
+                    self._remember(player)
             return self.add(record_of(game, source))
 
     def add(self, record: GameRecord) -> str:
@@ -199,6 +201,16 @@ class Journal:
     def set_notes(self, game_id: str, notes: str) -> None:
         """Replace a game's notes."""
         self._edit(game_id, notes=tidy_notes(notes))
+
+    def note_hint(self, game_id: str, player: str, turn: int) -> None:
+        """Add to a game's notes that a player took a hint. Each player has one line, which lists the turns."""
+        with self.writer.lock:
+            game_id, lead = self.stored_id(game_id), f"Hints for {player}, by turn: "
+            lines = self.summary(game_id).notes.splitlines()
+            place = next((n for n, line in enumerate(lines) if line.startswith(lead)), len(lines))
+            turns = [each for line in lines[place : place + 1] for each in line.removeprefix(lead).split(", ")]
+            lines[place : place + 1] = [lead + ", ".join(dict.fromkeys([*turns, str(turn)]))]
+            self.set_notes(game_id, "\n".join(lines))
 
     def put_away(self, game_id: str) -> None:
         """Stop offering to resume a game. It stays in the history, and can be resumed from there."""

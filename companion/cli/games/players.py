@@ -1,12 +1,15 @@
 """The `companion games` commands about players: statistics, series and names."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from companion.cli.games.log_access import YesFlag, columns, confirm, game_named, open_log, say
 from companion.cli.output import JsonFlag, warn
 from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.journal import Statistics
 
 
 def stats(
@@ -17,11 +20,21 @@ def stats(
     import msgspec
 
     from companion.journal import statistics
-    from companion.rules.spelling import counted
 
     with open_log() as journal:
         totals = statistics(journal, game_named(game) if game else None)
-    lines = [counted(totals.games, "finished game")]
+    lines = _tables(totals, "")
+    if totals.against_computer:
+        lines += ["", *_tables(totals.against_computer, " against the computer")]
+    say(as_json, msgspec.to_builtins(totals), *lines)
+
+
+def _tables(totals: "Statistics", against: str) -> list[str]:
+    import msgspec
+
+    from companion.rules.spelling import counted
+
+    lines = [counted(totals.games, "finished game") + against]
     for heading, tallies in (("Player", totals.players), ("Armies with", totals.creatures)):
         if tallies:
             headings = (heading, "Played", "Won", "Drawn", "Lost", "Indignities dealt", "Suffered", "Fingers travelled")
@@ -29,7 +42,7 @@ def stats(
     if totals.head_to_head:
         rows = [(" v ".join(each.players), each.played, "{}-{}".format(*each.wins)) for each in totals.head_to_head]
         lines += ["", *columns([("Head to head", "Played", "Wins"), *rows])]
-    say(as_json, msgspec.to_builtins(totals), *lines)
+    return lines
 
 
 def series(

@@ -17,6 +17,7 @@ class ArmyStats(Struct, array_like=True, gc=False):
     dealt: int = 0
     suffered: int = 0
     fingers: float = 0.0
+    computer: bool = False  # Whether the computer played this seat.
 
 
 def army_stats_of(actions: Iterable[Action]) -> list[ArmyStats]:
@@ -29,12 +30,13 @@ def army_stats_of(actions: Iterable[Action]) -> list[ArmyStats]:
     figures = {figure.id: figure for figure in setup.figures}
     figures |= {event.record.id: event.record for event in events if isinstance(event, ev.Corrected)}
     seats = {player.name: seat for seat, player in enumerate(setup.players)}
+    computers = {player.name for player in setup.players if player.computer}
     by_kind: dict[tuple[int, str], ArmyStats] = {}
     by_figure: dict[str | None, ArmyStats] = {}
     for figure in figures.values():
         if figure.player is not None:
             group = (seats[figure.player], figure.kind)
-            by_figure[figure.id] = by_kind.setdefault(group, ArmyStats(*group))
+            by_figure[figure.id] = by_kind.setdefault(group, ArmyStats(*group, computer=figure.player in computers))
     last_move: dict[str, float] = {}
     for event in events if uses_fingers(setup) else ():
         if isinstance(event, ev.Moved):

@@ -61,12 +61,21 @@ class Statistics(Struct):
     players: list[Tally]
     head_to_head: list[Rivalry]
     creatures: list[Tally]
+    against_computer: "Statistics | None" = None  # The games with a computer seat, which none of the above count.
 
 
 def statistics(journal: Journal, game: GameName | None = None) -> Statistics:
     """The totals for one of the four games, or for all."""
     games = [summary for summary in journal.games() if summary.finished and game in (None, summary.game)]
     army_stats = _army_stats(journal, games)
+    apart = {game_id for game_id, armies in army_stats.items() if any(army.computer for army in armies)}
+    totals = _totals([summary for summary in games if summary.id not in apart], army_stats)
+    if practice := [summary for summary in games if summary.id in apart]:
+        totals.against_computer = _totals(practice, army_stats)
+    return totals
+
+
+def _totals(games: list[Summary], army_stats: dict[str, list[ArmyStats]]) -> Statistics:
     key = cache(spelling.key)
     players: dict[str, Tally] = {}
     creatures: dict[str, Tally] = {}

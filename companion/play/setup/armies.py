@@ -1,7 +1,11 @@
 """The army that each player is offered, and what one costs."""
 
+import random
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
+from companion.computer import choose_army
 from companion.play.setup.draft import SetupDraft
 from companion.rules import Character, Content, Figure, Player, options
 from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made
@@ -29,12 +33,17 @@ def owners(plan: SetupDraft) -> dict[str, Player]:
 
 
 def fill_armies(plan: SetupDraft, content: Content) -> None:
-    """Drop figures that can no longer be had, and give a ready-made army to each player who has none."""
+    """Drop figures that can no longer be had, and give a ready-made army to each player who has none.
+
+    On the screen, the computer waits to choose until the people have. On a real table it keeps what was folded for it.
+    """
     offers = ready_made(plan.game, content)
     plan.props = _as_printed(plan.props, content.props)
     for seat, player in enumerate(plan.players):
         army = plan.army(player)
-        if plan.ruleset.on_board:
+        if player.computer and (not army or plan.way == "touch"):
+            army = ()
+        elif plan.ruleset.on_board:
             army = _team(plan, content, player, offers.values())
         elif plan.ruleset.uses_fingers:
             army = tuple(figure for figure in army if figure.kind in content.creatures)
@@ -42,6 +51,18 @@ def fill_armies(plan: SetupDraft, content: Content) -> None:
         else:
             army = army or list(offers.values())[seat % min(2, len(offers))]
         plan.set_army(player, army)
+
+
+def enlist(plan: SetupDraft, content: Content, player: Player) -> None:
+    """Let the computer build its army, if it has none. It spends no more points than its dearest rival."""
+    if not player.computer or plan.army(player):
+        return
+    setup = plan.setup(content)
+    rivals = [plan.army(other) for other in plan.players if not other.computer and plan.army(other)]
+    if rivals and plan.ruleset.uses_fingers:
+        points = min(points_of(plan, content), max(1, *(cost_of(army, content) for army in rivals)))
+        setup = replace(setup, options={**setup.options, "points": str(points)})
+    plan.set_army(player, choose_army(player.computer, setup, content, random.getrandbits(32), owners(plan)))
 
 
 def _as_printed(tiles: Iterable[Figure], cast: Mapping[str, Character]) -> Army:

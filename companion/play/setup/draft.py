@@ -6,9 +6,10 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from companion.computer import LEVELS
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile, tidy_name
-from companion.rules import RULESETS, Content, Figure, GameName, Player, Ruleset, Setup, options
+from companion.rules import RULESETS, ComputerLevel, Content, Figure, GameName, Player, Ruleset, Setup, options
 from companion.rules.errors import RulesError
 from companion.rules.setups import bad_player, check, roster_figures
 from companion.rules.spelling import key
@@ -18,6 +19,7 @@ from companion.vision import colour_rgb
 VERSION = 1
 PAPERS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown", "teal", "grey", "black", "white")
 TYPICAL_MM = {"Child": 65.0, "Grown-up": 85.0}  # Fingers for players with no ruler, and no real table to be fair to.
+_SUFFIXES = ("", " II", " III", " IV", " V", " VI")  # For computer seats of one level.
 Way = Literal["camera", "touch", "tracker"]
 
 
@@ -77,6 +79,20 @@ class SetupDraft(msgspec.Struct):
         self.players[seat] = replace(player, name=name)
         self._regroup()
 
+    def seat_computer(self, seat: int, level: ComputerLevel | None) -> None:
+        """Give a seat to the computer, or with None give it back to somebody who goes by their colour."""
+        taken = {key(player.name) for n, player in enumerate(self.players) if n != seat}
+        colour = self.players[seat].colour
+        names = [f"{LEVELS[level].name}{suffix}" for suffix in _SUFFIXES] if level else []
+        names += [word.title() for word in (colour, *PAPERS) if word in PAPERS]
+        name = next(name for name in names if key(name) not in taken)
+        self.players[seat] = Player(name, colour=colour, computer=level)
+        self._regroup()
+
+    @property
+    def has_computer(self) -> bool:
+        return any(player.computer for player in self.players)
+
     def welcome(self, known: PlayerProfile) -> None:
         """Seat a returning player: in place of a nameless one, or else in a new seat, or else in the last."""
         nameless = [seat for seat, player in enumerate(self.players) if is_nameless(player.name)]
@@ -101,7 +117,9 @@ class SetupDraft(msgspec.Struct):
         (self.guessed.add if guessed else self.guessed.discard)(key(player.name))
 
     def has_finger(self, player: Player) -> bool:
-        """A guess does for play by touch, but not on a real table."""
+        """A guess does for play by touch, but not on a real table. The computer borrows one."""
+        if player.computer:
+            return True
         return bool(player.finger_mm) and not (self.way == "camera" and key(player.name) in self.guessed)
 
     def army(self, player: Player) -> tuple[Figure, ...]:
@@ -119,14 +137,15 @@ class SetupDraft(msgspec.Struct):
             return Setup(self.game, tuple(self.players), tuple(figures), dict(self.options))
         chosen = {**self.options, "positions": "off" if self.way == "tracker" else "on"}
         creatures = tuple(content.creatures.values()) if self.ruleset.uses_fingers else ()
-        players = self.players
+        players = self._with_fingers_lent()
         if self.way == "tracker" and not all(player.finger_mm for player in players):  # Then a coin says who starts.
             players = [replace(player, finger_mm=None, half_finger_mm=None) for player in players]
         return Setup(self.game, tuple(players), tuple(figures), chosen, creatures=creatures)
 
     def repeat(self, setup: Setup) -> None:
         """Take the players, armies and options of an earlier game."""
-        self.game, self.players = setup.game, list(setup.players)
+        self.game = setup.game
+        self.players = [replace(p, finger_mm=None, half_finger_mm=None) if p.computer else p for p in setup.players]
         self.chosen[self.game] = {name: value for name, value in setup.options.items() if name != "positions"}
         for player in setup.players:
             self.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
@@ -137,7 +156,7 @@ class SetupDraft(msgspec.Struct):
         """Take each player's latest finger from the log."""
         latest = {key(each.name): each for each in known}
         for seat, player in enumerate(self.players):
-            if (each := latest.get(key(player.name))) and each.finger_mm:
+            if (each := latest.get(key(player.name))) and each.finger_mm and not player.computer:
                 guessed = key(player.name) in self.guessed and each.finger_mm in TYPICAL_MM.values()
                 self.set_finger(seat, each.finger_mm, each.half_finger_mm, guessed)
 
@@ -146,6 +165,13 @@ class SetupDraft(msgspec.Struct):
         for seat, player in enumerate(self.players):
             colour = next(filter(_is_colour, (player.colour, key(player.name), *self._free_colours(), *PAPERS)))
             self.players[seat] = replace(player, colour=colour)
+
+    def _with_fingers_lent(self) -> list[Player]:
+        """The computer borrows the longest finger at the table."""
+        people = [player for player in self.players if not player.computer and player.finger_mm]
+        lender = max(people, key=lambda player: player.finger_mm or 0, default=Player("", TYPICAL_MM["Grown-up"]))
+        lent = {"finger_mm": lender.finger_mm, "half_finger_mm": lender.half_finger_mm}
+        return [replace(p, **lent) if p.computer and self.ruleset.uses_fingers else p for p in self.players]
 
     def _free_colours(self) -> list[str]:
         return [word for word in PAPERS if all(player.colour != word for player in self.players)]

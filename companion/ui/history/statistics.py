@@ -55,6 +55,7 @@ class StatisticsScreen(Screen):
             "Series": (self._series, "No series yet. A finished game of Indignity begins one."),
             "Head to head": (_rivalries, "No rivalries yet."),
             "Creatures": (_creatures, "No creature has seen a game through yet."),
+            "Computer": (_against_computer, "Nobody has finished a game against the computer yet."),
             "Fingers": (_fingers, "No finger has been measured yet."),
         }
 
@@ -130,6 +131,11 @@ class StatisticsScreen(Screen):
 
     def _wins(self, figures: _Figures) -> list[Callable[[], Widget]]:
         return [partial(_tally_card, tally, figures.totals.players, None) for tally in figures.totals.players]
+
+
+def _against_computer(figures: _Figures) -> list[Callable[[], Widget]]:
+    apart = figures.totals.against_computer
+    return _rivalries(figures._replace(totals=apart)) if apart else []
 
 
 def _creatures(figures: _Figures) -> list[Callable[[], Widget]]:

@@ -66,7 +66,9 @@ class WayStep(Step[GameWizard]):
 
     def _ways(self) -> list[Way]:
         routes = GAME_SCREENS[self.wizard.plan.game].routes
-        return [way for way in _WAYS if way in routes and (way != "camera" or self.wizard.may_use_camera)]
+        # The computer cannot play on a table that nobody measures.
+        barred = {"camera": not self.wizard.may_use_camera, "tracker": self.wizard.plan.has_computer}
+        return [way for way in _WAYS if way in routes and not barred.get(way)]
 
     def is_settled(self) -> bool:
         return self.wizard.is_rematch or self._ways() == [self.wizard.plan.way]

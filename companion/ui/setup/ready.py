@@ -10,7 +10,7 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.play.setup import placement
-from companion.rules import Point, Setup, options, ruleset
+from companion.rules import Figure, Point, Setup, options, ruleset
 from companion.rules.errors import RulesError
 from companion.rules.setups import Problem, completed, finger_in_use, lay_out, may_go_first, problems
 from companion.rules.spelling import counted, listed
@@ -20,7 +20,7 @@ from companion.ui.setup import sketches
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import Step, aside, note, pane, short
-from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag
+from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Tag
 from companion.ui.table.places import unstarted
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Button, Choice, Tappable
@@ -30,6 +30,22 @@ from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 
 MOST_PROBLEMS = 2  # Shown in words. Every figure at fault is marked on the table.
+
+
+def _computers(setup: Setup) -> list[Figure]:
+    seats = {player.name for player in setup.players if player.computer}
+    return [figure for figure in setup.figures if figure.player in seats]
+
+
+def _wanted_places(setup: Setup) -> list[Mark]:
+    """Where the computer would like hands to put those of its figures that are not on the table yet."""
+    missing = {figure.id for figure in _computers(setup) if figure.at is None}
+    try:
+        laid = [each for each in completed(lay_out(setup)).figures if each.id in missing] if missing else []
+    except RulesError:
+        return []
+    marks: list[Mark] = [Phantom(each, each.at) for each in laid if each.at]
+    return marks + [Tag(each.at, f"{short(each.player or '')} starts here", beside=each.id) for each in laid[:1] if each.at]
 
 
 class ReadyStep(Step[GameWizard]):
@@ -191,6 +207,9 @@ class DeployStep(ReadyStep):
         return f"Start outside your ring: {counted(options.number(setup, 'deploy'), 'finger')} from the centre."
 
     def marks(self, setup: Setup) -> list[Mark]:
+        return [*self._ground_marks(setup), *_wanted_places(setup)]
+
+    def _ground_marks(self, setup: Setup) -> list[Mark]:
         if ruleset(setup).starts_on_edges:
             return [Region(placement.home_strip(setup.field), theme.GOOD, 0.15, dashed=True)] if setup.field else []
         owners: dict[float, list[str]] = {}
@@ -232,7 +251,7 @@ class TouchStep(DeployStep):
         return [Problem(self._trouble)] if self._trouble else super().faults(setup)
 
     def stage(self) -> Widget:
-        self.view = TableView(on_drag=self._drag)
+        self.view = TableView(on_drag=self._drag, can_drag=self._is_a_persons)
         return self.view
 
     def advice(self, setup: Setup) -> list[Widget | None]:
@@ -245,6 +264,9 @@ class TouchStep(DeployStep):
         turns = Button("Place in turns", lambda: self.wizard.begin(replace(self.base(), terrain=())), icon="pencil")
         turns.disabled = self._trouble is not None
         return [tidy, aside("Or start on an empty field, and add terrain too."), turns]
+
+    def _is_a_persons(self, figure_id: str) -> bool:
+        return all(figure.id != figure_id for figure in _computers(self.base()))
 
     def _drag(self, figure_id: str, at: Point, done: bool) -> None:
         if done:

@@ -58,6 +58,8 @@ class FingersStep(Step[GameWizard]):
     def _seat(self, seat: int) -> Widget:
         plan = self.wizard.plan
         player = plan.players[seat]
+        if player.computer:
+            return Row(Art(badge(plan, seat), 32), aside(f"{player.name} has no fingers, and borrows one."), pad=10)
         finger_mm = player.finger_mm if plan.has_finger(player) else None
         guessed = key(player.name) in plan.guessed
         length = f"{'about ' * guessed}{finger_mm:.0f} mm" if finger_mm else "? mm"

@@ -5,17 +5,20 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
+from companion.computer import LEVELS
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile
 from companion.kit.art.shapes import Drawing
 from companion.play.setup.draft import PAPERS, SetupDraft, is_nameless
 from companion.play.setup.from_camera import army_of
+from companion.rules import ComputerLevel
 from companion.rules.spelling import key
+from companion.ui import theme
 from companion.ui.armies import emblem, seat_colour
 from companion.ui.games import GAME_SCREENS, sketch
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.wizard import Step, aside, note, pane, short
-from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable, Toggle
+from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable, Toggle, Tone
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Column, Flow, Row
@@ -89,7 +92,11 @@ class PlayersStep(Step[GameWizard]):
         body = self.scroll(
             aside("Tap a name to change it, and a colour to match your paper.", "center"),
             *map(self._seat, range(len(plan.players))),
-            Button("Add a player", self._add, icon="plus") if has_room else None,
+            Flow(
+                Button("Add a player", self._add, icon="plus") if has_room else None,
+                None if plan.has_computer else Button("Play the computer", self._play_the_computer, icon="robot"),
+                cell=260,
+            ),
             *map(note, colour_warnings([army_of(player) for player in plan.players])),
             Text("Back for more?", "heading") if waiting else None,
             Flow(*map(self._returning, waiting[:MOST_RETURNING]), cell=180) if waiting else None,
@@ -119,14 +126,42 @@ class PlayersStep(Step[GameWizard]):
         )
         name = Tappable(
             Text(player.name, "title", one_line=True),
-            Icon("pencil"),
-            on_tap=partial(self._ask_name, seat),
+            Text(player.computer, "label", theme.SOFT_INK, hug=True) if player.computer else Icon("pencil"),
+            on_tap=partial(self._ask_level if player.computer else self._ask_name, seat),
             name=f"Name {seat + 1}",
             tall=68,
         )
         may_leave = len(plan.players) > plan.ruleset.players[0]
         leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
-        return Row(name, paper, leave)
+        tone: Tone = "chosen" if player.computer else "plain"
+        return Row(name, IconButton("robot", f"Computer {seat + 1}", partial(self._ask_level, seat), tone), paper, leave)
+
+    def _ask_level(self, seat: int) -> None:
+        plan, dialog = self.wizard.plan, Dialog("Who plays this seat?", wide=620)
+
+        def choose(level: ComputerLevel | None) -> None:
+            dialog.close()
+            if level != plan.players[seat].computer:
+                plan.seat_computer(seat, level)
+            self.refresh()
+
+        def offer(level: ComputerLevel | None, icon: str, title: str, about: str) -> Widget:
+            colour = theme.GOLD if level == plan.players[seat].computer else theme.CARD
+            words = Column(Text(title, "label"), aside(about), gap=0)
+            return Tappable(Icon(icon, side=34), words, on_tap=partial(choose, level), name=title, colour=colour, gap=12)
+
+        dialog.body.show(
+            *(
+                offer(level, "robot", f"{who.name}: {level}", f"{who.name} {who.character}")
+                for level, who in LEVELS.items()
+            ),
+            offer(None, "person", "A person", "Somebody with fingers of their own."),
+        )
+        dialog.open()
+
+    def _play_the_computer(self) -> None:
+        players = self.wizard.plan.players
+        self._ask_level(max(range(len(players)), key=lambda seat: (is_nameless(players[seat].name), seat)))
 
     def _returning(self, known: PlayerProfile) -> Widget:
         name = Text(known.name, "label", one_line=True)

@@ -1,0 +1,41 @@
+"""One good move for a person, with its reason."""
+
+from dataclasses import dataclass
+
+from companion.computer import advice, plan
+from companion.play.computer.seats import computer_to_act
+from companion.play.updates import Snapshot
+from companion.rules import State, options, ruleset
+from companion.rules import commands as do
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Commands that make one move, such as an activation and an attack, or a step and its throw."""
+
+    commands: tuple[do.Command, ...]
+    text: str
+    reason: str
+
+
+def may_hint(state: State) -> bool:
+    """Whether a person has a choice to make, on a table that the computer can see."""
+    sees = ruleset(state.setup).on_board or options.uses_positions(state.setup)
+    return sees and state.phase in ("place", "assign", "act") and computer_to_act(state) is None
+
+
+def hint_for(shown: Snapshot, by_hand: bool) -> Hint:
+    """What the hard level would do next, in the seat of whoever is to act."""
+    state, player = shown.state, shown.state.to_act or ""
+    commands: list[do.Command] = []
+    words, reason = [], ""
+    for step in plan(shown.game.states, player, "hard", by_hand=by_hand):
+        if isinstance(step.command, do.End) and words:
+            break
+        commands.append(step.command)
+        if not isinstance(step.command, do.Activate):
+            words.append(advice(state, player, step.command))
+            reason = step.reason
+            if not isinstance(step.command, do.Turn | do.Step):
+                break
+    return Hint(tuple(commands), " ".join(words), reason)
