@@ -116,7 +116,7 @@ def seen_by(state: State, player: str) -> State:
     return replace(state, figures=figures, dice=dice, setup=replace(state.setup, figures=tuple(figures.values())))
 
 
-def quiet_rounds(history: Sequence[State]) -> int:
+def quiet_rounds(history: Sequence[State], head_start: int = 0) -> int:
     """How many rounds have begun since anybody was last hurt. Those that armies need to meet at all do not count."""
 
     def hurts(state: State) -> list[tuple[int, int | None, str]]:
@@ -129,4 +129,4 @@ def quiet_rounds(history: Sequence[State]) -> int:
             if hurts(state) != current or now.round - since > LONGEST_MEMORY_ROUNDS:
                 return now.round - since
             since = state.round
-    return max(0, now.round - since - (MARCH_ROUNDS if hurts(history[0]) == current else 0))
+    return max(0, now.round - since - (MARCH_ROUNDS - head_start if hurts(history[0]) == current else 0))

@@ -1,6 +1,7 @@
 """A turn, step by step, in any game."""
 
 from collections.abc import Callable, Iterator, Sequence
+from random import Random
 
 from companion.computer.games import dancing, indignity, skirmish
 from companion.computer.levels import LEVELS
@@ -33,7 +34,9 @@ def plan(
     that each move may be missed by the margin. Raises InterruptedThinkingError once `interrupted` is true.
     """
     state = history[-1]
-    mind = Mind(player, LEVELS[level], seed, quiet_rounds(history), by_hand, interrupted)
+    # Its patience differs from game to game, so that nobody can learn in which round it will charge.
+    quiet = quiet_rounds(history, head_start=Random(repr((seed, player))).randrange(2))
+    mind = Mind(player, LEVELS[level], seed, quiet, by_hand, interrupted)
     think = _THINKERS[state.setup.game]
     if state.phase in ("place", "assign") and (state.to_act == player or dice_secret(state)):
         yield from think(mind, seen_by(state, player))

@@ -58,7 +58,7 @@ class GameRecorder:
         verdict = self.game.decide(command)
         if isinstance(verdict, Refusal):
             if verdict.cause == "needs_roll":
-                if self.app_rolls:
+                if self._rolls_for(self.state.to_act):
                     return self.play(with_roll(command, self._dice.choice(FACES)), source, "app")
                 self.pending_attack = (command, source)
             return verdict
@@ -85,14 +85,19 @@ class GameRecorder:
         return isinstance(verdict, Action) or verdict.cause == "needs_roll"
 
     def roll_what_is_due(self) -> None:
-        """Roll for the players, if the app is doing that."""
-        if not self.app_rolls:
-            return
-        if self.pending_attack:
+        """Roll for the players, if the app is doing that. The computer's dice are always the app's to roll."""
+        if self.pending_attack and self.app_rolls:
             (command, source), self.pending_attack = self.pending_attack, None
             self.play(command, source)
         for player, count in dice_due(self.state).items():
-            self.play(Dice(player, tuple(self._dice.choice(FACES) for _ in range(count))), "app", "app")
+            if self._rolls_for(player):
+                self.play(Dice(player, tuple(self._dice.choice(FACES) for _ in range(count))), "app", "app")
+
+    def _rolls_for(self, name: str | None) -> bool:
+        return self.app_rolls or any(player.computer for player in self.state.setup.players if player.name == name)
+
+    def _is_own_roll(self, action: Action) -> bool:
+        return isinstance(action.command, Dice) and self._rolls_for(action.command.player)
 
     @property
     def _go_is_over(self) -> bool:
@@ -133,13 +138,13 @@ class GameRecorder:
     def can_undo(self) -> bool:
         """Whether the players have done anything. The app's own rolls do not count."""
         done = self.game.standing
-        return any(not (self.app_rolls and isinstance(done[n].command, Dice)) for n in range(1, len(done)))
+        return any(not self._is_own_roll(done[n]) for n in range(1, len(done)))
 
     def undo(self, source: str) -> Action | Refusal:
         """Take back the last thing the players did, along with any dice the app rolled after it."""
         if not self.can_undo:
             return Refusal("There is nothing to undo.")
-        while self.app_rolls and isinstance(self.game.standing[-1].command, Dice):
+        while self._is_own_roll(self.game.standing[-1]):
             self.play(Undo(), source)
         verdict = self.play(Undo(), source)
         while self._go_is_over and self.can_undo:
@@ -149,7 +154,7 @@ class GameRecorder:
     def redo(self, source: str) -> Action | Refusal:
         """Undo an undo. The app's dice come back as they fell."""
         verdict = self.play(Redo(), source)
-        while (self._go_is_over or (self.app_rolls and dice_due(self.state))) and self.game.can_redo:
+        while (self._go_is_over or any(map(self._rolls_for, dice_due(self.state)))) and self.game.can_redo:
             self.play(Redo(), source)
         return verdict
 

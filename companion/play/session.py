@@ -148,18 +148,23 @@ class Session:
         return self.play_all([command], source, version)
 
     def play_all(
-        self, commands: Sequence[Command], source: str = "tap", version: int | None = None
+        self, commands: Sequence[Command], source: str = "tap", version: int | None = None, exact: bool = False
     ) -> Action | Refusal:
-        """Carry out commands until one is refused, with no other input between them. Gives the last verdict."""
-        return self._wait(self.post(commands, source, version))
+        """Carry out commands until one is refused, with no other input between them. Gives the last verdict.
+
+        With `exact`, they are refused if anything at all has been played since their version.
+        """
+        return self._wait(self.post(commands, source, version, exact))
 
     def post(
-        self, commands: Sequence[Command], source: str = "tap", version: int | None = None
+        self, commands: Sequence[Command], source: str = "tap", version: int | None = None, exact: bool = False
     ) -> Future[Action | Refusal]:
         """As `play_all`, without waiting."""
 
         def play() -> Action | Refusal:
-            if version is not None and (stale := self._stale(commands, version)):
+            if exact and version != self.snapshot.version:
+                return Refusal("The game moved on just then.")
+            if version is not None and not exact and (stale := self._stale(commands, version)):
                 return stale
             verdict: Action | Refusal = Refusal("There is nothing to play.")
             for command in commands:

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -41,6 +43,8 @@ T = TypeVar("T")
 SCREENS = {
     "home": "companion.ui.pages.home:HomeScreen",
     "play": "companion.ui.play.screen:PlayScreen",
+    "learn": "companion.ui.pages.practice:LearnScreen",
+    "demo": "companion.ui.pages.practice:DemoScreen",
     "resume": "companion.ui.pages.resume:ResumeScreen",
     "rules": "companion.ui.pages.rulebook:RulesScreen",
     "settings": "companion.ui.pages.settings:SettingsScreen",
@@ -88,6 +92,20 @@ class Shell(Sheet):
         return self.session.journal if self.session else Journal(home())
 
     @cached_property
+    def scratch_journal(self) -> Journal:
+        """A log for lessons and demos, which is deleted when the app closes."""
+        from companion.journal import Journal
+
+        self.journal.unfinished()  # The players' own log is opened first, or this one would be taken for it.
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        return Journal(Path(self._scratch.name))
+
+    @property
+    def is_practising(self) -> bool:
+        """Whether the game in progress is a lesson or a demo."""
+        return self.session is not None and self.session.journal is self.__dict__.get("scratch_journal")
+
+    @cached_property
     def devices(self) -> Devices:
         from companion.play.devices.devices import Devices
 
@@ -122,6 +140,8 @@ class Shell(Sheet):
         """Open one of SCREENS over the present one."""
         if name == "setup":  # It borrows the camera to find the armies.
             self._watching = None
+            if self.is_practising:
+                self.go_home()
         self.open(self._make(name, **arguments))
 
     def open(self, screen: Screen) -> None:
@@ -247,9 +267,11 @@ class Shell(Sheet):
         self._restack([])
         if self.camera:
             self.camera.stop()
-        for name in ("voice", "devices", "journal"):
+        for name in ("voice", "devices", "journal", "scratch_journal"):
             if name in self.__dict__:
                 getattr(self, name).close()
+        if "scratch_journal" in self.__dict__:
+            self._scratch.cleanup()
 
     def _make(self, name: str, **arguments: Any) -> Screen:
         module, _, kind = SCREENS[name].partition(":")
@@ -274,6 +296,10 @@ class Shell(Sheet):
             self.screen.leave()
         self.clear_widgets()
         self._stack = stack
+        if len(stack) == 1 and self.is_practising:  # Back at home. A demo's recording is no camera for the next game.
+            self.session = None
+            self.set_camera(None)
+            self.voice.hush()
         if stack:
             self.add_widget(self.screen)
             self.screen.enter()

@@ -126,9 +126,7 @@ def think(mind: Mind, state: State) -> Iterator[Step]:
     else:
         figure = state.figures[state.active]
         is_fresh = not (figure.attacked or figure.travelled_mm)
-        able = (
-            figure.state == "standing" and state.actions_left and (is_fresh or mind.notices(state, figure))
-        )
+        able = figure.state == "standing" and state.actions_left and (is_fresh or mind.notices(state, figure))
         step = _act(mind, Field(state, figure)) or _spare_action(mind, state, figure) if able else None
         yield step or Step(do.End(), "Nothing more is worth doing.")
 

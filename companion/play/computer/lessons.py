@@ -78,7 +78,7 @@ _COURSE: tuple[tuple[Lesson, Callable[[State], bool]], ...] = (
         Lesson(
             "Retaliation",
             "Attack the crane with your other tiger.",
-            "A crane hits back first, for one indignity. A tiger can take four. A frog would fall, so keep frogs off cranes!",
+            "A crane hits back first, for one indignity. A tiger can take that, but a frog would fall.",
             "pouncer",
             "pecker",
         ),

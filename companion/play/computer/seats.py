@@ -12,13 +12,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from companion.computer import LEVELS, MARGIN_MM, InterruptedThinkingError, announcement, plan
-from companion.play.recorder import COMPUTER
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate, Snapshot
 from companion.rules import Action, Player, Point, Refusal, State, after, decide, options, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
 
+SOURCE = "computer"  # What the log says asked for its commands.
 RING_MM = MARGIN_MM + 10  # A figure this near its ring is on it. The rest is for the camera's own error.
 
 # How long things are left to be seen, in seconds.
@@ -75,11 +75,14 @@ class ComputerSeats:
         self._unlisten = session.listen(self._hear)
         self._thread = threading.Thread(target=self._run, name="computer", daemon=True)
 
-    def start(self) -> None:
-        """Say hello if the game is new, and play from now on."""
+    def greet(self) -> None:
+        """Say hello."""
         for player in self._session.state.setup.players:
-            if player.computer and not self._session.can_undo:
+            if player.computer:
                 self._say(LEVELS[player.computer].greeting)
+
+    def start(self) -> None:
+        """Play from now on."""
         self._thread.start()
 
     def stop(self) -> None:
@@ -163,7 +166,7 @@ class ComputerSeats:
         return None if needs_hands else self._seconds_after(self.order, by_hand)
 
     def _play(self, shown: Snapshot, command: do.Command) -> Action | Refusal:
-        return self._session.play_all([command], COMPUTER, shown.version, exact=True)
+        return self._session.play_all([command], SOURCE, shown.version, exact=True)
 
     def _is_carried_out(self, order: Order, shown: Snapshot) -> bool:
         if isinstance(order.command, do.Lay):

@@ -28,6 +28,8 @@ _PARADE = (
     (("tiger", 0, shapes.ORANGE), ("frog", 0, shapes.GREEN), ("giant_crab", 0, shapes.BLUE)),
 )
 _ELSEWHERE = (
+    ("Learn to play", "star", "learn"),
+    ("Watch a demo", "play", "demo"),
     ("Rules", "book", "rules"),
     ("History", "clock", "history"),
     ("Print the kit", "print", "print"),

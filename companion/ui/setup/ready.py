@@ -45,7 +45,9 @@ def _wanted_places(setup: Setup) -> list[Mark]:
     except RulesError:
         return []
     marks: list[Mark] = [Phantom(each, each.at) for each in laid if each.at]
-    return marks + [Tag(each.at, f"{short(each.player or '')} starts here", beside=each.id) for each in laid[:1] if each.at]
+    return marks + [
+        Tag(each.at, f"{short(each.player or '')} starts here", beside=each.id) for each in laid[:1] if each.at
+    ]
 
 
 class ReadyStep(Step[GameWizard]):

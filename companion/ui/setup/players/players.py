@@ -134,7 +134,9 @@ class PlayersStep(Step[GameWizard]):
         may_leave = len(plan.players) > plan.ruleset.players[0]
         leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
         tone: Tone = "chosen" if player.computer else "plain"
-        return Row(name, IconButton("robot", f"Computer {seat + 1}", partial(self._ask_level, seat), tone), paper, leave)
+        return Row(
+            name, IconButton("robot", f"Computer {seat + 1}", partial(self._ask_level, seat), tone), paper, leave
+        )
 
     def _ask_level(self, seat: int) -> None:
         plan, dialog = self.wizard.plan, Dialog("Who plays this seat?", wide=620)
@@ -148,7 +150,9 @@ class PlayersStep(Step[GameWizard]):
         def offer(level: ComputerLevel | None, icon: str, title: str, about: str) -> Widget:
             colour = theme.GOLD if level == plan.players[seat].computer else theme.CARD
             words = Column(Text(title, "label"), aside(about), gap=0)
-            return Tappable(Icon(icon, side=34), words, on_tap=partial(choose, level), name=title, colour=colour, gap=12)
+            return Tappable(
+                Icon(icon, side=34), words, on_tap=partial(choose, level), name=title, colour=colour, gap=12
+            )
 
         dialog.body.show(
             *(

@@ -1,0 +1,207 @@
+"""The computer's seat in a session: on the screen, and through somebody's hands under a staged camera."""
+
+import cmath
+import math
+import threading
+from random import Random
+
+import pytest
+
+from companion.computer import MARGIN_MM, plan
+from companion.journal import statistics
+from companion.play.computer.hints import hint_for, may_hint
+from companion.play.computer.seats import ComputerSeats, computer_to_act
+from companion.play.recorder import unwrap
+from companion.rules import Action, decide, queries
+from companion.rules import commands as do
+from companion.rules import events as ev
+from tests.play.helpers import Table
+
+SEATS = "player red finger 80 half 40\nplayer blue finger 80 half 40 autoplay {}\n"
+ARMIES = """field -600 -400 600 -400 600 400 -600 400
+figure t red tiger at -400 0
+figure c red crane at -400 140
+figure f red frog at -400 -120
+figure bt blue tiger at 400 0
+figure bc blue crane at 400 -140
+figure bf blue frog at 400 120
+figure bg blue frog at 480 200"""
+FIGHTERS = """game skirmish\nplayer red\nplayer blue autoplay hard\nfield -300 -200 300 -200 300 200 -300 200
+figure a red at -90 0 range 0\nfigure b red at -90 90 range 0\nfigure x blue at 60 0 range 0\nfigure y blue at 60 90"""
+DANCERS = """game dizzy\nplayer red\nplayer blue autoplay fair
+tile a red at a1 facing north range 2 endurance 5 marker 1 catch front caught front back left right
+tile x blue at c4 facing south range 3 endurance 9 marker 2 catch front left caught back"""
+
+
+def indignity(level="hard", game="indignity"):
+    return f"game {game}\n{SEATS.format(level)}{ARMIES}"
+
+
+def run(seats):
+    while seats.advance() is not None:
+        pass
+
+
+def sloppily(at, rng):
+    spot = complex(*at) + cmath.rect(MARGIN_MM * 0.98, rng.uniform(0, math.tau))
+    return spot.real, spot.imag
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "seed"),
+    [(indignity(), 0), (indignity("easy"), 1), (indignity("fair", "dizzy-indignity"), 2), (FIGHTERS, 3)],
+)
+def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
+    table, rng, said = Table(tmp_path, text).hands(), Random(seed), []
+    session = table.session
+    seats = ComputerSeats(session, lambda: True, said.append)
+    seats._seed = seed
+
+    def obey():
+        """Set every figure down where the record has it, 15 mm off, and take the slain away."""
+        for name, figure in session.state.figures.items():
+            if table.lying[name] and not figure.on_table:
+                table.hands(**{name: None})
+            elif figure.on_table and asked.get(name, figure.at) != figure.at:
+                table.hands(**{name: sloppily(figure.at, rng)})
+        assert not session.calls
+
+    for _ in range(2000):
+        if session.state.outcome:
+            break
+        asked, before = {name: figure.at for name, figure in session.state.figures.items()}, session.snapshot.version
+        if computer_to_act(session.state) or seats.order:
+            seats.advance()
+        else:
+            session.play(next(plan(session.game.states, "red", "easy", by_hand=True)).command)
+        played = session.game.actions[before:]
+        if any(isinstance(event, ev.Moved | ev.Dizzied | ev.Fell) for action in played for event in action.events):
+            version = session.snapshot.version
+            obey()
+            read = {type(unwrap(action.command)) for action in session.game.actions[version:]}
+            assert read <= {do.Place, do.Adjust}, "carrying out an order was taken for a new move"
+    assert session.state.outcome
+    assert not any(isinstance(event, ev.Overruled) for action in session.game.actions for event in action.events)
+    assert any(line.startswith("Move my") and line.endswith("to the ring.") for line in said)
+    assert session.state.outcome.winner == "blue" or "hard" not in text
+
+
+def test_it_waits_until_the_figure_is_on_its_ring(tmp_path):
+    table = Table(tmp_path, indignity()).hands()
+    seats = ComputerSeats(table.session, lambda: True)
+    table.session.play(do.End())
+    run(seats)
+    order = seats.order
+    assert (order.needs_hands, table.ghosts) == (True, [order.figure])
+    table.hands(**{order.figure: (order.ring[0] + 50, order.ring[1])})
+    run(seats)
+    assert seats.order == order
+    table.hands(**{order.figure: (order.ring[0] + 12, order.ring[1])})
+    run(seats)
+    assert seats.order.figure != order.figure
+
+
+def test_the_players_may_vouch_for_a_move_that_the_camera_missed(tmp_path):
+    table = Table(tmp_path, indignity()).hands()
+    seats = ComputerSeats(table.session, lambda: True)
+    table.session.play(do.End())
+    run(seats)
+    first = seats.order
+    seats.carry_on()
+    run(seats)
+    assert seats.order.figure not in (first.figure, None)
+
+
+def test_a_dance_through_hands(tmp_path):
+    table = Table(tmp_path, DANCERS).board()
+    seats = ComputerSeats(table.session, lambda: True)
+    while not table.session.state.outcome:
+        if seats.order and seats.order.needs_hands:
+            version = table.session.snapshot.version
+            run(seats)
+            assert table.session.snapshot.version == version
+            table.board(**{ghost.figure: f"{ghost.square} {ghost.facing}" for ghost in table.session.ghosts})
+        elif table.to_act == "red":
+            table.session.play(do.End())
+        run(seats)
+    assert table.session.state.outcome.winner == "blue"
+
+
+def test_a_spent_turn_on_a_real_table_is_handed_over(tmp_path):
+    table = Table(tmp_path, indignity()).hands()
+    seats = ComputerSeats(table.session, lambda: True)
+    table.hands(t=(-300, 0)).hands(c=(-300, 140))
+    seats.hand_over()
+    assert table.to_act == "red"
+    table.hands(f=(-300, -120))
+    seats.hand_over()
+    assert table.to_act == "blue"
+
+
+def test_an_undo_stops_it_until_it_is_told_to_carry_on(tmp_path):
+    session = Table(tmp_path, indignity()).session
+    seats = ComputerSeats(session)
+    session.play(do.End())
+    seats.advance()
+    move = session.game.standing[-1]
+    session.play(do.Undo())
+    run(seats)
+    assert (seats.paused, len(session.game.standing)) == (True, 2)
+    seats.carry_on()
+    seats.advance()
+    assert session.game.standing[-1] == move
+
+
+def test_a_move_that_an_undo_overtook_is_dropped(tmp_path):
+    session = Table(tmp_path, indignity()).session
+    session.play(do.End())
+    seats = ComputerSeats(session, lambda: True, say=lambda _: session.play(do.Undo()))  # Just before it plays.
+    seats.advance()
+    assert [type(action.command) for action in session.game.actions[1:]] == [do.End, do.Undo]
+
+
+def test_it_plays_on_its_own_thread(tmp_path):
+    session, over = (
+        Table(tmp_path, indignity().replace("half 40\n", "half 40 autoplay easy\n", 1)).session,
+        threading.Event(),
+    )
+    session.listen(lambda update: update.state.outcome and over.set())
+    seats = ComputerSeats(session)
+    seats.pace = 0
+    seats.start()
+    assert over.wait(300)
+    seats.stop()
+
+
+def test_it_rolls_its_own_dice_when_people_roll_real_ones(tmp_path):
+    session = Table(tmp_path, FIGHTERS, app_rolls=False).session
+    assert (list(queries.dice_due(session.state)), session.can_undo) == (["red"], False)
+    session.play(do.Dice("red", (1, 2)))
+    run(ComputerSeats(session))
+    assert [bool(figure.die) for figure in session.state.figures.values()] == [False, False, True, True]
+
+
+def test_its_games_are_counted_apart_and_it_is_no_returning_player(tmp_path):
+    for text in (indignity(), indignity().replace("autoplay hard", "").replace("blue", "green")):
+        table = Table(tmp_path, text)
+        table.session.play(do.Concede("red"))
+    totals = statistics(table.journal)
+    assert {tally.name: tally.played for tally in totals.players} == {"red": 1, "green": 1}
+    assert {tally.name: tally.won for tally in totals.against_computer.players} == {"red": 0, "blue": 1}
+    assert {profile.name for profile in table.journal.players()} == {"red", "green"}
+
+
+def test_a_hint_is_a_legal_move_with_a_reason_and_is_noted(tmp_path):
+    table = Table(tmp_path, indignity())
+    session = table.session
+    hint = hint_for(session.snapshot, by_hand=False)
+    assert hint.text.startswith("Move your")
+    assert hint.reason
+    assert isinstance(decide(session.state, hint.commands[0]), Action)
+    table.journal.set_notes(session.game_id, "At Gran's.")
+    for turn in (1, 1, 3):
+        table.journal.note_hint(session.game_id, "red", turn)
+    session.play(do.End())
+    assert table.journal.summary(session.game_id).notes == "At Gran's.\nHints for red, by turn: 1, 3"
+    assert not may_hint(session.state)
