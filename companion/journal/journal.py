@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.errors import CompanionError
 from companion.journal.names import party_of, renamed, search_terms, storable, without_folders
 from companion.journal.records import (
+    DEMO,
     GameRecord,
     LoggedAction,
     Measurement,
@@ -26,7 +27,6 @@ from companion.journal.storage.sql import Tables, is_resumable, words_of
 from companion.journal.storage.writer import RetryingWriter
 from companion.rules import Action, Game, Player, State, spelling
 
-DEMO = "demo"  # The `source` of the bundled recording.
 MAX_SEARCH_TERMS = 50  # SQLite limits the depth of a query.
 BREAK_SECONDS = 20 * 60  # Nobody thinks this long about a move: they were at dinner.
 SAME_FINGER_MM = 0.05  # A length that went through a text box and back is not a new measurement.

@@ -17,6 +17,7 @@ MAX_NOTES = 100_000  # Characters: a novella.
 MAX_NUMBER = 10**9  # No length, count or score in a real game comes near this.
 EARLIEST_YEAR = 1970  # Windows cannot show an earlier moment in local time.
 AFTERWARDS = "afterwards"  # The `source` of a game whose result was typed in.
+DEMO = "demo"  # The `source` of the bundled recording.
 TYPED_TIME = time(12)  # The time of day that is stored with a typed date.
 RESULT_PHOTO = 0  # A game that was logged afterwards has no turns, so its one photo is kept under this number.
 

@@ -1,5 +1,6 @@
 """Answering with no screen: what a card, or a button on the board, does to a game."""
 
+from companion.play.computer.seats import computer_to_act
 from companion.play.session import Session
 from companion.play.updates import Snapshot
 from companion.rules import Refusal, queries
@@ -16,6 +17,8 @@ def show_card(session: Session, card: str, source: str = "card") -> None:
     shown = session.snapshot
     if card in ("yes", "no"):
         session.acknowledge(_answer(session, shown, card == "yes"))
+    elif card == "end" and (computer := computer_to_act(shown.state)):
+        session.acknowledge(f"{computer.name} has not finished.")
     elif card == "end" and shown.awaited:  # Ending the go would throw away the attack that waits for its die.
         session.acknowledge(f"{shown.awaited} first.")
     else:

@@ -3,13 +3,15 @@
 Importing, restoring, repairing, saving late and two copies of the app playing on all come down to this.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from companion.journal.records import MAX_NOTES, GameRecord, PlayerProfile, Summary, id_from
+from companion.journal.records import DEMO, MAX_NOTES, GameRecord, LoggedAction, PlayerProfile, Summary, id_from
 from companion.journal.storage import rows
 from companion.journal.storage.sql import Tables
+from companion.rules.events import Started
 
 
 class Merged(NamedTuple):
@@ -26,7 +28,7 @@ def merge_game(tables: Tables, record: GameRecord) -> Merged:
     if stored is None:
         tables.forget_deletion(rows.DeletedRow("game", incoming.id))
         tables.put_game(incoming, record.steps)
-        add_players_of(tables, incoming)
+        add_players_of(tables, incoming, record.steps)
         return Merged(incoming.id, "added")
 
     is_edited = incoming.by_hand and stored.summary.by_hand and incoming.updated != stored.summary.updated
@@ -50,10 +52,13 @@ def merge_game(tables: Tables, record: GameRecord) -> Merged:
     return Merged(summary.id, "updated")
 
 
-def add_players_of(tables: Tables, summary: Summary) -> None:
-    """Make sure that each of a game's players has a profile."""
-    for name in summary.players:
-        merge_player(tables, PlayerProfile(name, summary.started))
+def add_players_of(tables: Tables, summary: Summary, steps: Sequence[LoggedAction] = ()) -> None:
+    """Make sure that each of a game's people has a profile. The computer and the demo's players get none."""
+    opening = [event for step in steps[:1] for event in step.action.events if isinstance(event, Started)]
+    computers = {seat for event in opening for seat, player in enumerate(event.setup.players) if player.computer}
+    for seat, name in enumerate(summary.players):
+        if seat not in computers and summary.source != DEMO:
+            merge_player(tables, PlayerProfile(name, summary.started))
 
 
 def merge_player(tables: Tables, profile: PlayerProfile) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from companion.computer import advice, plan
 from companion.play.computer.seats import computer_to_act
 from companion.play.updates import Snapshot
-from companion.rules import State, options, ruleset
+from companion.rules import Setup, State, options, ruleset
 from companion.rules import commands as do
 
 
@@ -18,10 +18,14 @@ class Hint:
     reason: str
 
 
+def has_hints(setup: Setup) -> bool:
+    """Whether the computer can see this game's table."""
+    return ruleset(setup).on_board or options.uses_positions(setup)
+
+
 def may_hint(state: State) -> bool:
-    """Whether a person has a choice to make, on a table that the computer can see."""
-    sees = ruleset(state.setup).on_board or options.uses_positions(state.setup)
-    return sees and state.phase in ("place", "assign", "act") and computer_to_act(state) is None
+    """Whether a person has a choice to make."""
+    return state.phase in ("place", "assign", "act") and computer_to_act(state) is None
 
 
 def hint_for(shown: Snapshot, by_hand: bool) -> Hint:

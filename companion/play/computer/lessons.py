@@ -20,7 +20,7 @@ SETUP = Setup(
         Figure("biter", LEARNER, "tiger", at=(-190, 90)),
         Figure("pouncer", LEARNER, "tiger", at=(-170, -50)),
         Figure("wounded", LEARNER, "giant_crab", at=(-110, -215), damage=6),
-        Figure("guard", LEARNER, "frog", at=(-10, -130)),
+        Figure("guard", LEARNER, "frog", at=(40, -115)),
         Figure("snack", RIVAL, "frog", at=(-30, 130)),
         Figure("pecker", RIVAL, "crane", at=(10, 10)),
         Figure("prowler", RIVAL, "tiger", at=(130, -215)),
@@ -96,7 +96,14 @@ _COURSE: tuple[tuple[Lesson, Callable[[State], bool]], ...] = (
     ),
 )
 _END_TURN = Lesson("Your crab is safe", "Tap End turn.", f"Each figure acts once a turn. Now it is {RIVAL}'s go.")
-_FREE_PLAY = Lesson("Now win!", "", f"Crumple the rest of {RIVAL}'s army. If you are stuck, tap Hint.")
+_FREE_PLAY = Lesson(
+    "Now win!", "Crumple the rest of the blue army.", "Tap End turn when you have moved. If you are stuck, tap Hint."
+)
+
+
+def is_guided(state: State) -> bool:
+    """Whether this is the guided game."""
+    return state.figures.keys() == {figure.id for figure in SETUP.figures}
 
 
 def lesson(state: State) -> Lesson | None:

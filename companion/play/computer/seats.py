@@ -23,8 +23,9 @@ RING_MM = MARGIN_MM + 10  # A figure this near its ring is on it. The rest is fo
 
 # How long things are left to be seen, in seconds.
 OPENING_S = 0.8
-MOVE_S = 1.1
+MOVE_S = 1.2
 BLOW_S = 2.2
+HOP_S = 0.5  # For each square of a throw.
 CRUMPLE_S = 6.0  # Hands have to crumple or toss the victim.
 HAND_OVER_S = 5.0  # A person's spent turn on a real table ends by itself, once nothing has changed for so long.
 UNDONE_S = 20.0  # After an undo on a real table, where nobody may be near the screen.
@@ -61,19 +62,27 @@ class ComputerSeats:
     `by_hand` says whether a camera is watching real figures just now, and `say` speaks a sentence.
     """
 
+    pace = 1.0  # Every wait is multiplied by this.
+
     def __init__(
         self, session: Session, by_hand: Callable[[], bool] = lambda: False, say: Callable[[str], object] = str
     ) -> None:
         self.order: Order | None = None
         self.paused = False  # By an undo. Otherwise it would play again at once what was just taken back.
-        self.pace = 1.0  # Every wait is multiplied by this.
         self._session, self._by_hand, self._say = session, by_hand, say
         self._seed = zlib.crc32(session.game_id.encode())
         self._news, self._stopped, self._nudged = threading.Event(), threading.Event(), threading.Event()
         self._trusting = False
         self._ring_stands_in: str | None = None  # The figure that is recorded on its ring, a little off its paper.
-        self._unlisten = session.listen(self._hear)
-        self._thread = threading.Thread(target=self._run, name="computer", daemon=True)
+        self._thread: threading.Thread | None = None
+        if any(player.computer for player in session.state.setup.players):
+            session.listen(self._hear)
+
+    @property
+    def awaited(self) -> Order | None:
+        """The order that hands have yet to carry out."""
+        order = self.order
+        return order if order and order.needs_hands else None
 
     def greet(self) -> None:
         """Say hello."""
@@ -83,14 +92,16 @@ class ComputerSeats:
 
     def start(self) -> None:
         """Play from now on."""
+        self._stopped.clear()
+        self._nudged.clear()
+        self._thread = threading.Thread(target=self._run, name="computer", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        """Stop thinking and playing, for good."""
-        self._unlisten()
+        """Stop thinking and playing, until `start`."""
         self._stopped.set()
         self._wake()
-        if self._thread.is_alive():
+        if self._thread:
             self._thread.join()
 
     def carry_on(self) -> None:
@@ -104,7 +115,7 @@ class ComputerSeats:
         if self.paused or shown.awaited or shown.state.outcome:
             return None
         trusting, self._trusting = self._trusting, False
-        if (order := self.order) and order.needs_hands:
+        if order := self.awaited:
             if trusting and isinstance(order.command, do.Lay):
                 self._play(shown, order.command)
             elif by_hand and not trusting and not self._is_carried_out(order, shown):
@@ -139,7 +150,8 @@ class ComputerSeats:
         state = shown.state
         if self.paused or not self._by_hand() or shown.calls or shown.questions or shown.ghosts or shown.awaited:
             return False
-        ended = decide(state, do.End()) if queries.is_spent(state) and not computer_to_act(state) else None
+        is_spent = state.phase == "act" and (queries.is_spent(state) or not queries.queue(state))
+        ended = decide(state, do.End()) if is_spent and not computer_to_act(state) else None
         return isinstance(ended, Action) and computer_to_act(after(state, ended)) is not None
 
     def _take(self, shown: Snapshot, player: str, command: do.Command, by_hand: bool) -> float | None:
@@ -203,6 +215,8 @@ class ComputerSeats:
     def _seconds_after(self, order: Order, by_hand: bool) -> float:
         if order.target is None:
             return MOVE_S
+        if isinstance(order.command, do.Throw) and not by_hand:
+            return BLOW_S + HOP_S * order.command.squares
         crumples = by_hand and isinstance(order.command, do.Attack) and options.uses_fingers(self._session.state.setup)
         return CRUMPLE_S if crumples else BLOW_S
 

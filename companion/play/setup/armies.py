@@ -37,11 +37,12 @@ def fill_armies(plan: SetupDraft, content: Content) -> None:
 
     On the screen, the computer waits to choose until the people have. On a real table it keeps what was folded for it.
     """
+    has_people = not all(player.computer for player in plan.players)
     offers = ready_made(plan.game, content)
     plan.props = _as_printed(plan.props, content.props)
     for seat, player in enumerate(plan.players):
         army = plan.army(player)
-        if player.computer and (not army or plan.way == "touch"):
+        if player.computer and (not army or (plan.way == "touch" and has_people)):
             army = ()
         elif plan.ruleset.on_board:
             army = _team(plan, content, player, offers.values())

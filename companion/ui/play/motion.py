@@ -17,6 +17,7 @@ from companion.ui.table.marks import Tag
 from companion.ui.table.places import SQUARE_MM, is_board, square_centre
 
 GLIDE_S = 0.3
+SLOW_GLIDE_S = 0.8  # For the computer's moves, which nobody saw coming.
 HOP_S = 0.5
 
 
@@ -57,12 +58,13 @@ def trains_of(state: State, events: Sequence[ev.Event]) -> list[Train]:
 
 
 def beats_of(before: State, action: Action) -> list[Beat]:
+    is_computers = any(player.computer for player in before.setup.players if player.name == before.to_act)
     paths = {event.figure: event.path for event in action.events if isinstance(event, ev.Moved) and event.path}
     for event in action.events:
         if isinstance(event, ev.Stepped) and (start := start_of(before, event.figure)):
             paths[event.figure] = (start, square_centre(event.square))
     trains = trains_of(before, action.events)
-    beats = [Beat(GLIDE_S, paths, before if trains else None)] if paths else []
+    beats = [Beat(SLOW_GLIDE_S if is_computers else GLIDE_S, paths, before if trains else None)] if paths else []
     places = {figure: path[-1] for figure, path in paths.items()}
     for train in trains:
         hops: dict[str, tuple[Point, ...]] = {}
@@ -104,7 +106,7 @@ class Motion:
     def displaced(self) -> dict[str, Point]:
         if (beat := self.beat) is None:
             return {}
-        share = min(1, self._elapsed_s / min(beat.seconds, GLIDE_S))
+        share = min(1, self._elapsed_s / (GLIDE_S if beat.hits else beat.seconds))
         return beat.still | {figure: along(path, share * (2 - share)) for figure, path in beat.paths.items()}
 
     def play(self, beats: list[Beat]) -> None:

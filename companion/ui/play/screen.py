@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
+from companion.play.computer import lessons
+from companion.play.computer.hints import has_hints, may_hint
+from companion.play.computer.seats import ComputerSeats, computer_to_act
 from companion.play.updates import SessionUpdate
 from companion.rules import Action, Point, Refusal, State, after, decide, options, queries
 from companion.rules import commands as do
@@ -17,6 +20,7 @@ from companion.rules.queries import is_spent, readied
 from companion.ui import gc_tuning, theme
 from companion.ui.games import GAME_SCREENS
 from companion.ui.play import markings, menus, story
+from companion.ui.play.modes.computer import Hinting, Watching, order_marks, pointing_marks
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.result import Result
@@ -49,6 +53,7 @@ class PlayScreen(Screen):
         self.session = app.session
         self.snapshot = self.session.snapshot  # What is on show. Taps are stamped with its version.
         self.orders = Orders()
+        self.seats = ComputerSeats(self.session, lambda: app.camera is not None, lambda text: app.voice.say(text))
         self.table = TableView()
         self.motion = Motion(self._draw_table, partial(app.chime, "hit"))
         self._news: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
@@ -64,6 +69,7 @@ class PlayScreen(Screen):
         self._pointing: Pointing | None = None
         self._notice: str | None = None
         self._tool: Mode | None = None
+        self._taught: lessons.Lesson | None = None
         self._panel: Panel | None = None  # None while the victory page shows.
         self._phase = self._mode_for_phase()(self)
 
@@ -77,10 +83,19 @@ class PlayScreen(Screen):
 
     @property
     def secret(self) -> bool:
-        return self._phase.secret
+        return self._phase.secret or self.mode.secret
 
     def conceal(self) -> None:
         self._phase.conceal()
+        if self.mode.secret:
+            self.use(None)
+
+    @property
+    def lesson(self) -> lessons.Lesson | None:
+        """What the guided game is teaching just now."""
+        if not self.app.is_practising or not lessons.is_guided(self.state):
+            return None
+        return lessons.lesson(self.state)
 
     @property
     def _is_over(self) -> bool:
@@ -97,12 +112,18 @@ class PlayScreen(Screen):
     def enter(self) -> None:
         self._stops = [self.session.listen(self._on_news), Clock.schedule_interval(self._poll, POLL_S).cancel]
         self.app.watch()
+        if any(player.computer for player in self.state.setup.players):  # It plays only while the table is on show.
+            self.seats.start()
+            if not self.snapshot.can_undo:
+                self.app.later(self.seats.greet)
         self._catch_up()
         self._poll()
+        self.app.later(self._teach)
 
     def leave(self) -> None:
         for stop in self._stops:
             stop()
+        self.seats.stop()
         self._panel_next_frame.cancel()
         self.motion.play([])
 
@@ -147,6 +168,8 @@ class PlayScreen(Screen):
 
     def end_go(self) -> None:
         """With dice, a figure that is to do nothing need not be activated first."""
+        if computer_to_act(self.state):
+            return
         idle = next(filter(None, (readied(self.state, each)[0] for each in self._candidates())), ())
         self.send(*idle, do.End())
 
@@ -154,7 +177,7 @@ class PlayScreen(Screen):
         return *self.mode.selected, *queries.queue(self.state)[:1]
 
     def order_done(self) -> None:
-        self.orders.done()
+        (self.seats.carry_on if self.seats.awaited else self.orders.done)()
         self.update()
 
     def confirm(self) -> None:
@@ -196,10 +219,16 @@ class PlayScreen(Screen):
         setup = self.state.setup
         if tool is Lasso:
             return queries.acts_in_groups(setup) and self.state.phase == "act"
+        if tool is Hinting:
+            return has_hints(setup)
         return options.uses_positions(setup)
 
+    def may_use(self, tool: type[Tool]) -> bool:
+        """A tool that is offered stays in its place while the computer plays, so that the buttons do not shift."""
+        return self.offers(tool) and (tool not in (Lasso, Hinting) or may_hint(self.state))
+
     def toggle(self, tool: type[Tool]) -> None:
-        self.use(None if isinstance(self._tool, tool) or not self.offers(tool) else tool(self))
+        self.use(None if isinstance(self._tool, tool) or not self.may_use(tool) else tool(self))
 
     def use(self, tool: Mode | None) -> None:
         self._tool = tool
@@ -228,6 +257,8 @@ class PlayScreen(Screen):
         self.update()
 
     def _mode_for_phase(self) -> type[Mode]:
+        if computer_to_act(self.state):
+            return Watching
         return _PHASES.get(self.state.phase) or GAME_SCREENS[self.state.setup.game].mode_class()
 
     def _on_news(self, news: SessionUpdate) -> None:
@@ -257,13 +288,30 @@ class PlayScreen(Screen):
             self._phase.changed()
             if self._tool:
                 self._tool.changed()
+            self._teach()
         self._update_if_news()
+
+    def _teach(self) -> None:
+        """A new lesson is read aloud, and clears the selection so that its card shows."""
+        before, self._taught = self._taught, self.lesson or self._taught
+        if self._taught and self._taught != before:
+            self._phase.selected = ()
+            self.app.voice.say(self._taught.why)
+            self.app.voice.say(self._taught.task)
 
     def _update_if_news(self) -> None:
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
         app, before = self.app, self._facts
         devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
-        self._facts = (self.snapshot, self.orders.current, self._is_over, self.table.dragging, devices)
+        self._facts = (
+            self.snapshot,
+            self.orders.current,
+            self.seats.order,
+            self.seats.paused,
+            self._is_over,
+            self.table.dragging,
+            devices,
+        )
         if before != self._facts:
             self.update()
 
@@ -290,7 +338,12 @@ class PlayScreen(Screen):
 
     def _draw(self, *_: object) -> None:
         gc_tuning.put_off()
-        self._marks = [*markings.ghost_marks(self.state, self.snapshot.ghosts), *self.mode.marks()]
+        order = self.seats.order if self.seats.awaited or computer_to_act(self.state) else None
+        ringed = order.figure if order and order.ring else None
+        ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure != ringed]
+        self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
+        if (lesson := self.lesson) and not self._tool:
+            self._marks += pointing_marks(self.state, lesson.figure, lesson.target, lesson.spot)
         if self._pointing and (laid := self._pointing.laid_mm):
             self._marks += [Trail(laid, theme.SKY, arrow=True), Tag(laid[0], "1 finger", theme.GOLD)]
         if self._shortcuts.cursor:

@@ -6,6 +6,7 @@ from functools import partial
 from companion.rules import Point
 from companion.rules import commands as do
 from companion.ui.play.controls import Controls
+from companion.ui.play.modes.computer import Hinting
 from companion.ui.play.modes.tools import Lasso, Ruler
 from companion.ui.play.panel import alerts
 from companion.ui.play.panel.toolbar import ZOOM_STEP
@@ -28,6 +29,7 @@ class Shortcuts:
             "ctrl+z": partial(screen.send, do.Undo()),
             "ctrl+y": partial(screen.send, do.Redo()),
             "ctrl+shift+z": partial(screen.send, do.Redo()),
+            "h": partial(screen.toggle, Hinting),
             "r": partial(screen.toggle, Ruler),
             "l": partial(screen.toggle, Lasso),
             "v": screen.turn_view,

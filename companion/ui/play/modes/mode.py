@@ -7,6 +7,7 @@ from typing import Protocol
 
 from kivy.uix.widget import Widget
 
+from companion.play.computer.seats import ComputerSeats
 from companion.play.session import Session
 from companion.play.updates import Snapshot
 from companion.rules import Point, State, prompt
@@ -22,6 +23,7 @@ class Host(Protocol):
     app: Shell
     session: Session
     snapshot: Snapshot
+    seats: ComputerSeats
     table: TableView
 
     @property

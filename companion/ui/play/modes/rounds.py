@@ -4,6 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play.computer.seats import computer_to_act
 from companion.rules import FACES, Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules.queries import standing, without_die
@@ -115,11 +116,16 @@ class Assigning(Mode):
 
     @property
     def _veiled(self) -> bool:
-        return queries.dice_secret(self.state) and self.holder != self._player
+        return self._has_onlookers and self.holder != self._player
+
+    @property
+    def _has_onlookers(self) -> bool:
+        """Whether the dice are secret from another person. The computer does not peek."""
+        return queries.dice_secret(self.state) and sum(not player.computer for player in self.state.setup.players) > 1
 
     @property
     def secret(self) -> bool:
-        return queries.dice_secret(self.state) and not self._veiled
+        return self._has_onlookers and not self._veiled
 
     def conceal(self) -> None:
         self.set("holder", None)
@@ -143,7 +149,7 @@ class Assigning(Mode):
     def _suggest(self) -> None:
         """In secret, for this player's dice. In turns, for everybody's."""
         player, secret = self._player, queries.dice_secret(self.state)
-        while self.state.phase == "assign" and (not secret or self._player == player):
+        while self.state.phase == "assign" and (self._player == player or not (secret or computer_to_act(self.state))):
             if not self.screen.send(queries.suggest_assignment(self.state, self._player)[0]):
                 break
 

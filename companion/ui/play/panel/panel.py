@@ -1,12 +1,14 @@
 """The play screen's widgets, and where they go in each orientation."""
 
+from dataclasses import replace
+
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
 from companion.rules import options
 from companion.ui import theme
 from companion.ui.devices.strip import LightStrip
-from companion.ui.play import story
+from companion.ui.play import cards, story
 from companion.ui.play.controls import Controls
 from companion.ui.play.panel import alerts, scoreboard, toolbar
 from companion.ui.play.panel.stage import Stage
@@ -14,6 +16,7 @@ from companion.ui.play.panel.track import Track
 from companion.ui.theme import dp
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.scroll import Scroll
+from companion.ui.widgets.text import Text
 
 PANEL_DP = 384
 PORTRAIT_TABLE_SHARE = 0.37  # Of the window's height. It is fixed, so that figures never shift as the words change.
@@ -72,10 +75,13 @@ class Panel:
         if self._differs("subject", mode, mode.selected, state, shown.calls, shown.question, shown.awaited):
             self._cards.offset = 0
         rolling = alerts.wants_a_roll(shown)
-        disputes = list(alerts.disputes(screen.session, shown))
+        # Paper that the computer has just asked to have moved is no mismatch.
+        disputes = list(alerts.disputes(screen.session, replace(shown, ghosts=()) if screen.seats.awaited else shown))
+        lesson = None if mode.busy else screen.lesson
         self._cards.show(
             *disputes,
-            *(() if rolling or (disputes and not mode.busy) else mode.cards()),
+            cards.note("star", lesson.title, Text(lesson.why), colour=theme.WARN_WASH) if lesson else None,
+            *(() if rolling or lesson or (disputes and not mode.busy) else mode.cards()),
             *alerts.troubles(app),
             None if mode.busy or disputes else story.latest(shown.game),
         )

@@ -10,6 +10,7 @@ from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.play.controls import Controls
+from companion.ui.play.modes.tools import Tool
 from companion.ui.play.panel import alerts
 from companion.ui.theme import Colour, dp
 from companion.ui.widgets.buttons import ToolButton
@@ -41,11 +42,15 @@ def headline(screen: Controls) -> Headline:
         return Headline(shown.calls[0].why, icon("warning"), theme.BAD, theme.WHITE)
     if shown.question:
         return Headline(shown.question.text, icon("question"), theme.SKY, theme.WHITE)
+    if asked := screen.seats.awaited:
+        return Headline(asked.text, icon("robot"), theme.GOLD, is_order=True)
     if order := screen.orders.current:
         return Headline(order.text, icon("hand"), theme.GOLD, is_order=True)
     if alerts.strays(shown):
         return Headline("The table does not match.", icon("hand"), theme.WARN_WASH)
     text, player = screen.mode.headline()
+    if (lesson := screen.lesson) and not isinstance(screen.mode, Tool):
+        return Headline(lesson.task, icon("star"), theme.GOLD)
     setup = shown.state.setup
     if player is None:
         return Headline(text, icon("flag"), theme.CARD)

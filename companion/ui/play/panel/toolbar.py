@@ -4,10 +4,12 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play.computer.seats import computer_to_act
 from companion.rules import commands as do
 from companion.rules import options, queries
 from companion.ui.play import menus
 from companion.ui.play.controls import Controls
+from companion.ui.play.modes.computer import Hinting
 from companion.ui.play.modes.tools import Lasso, Ruler, Tool
 from companion.ui.table import places
 from companion.ui.widgets.buttons import Button, Tone, ToolButton
@@ -19,12 +21,17 @@ def tool_buttons(screen: Controls) -> list[Widget | None]:
     """They share one row, which has room for nine."""
     table, sound, button = screen.table, screen.app.settings.sound, partial(ToolButton, wide=None)
 
-    def tool(icon: str, kind: type[Tool]) -> Widget | None:
+    def tool(icon: str, kind: type[Tool], word: str = "") -> Widget | None:
         tone: Tone = "chosen" if isinstance(screen.mode, kind) else "plain"
-        return button(icon, kind.__name__, partial(screen.toggle, kind), tone) if screen.offers(kind) else None
+        if not screen.offers(kind):
+            return None
+        return button(
+            icon, word or kind.__name__, partial(screen.toggle, kind), tone, disabled=not screen.may_use(kind)
+        )
 
     return [
         button("menu", "Menu", partial(menus.menu, screen)),
+        tool("bulb", Hinting, "Hint"),
         tool("ruler", Ruler),
         tool("lasso", Lasso),
         button("plus", "Closer", partial(table.zoom_by, ZOOM_STEP), name="Zoom in"),
@@ -38,11 +45,10 @@ def tool_buttons(screen: Controls) -> list[Widget | None]:
 def turn_buttons(screen: Controls) -> list[Widget]:
     state, shown = screen.state, screen.snapshot
     done = queries.is_spent(state) or not queries.queue(state)
+    may_end = state.phase == "act" and not computer_to_act(state)
     text = "End go" if options.uses_dice(state.setup) else "End turn"
     return [
         ToolButton("undo", "Undo", partial(screen.send, do.Undo()), disabled=not shown.can_undo),
         ToolButton("redo", "Redo", partial(screen.send, do.Redo()), disabled=not shown.can_redo),
-        Button(
-            text, screen.end_go, "good" if done else "plain", style="heading", tall=54, disabled=state.phase != "act"
-        ),
+        Button(text, screen.end_go, "good" if done else "plain", style="heading", tall=54, disabled=not may_end),
     ]

@@ -55,23 +55,34 @@ class EachPlayerStep(Step[GameWizard]):
 
     def arrive(self, forward: bool) -> None:
         armies.fill_armies(self.wizard.plan, self.wizard.content)
-        self.turn_to(0 if forward else len(self.wizard.plan.players) - 1)
+        self.turn_to(self._seats[0 if forward else -1])
+
+    @property
+    def _seats(self) -> list[int]:
+        """Those that get a page, people first. The computer's army needs one only if somebody must set it out."""
+        plan = self.wizard.plan
+        people = [seat for seat, player in enumerate(plan.players) if not player.computer]
+        computers = [seat for seat, player in enumerate(plan.players) if player.computer]
+        return people if people and plan.way == "touch" else people + computers
 
     def turn_to(self, seat: int) -> None:
         self.seat = seat
+        armies.enlist(self.wizard.plan, self.wizard.content, self.player)
         self.rewind()
 
     def back(self) -> bool:
-        if self.seat == 0:
+        if self.seat == self._seats[0]:
             return False
-        self.turn_to(self.seat - 1)
+        self.turn_to(self._seats[self._seats.index(self.seat) - 1])
         return True
 
     def done(self) -> None:
-        if self.seat + 1 < len(self.wizard.plan.players):
-            self.turn_to(self.seat + 1)
+        if self.seat != self._seats[-1]:
+            self.turn_to(self._seats[self._seats.index(self.seat) + 1])
             self.refresh()
         else:
+            for player in self.wizard.plan.players:
+                armies.enlist(self.wizard.plan, self.wizard.content, player)
             self.wizard.next()
 
     def take(self, army: Army) -> None:
@@ -111,7 +122,12 @@ class ArmyStep(EachPlayerStep):
 
     def turn_to(self, seat: int) -> None:
         super().turn_to(seat)
-        self.hidden = True
+        self.hidden = self._has_onlookers
+
+    @property
+    def _has_onlookers(self) -> bool:
+        """Whether another person could peek. The computer does not, and its own army is set out by hand."""
+        return not self.player.computer and sum(not player.computer for player in self.wizard.plan.players) > 1
 
     def about(self, army: Army) -> str:
         return f"{counted(armies.cost_of(army, self.wizard.content), 'point')}: {super().about(army)}"
@@ -156,7 +172,7 @@ class ArmyStep(EachPlayerStep):
 
     @property
     def secret(self) -> bool:
-        return not self.hidden
+        return not self.hidden and self._has_onlookers
 
     def conceal(self) -> None:
         self.hidden = True

@@ -1,0 +1,146 @@
+"""Watching the computer's turn, and asking it for a hint."""
+
+import math
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from companion.computer import LEVELS
+from companion.play.computer.hints import Hint, hint_for
+from companion.play.computer.seats import RING_MM, Order, computer_to_act
+from companion.rules import Action, Point, State, after, decide, queries
+from companion.rules import commands as do
+from companion.rules.spelling import sentence
+from companion.ui import theme
+from companion.ui.play import cards, markings
+from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.tools import Tool
+from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Trail
+from companion.ui.table.places import square_centre
+from companion.ui.widgets.buttons import Button
+
+
+def pointing_marks(state: State, figure: str | None, target: str | None, spot: Point | None) -> list[Mark]:
+    """Picks out a figure, its target, and the ring that it is to be set down in."""
+    marks: list[Mark] = [Halo(figure)] if figure and state.figures[figure].on_table else []
+    if target and state.figures[target].on_table:
+        marks.append(Halo(target, theme.BAD))
+    if figure and spot:
+        radius_mm = max(RING_MM + queries.TOUCH_MM, queries.body(state.figures[figure]).extent_mm + queries.TOUCH_MM)
+        disc = queries.Body(spot, radius_mm).grown().exterior.coords
+        marks += [Region((tuple(disc),), theme.GOLD, 0.8), Ring(spot, radius_mm, theme.INK, dashed=False)]
+        if (start := state.figures[figure].at) and math.dist(start, spot) > radius_mm:
+            marks.append(Trail((start, spot), theme.INK, dashed=True, arrow=True))
+    return marks
+
+
+def order_marks(state: State, order: Order | None) -> list[Mark]:
+    """Where the computer's figure has just gone, or where hands are to put it."""
+    if order is None:
+        return []
+    marks = pointing_marks(state, order.figure, order.target, order.ring if order.needs_hands else None)
+    if order.start and order.ring:
+        marks.append(Trail((order.start, order.ring), theme.INK, dashed=True, arrow=True))
+    if isinstance(lay := order.command, do.Lay):
+        marks = _laid_marks(state, lay)
+    return marks
+
+
+def _laid_marks(state: State, lay: do.Lay) -> list[Mark]:
+    tile = replace(state.figures[lay.figure], facing=lay.facing)
+    return [Phantom(tile, square_centre(lay.square))]
+
+
+class Watching(Mode):
+    """The computer is to act, so a touch on the table does nothing."""
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    def headline(self) -> tuple[str, str | None]:
+        player, order = computer_to_act(self.state), self.screen.seats.order
+        name = player.name if player else None
+        if self.screen.seats.paused:
+            return f"{name} waits for you.", name
+        return (f"{order.player}: “{order.text}”", order.player) if order else (f"{name} is thinking…", name)
+
+    def cards(self) -> list[Widget | None]:
+        player, seats = computer_to_act(self.state), self.screen.seats
+        if player is None or player.computer is None or seats.paused or seats.awaited:
+            return []
+        return [cards.hint(f"{player.name} {LEVELS[player.computer].character}")]
+
+    def buttons(self) -> list[Widget]:
+        seats = self.screen.seats
+        if not seats.paused:
+            return (
+                [Button("Go on", seats.carry_on, icon="play")]
+                if self.screen.snapshot.ghosts and not seats.awaited
+                else []
+            )
+        back = Button("Back to my turn", self._back, icon="undo", disabled=not self.screen.snapshot.can_undo)
+        return [Button("Carry on", seats.carry_on, "primary", "play"), back]
+
+    def _back(self) -> None:
+        while computer_to_act(self.state) and self.screen.snapshot.can_undo and self.screen.send(do.Undo()):
+            pass
+
+
+class Hinting(Tool):
+    """Shows one good move, until the game changes or the table is touched."""
+
+    def __init__(self, screen: Host) -> None:
+        super().__init__(screen)
+        self._hint: Hint | None = None
+        self._asked = screen.snapshot
+        screen.app.in_background(partial(hint_for, screen.snapshot, screen.app.camera is not None), self._show)
+
+    @property
+    def secret(self) -> bool:
+        return queries.dice_secret(self._asked.state) or self._asked.state.phase == "place"
+
+    def _show(self, hint: Hint) -> None:
+        screen, state = self.screen, self._asked.state
+        if screen.mode is self:
+            screen.session.journal.note_hint(screen.session.game_id, state.to_act or "", state.turn)
+            if not self.secret:
+                screen.app.voice.say(f"{hint.text} {hint.reason}")
+            self.set("_hint", hint)
+
+    def changed(self) -> None:
+        self.cancel()
+
+    def tap(self, point: Point, figure_id: str | None) -> None:
+        self.cancel()
+        self.screen.mode.tap(point, figure_id)
+
+    def headline(self) -> tuple[str, str | None]:
+        return self._hint.text if self._hint else "Let me think…", self.state.to_act
+
+    def marks(self) -> list[Mark]:
+        state, marks = self.state, list[Mark]()
+        for command in self._hint.commands if self._hint else ():
+            if isinstance(command, do.Lay):
+                return _laid_marks(state, command)
+            figure = command.figures[0] if isinstance(command, do.Attack) else getattr(command, "figure", None)
+            spot = getattr(command, "to", None) or getattr(command, "at", None)
+            marks += pointing_marks(state, figure, getattr(command, "target", None), spot)
+            if isinstance(verdict := decide(state, command), Action):
+                marks += markings.foreseen(state, verdict.events, allowed=True, missed=None)
+                state = after(state, verdict)
+                if isinstance(command, do.Step | do.Turn) and (tile := state.figures[command.figure]).square:
+                    marks.append(Phantom(tile, square_centre(tile.square)))
+        return marks
+
+    def cards(self) -> list[Widget | None]:
+        return [cards.note("bulb", sentence(self._hint.reason), colour=theme.WARN_WASH)] if self._hint else []
+
+    def buttons(self) -> list[Widget]:
+        hint, thanks = self._hint, Button("Thanks", self.cancel, icon="close")
+        return (
+            [Button("Do it", partial(self.screen.send, *hint.commands), "primary", "tick"), thanks]
+            if hint
+            else [thanks]
+        )

@@ -1,0 +1,135 @@
+"""Playing the computer on the screen, hints, the guided game and the demo."""
+
+import pytest
+
+from companion.play.computer.seats import ComputerSeats
+from companion.rules import commands as do
+from companion.ui.table.marks import Ring
+from tests.ui.games import MELEE, begin, written
+from tests.ui.setup.helpers import accept_armies
+
+AGAINST_HARD = MELEE.replace("finger 84 half 46", "finger 84 half 46 autoplay hard")
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    monkeypatch.setattr(ComputerSeats, "pace", 0)
+
+
+@pytest.fixture
+def stepped(monkeypatch):
+    """The computer moves only when the test calls `advance`."""
+    monkeypatch.setattr(ComputerSeats, "start", lambda _: None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["Indignity", "Dice Skirmish", "Dizzy Dancing"])
+def test_setting_up_against_the_computer(ui, quick, game):
+    ui.tap("New game")
+    ui.tap(game)
+    ui.tap("Play the computer")
+    if game == "Indignity":
+        ui.check("computer-levels")
+    ui.tap("Count Crease: hard")
+    if game == "Indignity":
+        ui.check("computer-seat")
+    ui.tap("Next")
+    if ui.sees("How will you play?"):
+        assert "Just keep score" not in ui.buttons()
+        ui.tap("On the screen")
+    if ui.sees("Fingers, please"):
+        ui.tap("Child")
+        ui.tap("Next")
+    assert "Nobody is peeking" not in ui.buttons()
+    accept_armies(ui)
+    ui.tap("Start!")
+    session = ui.app.session
+    person, computer = session.state.setup.players
+    assert (computer.name, computer.computer, computer.finger_mm) == ("Count Crease", "hard", person.finger_mm)
+    while not any(step.source == "computer" for step in ui.app.journal.record(session.game_id).steps):
+        if "Hint" in ui.buttons():
+            ui.tap("Hint")
+        if "Do it" in ui.buttons():
+            ui.tap("Do it")
+        ui.settle()
+    assert [profile.name for profile in ui.app.journal.players()] == [person.name]
+
+
+@pytest.mark.slow
+def test_its_turn_is_shown_and_an_undo_stops_it(ui, stepped, spoken):
+    begin(ui, written(AGAINST_HARD))
+    seats = ui.app.screen.seats
+    ui.tap("End turn")
+    assert not {"End turn", "Hint"} & set(ui.buttons())
+    seats.advance()
+    ui.wait_for("Bo: “My ")
+    ui.check("computer-turn")
+    seats.advance()
+    ui.settle()
+    ui.tap("Undo")
+    ui.wait_for("Bo waits for you.")
+    ui.check("computer-paused")
+    ui.tap("Back to my turn")
+    assert (ui.app.session.state.to_act, ui.app.session.can_undo) == ("Ada", False)
+
+
+@pytest.mark.slow
+def test_on_a_real_table_it_shows_a_ring(ui, stepped):
+    begin(ui, written(AGAINST_HARD))
+    seats = ui.app.screen.seats
+    seats._by_hand = lambda: True
+    ui.tap("End turn")
+    while not seats.awaited:
+        seats.advance()
+    ui.wait_for("to the ring.")
+    assert any(isinstance(mark, Ring) and mark.at == seats.order.ring for mark in ui.table.marks)
+    ui.check("computer-ring")
+    order = seats.awaited
+    ui.tap("Done")
+    seats.advance()
+    assert seats.awaited != order
+
+
+@pytest.mark.slow
+def test_a_hint_is_one_tap_and_is_noted(ui):
+    begin(ui, written(MELEE))
+    session = ui.app.session
+    ui.tap("Hint")
+    ui.wait_for(lambda: "Do it" in ui.buttons())
+    ui.check("hint")
+    assert ui.app.journal.summary(session.game_id).notes == "Hints for Ada, by turn: 1"
+    ui.tap("Do it")
+    assert isinstance(session.game.standing[-1].command, do.Attack)
+    assert "Do it" not in ui.buttons()
+
+
+@pytest.mark.slow
+def test_learning_to_play_by_doing_as_told(ui, quick):
+    ui.check("home")
+    ui.tap("Learn to play")
+    for number in range(1, 5):
+        ui.wait_for(f"{number} of 4")
+        lesson = ui.app.screen.lesson
+        if number in (1, 4):
+            ui.check(f"lesson-{number}")
+        if lesson.spot:
+            ui.drag_table(ui.app.session.state.figures[lesson.figure].at, lesson.spot)
+        else:
+            ui.tap_figure(lesson.figure)
+            ui.tap_figure(lesson.target)
+            ui.tap("Attack!")
+    ui.wait_for("Tap End turn.")
+    ui.tap("End turn")
+    ui.wait_for("Now win!")
+    ui.app.go_home()
+    assert (ui.app.session, ui.app.journal.games(), ui.app.journal.players()) == (None, [], [])
+
+
+@pytest.mark.slow
+def test_the_demo_leaves_nothing_behind(ui):
+    ui.tap("Watch a demo")
+    assert ui.app.camera
+    assert [player.name for player in ui.app.session.state.setup.players] == ["Blue", "Red"]
+    ui.app.go_home()
+    ui.settle()
+    assert (ui.app.camera, ui.app.journal.games(), ui.app.journal.players()) == (None, [], [])
