@@ -4,6 +4,7 @@ Run from the project's root: python benchmarks/computer.py [--games N] [--only G
 """
 
 import argparse
+import cmath
 import statistics
 import sys
 import time
@@ -17,10 +18,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from msgspec.structs import replace
 
 from benchmarks.setups import NAMES, starter_battle, starter_dance
-from companion.computer import LEVELS, greedy, play_out, player_at
-from companion.rules import Game, GameName, Player, Setup, State, built_in
+from companion.computer import LEVELS, greedy, plan, play_out, player_at
+from companion.rules import Game, GameName, Player, Point, Setup, State, built_in
 from companion.rules.commands import Command
-from companion.rules.setups import lay_out, roster_figures
+from companion.rules.setups import army_figures, lay_out, roster_figures
 
 LEAST_WINS = 0.7
 MOST_WINS = 0.55
@@ -123,6 +124,32 @@ def report(name: GameName, title: str, seeds: range) -> bool:
     return met and not tally.unfinished and tally.slowest_s <= LONGEST_TURN_S
 
 
+def crowded_turns(positions: int) -> bool:
+    """Hard's whole turn by hand, in crowded fights between 30-point armies with a camera's outlines."""
+    slowest_s, kinds = 0.0, built_in().creatures
+    armies = [("frog",) * 30, *(army for army in built_in().armies.values() if len(army) > 7)]
+    for seed in range(positions):
+        rng = Random(seed)
+        sides = [army_figures(name, armies[(seed + n * (seed // 4)) % len(armies)]) for n, name in enumerate(NAMES[:2])]
+        spots = rng.sample([(x, y) for x in range(-450, 451, 100) for y in range(-350, 351, 100)], sum(map(len, sides)))
+        spots.sort(key=lambda spot: spot[0] + rng.uniform(-150, 150))
+        figures = tuple(
+            replace(figure, at=spot, outline_mm=_outline(kinds[figure.kind].radius_mm, rng))
+            for figure, spot in zip((*sides[0], *sides[1]), spots, strict=True)
+        )
+        game = Game(Setup("indignity", (Player(NAMES[0], 80), Player(NAMES[1], 85)), figures, anywhere=True))
+        began = time.process_time()
+        list(plan(game.states, NAMES[0], "hard", seed, by_hand=True))
+        slowest_s = max(slowest_s, time.process_time() - began)
+    print(f"crowded turns: the slowest of {positions} took {slowest_s:.2f} s (target: {LONGEST_TURN_S:g})", flush=True)
+    return slowest_s <= LONGEST_TURN_S
+
+
+def _outline(radius_mm: float, rng: Random) -> tuple[Point, ...]:
+    corners = [cmath.rect(radius_mm * rng.uniform(0.75, 1.2), cmath.tau * n / 8) for n in range(8)]
+    return tuple((corner.real, corner.imag) for corner in corners)
+
+
 def main() -> int:
     """Print each figure with its target. The exit status is 1 on a miss."""
     parser = argparse.ArgumentParser(description="Seeded matches of the computer player.")
@@ -130,12 +157,15 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=10_000, help="the first seed; tune on other seeds")
     parser.add_argument("--only", choices=list(STARTERS), action="append")
     parser.add_argument("--match", choices=[*MATCHES, "balance"], action="append")
+    parser.add_argument("--positions", type=int, default=12, help="crowded turns to time")
     args = parser.parse_args()
     results = [
         report(name, title, range(args.seed, args.seed + args.games))
         for name in args.only or STARTERS
         for title in args.match or ("hard-greedy", "fair-easy", *(["balance"] if name in BALANCED else []))
+        if args.games
     ]
+    results += [crowded_turns(args.positions)] if args.positions else []
     return 0 if all(results) else 1
 
 

@@ -200,7 +200,7 @@ def _spots(mind: Mind, field: Field) -> tuple[Array, Array, Array]:
     costs = np.ceil((np.abs(spots - field.here) - field.slack_mm) / field.increment_mm).clip(1) + leaving
     leaps = np.zeros(len(spots), dtype=bool)
     for ability in figure.abilities:
-        if key(ability.name) == "teleport":
+        if key(ability.name) == "teleport" and ability.cost:  # Free leaps could go on for ever.
             spots, costs = np.append(spots, touches), np.append(costs, np.full(len(touches), ability.cost))
             leaps = np.append(leaps, np.ones(len(touches), dtype=bool))
     paid = costs <= state.actions_left

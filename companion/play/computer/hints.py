@@ -32,7 +32,7 @@ def hint_for(shown: Snapshot, by_hand: bool) -> Hint:
     """What the hard level would do next, in the seat of whoever is to act."""
     state, player = shown.state, shown.state.to_act or ""
     commands: list[do.Command] = []
-    words, reason = [], ""
+    words, reason = list[str](), ""
     for step in plan(shown.game.states, player, "hard", by_hand=by_hand):
         if isinstance(step.command, do.End) and words:
             break
