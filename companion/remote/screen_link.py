@@ -227,10 +227,9 @@ class ScreenLink:
         return json_response({"connected": self.seat_is_connected})
 
     async def _give_seat(self, call: Call) -> web.Response:
+        """Even from a browser that seems connected, since its battery may have died. The app hides any secret."""
         client = call.query(_Query).client
         if client != self.seated:
-            if self.seat_is_connected and self._showing.only_for == self.seated:
-                raise web.HTTPConflict(text="A player is choosing in secret.")
             self.seat(client)
         return json_response({})
 

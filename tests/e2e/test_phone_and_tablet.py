@@ -6,7 +6,8 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
 from itertools import islice
 
 import cv2
@@ -129,6 +130,14 @@ def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_it
     assert lines[-1]["to_act"] == expected[-1]["to_act"]
     seen, filed = ({each["id"]: each["centre_mm"] for each in run[-1]["figures"]} for run in (lines, expected))
     assert seen.keys() == filed.keys() and max(np.hypot(*np.subtract(seen[each], filed[each])) for each in seen) < 5
+
+
+def test_a_table_is_calibrated_through_a_phone(tmp_path):
+    sheet = (demo.FOLDER / "sheet.jpg").read_bytes()
+    with running("calibrate", "table", "browser", "--out", tmp_path / "t.table", "--json") as (command, address):
+        with Client(address) as phone, suppress(OSError, HTTPException):  # It stops listening once it has its picture.
+            until(lambda: phone.post_picture(sheet, motion="still")[0] != 200)
+        assert json.loads(command.stdout.read())["error_mm"] < 5
 
 
 def test_with_no_display_the_app_is_drawn_for_a_tablet_and_stops_when_told():

@@ -3,6 +3,7 @@
 import re
 import socket
 import struct
+import tracemalloc
 from collections import Counter
 from contextlib import ExitStack, suppress
 
@@ -95,6 +96,18 @@ def test_a_flood_is_cut_short_and_strangers_do_not_starve_the_phone(stopped_cloc
     assert strangers == {403: guard.STRANGER_PER_S * routes.BURST_S, 429: 60}
     own = Counter(phone.ask("POST", "/camera/picture", jpeg())[0] for _ in range(100))
     assert own == {200: camera_link.PICTURES_PER_S * routes.BURST_S, 429: 60}
+
+
+def test_pictures_that_nobody_reads_do_not_pile_up(phone):
+    large = jpeg() + bytes(1 << 20) + b"\xff\xd9"
+    tracemalloc.start()
+    try:
+        for key in [phone.key, "guess"] * 30:
+            assert phone.ask("POST", "/camera/picture", large, key=key)[0] in (200, 403, 429)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 12 * len(large)
 
 
 def test_idle_strangers_make_room_and_the_phone_keeps_its_connection(phone, monkeypatch):

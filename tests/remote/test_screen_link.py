@@ -103,11 +103,12 @@ def test_a_second_browser_watches_and_learns_nothing_of_a_secret(lease, tablet, 
         for square in ((8, 8), (80, 80)):
             show(lease, square, only_for="tablet")
         assert watcher.event_with(veiled=True)["version"] == 0
-        assert watcher.catch_up() is None and watcher.ask("POST", "/screen/seat")[0] in (403, 409)
+        assert watcher.catch_up() is None
         assert tablet.catch_up() and tablet.image.getpixel((84, 84)) < (9, 9, 9)
         show(lease)
         assert watcher.event()["veiled"] is False
         assert watcher.catch_up() == [(0, 0, *SIZE)], "the changed tiles would show what was tapped"
+        assert watcher.ask("POST", "/screen/seat")[0] == (200 if role == "screen" else 403)
 
 
 def test_the_seat_outlasts_a_sleep_but_a_newcomer_may_have_it(lease, tablet):

@@ -34,6 +34,8 @@ function showMessage(message, over = false) {
 
 function connect() {
   events?.close();
+  [events, state] = [null, null];
+  if (document.hidden) return;
   // A page that has been watching is not given the seat just because the players' tablet fell asleep.
   const query = { client, sit: remember("sessionStorage", "watching") !== "yes" };
   const stream = (events = new EventSource(url("/screen/events", query)));
@@ -57,7 +59,7 @@ function update(news) {
   remember("sessionStorage", "watching", state.seated ? "no" : "yes");
   document.body.classList.toggle("watching", !state.seated);
   $("watching").hidden = state.seated;
-  $("sit").hidden = !state.maySit || (state.veiled && state.taken);
+  $("sit").hidden = !state.maySit;
   if (!state.seated) sentSize = null;
   if (state.veiled) showMessage(VEILED);
   else if (drawn.version && drawn.version === state.version) showMessage(null);
@@ -131,11 +133,16 @@ const canPlay = () => Boolean(state?.seated);
 sendTouches($("app"), canvas, outbox, canPlay);
 sendKeys(outbox, canPlay);
 stayAwake();
-$("sit").onclick = () => request("POST", "/screen/seat", { client });
+$("sit").onclick = () => {
+  if (!state?.taken || confirm("Another screen is playing. Take the game from it?")) {
+    request("POST", "/screen/seat", { client });
+  }
+};
 $("saved").onclick = () => ($("file").hidden = true);
 new ResizeObserver(sendSize).observe($("app"));
 addEventListener("focusout", () => setTimeout(sendSize));
-// An idle stream is silent, so one that died while the tablet slept would look just like it.
+// An idle stream is silent, so one that died while the tablet slept would look just like it. A hidden page lets its
+// stream go, which also frees the seat for the same code scanned into a new tab.
 addEventListener("online", connect);
-document.addEventListener("visibilitychange", () => document.hidden || connect());
+document.addEventListener("visibilitychange", connect);
 connect();
