@@ -84,6 +84,14 @@ def by_camera(driver: Any) -> None:
             save(ui, "victory")
 
 
+def pairing(driver: Any) -> None:
+    """The code in it is for loopback, and its secret is thrown away with the data folder."""
+    os.environ["COMPANION_LISTEN"] = "127.0.0.1"
+    with driver(no_camera=True) as ui:
+        ui.tap("Use a tablet")
+        save(ui, "pairing")
+
+
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -91,6 +99,7 @@ def main() -> None:
         driver = importlib.import_module("tests.ui.helpers").Driver
         by_touch(driver, importlib.import_module("tests.ui.games"))
         by_camera(driver)
+        pairing(driver)
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ class ScreenLink:
         self.routes: Mapping[tuple[str, str], Route] = {
             ("GET", "/screen/hello"): Route(self._hello, ("screen", "watch"), 10),
             ("GET", "/screen/events"): Route(self._stream, ("screen", "watch"), 10),
-            ("GET", "/screen/picture"): Route(self._send_picture, ("screen", "watch"), 120),
+            ("GET", "/screen/picture"): Route(self._send_picture, ("screen", "watch"), 200),
             ("POST", "/screen/input"): Route(self._receive, ("screen",), 120, MOST_INPUT_BYTES),
             ("POST", "/screen/seat"): Route(self._give_seat, ("screen",), 2),
             ("GET", "/screen/sound"): Route(self._send_sound, ("screen",), 10),

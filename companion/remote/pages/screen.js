@@ -5,6 +5,7 @@ import { Outbox, sendKeys, sendTouches } from "/touch.js";
 import { Speaker } from "/speaker.js";
 import { TextBoxes } from "/typing.js";
 
+const WATCHING_MS = 100; // Between a watcher's pictures, to leave the Wi-Fi and the computer to the players.
 const DOWNLOAD_MS = 120000;
 const TROUBLES = {
   403: ["Not paired", NOT_PAIRED],
@@ -90,6 +91,7 @@ async function catchUp() {
     else if (status === 0) connect();
     if (status !== 200 || !have.version) await sleep(RETRY_MS / 4);
     else if (state && !state.veiled) showMessage(null);
+    if (!state?.seated) await sleep(WATCHING_MS);
   }
   fetching = false;
 }

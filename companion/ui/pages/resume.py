@@ -57,11 +57,14 @@ class ResumeScreen(Screen):
     def _watch_again(self, spec: str) -> None:
         from companion.play.camera.saved_table import load_table
         from companion.play.camera.service import CameraService
+        from companion.vision import is_browser
 
         camera = CameraService(spec, load_table())
         camera.start()
         self.app.set_camera(camera)
         self.app.watch()
+        if is_browser(spec):
+            self.app.pair_phone()
 
     def _put_away(self) -> None:
         self.app.journal.put_away(self._id)
