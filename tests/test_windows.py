@@ -38,7 +38,7 @@ def test_a_log_on_a_network_share_is_refused_and_not_taken_for_damaged(tmp_path,
     monkeypatch.setattr(Path, "as_uri", lambda path: PureWindowsPath(r"\\nas\share", path.name).as_uri())
     with pytest.raises(CompanionError, match=r"network share.*COMPANION_HOME"):
         Database(tmp_path).write(lambda tables: None)
-    assert list(tmp_path.iterdir()) == []
+    assert [path.name for path in tmp_path.iterdir()] == ["games.lock"]  # No store, and nothing set aside.
 
 
 def test_a_missing_visual_cpp_runtime_is_named(monkeypatch):
