@@ -28,12 +28,12 @@ from companion.journal.storage.writer import RetryingWriter
 from companion.rules import Action, Game, Player, State, spelling
 
 MAX_SEARCH_TERMS = 50  # SQLite limits the depth of a query.
-BREAK_SECONDS = 20 * 60  # Nobody thinks this long about a move: they were at dinner.
+BREAK_SECONDS = 20 * 60  # A longer gap between actions is a break, and is not counted as playing time.
 SAME_FINGER_MM = 0.05  # A length that went through a text box and back is not a new measurement.
 
 
 def record_of(game: Game, source: str, game_id: str | None = None) -> GameRecord:
-    """A game's actions so far, as played at this moment."""
+    """A new record of a game's actions so far, all stamped with the present time."""
     moment, setup = now(), game.state.setup
     names = tuple(player.name for player in setup.players)
     summary = Summary(game_id or new_id(), setup.game, names, moment, moment, without_folders(storable(source)))
@@ -43,13 +43,13 @@ def record_of(game: Game, source: str, game_id: str | None = None) -> GameRecord
 
 
 def starting_names(record: GameRecord) -> dict[str, str]:
-    """Each player's name in a game's steps, by today's name."""
+    """Maps each player's current name to the one in the game's steps, which a rename does not touch."""
     players = Game.replay([record.steps[0].action]).state.setup.players
     return {today: player.name for today, player in zip(record.summary.players, players, strict=True)}
 
 
 def actions_of(record: GameRecord) -> list[Action]:
-    """A game's actions, under the players' names of today."""
+    """A game's actions, with the players' current names."""
     if not record.steps:
         raise CompanionError(f"Game {record.summary.id} was logged afterwards, so it has a result but no moves.")
     today = {first: name for name, first in starting_names(record).items()}
@@ -59,7 +59,7 @@ def actions_of(record: GameRecord) -> list[Action]:
 class Journal:
     """The log in one folder. Any thread may use it, and so may other copies of the app.
 
-    Playing never fails for the disk's sake: what cannot be written waits in memory, and `trouble` says so.
+    A disk failure never stops play: what cannot be written waits in memory, and `trouble` says so.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -76,7 +76,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
-        """Save what can be saved, and let go of the store."""
+        """Try to save what is unsaved, and close the store."""
         self.writer.close()
 
     @property
@@ -93,7 +93,7 @@ class Journal:
 
     @property
     def notice(self) -> str | None:
-        """News of something that is over, such as a repair."""
+        """A message that needs no action, such as that the log was repaired."""
         return self.writer.database.notice
 
     @property
@@ -122,7 +122,7 @@ class Journal:
         return game_id
 
     def load(self, game_id: str) -> Game:
-        """A game to go on with: `append` continues from here. To look at a game, use `replay`."""
+        """Open a stored game for more play through `append`. To only read a game, use `replay`."""
         with self.writer.lock:
             record = self.record(game_id)
             game = Game.replay(actions_of(record))
@@ -150,7 +150,7 @@ class Journal:
         return self._open[game_id].summary.id if game_id in self._open else game_id
 
     def add_photo(self, game_id: str, turn: int, jpeg: bytes) -> None:
-        """Keep the table as it looks in this turn. The turn's last photo is the one that stays."""
+        """Store a photo of the table for a turn, replacing any earlier one."""
         self.album.add(self.stored_id(game_id), turn, jpeg)
 
     def games(self, search: str = "", limit: int | None = None, offset: int = 0) -> list[Summary]:
@@ -184,7 +184,7 @@ class Journal:
         raise self.writer.unreadable or CompanionError(missing)
 
     def record(self, game_id: str) -> GameRecord:
-        """A whole game, but for its photos."""
+        """A game's summary and steps, without its photos."""
         with self.writer.lock:
             summary = self.summary(game_id)
             if waiting := self.writer.unsaved.games.get(game_id):
@@ -195,7 +195,7 @@ class Journal:
             return replace(record, summary=replace(record.summary, **self.writer.unsaved.edits.get(game_id, {})))
 
     def replay(self, game_id: str) -> Game:
-        """A game to look at."""
+        """A stored game, for reading only."""
         return Game.replay(actions_of(self.record(game_id)))
 
     def set_notes(self, game_id: str, notes: str) -> None:
@@ -272,7 +272,7 @@ class Journal:
             self.writer.save()
 
     def _summaries(self, query: Callable[[Tables], list[Summary]], wanted: Callable[[Summary], bool]) -> list[Summary]:
-        """The answer to a query. `wanted` asks the same of what is not on disk yet."""
+        """Run a query, with unsaved changes applied. `wanted` is the same condition, for the unsaved games."""
         with self.writer.lock:
             unsaved = self.writer.unsaved
             changed = {*unsaved.games, *unsaved.edits}

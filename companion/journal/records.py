@@ -1,4 +1,4 @@
-"""What the log holds. The store, its backups and the JSON export are all made of these."""
+"""The log's records. The SQLite store, its backups and the JSON export all hold these types."""
 
 import hashlib
 import uuid
@@ -13,7 +13,7 @@ from companion.journal.names import storable
 from companion.rules import Action, GameName, State
 
 ID_LENGTH = 12  # Short enough to type, and long enough that games from different tablets do not share one.
-MAX_NOTES = 100_000  # Characters: a novella.
+MAX_NOTES = 100_000  # Characters.
 MAX_NUMBER = 10**9  # No length, count or score in a real game comes near this.
 EARLIEST_YEAR = 1970  # Windows cannot show an earlier moment in local time.
 AFTERWARDS = "afterwards"  # The `source` of a game whose result was typed in.
@@ -21,7 +21,7 @@ DEMO = "demo"  # The `source` of the bundled recording.
 TYPED_TIME = time(12)  # The time of day that is stored with a typed date.
 RESULT_PHOTO = 0  # A game that was logged afterwards has no turns, so its one photo is kept under this number.
 
-# An id names a folder of photos and an exported file, so it holds nothing that a path could.
+# An id is used in file and folder names, so it is limited to hex digits.
 GameId = Annotated[str, Meta(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}", max_length=ID_LENGTH)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
@@ -29,7 +29,7 @@ Length = Annotated[float, Meta(ge=0)]
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Plain data that never changes. A field that this version does not know is refused, never dropped."""
+    """Base of the immutable stored records. Decoding fails on an unknown field, so newer data is never dropped."""
 
 
 class Summary(Stored, frozen=True):
@@ -41,16 +41,16 @@ class Summary(Stored, frozen=True):
     started: Moment
     updated: Moment
     source: str = ""
-    actions: Count = 0  # None at all for a game that was logged afterwards.
+    actions: Count = 0  # How many are stored. 0 for a game that was logged afterwards.
     turn: Count = 0
-    seconds: Count = 0  # Of play, without the long breaks.
+    seconds: Count = 0  # Playing time, without the long breaks.
     finished: bool = False
     winner_seat: Count | None = None
     scores: tuple[float, ...] = ()  # By seat. Empty if nobody scored.
     notes: Annotated[str, Meta(max_length=MAX_NOTES)] = ""
     closes_series: bool = False
     put_away: bool = False  # Unfinished, but not offered for resuming.
-    split_from: GameId | None = None  # The game of which this is a second continuation.
+    split_from: GameId | None = None  # If two copies of a game went on differently, the id of the other.
 
     @property
     def winner(self) -> str | None:
@@ -77,7 +77,7 @@ class Summary(Stored, frozen=True):
         return round(self.seconds / 60)
 
     def reached(self, state: State, actions: int) -> "Summary":
-        """This summary, once the game stands at `state`."""
+        """This summary, updated with the turn and result in `state`."""
         names = [player.name for player in state.setup.players]
         winner = state.outcome.winner if state.outcome else None
         scores = tuple(float(state.score.get(name, 0)) for name in names)
@@ -92,7 +92,7 @@ class Summary(Stored, frozen=True):
 
 
 class LoggedAction(Stored, frozen=True):
-    """An action, with when it happened and what asked for it."""
+    """An action, with its time and its source, such as a tap or the camera."""
 
     at: Moment
     action: Action
@@ -109,7 +109,7 @@ class GameRecord(Stored, frozen=True):
 
 
 class Measurement(Stored, frozen=True):
-    """A finger on one day."""
+    """One measurement of a player's finger."""
 
     at: Moment
     finger_mm: Length
@@ -137,34 +137,34 @@ class PlayerProfile(Stored, frozen=True):
 
     @property
     def plus_minus_mm(self) -> float | None:
-        """How sure the latest measurement was."""
+        """The uncertainty of the latest measurement."""
         return self.measurements[-1].plus_minus_mm if self.measurements else None
 
     def joined(self, other: "PlayerProfile") -> "PlayerProfile":
-        """One player from two records of them, under this one's name."""
+        """Merge two profiles of the same player. The result has this one's name."""
         older, newer = sorted((other, self), key=lambda profile: profile.seen)
         measurements = sorted(dict.fromkeys(other.measurements + self.measurements), key=lambda each: each.at)
         return PlayerProfile(self.name, newer.seen, newer.colour or older.colour, tuple(measurements))
 
 
 def tidy_notes(notes: str) -> str:
-    """Typed notes, as they are stored."""
+    """Typed notes, cleaned for storing. Raises CompanionError if they are too long."""
     if len(notes) > MAX_NOTES:
         raise CompanionError(f"Those notes are too long. Cut them to {MAX_NOTES:,} characters.")
     return storable(notes).strip()
 
 
 def now() -> datetime:
-    """This moment."""
+    """The time, in UTC."""
     return datetime.now(UTC)
 
 
 def new_id() -> str:
-    """An id that no other game has."""
+    """A random game id."""
     return id_from(uuid.uuid4().bytes)
 
 
 def id_from(data: bytes) -> str:
-    """The same id for the same data. It begins with a letter, or a spreadsheet might take it for a number."""
+    """A game id made by hashing the data. It begins with a letter, or a spreadsheet might take it for a number."""
     digest = hashlib.sha256(data)
     return "abcdef"[digest.digest()[-1] % 6] + digest.hexdigest()[: ID_LENGTH - 1]

@@ -1,6 +1,6 @@
 """Adding a game to a store that may hold some of it already.
 
-Importing, restoring, repairing, saving late and two copies of the app playing on all come down to this.
+Used by import, restore and repair, and by a save that finds the game changed by another copy of the app.
 """
 
 from collections.abc import Sequence
@@ -62,7 +62,7 @@ def add_players_of(tables: Tables, summary: Summary, steps: Sequence[LoggedActio
 
 
 def merge_player(tables: Tables, profile: PlayerProfile) -> None:
-    """Add a player, or what is new about them."""
+    """Add a player's profile, or merge it into the stored one."""
     stored = tables.player(profile.name)
     joined = stored.joined(profile) if stored else profile
     if joined != stored:
@@ -70,13 +70,13 @@ def merge_player(tables: Tables, profile: PlayerProfile) -> None:
 
 
 def caught_up(stored: Summary, further: Summary) -> Summary:
-    """The names, notes and marks of one summary, with the progress of another."""
+    """`stored`, with the progress and result of `further`. Its names and notes are kept."""
     progress = ("updated", "actions", "turn", "seconds", "finished", "winner_seat", "scores", "put_away")
     return replace(stored, **{field: getattr(further, field) for field in progress})
 
 
 def with_result_of(stored: Summary, other: Summary) -> Summary:
-    """The notes and marks of one summary, with everything that an edit can change from another."""
+    """`stored`, with every field that an edit can change taken from `other`."""
     editable = ("game", "players", "started", "updated", "source", "winner_seat", "scores")
     return replace(stored, **{field: getattr(other, field) for field in editable})
 
