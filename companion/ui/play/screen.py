@@ -23,8 +23,9 @@ from companion.ui.play import markings, menus, story
 from companion.ui.play.modes.computer import Hinting, Watching, order_marks, pointing_marks
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
+from companion.ui.play.modes.real_dice import RealDice
 from companion.ui.play.modes.result import Result
-from companion.ui.play.modes.rounds import Assigning, RealDice
+from companion.ui.play.modes.rounds import Assigning
 from companion.ui.play.modes.tools import Lasso, Tool
 from companion.ui.play.motion import Motion, beats_of
 from companion.ui.play.orders import Orders
@@ -200,7 +201,7 @@ class PlayScreen(Screen):
         """Select a figure. If the go before it has nothing left in it, that ends."""
         if self._is_next(figure_id):
             self.send(do.End())
-        self.mode.select(figure_id)
+        self.mode.pick(figure_id)
         self.table.bring_into_view(figure_id)
         self.update()
 

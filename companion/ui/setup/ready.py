@@ -138,16 +138,12 @@ class ReadyStep(Step[GameWizard]):
             self.app.change_settings(app_rolls=app_rolls)
             self.update()
 
-        if not options.uses_dice(setup) or self.app.devices.has_dice:
+        if not options.uses_dice(setup):
             return []
-        app_rolls = self.app.settings.app_rolls
-        warning = None if app_rolls else self.dice_warning()
+        warning = None if self.app.app_rolls else self.dice_warning()
+        choice = Choice({False: "We do", True: "The app"}, self.app.app_rolls, choose)
         return [
-            Column(
-                Text("Who rolls the dice?", "label"),
-                Choice({False: "We do", True: "The app"}, app_rolls, choose),
-                gap=4,
-            ),
+            None if self.app.devices.has_dice else Column(Text("Who rolls the dice?", "label"), choice, gap=4),
             note(warning, colour=theme.WARN_WASH) if warning else None,
         ]
 

@@ -1,105 +1,20 @@
-"""The start of a round: rolling the dice, and giving them out."""
+"""Giving out the dice that the app or a device has rolled."""
 
 from functools import partial
 
 from kivy.uix.widget import Widget
 
 from companion.play.computer.seats import computer_to_act
-from companion.rules import FACES, Point, name_of, queries
+from companion.rules import Point, queries
 from companion.rules import commands as do
-from companion.rules.queries import standing, without_die
-from companion.rules.spelling import counted
-from companion.ui import armies, theme
+from companion.rules.queries import without_die
+from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.real_dice import die_for
 from companion.ui.table.marks import Halo, Mark, Tag
 from companion.ui.widgets.buttons import Button
-from companion.ui.widgets.layout import Card, Row
-from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
-
-
-def _die_for(mode: Mode, figure_id: str, faces: list[int]) -> Widget:
-    state = mode.state
-    who = Row(
-        Art(armies.drawing_of(state.setup, state.figures[figure_id]), 40),
-        Text(f"Which die for {name_of(state, figure_id)}?", "label"),
-    )
-    return Card(who, cards.dice_row(faces, mode.number), pad=8)
-
-
-class RealDice(Mode):
-    """The players roll and give out real dice, and then say which lies behind each figure."""
-
-    def __init__(self, screen: Host) -> None:
-        super().__init__(screen)
-        self._noted: dict[str, int] = {}
-        self.changed()
-
-    def _due(self) -> list[str]:
-        return [figure.id for player in queries.dice_due(self.state) for figure in standing(self.state, player)]
-
-    def changed(self) -> None:
-        self.selected = tuple([each for each in self._due() if each not in self._noted][:1])
-
-    def select(self, figure_id: str) -> None:
-        if figure_id in self._due():
-            self.selected = (figure_id,)
-
-    def tap(self, point: Point, figure_id: str | None) -> None:
-        self.select(figure_id or "")
-
-    @property
-    def _by_device(self) -> bool:
-        return self.screen.app.devices.has_dice or bool(self.screen.session.pending_dice)
-
-    def number(self, face: int) -> None:
-        if self._by_device:
-            self.screen.session.offer_roll(face)
-            return
-        self._noted |= dict.fromkeys(self.selected, face)
-        self.changed()
-        self.screen.update()
-        if not self.selected:
-            self._send()
-
-    def _send(self) -> None:
-        for player in queries.dice_due(self.state):
-            faces = tuple(self._noted[figure.id] for figure in standing(self.state, player))
-            self.screen.send(do.Dice(player, faces))
-        while self.state.phase == "assign":
-            figure = without_die(self.state, self.state.to_act or "")[0]
-            if figure.id not in self._noted or not self.screen.send(do.Assign(figure.id, self._noted[figure.id])):
-                break
-
-    def _roll_for_them(self) -> None:
-        self.screen.session.app_rolls = True
-        self.screen.session.app_rolls = self.screen.app.app_rolls
-
-    def headline(self) -> tuple[str, str | None]:
-        """The rules await one player's roll, but every player's dice are asked for before any is sent."""
-        player = self.state.figures[self.selected[0]].player if self.selected and not self._by_device else None
-        if player is None:
-            return super().headline()
-        return f"{player}, roll {counted(queries.dice_due(self.state)[player], 'die', 'dice')}.", player
-
-    def marks(self) -> list[Mark]:
-        return [*map(Halo, self.selected), *(Tag(each, str(face), theme.GOLD) for each, face in self._noted.items())]
-
-    def cards(self) -> list[Widget | None]:
-        session = self.screen.session
-        if self._by_device:
-            so_far = (
-                cards.hint("So far: " + ", ".join(map(str, session.pending_dice))) if session.pending_dice else None
-            )
-            return [cards.note("die", session.awaited or "", cards.dice_row(FACES, self.number), so_far)]
-        return [
-            *(_die_for(self, each, list(FACES)) for each in self.selected),
-            cards.hint("Everybody rolls, and puts a die behind each figure. Then tap each figure, and its number."),
-        ]
-
-    def buttons(self) -> list[Widget]:
-        return [Button("Roll for us", self._roll_for_them, icon="die")]
 
 
 class Assigning(Mode):
@@ -167,7 +82,7 @@ class Assigning(Mode):
             ]
         left = sorted(self.state.dice.get(self._player, ()))
         return [
-            *(_die_for(self, each, sorted(set(left))) for each in self.selected),
+            *(die_for(self, each, sorted(set(left))) for each in self.selected),
             Text("Still to give: " + ", ".join(map(str, left)), "label"),
             cards.hint("A low die goes early and is hard to hit. A high die has more actions."),
         ]

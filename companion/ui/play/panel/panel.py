@@ -31,7 +31,7 @@ class Panel:
         landscape = screen.app.landscape
         self._stage, self._scoreboard = Stage(screen), scoreboard.Scoreboard(screen.pick)
         self._cards, self.pinned = Scroll(gap=6, size_hint_y=None), Flow(gap=6)
-        self._track = Track(screen.pick, steady=landscape) if options.uses_dice(screen.state.setup) else None
+        self._track = Track(screen.app, screen.pick, landscape) if options.uses_dice(screen.state.setup) else None
         self._tools, self._footer, self._lights = Row(gap=4), Row(gap=6), Column()
         self._side = Column(self._scoreboard, self._cards, fill=True, gap=6)
         share = Clock.create_trigger(self._share_height, -1)

@@ -8,6 +8,8 @@ from kivy.uix.widget import Widget
 from companion.rules import State, name_of, queries
 from companion.ui import armies, theme
 from companion.ui.play import cards
+from companion.ui.play.likeness import likeness
+from companion.ui.shell import Shell
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Tappable
@@ -21,10 +23,10 @@ TRACK_DP = 52
 class Track(Row):
     """The figures still to act, in order, as many as there is room for."""
 
-    def __init__(self, on_pick: Callable[[str], object], steady: bool) -> None:
+    def __init__(self, app: Shell, on_pick: Callable[[str], object], steady: bool) -> None:
         """Unless `steady`, it gives up its room when nobody is acting."""
         super().__init__(fill=True, size_hint_y=None, height=dp(TRACK_DP), gap=4)
-        self._on_pick, self._steady = on_pick, steady
+        self._app, self._on_pick, self._steady = app, on_pick, steady
         self._state: State | None = None
         self.bind(width=self._fill)
 
@@ -61,7 +63,7 @@ class Track(Row):
             else None
         )
         return Tappable(
-            Art(armies.drawing_of(state.setup, figure), 42),
+            likeness(self._app, state.setup, figure, 42),
             die,
             on_tap=partial(self._on_pick, figure_id),
             name=f"Next: {name_of(state, figure_id)}",
