@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.computer.mind import BLOWS
 from companion.computer.player import plan
-from companion.rules import Action, ComputerLevel, Game, Refusal, State, after, decide, queries
+from companion.rules import Action, ComputerLevel, Game, Refusal, State, after, decide, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.queries import candidates, is_allowed, standing
 
@@ -27,7 +27,7 @@ def play_out(game: Game, players: Player | Mapping[str, Player], rng: Random, mo
     last_throw = game.state.turn
     while not game.state.outcome and len(game.actions) < most:
         last_throw = game.state.turn if game.state.thrown else last_throw
-        if game.setup.game == "dizzy" and game.state.turn > last_throw + PATIENCE_TURNS:
+        if ruleset(game.setup).on_board and game.state.turn > last_throw + PATIENCE_TURNS:
             game.play(do.End())
             continue
         due = queries.dice_due(game.state)
@@ -63,7 +63,7 @@ def greedy(state: State, rng: Random) -> list[do.Command]:
         return list(queries.suggest_assignment(state, state.to_act or ""))
     if state.phase == "place":
         return careless(state, rng)
-    if state.setup.game == "dizzy":
+    if ruleset(state.setup).on_board:
         return [*max(_dances(state), key=lambda dance: (_worth(dance[1], state.to_act), rng.random()))[0], do.End()]
     for figure in _up_next(state, rng):
         offered = [command for command in candidates(state, figure) if not isinstance(command, do.Retreat)]

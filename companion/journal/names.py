@@ -16,7 +16,7 @@ from companion.rules.spelling import APOSTROPHES, key
 T = TypeVar("T")
 
 NAME_FIELDS = frozenset({"player", "winner", "first", "score"})
-PROSE_FIELDS = frozenset({"reason"})
+PROSE_FIELDS = frozenset({"reason", "why"})
 
 
 def party_of(names: Iterable[str]) -> str:

@@ -43,6 +43,7 @@ class GameRecorder:
         self.pending_dice: list[tuple[int, str]] = []  # A player's faces so far this round, with their origins.
         self._dice = dice
         self._fresh: list[tuple[State, Action]] = []
+        self._calls: list[Refusal] = []
 
     @property
     def state(self) -> State:
@@ -67,10 +68,26 @@ class GameRecorder:
             dice_from = dice_from or "typed"
         if not isinstance(inner, Place):
             self.pending_attack, self.pending_dice = None, []
+        verdict = self._with_calls(verdict)
         self.game.commit(verdict)
         self.journal.append(self.game_id, verdict, self.state, source, dice_from)
+        if isinstance(command, Redo):
+            self._calls = [call for call in self._calls if call not in self.game.standing[-1].calls]
         self._fresh.append((before, verdict))
         return verdict
+
+    def note_call(self, why: str, figure_id: str) -> None:
+        """Keep a call for the story. It is logged with the next action."""
+        self._calls.append(Refusal(why, figure=figure_id))
+
+    def _with_calls(self, action: Action) -> Action:
+        """An action that is undone hands its calls on, since they were made all the same."""
+        if isinstance(action.command, Undo):
+            self._calls[:0] = self.game.standing[-1].calls
+        elif action.events and not isinstance(action.command, Redo):
+            calls, self._calls = tuple(self._calls), []
+            return replace(action, calls=calls) if calls else action
+        return action
 
     def insist(self, command: Command, source: str = "camera") -> Action | Refusal:
         """Carry out a command, overruling a measurement if need be."""

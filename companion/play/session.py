@@ -369,6 +369,8 @@ class Session:
             self._turn_began_version = self.snapshot.version
         actions, states = tuple(action for _, action in fresh), tuple(state for state, _ in fresh)
         new_calls = tuple(self._detailed.get(call, call) for call in new_calls)
+        for call in new_calls:
+            recorder.note_call(call.why, call.figure)
         acknowledged, self._acknowledged = self._acknowledged, False
         update = SessionUpdate(before.state, self.snapshot, actions, states, new_calls, notice, acknowledged)
         for listener in list(self._listeners.values()):

@@ -89,7 +89,8 @@ def _first_difference(stored: GameRecord, incoming: GameRecord) -> bytes | None:
         )
         return None if ours == theirs else rows.encode(theirs)
     for number, (our_step, their_step) in enumerate(zip(stored.steps, incoming.steps, strict=False)):
-        if our_step.action != their_step.action:
+        # An older app drops the calls when it passes a game on, and that is still the same game.
+        if replace(our_step.action, calls=()) != replace(their_step.action, calls=()):
             return rows.encode((number, their_step.at))
     return None
 

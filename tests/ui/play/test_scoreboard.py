@@ -1,8 +1,12 @@
 """The scoreboard, the stage, the orders and the victory page."""
 
+import html
+
 import numpy as np
 import pytest
 
+from companion.journal import export_game
+from companion.kit.art.creatures import creature
 from companion.play.camera.service import CameraService
 from companion.rules import commands as do
 from companion.rules.spelling import spoken_fingers
@@ -140,3 +144,13 @@ def test_the_victory_page_has_a_hero_a_replay_and_a_way_back(ui):
 
 def test_no_closing_joke_comes_twice_until_all_have_been_told():
     assert {quip(games) for games in range(5, 5 + len(QUIPS))} == set(QUIPS)
+
+
+def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watched):
+    see(ui, watched, tiger=(-330, 40))
+    (call,) = watched.calls
+    see(ui, watched, tiger=(-220, 40))
+    for command in (do.Undo(), do.Redo(), do.Undo(), do.Concede("Bo")):
+        watched.play(command)
+    report = export_game(ui.app.journal, watched.game_id, "html", creature).decode()
+    assert html.unescape(report).count(f"The referee calls: {call.why}") == 1
