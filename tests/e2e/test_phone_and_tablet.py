@@ -120,6 +120,11 @@ def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_it
         read_until(lambda line: calls(lines) and not line["open_calls"])
         page.locator("#dimmer").wait_for()
         until(lambda: page.evaluate("window.held") == [{"focusMode": "manual"}])
+        page.context.set_offline(True)
+        page.get_by_text("cannot reach the computer").wait_for()
+        page.evaluate("video.srcObject.getTracks()[0].stop()")  # As a locked screen does.
+        page.context.set_offline(False)
+        page.locator("#dimmer").wait_for()
         page.evaluate("battery.level = 0.1")
         page.get_by_text("down to 10 %").wait_for()
         assert page.locator("#dimmer").is_hidden() and page.faults == []
