@@ -131,7 +131,7 @@ def test_the_camera_thread_deploys_from_a_recording_and_then_referees_it(oak, da
         session.listen(lambda news: (threads.add(threading.current_thread().name), calls.extend(news.new_calls)))
         camera.follow(session)
         until(lambda: camera.ended)
-        assert (camera.trouble, threads, camera.overhead()[0].ndim) == (None, {"camera"}, 3)
+        assert (camera.trouble, threads, camera.overhead()[0].ndim) == (None, {"game_0"}, 3)
         camera.stop()
     assert ([call.figure for call in calls], session.state.turn) == (["Bo-crane-1"], 7)
     assert len(list((data_home / "photos").rglob("*.jpg"))) == 8
