@@ -14,6 +14,7 @@ from companion.rules.queries import TOUCH_MM, actions_of, body, creature_of, fin
 
 WOUND_SHARE = 0.6  # A wounded figure hits as hard as ever, so harm that does not fell it counts for less.
 LAST_LEGS_SHARE = 0.5  # What a figure is still worth, of its cost, when one more blow would fell it.
+NEARLY_MM = 80.0  # The way round is worked out only for a gap that is within this of being in reach.
 NEXT_ROUND_DIE = 5  # An enemy gives a high die to a figure that has something in reach.
 NEXT_ROUND_SHARE = 0.5  # With dice, the computer's own figure may well go first next round.
 
@@ -104,13 +105,16 @@ class Battle:
         gaps: Array = self.gaps[np.ix_(attackers, targets)]
         if not self.shielding or not gaps.size:
             return gaps
-        zones = self.radius[targets] + self.half[attackers, None, None]
-        extra = detours(self.at[attackers, None], self.at[targets], self.at[targets], zones)
-        extra[:, np.arange(len(targets)), np.arange(len(targets))] = 0
+        rows, columns = np.nonzero(gaps <= self.move[attackers, None] + NEARLY_MM)
+        zones = self.radius[targets] + self.half[attackers[rows], None]
+        rounds = detours(self.at[attackers[rows]], self.at[targets[columns]], self.at[targets], zones)
+        rounds[np.arange(len(rows)), columns] = 0
+        extra = np.zeros_like(gaps)
+        extra[rows, columns] = rounds.max(axis=1)
         closest = gaps.min(axis=1, keepdims=True)
         held = np.where(gaps > closest + self.slack_mm, np.inf, 0.0)
         engaged = closest < self.half[attackers, None] - self.slack_mm
-        result: Array = gaps + np.where(self.walks[attackers, None], np.where(engaged, held, extra.max(axis=2)), 0)
+        result: Array = gaps + np.where(self.walks[attackers, None], np.where(engaged, held, extra), 0)
         return result
 
     def enemy_blows(self, gaps: Array) -> Array:
@@ -133,8 +137,10 @@ class Battle:
         foes, others = self.foes, self.friends[self.friends != me]
         gaps = np.abs(spots[:, None] - self.at[foes]) - self.radius[foes] - self.radius[me] - margin_mm[:, None]
         if shields and self.shielding and len(others):
-            zones = self.radius[others] + self.half[foes, None]
-            extra = detours(self.at[foes], spots[:, None], self.at[others], zones).max(axis=2)
+            rows, columns = np.nonzero(gaps <= self.move[foes] + NEARLY_MM)
+            zones = self.radius[others] + self.half[foes[columns], None]
+            extra = np.zeros_like(gaps)
+            extra[rows, columns] = detours(self.at[foes[columns]], spots[rows], self.at[others], zones).max(axis=1)
             nearest = self.gaps[np.ix_(foes, others)].min(axis=1)
             held = (nearest < self.half[foes] - self.slack_mm) & (gaps > np.maximum(nearest, 0) + self.slack_mm)
             gaps = gaps + np.where(self.walks[foes], np.where(held, self.move[foes], extra), 0)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from companion.play.computer.seats import computer_to_act
 from companion.play.updates import SessionUpdate, Snapshot
 from companion.rules import Action, State, orders
 from companion.rules import events as ev
@@ -58,6 +59,8 @@ def _orders_for(before: State, action: Action, shown: Snapshot, has_camera: bool
     found = []
     for event in summed(action).events:
         if shown.app_rolls and isinstance(event, ev.Activated | ev.RoundBegan):  # There are no real dice to move.
+            continue
+        if isinstance(event, ev.Activated) and computer_to_act(before):
             continue
         watched = event.figure if has_camera and isinstance(event, ev.Dizzied) else None
         found += [Order(text, watched) for text in orders(before, Action(action.command, (event,)))]

@@ -319,7 +319,7 @@ class PlayScreen(Screen):
     def _poll(self, elapsed_s: float = 0.0) -> None:
         """Follow the camera's picture and the devices, which change with no update from the game."""
         camera = self.app.camera
-        self.orders.wait(elapsed_s)
+        self.orders.wait(0.0 if self.seats.awaited else elapsed_s)  # The computer's order is shown in their place.
         if self.session.app_rolls != self.app.app_rolls:
             self.session.app_rolls = self.app.app_rolls
         before_notice, self._notice = self._notice, self.app.devices.notice

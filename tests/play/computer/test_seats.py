@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from companion.computer import MARGIN_MM, plan
-from companion.journal import statistics
+from companion.journal import Journal, statistics
+from companion.play.answers import show_card
 from companion.play.computer.hints import hint_for, may_hint
 from companion.play.computer.seats import ComputerSeats, computer_to_act
 from companion.play.recorder import unwrap
@@ -205,3 +206,29 @@ def test_a_hint_is_a_legal_move_with_a_reason_and_is_noted(tmp_path):
     session.play(do.End())
     assert table.journal.summary(session.game_id).notes == "At Gran's.\nHints for red, by turn: 1, 3"
     assert not may_hint(session.state)
+
+
+def test_its_tiles_are_laid_by_hand_and_recorded_by_the_camera(tmp_path):
+    table = Table(tmp_path, DANCERS.replace("at a1 facing north", "").replace("at c4 facing south", ""))
+    seats = ComputerSeats(table.session, lambda: True)
+    run(seats)
+    lay = seats.awaited.command
+    assert (table["x"].square, "face down" in seats.awaited.text) == (None, True)
+    table.board(backs=("x",), x=f"{lay.square} {lay.facing}")
+    run(seats)
+    assert (table["x"].square, seats.awaited, table.to_act) == (lay.square, None, "red")
+
+
+def test_the_end_card_does_not_cut_its_turn_short(tmp_path):
+    table = Table(tmp_path, indignity())
+    for _ in range(2):
+        show_card(table.session, "end")
+    assert table.to_act == "blue"
+
+
+def test_the_demos_players_do_not_return(tmp_path):
+    journal = Table(tmp_path / "one", indignity()).journal
+    game = journal.replay(journal.games()[0].id)
+    with Journal(tmp_path / "two") as other:
+        other.begin(game, "demo")
+        assert (len(other.games()), other.players()) == (1, [])

@@ -73,7 +73,7 @@ def test_shielding_holds_with_dice_and_a_withdrawal_is_without_attacking():
 
 
 def test_a_throw_needs_no_roll_and_goes_round_spots_45_degrees_apart():
-    victim = with_dice("tiger 0 0", "giant_crab 107 0", "throw r b cw 2").state.figures["b"]
+    victim = with_dice("tiger 0 0", "giant_crab 107 0 endurance 14", "throw r b cw 2").state.figures["b"]
     assert (victim.at, victim.endurance, victim.damage) == ((0, -107), 12, 0)
 
 
@@ -88,7 +88,7 @@ def test_a_throw_risks_retaliation():
 
 
 def test_any_figure_lying_on_a_spot_joins_the_train():
-    game = with_throws("r red tiger 0 0, b blue tiger 82 0, friend red crane 0 95", "throw r b ccw 2")
+    game = with_throws("r red tiger 0 0, b blue tiger 82 0 endurance 9, friend red crane 0 95", "throw r b ccw 2")
     fates = {name: (figure.at, figure.endurance) for name, figure in game.state.figures.items() if name != "r"}
     assert fates == {"b": ((0, 82), 6), "friend": ((-57.98, 57.98), 4)}
     last = preview_throw(game.states[0], Throw("r", "b", "ccw", 2))[-1]

@@ -2,11 +2,20 @@
 
 import pytest
 
+from calibration.fitting.fit import fit_table
+from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
+from companion.play.setup.armies import creatures
+from companion.play.setup.draft import SetupDraft, save_plan
+from companion.rules import Player
 from companion.rules import commands as do
-from companion.ui.table.marks import Ring
+from companion.ui.table.marks import Phantom, Ring
+from companion.vision.sources.pictures import read_picture
+from companion.vision.sources.recorder import Recorder
 from tests.ui.games import MELEE, begin, written
-from tests.ui.setup.helpers import accept_armies
+from tests.ui.helpers import Driver
+from tests.ui.setup.helpers import accept_armies, choose, wait_to_tap
+from tests.vision.stage import Stage
 
 AGAINST_HARD = MELEE.replace("finger 84 half 46", "finger 84 half 46 autoplay hard")
 
@@ -133,3 +142,40 @@ def test_the_demo_leaves_nothing_behind(ui):
     ui.app.go_home()
     ui.settle()
     assert (ui.app.camera, ui.app.journal.games(), ui.app.journal.players()) == (None, [], [])
+
+
+@pytest.mark.slow
+def test_its_games_have_a_tab_of_their_own(ui, stepped):
+    begin(ui, written(AGAINST_HARD))
+    ui.app.session.play(do.Concede("Bo"))
+    ui.app.go_home()
+    ui.tap("History")
+    ui.tap("Statistics")
+    assert ui.sees("Nobody has finished a game yet.")
+    ui.tap("Computer")
+    assert ui.sees("1 – 0")
+    ui.check("computer-statistics")
+
+
+@pytest.mark.slow
+def test_under_a_camera_it_shows_its_army_and_where_it_wants_it(fixtures, tmp_path):
+    oak = fixtures / "scenes" / "1-oak-daylight"
+    stage = Stage(oak, "scene-1.jpg")
+    stage.deploy({"red-tiger-1": (-260, 0)})
+    with Recorder(footage := tmp_path / "waiting.mp4") as recorder:
+        for frame in stage.hold(2):
+            recorder.write(frame)
+    save_table(fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg")))
+    plan = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Pip", colour="blue", computer="easy")])
+    plan.options["deploy"] = "3"
+    plan.set_army(plan.players[0], creatures(["tiger"]))
+    save_plan(plan)
+    with Driver(source=str(footage)) as ui:
+        choose(ui, "Indignity", "With a camera")
+        wait_to_tap(ui, "Done")
+        assert ui.sees("Army for Pip")
+        assert ui.sees("5 of 30 points")
+        ui.tap("Done")
+        ui.wait_for("1 of 1")
+        assert {mark.figure.player for mark in ui.table.marks if isinstance(mark, Phantom)} == {"Pip"}
+        ui.check("computer-muster")
