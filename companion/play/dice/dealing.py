@@ -10,6 +10,16 @@ from companion.rules import events as ev
 from companion.rules.commands import Assign, Command, Dice
 
 
+def state_after(state: State, commands: Iterable[Command]) -> State | None:
+    """The state after some commands, or None if one is refused."""
+    for command in commands:
+        verdict = decide(state, command)
+        if isinstance(verdict, Refusal):
+            return None
+        state = after(state, verdict)
+    return state
+
+
 def needing_dice(state: State) -> list[str]:
     """The figures whose players have yet to roll this round."""
     return [figure.id for player in queries.dice_due(state) for figure in queries.standing(state, player)]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.play.dice import places
-from companion.play.dice.dealing import needing_dice
+from companion.play.dice.dealing import needing_dice, state_after
 from companion.play.disputes import Answer, Disputes
 from companion.play.recorder import GameRecorder, with_roll
-from companion.rules import Action, Figure, Point, State, after, decide, name_of, queries
+from companion.rules import Figure, Point, State, name_of, queries
 from companion.rules.commands import Activate, Attack, Command, End, Melee, Seen
 
 STILL_MM = 5.0  # A second look at a die that nobody touched differs by less than this.
@@ -149,10 +149,13 @@ class DiceReferee:
             lead = _lead_up(state, name)
             if lead is None:
                 continue
-            ready = _after(state, lead)
             for enemy in queries.engaged(state, name):
                 attacks = Seen(Melee(name, enemy)), Seen(Attack((name,), enemy, state.figures[name].at))
-                blows += [_Blow(name, enemy, lead, each) for each in attacks if _after(ready, [with_roll(each, 1)])]
+                blows += [
+                    _Blow(name, enemy, lead, each)
+                    for each in attacks
+                    if state_after(state, (*lead, with_roll(each, 1)))
+                ]
             if blows and name == state.active:
                 break
         return blows
@@ -176,17 +179,9 @@ class DiceReferee:
         self._disputes.ask("roll", text, answers, lambda: recorder.mark() == asked, blows[0].figure)
 
 
-def _after(state: State | None, commands: Iterable[Command]) -> State | None:
-    """The state after some commands, or None if one is refused."""
-    for command in commands:
-        verdict = state and decide(state, command)
-        state = after(state, verdict) if state and isinstance(verdict, Action) else None
-    return state
-
-
 def _lead_up(state: State, name: str) -> tuple[Command, ...] | None:
     """What gives a figure the go, if it has it or may have it next."""
     if state.active == name:
         return ()
     lead: tuple[Command, ...] = (End(), Activate(name)) if state.active else (Activate(name),)
-    return lead if _after(state, lead) else None
+    return lead if state_after(state, lead) else None

@@ -4,18 +4,20 @@ import math
 
 import pytest
 
+from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.service import CameraService
 from companion.play.dice.referee import LyingDie
+from companion.play.session import Session
 from companion.rules import queries
 from companion.rules.events import Attacked
 from companion.ui.armies import drawing_of
 from companion.ui.play.likeness import Photo
 from companion.ui.table.marks import Halo, Tag
-from companion.vision import Sighting, Tracked
+from companion.vision import Sighting, Tracked, Watcher
 from hardware.driver import Health, Kind
 from hardware.ports import Port
 from tests.hardware.emulator import EmulatedBoard
-from tests.ui.games import BRAWL, begin, fresh, written
+from tests.ui.games import BRAWL, MELEE, begin, fresh, written
 from tests.ui.play.dice_stage import DiceStage
 from tests.ui.setup.helpers import to_last_page
 
@@ -247,3 +249,24 @@ def test_set_up_asks_who_rolls(ui):
     ui.tap("We do")
     ui.tap("Start!")
     assert ui.sees("Which die for") and not ui.app.session.app_rolls
+
+
+def test_in_dizzy_indignity_too_an_attack_is_the_target_and_the_number(ui):
+    ui.app.change_settings(app_rolls=False)
+    session = begin(ui, written(MELEE, "dice on"))
+    session.deal(dict.fromkeys(session.state.figures, 5))
+    ui.settle()
+    ui.tap_figure("tiger")
+    ui.tap_figure("crane")
+    assert ui.sees("Attack Bo's crane: roll 2+")
+    ui.tap("Die 2")
+    assert blows(session) == [("tiger", 2)] and session.state.figures["crane"].damage
+
+
+@pytest.mark.parametrize(
+    ("text", "app_rolls", "reads"), [(MELEE, False, False), (BRAWL, True, False), (BRAWL, False, True)]
+)
+def test_only_a_game_with_real_dice_looks_for_them(ui, oak_table, text, app_rolls, reads):
+    session = Session.start(written(text), ui.app.journal, app_rolls=app_rolls)
+    DiceFeed(session, watcher := Watcher(oak_table, []))
+    assert (watcher.dice is not None) == reads

@@ -5,8 +5,9 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play.dice.dealing import state_after
 from companion.play.recorder import with_roll
-from companion.rules import FACES, Action, Point, State, after, decide, name_of, options, queries, tell
+from companion.rules import FACES, Action, Point, name_of, options, queries, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.ui import theme
@@ -63,7 +64,7 @@ class Goes(Acting):
             return ()
         idle = next((name for name in (*self.selected, *ready) if name in ready), None)
         commands = (*(queries.readied(self.state, idle)[0] if idle else ()), do.End())
-        later = _after(self.state, commands)
+        later = state_after(self.state, commands)
         return commands if later and queries.may_act(later, figure_id) else ()
 
     def pick(self, figure_id: str) -> None:
@@ -100,14 +101,15 @@ class Goes(Acting):
         if target is None:
             return None
         aimed, charge = plan(state, name, self.strike_at(self.selected, target)), ()
-        if isinstance(aimed.command, do.Move) and not aimed.refusal and (charged := _after(state, aimed.commands)):
+        if isinstance(aimed.command, do.Move) and not aimed.refusal and (charged := state_after(state, aimed.commands)):
             return _blow_of(aimed.commands, plan(charged, name, self.standing_strike(name, target)))
         return None if unprompted and isinstance(aimed.command, do.Shoot) else _blow_of(charge, aimed)
 
     def number(self, face: int) -> None:
         if self.correcting:
-            refusal = self.screen.session.correct_roll(face)
-            self.screen.refuse(refusal.why) if refusal else self.screen.send()
+            if refusal := self.screen.session.correct_roll(face):
+                self.screen.refuse(refusal.why)
+            self.screen.send()
         elif self._types_rolls and (blow := self._blow()):
             self.target = blow.target
             self.screen.send(*blow.charge, *blow.attack.preamble, with_roll(blow.attack.command, face))
@@ -164,12 +166,3 @@ def _blow_of(charge: tuple[do.Command, ...], attack: CommandPreview) -> Blow | N
     if attack.refusal or blow is None or blow.needed is None:
         return None
     return Blow(charge, attack, blow.target, blow.needed)
-
-
-def _after(state: State, commands: tuple[do.Command, ...]) -> State | None:
-    for command in commands:
-        verdict = decide(state, command)
-        if not isinstance(verdict, Action):
-            return None
-        state = after(state, verdict)
-    return state
