@@ -45,7 +45,8 @@ class Evidence:
     def pictures(self) -> tuple[Picture, Picture]:
         """Before and after, from above and cropped alike."""
         places = np.array(self.places_mm)
-        (west, south), (east, north) = places.min(axis=0) - AROUND_MM, places.max(axis=0) + AROUND_MM
+        middle, half_mm = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0).max() / 2 + AROUND_MM
+        (west, south), (east, north) = middle - half_mm, middle + half_mm
         view = Overhead(self.table, (west, south, east, north), CROP_PX)
         return view.warp(decoded(self.before.jpeg)), view.warp(decoded(self.after.jpeg))
 

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 
 from companion.ui import theme
 from companion.ui.theme import dp
-from companion.ui.widgets.buttons import Button
+from companion.ui.widgets.buttons import ToolButton
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.files import FileChooser, sent_to_tablet
 from companion.ui.widgets.layout import Column, Row
@@ -31,7 +31,9 @@ def can_report(app: Shell) -> bool:
 
 def look_button(app: Shell, figure_id: str | None, words: str) -> Widget | None:
     """For a call or a question about a figure, while a camera is watching."""
-    return Button("Look", partial(show_evidence, app, figure_id, words)) if figure_id and can_report(app) else None
+    if not (figure_id and can_report(app)):
+        return None
+    return ToolButton("camera", "Look", partial(show_evidence, app, figure_id, words))
 
 
 def show_evidence(app: Shell, figure_id: str, words: str) -> None:
@@ -39,11 +41,11 @@ def show_evidence(app: Shell, figure_id: str, words: str) -> None:
     evidence = footage.evidence.get(figure_id) if footage else None
     pictures = zip(("Before", "After"), evidence.pictures(), strict=True) if evidence else ()
     sides = [
-        Column(Text(title, "label"), Picture(image, size_hint_y=None, height=dp(PICTURE_DP)), gap=4)
+        Column(Text(title, "label", align="center"), Picture(image, size_hint_y=None, height=dp(PICTURE_DP)), gap=4)
         for title, image in pictures
     ]
     shown = Row(*sides) if sides else Text("The camera has no picture of this.", "small", theme.SOFT_INK)
-    dialog = Dialog("What the camera saw", Text(words), shown, wide=760)
+    dialog = Dialog("What the camera saw", Text(words), shown, wide=620)
     dialog.footer.show(dialog.button("That was wrong", partial(save_report, app)), dialog.button("OK", tone="primary"))
     dialog.open()
 

@@ -9,7 +9,7 @@ from companion.rules import FACES, Figure, kind_name, options, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
-from companion.ui.play import cards, story
+from companion.ui.play import cards, evidence, story
 from companion.ui.play.controls import Controls
 from companion.ui.play.modes.placing import FACINGS
 from companion.ui.play.modes.tools import Fence, Reseat
@@ -34,6 +34,7 @@ def menu(screen: Controls) -> None:
         ("End the game", "flag", partial(_endings, screen), live),
         ("Camera", "camera", partial(app.show, "camera"), not places.is_tracker(state)),
         ("Camera off", "close", partial(app.set_camera, None), app.camera is not None),
+        ("That was wrong", "warning", partial(evidence.save_report, app), evidence.can_report(app)),
         ("Use a tablet", "tablet", app.pair_tablet, True),
         ("Devices", "bulb", partial(app.show, "devices"), True),
         ("Settings", "sliders", partial(app.show, "settings"), True),

@@ -77,7 +77,7 @@ class Picture(Widget):
         """The picture's left, its top, and screen pixels to one of its own."""
         width, height = self._texture.size if self._texture else (1, 1)
         scale = max(1e-6, min(self.width / width, self.height / height))
-        return self.center_x - width * scale / 2, self.center_y + height * scale / 2, scale
+        return self.x + (self.width - width * scale) / 2, self.y + (self.height + height * scale) / 2, scale
 
     def _place(self, *_: object) -> None:
         if self._texture:

@@ -12,6 +12,7 @@ from companion.rules import FACES, name_of
 from companion.rules.spelling import listed, sentence
 from companion.ui import theme
 from companion.ui.play import cards
+from companion.ui.play.evidence import look_button
 from companion.ui.widgets.buttons import Button, ToolButton
 from companion.ui.widgets.dialogs import toast
 from companion.ui.widgets.layout import Card, Flow, Row
@@ -36,7 +37,7 @@ def strays(shown: Snapshot) -> list[str]:
     return [each.figure for each in shown.ghosts if each.figure not in called]
 
 
-def disputes(session: Session, shown: Snapshot) -> Iterator[Widget]:
+def disputes(app: Shell, session: Session, shown: Snapshot) -> Iterator[Widget]:
     """The ways to answer. The stage has the words of the first, so only those after it repeat theirs."""
     staged = False
 
@@ -52,10 +53,12 @@ def disputes(session: Session, shown: Snapshot) -> Iterator[Widget]:
         allow = Button("Allow it", partial(session.overrule, call), icon="tick", style="heading", tall=54)
         cure = "Move it to the green ring, or:" if call.ghost.furthest else "Put it back, or:"
         exactly = ToolButton("ruler", "Exactly", partial(toast, sentence(call.detail))) if call.detail else None
-        yield card(call.why, Text(cure, "label"), Row(allow, exactly, gap=6), colour=theme.BAD_WASH)
+        look = look_button(app, call.figure, call.why)
+        yield card(call.why, Text(cure, "label"), Row(allow, exactly, look, gap=6), colour=theme.BAD_WASH)
     if question := shown.question:
         answers = (Button(text, partial(session.answer, at, question)) for at, text in enumerate(question.answers))
-        yield card(question.text, Flow(*answers, gap=6), colour=theme.SKY_WASH)
+        look = look_button(app, question.figure, question.text)
+        yield card(question.text, Row(Flow(*answers, gap=6), look, gap=6), colour=theme.SKY_WASH)
     if astray := [name_of(shown.state, each) for each in strays(shown)]:
         names = astray[:NAMES_LISTED] + [f"{len(astray) - NAMES_LISTED} more"] * (len(astray) > NAMES_LISTED)
         advice = cards.hint(f"The map shows what to do with {listed(names)}.")

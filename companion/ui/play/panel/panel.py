@@ -76,7 +76,9 @@ class Panel:
             self._cards.offset = 0
         rolling = alerts.wants_a_roll(shown)
         # Paper that the computer has just asked to have moved is no mismatch.
-        disputes = list(alerts.disputes(screen.session, replace(shown, ghosts=()) if screen.seats.awaited else shown))
+        disputes = list(
+            alerts.disputes(screen.app, screen.session, replace(shown, ghosts=()) if screen.seats.awaited else shown)
+        )
         lesson = None if mode.busy else screen.lesson
         self._cards.show(
             *disputes,
