@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from calibration.fitting.fit import fit_table
 from companion.vision import Frame, Recorder, read_picture
 
 
@@ -25,3 +26,11 @@ def test_a_file_that_is_no_picture_gets_one_line(companion, tmp_path):
     (notes := tmp_path / "notes.jpg").write_text("six")
     done = companion("dice", notes)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+
+
+@pytest.mark.slow
+def test_scan_takes_no_die_for_a_frog(companion, fixtures, tmp_path):
+    folder, table = fixtures / "dice", tmp_path / "dice.table"
+    fit_table(read_picture(folder / "sheet.jpg"), read_picture(folder / "empty.jpg")).save(table)
+    done = companion("scan", folder / "scene.jpg", "--table", table, "--armies", "red,blue", "--json")
+    assert len(json.loads(done.stdout)["figures"]) == len(json.loads((folder / "truth.json").read_text())["figures"])

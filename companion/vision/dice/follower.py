@@ -50,6 +50,13 @@ class DiceFollower:
         self.dice = tuple(sorted(kept + fresh, key=lambda die: die.centre_px))
         self._known[due > 0] = now[due > 0]
 
+    @classmethod
+    def cleared(cls, picture: Picture, table: Table) -> Picture:
+        """One still picture with its dice painted out."""
+        follower = cls()
+        follower.update([picture], table, np.zeros((1, 1), bool))
+        return follower.painted_out(picture)
+
     def painted_out(self, picture: Picture) -> Picture:
         """The picture with bare table where the dice are."""
         if self._table is None or not self.dice:
