@@ -14,6 +14,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -21,6 +22,7 @@ VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 PYTHONS = ("3.12", "3.11")  # The ones that MediaPipe has wheels for.
+WINDOWS_PYTHON = "cpython-3.12-windows-x86_64-none"  # Kivy has no wheel for ARM, and MediaPipe none for 32 bits.
 
 # Debian's packages, each with the library, program or file that shows it to be there.
 FOR_THE_APP = {
@@ -97,6 +99,8 @@ def find_uv() -> str:
 
 def suitable_python() -> str:
     """This Python if it will do, or one of pyenv's, or else a range for uv to find or fetch."""
+    if os.name == "nt" and sysconfig.get_platform() != "win-amd64":
+        return WINDOWS_PYTHON
     if f"{sys.version_info[0]}.{sys.version_info[1]}" in PYTHONS:
         return sys.executable
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
@@ -117,8 +121,12 @@ def install_project(for_tests: bool) -> None:
         sys.exit("Cannot find or fetch Python 3.11 or 3.12. Install Python 3.12 from python.org, and try again.")
     project = ".[test]" if for_tests else "."
     install = (uv, "pip", "install", "--python", VENV, "--compile-bytecode")  # Or the first launch is slow.
-    if not succeeds(*install, "--constraint", "constraints.txt", "--editable", project):
-        sys.exit("Cannot install the libraries; the reason is above. Check the internet connection, and try again.")
+    wheels = ("--only-binary", ":all:", "--no-binary", "indignity-companion")  # Compiling OpenCV would take hours.
+    if not succeeds(*install, *wheels, "--constraint", "constraints.txt", "--editable", project):
+        sys.exit(
+            "Cannot install the libraries; the reason is above. If one has no wheel, this system is not among those in "
+            "docs/install.md. Otherwise check the internet connection, and try again."
+        )
     for stamp in stamps:
         stamp.touch()
 
