@@ -13,7 +13,7 @@ from companion.rules import Figure, Point, State, name_of, queries
 from companion.rules.commands import Activate, Attack, Command, End, Melee, Seen
 
 STILL_MM = 5.0  # A second look at a die that nobody touched differs by less than this.
-NUDGE_MM = 40.0  # A die that has come no further than this, and shows the same face, was pushed and not rolled.
+NUDGE_MM = 40.0  # A die that has come no further than this, and shows the same face, may only have been pushed.
 MOST_OFFERED = 4  # Blows named in one question. More would not fit beside the table.
 ORIGIN = "camera"
 
@@ -76,12 +76,11 @@ class DiceReferee:
         if state.round != self._round:
             self._round, self._leftovers, self._owned = state.round, before or [], {}
         self._leftovers = [die for die in self._leftovers if die.is_among(dice)]
+        holders = [name for name, figure in state.figures.items() if figure.on_table]
         if state.phase != "act" or before is None:
-            self._known, self._owned = list(dice), {}
+            self._known, self._owned = list(dice), self._behind(holders, self._dice)
             return
-        self._known = self._known or before
-        holders = [name for name, figure in state.figures.items() if figure.on_table and figure.die]
-        self._owned = self._owned or self._behind(holders, before)
+        holders = [name for name in holders if state.figures[name].die]
         fresh = [die for die in dice if not die.is_among(self._known)]
         lifted = [name for name in holders if not (name in self._owned and self._owned[name].is_among(dice))]
         put_down = self._beside(lifted, [die for die in dice if not die.is_among(before)])
@@ -90,7 +89,7 @@ class DiceReferee:
         gone = [die for die in before if not die.is_among(dice)]
         # A loose die that shows another face at the same place has been rolled there, and may yet be again.
         self._known = [old for old in self._known if not LyingDie(old.at, None).is_among(fresh)] + fresh
-        self._read_roll([die for die in loose if not die.is_among(gone, NUDGE_MM)], gone)
+        self._read_roll(loose, gone)
         self._end_goes([name for name, die in put_down.items() if self._is_in_front(self._lying(name), die)])
 
     def _is_in_front(self, figure: Figure, die: LyingDie) -> bool:
@@ -132,11 +131,19 @@ class DiceReferee:
         blows = [] if awaited or not dice else self._blows()
         if not dice or not (awaited or blows):
             return
+        pushed = [die for die in dice if die.is_among(gone, NUDGE_MM)]
+        dice = [die for die in dice if die not in pushed] or pushed
         face = dice[0].value
         if len(dice) > 1:
             self._disputes.notice = "More than one die has moved. Roll just one, or tap the number."
         elif face is None:
             self._disputes.notice = "I cannot read that die. Tap its number."
+        elif awaited and dice == pushed:
+            attack = self._recorder.pending_attack
+            answers: dict[str, Answer] = {"No": None, "Yes": partial(self._recorder.offer_roll, face, ORIGIN)}
+            self._disputes.ask(
+                "roll", f"Was that {face} the roll?", answers, lambda: self._recorder.pending_attack is attack
+            )
         elif awaited:
             self._recorder.offer_roll(face, ORIGIN)
         else:

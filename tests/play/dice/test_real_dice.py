@@ -117,11 +117,12 @@ def test_a_die_rolled_in_the_open_is_the_roll_that_is_awaited(dealt):
     dealt.session.play(Undo())  # That one was taken for a blow.
     dealt.session.play(Melee("r1", "b1"))
     assert dealt.put(spare=None).put(spare=((300, -150), 2)).rolls == []  # An arm passed over it.
-    assert dealt.put(spare=((315, -140), 2)).rolls == []  # A sleeve pushed it.
+    assert dealt.put(spare=((315, -140), 2)).rolls == []  # A sleeve may have pushed it.
+    assert dealt.session.question.text == "Was that 2 the roll?"
     assert dealt.put(spare=(OPEN, None)).rolls == [] and "cannot read" in dealt.table.news[-1].notice
     assert dealt.put(spare=((100, -150), 1), other=((150, -90), 4)).rolls == []
     assert (dealt.put(spare=((250, -90), 5)).rolls, dealt.table["b1"].damage) == ([5], 1)
-    assert dealt.logged()[-1][1] == "camera" and dealt.session.awaited is None
+    assert dealt.logged()[-1][1] == "camera" and dealt.session.awaited is dealt.session.question is None
 
 
 def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_undone(dealt):
@@ -134,6 +135,12 @@ def test_a_die_that_may_only_have_been_set_aside_is_asked_about(dealt):
     assert dealt.put(spare=(OPEN, 1)).put(spare=((0, -150), 1)).rolls == [1]
     dealt.table.answer("Yes")
     assert dealt.rolls == [1, 1]
+
+
+def test_a_roll_that_lands_by_a_figure_is_not_its_own_die(dealt):
+    dealt.table.hands(r1=(26, 26))
+    dealt.put(spare=((62, 40), FACES["r1"]))
+    assert (dealt.rolls, dealt.session.state.active) == ([3], "r1")
 
 
 def test_a_roll_means_nothing_when_nobody_can_strike(dealt):
