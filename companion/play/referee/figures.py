@@ -1,18 +1,22 @@
-"""The referee for games played with figures: changes on the table become commands, calls and questions."""
+"""The referee for games played with figures. It keeps the record, the calls and the questions to the likeliest story."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder
-from companion.play.referee import doubts, moves, turns
-from companion.play.referee.fits import Fit, play_likeliest
-from companion.play.referee.observed import CLEAR_MM, STILL_MM, ObservedTable, engages
-from companion.play.referee.throws import throws_of
-from companion.play.referee.vanishing import Vanishings
-from companion.play.updates import Call, Ghost
-from companion.rules import Action, Point, Refusal, State, name_of, options
+from companion.play.recorder import GameRecorder, unwrap
+from companion.play.referee import costs, doubts
+from companion.play.referee.acts import infers_attacks
+from companion.play.referee.change import Evidence, furthest_mm
+from companion.play.referee.history import History, parted_in
+from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of, is_within
+from companion.play.referee.story import CAMERA, Story, fork, without
+from companion.play.referee.turns import end_turn
+from companion.play.updates import Ghost
+from companion.rules import Action, Figure, Refusal, name_of
 from companion.rules import events as ev
-from companion.rules.commands import Command, End, Place
+from companion.rules.commands import Command, Correct, Dice, End, Place, Retreat, Seen
+from companion.rules.queries import enemies
 from companion.vision import Sighting
 
 
@@ -21,275 +25,252 @@ class FigureReader:
 
     def __init__(self, recorder: GameRecorder, disputes: Disputes) -> None:
         self._recorder, self._disputes = recorder, disputes
-        self.view = ObservedTable(recorder)
-        self._vanishings = Vanishings(recorder, disputes, self.view)
-        self._waived: dict[str, tuple[Point | None, int]] = {}  # Where a called figure came from, and in which turn.
-
-    @property
-    def _state(self) -> State:
-        return self._recorder.state
+        self._history: History | None = None  # None until the camera has looked.
+        self._base = recorder.mark()  # The stories' steps begin here.
+        self._recorded = Story(recorder.state, {}, {name: name for name in recorder.state.figures})
+        self._held: Evidence | None = None  # A table that waits for a die to be rolled.
+        self._topics: set[str] = set()
 
     def read(self, sighting: Sighting) -> None:
         """Take in a settled table."""
-        for name in self.view.update(sighting):
-            self._vanishings.came_back(name)
-        for pair in sighting.doubts:
-            doubts.settle(self._recorder, self._disputes, self.view, pair)
-        self.catch_up()
+        table = {piece.id: piece for piece in sighting.figures if piece.id in self._recorded.labels}
+        if self._history is None:
+            self._base = self._recorder.mark()
+            self._history = History.first_look(self._recorder.state, table, sighting.doubts)
+            self._record()
+        else:
+            self._held = Evidence(table, sighting.doubts, sighting.after_gap)
+            self.catch_up()
+
+    def pieces(self) -> dict[str, Figure]:
+        """The figure that each of the camera's labels stands for, as it lies."""
+        story = self._recorded.but(state=self._recorder.state)
+        return {label: story.lying(name) for name, label in story.labels.items()}
 
     def play(self, command: Command, source: str) -> Action | Refusal:
         """Carry out a command that did not come from the camera."""
-        if not self.view.has_looked:
-            return self._recorder.play(command, source)
-        if isinstance(command, End) and self._state.phase == "act":
-            self._close_turn()
-            if self._recorder.pending_attack:
-                return Refusal("Roll for the attack first.", "needs_roll")
-            return turns.end_turn(self._recorder, self._disputes, source)
+        if self._history and isinstance(command, End) and self._recorder.state.phase == "act":
+            return self._end_turn(source)
+        self._notice_record("app")
         verdict = self._recorder.play(command, source)
-        for event in verdict.events if isinstance(verdict, Action) else ():
-            if isinstance(event, ev.Moved | ev.Placed | ev.Dizzied):
-                self._done(event.figure)  # The players have said where it belongs.
-        self.catch_up()
+        self.catch_up(source)
         return verdict
 
-    def discard_pending_moves(self) -> None:
-        """The game has gone back or forward under the table. What differs now is shown as ghosts."""
-        for name in list(self.view.unread):
-            self._done(name)
-        self.view.gone.clear()
-
-    def catch_up(self) -> None:
-        """Play all that can be played of what hands have done, one player after another."""
-        for _ in range(len(self.view.unread) + 1):
-            self._read_turn()
-            following = self._next_mover()
-            if following is None or self._recorder.pending_attack:
+    def catch_up(self, source: str = "tap") -> None:
+        """Take in what has been played without the camera, and read whatever waited for that."""
+        self._notice_record(source)
+        while self._history and not self._recorder.pending_attack:
+            evidence, self._held = self._held, None
+            if evidence or self._recorded.unread:
+                self._history.see(evidence or Evidence(self._recorded.table))
+            if not self._record():
                 break
-            for name in self._vanishings.missing():
-                if not any(
-                    engages(self._state, self.view.as_observed(n), self.view.as_observed(name)) for n in self._others()
-                ):
-                    self._vanishings.slay(name)
-            self._close_turn()
-            if not self._recorder.pending_attack:
-                turns.pass_to(self._recorder, self._disputes, self._state.figures[following].player)
-        for name in self._vanishings.missing():
-            if not (self._vanishings.slay(name) or self._vanishings.slay_next_turn(name)):
-                self._vanishings.ask(name)
+
+    def discard_pending_moves(self) -> None:
+        """Call after undo or redo. What differs from the table now is shown as ghosts."""
+        if self._history:
+            story = self._recorded
+            table, self._held = self._held.table if self._held else story.table, None
+            self._restart(Story(self._recorder.state, table, story.labels, astray=story.astray, careless=story.careless))
 
     def overrule(self, name: str) -> None:
-        """Let a called figure stay where it lies."""
-        self._let_stand(name, "tap")
-        self.catch_up()
+        """Let a called figure stay where it lies. The log says that the call was overruled."""
+        self._notice_record("app")
+        call, recorder = self._recorded.calls.get(name), self._recorder
+        if call:
+            self._restart(self._recorded)
+            verdicts = [recorder.insist(command, "tap") for command in call.remedy]
+            if not (verdicts and isinstance(verdicts[-1], Action)) and not recorder.pending_attack:
+                recorder.play(self._recorded.seat(name), "tap")
+            self._restart(self._recorded.settled(name), rebase=False)
+            self.catch_up()
 
     def accept_table(self) -> None:
-        """Record every figure where it lies, and ask about those that are missing."""
-        for name in list(self._disputes.calls):
-            self._let_stand(name, "tap")
+        """Play the likeliest legal turns that explain the table, and record any other figure where it lies."""
+        self._notice_record("app")
+        if not self._history:
+            return
+        self._choose([story for story in self._history.stories if not story.tidying] or [self._recorded])
+        self.catch_up()
+        for name in list(self._recorded.calls):
+            self.overrule(name)
+        unseen = {ghost.figure: None for ghost in self.ghosts() if not ghost.seen_at}
         for ghost in self.ghosts():
-            if self.view.sees(ghost.figure):
-                self._recorder.play(self.view.seat(ghost.figure), "tap")
-                self._done(ghost.figure)
-            else:
-                self._vanishings.ask(ghost.figure)
-        self.view.astray.clear()
+            if ghost.seen_at:
+                self._recorder.play(self._recorded.seat(ghost.figure), "tap")
+        self._notice_record("tap")
+        story = self._recorded
+        self._restart(story.but(astray=frozenset(), tidying=False, unread={**unseen, **story.unread}))
 
     def ghosts(self) -> tuple[Ghost, ...]:
         """The figures that do not lie where the game has them, but for any in the middle of an attack."""
-        view, calls = self.view, self._disputes.calls
-        if not view.has_looked or self._state.phase == "over":
+        story, state = self._recorded, self._recorder.state
+        if not self._history or state.phase == "over":
             return ()
+        places = {name: centre_of(story.piece(name)) for name, f in state.figures.items() if f.on_table and f.at}
         return tuple(
-            Ghost(name, figure.at, seen_at=view.at(name))
-            for name, figure in self._state.figures.items()
-            if figure.on_table and figure.at
-            if name in calls or (name not in view.unread and view.off_mm(name) > CLEAR_MM)
+            Ghost(name, state.figures[name].at, seen_at=at and story.lying(name).at)
+            for name, at in places.items()
+            if name in story.calls
+            or (apart_mm(at, state.figures[name].at) > CLEAR_MM and (at is None or name not in story.unread))
         )
 
-    def _read_turn(self) -> None:
-        """Read the moves of whoever is acting. One move may clear the way for another, so try until none helps."""
-        while not self._recorder.pending_attack:
-            self._drop_what_is_no_move()
-            if self._read_throw():
-                continue
-            mine = [name for name in self.view.unread if name not in self._others()]
-            readings = {name: moves.reading(self._state, self.view.as_observed(name)) for name in self._in_order(mine)}
-            if any(self._carry_out(name, read) for name, read in readings.items() if not isinstance(read, Call)):
-                continue
-            calls = [read for read in readings.values() if isinstance(read, Call)]
-            if calls and any(self._vanishings.slay(name) for name in self._vanishings.missing()):
-                continue
-            if any(self._begins_a_new_turn(call.figure) for call in calls):
-                continue
-            for call in calls:
-                self._make(call)
+    # Between the stories and the record.
+
+    def _restart(self, story: Story, rebase: bool = True) -> None:
+        """Go on with one story and no past."""
+        if rebase:
+            self._base, story = self._recorder.mark(), story.but(steps=())
+        self._history, self._recorded = History(story), story
+        self._show()
+
+    def _notice_record(self, source: str) -> None:
+        """Add to every story the actions that have gone on the record without the camera."""
+        if not self._history:
             return
-
-    def _in_order(self, names: list[str]) -> list[str]:
-        return sorted(moves.left_to_right(self.view, names), key=lambda name: name != self._state.active)
-
-    def _others(self) -> list[str]:
-        """The moved figures whose move would end the turn or the activation in progress."""
-        state = self._state
-        moved = [state.figures[name] for name in self.view.unread if state.figures[name].state == "standing"]
-        if state.phase != "act":
-            return []
-        if options.uses_dice(state.setup):
-            waiting = [f.id for f in moved if state.active not in (None, f.id)]
-            return [name for name in waiting if isinstance(moves.try_out(state, moves.lead_up(state, name)), State)]
-        return [figure.id for figure in moved if figure.player != state.to_act]
-
-    def _next_mover(self) -> str | None:
-        """The figure whose player's turn comes soonest, of those moved out of turn."""
-        state, others = self._state, self._others()
-        for _ in state.setup.players if others else ():
-            later = moves.try_out(state, [End()])
-            state = later if isinstance(later, State) else state
-            if found := [name for name in others if state.figures[name].player == state.to_act]:
-                return found[0]
-        return None
-
-    def _drop_what_is_no_move(self) -> None:
-        view, state = self.view, self._state
-        for name in list(view.unread):
-            off_mm, (home, turn) = view.off_mm(name), self._waived.get(name, (None, 0))
-            if not state.figures[name].on_table or state.phase == "over" or (view.sees(name) and off_mm <= STILL_MM):
-                self._done(name)
-            elif not view.sees(name):
-                if name not in self._disputes.calls:
-                    del view.unread[name]
-            elif name in view.astray and off_mm > CLEAR_MM and state.figures[name].at:
-                del view.unread[name]
-            elif (
-                name in view.astray
-                or (state.turn <= turn + 1 and moves.is_home(view, name, home))
-                or (
-                    moves.is_handling(self._recorder.game, view, name, name in self._disputes.calls)
-                    and not self._fits(name)
+        for action in self._recorder.game.standing[self._base.count + len(self._recorded.steps) :]:
+            command = unwrap(action.command)
+            if isinstance(command, Dice) or getattr(command, "roll", None):  # A die that has fallen is never replayed.
+                story = _told(self._recorded.after(action, source), action)
+                self._base = self._recorder.mark(
+                    len(self._recorder.game.standing) - self._base.count - len(story.steps)
                 )
-            ):
-                self._recorder.play(view.seat(name))
-                self._done(name)
+                self._history = History(story.but(steps=(), unrolled=None))
+            else:
+                self._history.tap(partial(_tapped, action, source))
+                self._keep(self._recorded.after(action, source))
+            self._recorded = self._history.best
 
-    def _fits(self, name: str) -> list[Fit]:
-        throwing = options.uses_fingers(self._state.setup) and options.is_on(self._state.setup, "throws")
-        return throws_of(self._state, self.view, name) if throwing and self.view.sees(name) else []
+    def _keep(self, recorded: Story) -> None:
+        """A tap never rewrites the record, so the story that is on it stays first."""
+        assert self._history
+        stories = self._history.stories
+        self._history.stories = sorted(stories, key=lambda story: fork(story, recorded) < len(recorded.steps))
 
-    def _read_throw(self) -> bool:
-        fits = next(filter(None, map(self._fits, self.view.unread)), None)
-        if not fits:
-            return False
-        before = self._state.figures
-        play_likeliest(self._recorder, self._disputes, fits, "How was that thrown?")
-        for name, figure in self._state.figures.items():
-            if figure.at != before[name].at:
-                self._done(name)
-        return True
+    def _record(self) -> bool:
+        """Make the record tell the best story. True if a die was then rolled, so that there may be more to read."""
+        assert self._history
+        old, new, recorder = self._recorded, self._history.best, self._recorder
+        shared = fork(old, new)
+        recorder.rewind(recorder.mark(len(old.steps) - shared))
+        for step in new.steps[shared:]:
+            recorder.commit(step.action, step.source)
+        told = {step.action.command for step in old.steps[shared:]}
+        news = tuple(step for step in new.steps[shared:] if step.action.command not in told)
+        said = [doubts.correction(old, new), *doubts.standing_attacks(news), *_joined(old, new)]
+        self._disputes.notice = " ".join(filter(None, said)) or self._disputes.notice
+        self._recorded = new
+        rolled = bool(new.unrolled) and isinstance(recorder.play(new.unrolled), Action) if new.unrolled else False
+        self._notice_record(CAMERA)
+        self._show()
+        return rolled
 
-    def _carry_out(self, name: str, commands: list[Command], decided: bool = False) -> bool:
-        """Play a reading. Where figures may be thrown, coming up to an enemy waits to show which it is."""
-        if not self.view.sees(name):
-            return False
-        if not decided and moves.is_attack(commands[-1]) and options.is_on(self._state.setup, "throws"):
-            self._disputes.calls.pop(name, None)
-            if len(self.view.unread) == 1 + len(self._others()) and not self._vanishings.missing():
-                answers: dict[str, Answer] = {"It throws": None, "It attacks": partial(self._decide, name)}
-                text = f"Does {name_of(self._state, name)} attack, or throw?"
-                self._disputes.ask("throw", text, answers, lambda: name in self.view.unread, name)
-                return False
-        for command in commands:
-            self._recorder.play(command)
-        self._done(name)
-        return True
+    def _end_turn(self, source: str) -> Action | Refusal:
+        self._notice_record("app")
+        self._decide()
+        assert self._history
+        if self._recorder.pending_attack:
+            return Refusal("Roll for the attack first.", "needs_roll")
+        if isinstance(verdict := self._recorder.game.decide(End()), Refusal) or self._recorder.state.phase == "over":
+            return verdict
+        self._history.tap(partial(end_turn, source=source))
+        self._record()
+        verdict = self._recorder.game.standing[-1]
+        self.catch_up()
+        return verdict
 
-    def _decide(self, name: str) -> None:
-        read = moves.reading(self._state, self.view.as_observed(name))
-        if not isinstance(read, Call):
-            self._carry_out(name, read, decided=True)
+    def _decide(self) -> None:
+        """A figure that has come up to an enemy is not going to throw it."""
+        if self._recorded.waiting:
+            self._held = Evidence(self._recorded.table, may_wait=False)
+            self.catch_up()
 
-    def _begins_a_new_turn(self, name: str) -> bool:
-        """A figure that has attacked moves again, so the others' turns went by with attacks made standing still."""
-        recorder, figure = self._recorder, self._state.figures[name]
-        if not figure.attacked or options.uses_dice(self._state.setup) or not self.view.sees(name):
-            return False
-        done = moves.this_turn(recorder.game)
-        blows = [
-            n for n, action in enumerate(done) for e in action.events if isinstance(e, ev.Attacked) and e.figure == name
-        ]
-        before_blow, before_pass = recorder.mark(blows[0] + 1 if blows else 0), recorder.mark()
-        self._close_turn(but=name)
-        turns.pass_to(recorder, self._disputes, figure.player)
-        passed = recorder.mark()
+    def _choose(self, stories: list[Story]) -> None:
+        self._history = History(*stories)
+        self._record()
 
-        def never_attacked() -> None:
-            recorder.rewind(before_pass, "tap")
-            recorder.amend(before_blow, [], replacing=1)
-            self.view.unread.update(dict.fromkeys(ghost.figure for ghost in self.ghosts()))
+    # Calls and questions.
 
-        self._disputes.ask(
-            "again",
-            f"{name_of(self._state, name)} attacked, and has moved again. Is this a new turn?",
-            {"Yes": None, "No, it never attacked": never_attacked},
-            lambda: recorder.holds(passed) and recorder.state.turn == recorder.game.states[passed.count - 1].turn,
-            name,
-        )
-        return True
+    def _show(self) -> None:
+        story, disputes = self._recorded, self._disputes
+        for name in disputes.calls.keys() - story.calls.keys():
+            del disputes.calls[name]
+        for call in story.calls.values():
+            disputes.call(call)
+        self._topics, asked = set(), self._topics
+        self._ask_rivals(asked)
+        if story.state.phase != "over":
+            self._ask_ignored(story)
+            self._ask_missing(story, asked)
+        if story.waiting:
+            text = f"Does {name_of(story.state, story.waiting)} attack, and not throw?"
+            self._ask("throw", text, {"No, it throws": None, "Yes, it attacks": self._decide}, story.waiting)
 
-    def _make(self, call: Call) -> None:
-        """Make a call. If a whole turn may have gone by unseen, which would excuse it, ask that too."""
-        recorder, state, name = self._recorder, self._state, call.figure
-        old = self._disputes.calls.get(name)
-        self._disputes.call(call)
-        if old or not state.figures[name].acted or options.uses_dice(state.setup):
-            return
-        fighting = [
-            p.name for p in state.setup.players if p.name != state.to_act and turns.standing_attacks(state, p.name)
-        ]
-        if fighting:
-            self._disputes.ask(
-                "again",
-                f"Has {fighting[0]}'s turn gone by, with attacks made standing still?",
-                {"No": None, "Yes": partial(turns.pass_to, recorder, self._disputes, state.to_act)},
-                lambda: name in self._disputes.calls and recorder.state.turn == state.turn,
-                name,
-            )
+    def _ask(self, topic: str, text: str, answers: Mapping[str, Answer], figure: str | None) -> None:
+        self._topics.add(topic)
+        self._disputes.ask(topic, text, answers, lambda: topic in self._topics, figure)
 
-    def _close_turn(self, but: str | None = None) -> None:
-        """Play is going on. An attack that waited is made, and so is a called move: it must not stall the record."""
-        others = self._others()
-        for name in [name for name in self.view.unread if name != but and name not in others]:
-            call, state = self._disputes.calls.get(name), self._state
-            if call is None:
-                self._decide(name)
-            elif call.remedy and self.view.sees(name):
-                self._waived[name] = (call.ghost.at, state.turn)
-                self._let_stand(name, "camera")
-                self._offer_to_send_back(call, state.turn)
+    def _ask_rivals(self, asked: set[str]) -> None:
+        """One question for each turn that a close rival tells differently."""
+        assert self._history
+        best, *rivals = self._history.stories
+        for rival in (rival for rival in rivals if rival.cost < best.cost + costs.ASK or best.tidying):
+            topic = f"doubt {parted_in(best, rival)}"
+            soon_shown = best.due != rival.due and infers_attacks(best.state) and best.state.phase != "over"
+            if topic in self._topics or (soon_shown and topic not in asked and not best.tidying):
+                continue  # A figure that was hit is about to be crumpled or cleared away, which will tell.
+            if doubt := doubts.doubt_between(best, rival):
+                sides = [partial(self._side_with, doubt, story) for story in (best, rival)]
+                self._ask(topic, doubt.text, dict(zip(doubt.answers, sides, strict=True)), doubt.figure)
 
-    def _offer_to_send_back(self, call: Call, turn: int) -> None:
-        recorder, name, home, waived = self._recorder, call.figure, call.ghost.at, self._recorder.mark()
-        assert home is not None
-        self._disputes.ask(
-            f"waived {name}",
-            f"Play went on after a call. {call.why}",
-            {"Let it stand": None, "It goes back": partial(recorder.play, Place(name, home), "tap")},
-            lambda: (
-                recorder.holds(waived) and recorder.state.turn <= turn + 1 and not moves.is_home(self.view, name, home)
-            ),
-            name,
-        )
+    def _side_with(self, doubt: doubts.Doubt, chosen: Story) -> None:
+        assert self._history
+        self._notice_record("app")
+        stories = [story for story in self._history.stories if doubt.claim(story) == doubt.claim(chosen)]
+        self._choose(stories or [self._recorded])
+        self._disputes.notice = None
 
-    def _let_stand(self, name: str, source: str) -> None:
-        call = self._disputes.calls.get(name)
-        if call is None:
-            return
-        verdicts = [self._recorder.insist(command, source) for command in call.remedy]
-        if not (verdicts and isinstance(verdicts[-1], Action)) and not self._recorder.pending_attack:
-            self._recorder.play(self.view.seat(name), source)
-        self._done(name)
+    def _ask_ignored(self, story: Story) -> None:
+        for name, (call, _) in story.ignored.items():
+            if call.ghost.at and story.state.figures[name].on_table:
+                answers: dict[str, Answer] = {
+                    "Yes, let it stand": partial(self._say, name),
+                    "No, it goes back": partial(self._say, name, Place(name, call.ghost.at)),
+                }
+                self._ask(f"ignored {name}", f"Play went on after a call. {call.why} Does it stand?", answers, name)
 
-    def _done(self, name: str) -> None:
-        self.view.unread.pop(name, None)
-        self.view.astray.discard(name)
-        self._disputes.calls.pop(name, None)
+    def _ask_missing(self, story: Story, asked: set[str]) -> None:
+        state = story.state
+        for name in story.missing():
+            figure, topic = state.figures[name], f"gone {name}"
+            covered = [foe for foe in enemies(state, figure) if (piece := story.piece(foe.id)) and piece.hidden]
+            if topic not in asked and any(is_within(foe, figure, furthest_mm(state, foe)) for foe in covered):
+                continue  # Its attacker may be under the hand.
+            answers: dict[str, Answer] = {
+                "Yes, only lifted": partial(self._say, name),
+                "No, slain": partial(self._say, name, Correct(name, state="slain")),
+                "No, retreated": partial(self._say, name, Seen(Retreat(name)), Correct(name, state="retreated")),
+            }
+            self._ask(topic, f"Is {name_of(state, name)} still in the game? It has left the field.", answers, name)
+
+    def _say(self, name: str, *commands: Command) -> None:
+        """The players have settled what became of a figure. The first of the commands that is allowed is played."""
+        self._notice_record("app")
+        story = self._recorded
+        self._restart(story.settled(name).but(ignored=without(story.ignored, [name])))
+        any(isinstance(self._recorder.play(command, "tap"), Action) for command in commands)
+
+
+def _told(story: Story, action: Action) -> Story:
+    """Where the players have said that a figure belongs, its place on the table is no move."""
+    return story.settled(*(e.figure for e in action.events if isinstance(e, ev.Moved | ev.Placed | ev.Dizzied)))
+
+
+def _tapped(action: Action, source: str, story: Story) -> list[Story]:
+    later = story.play([action.command], source)
+    return [_told(later, action)] if isinstance(later, Story) else []
+
+
+def _joined(old: Story, new: Story) -> list[str]:
+    back = [f for f in new.state.figures.values() if f.surrendered and f.on_table and not old.state.figures[f.id].on_table]
+    return [f"Now I can see {name_of(new.state, figure.id)}, so it joins the game." for figure in back]

@@ -1,57 +1,74 @@
-"""Passing the turn, and asking about the attacks that a camera cannot see."""
+"""Ending a turn: calls that nobody heeded, and standing attacks that may have left no sign."""
 
 from functools import partial
 
-from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder
-from companion.play.referee.observed import opponent
-from companion.rules import Action, Refusal, State, kind_name, name_of, options
-from companion.rules.commands import Attack, Command, End, Seen
-from companion.rules.queries import standing
+from companion.play.referee import costs
+from companion.play.referee.acts import infers_attacks
+from companion.play.referee.observed import engaged_by
+from companion.play.referee.story import CAMERA, Story
+from companion.play.updates import Call
+from companion.rules import Figure
+from companion.rules.commands import Activate, Attack, Command, End, Seen
+from companion.rules.queries import gap_mm, standing, survives
 
-MOST_NAMED = 4  # Answers that name one attacker each. More would not fit beside the table.
-
-
-def standing_attacks(state: State, player: str | None) -> list[Attack]:
-    """The attacks that a player's figures could make without moving, and have not."""
-    idle = [figure for figure in standing(state, player) if not figure.attacked and not figure.acted]
-    return [Attack((figure.id,), enemy.id, figure.at) for figure in idle if (enemy := opponent(state, figure))]
+MOST_UNSEEN = 3  # Each doubles the stories.
 
 
-def end_turn(recorder: GameRecorder, disputes: Disputes, source: str = "camera") -> Action | Refusal:
-    """End the turn, and ask once whether its engaged figures attacked standing still."""
-    state, before = recorder.state, recorder.mark()
-    unseen = options.uses_fingers(state.setup) and not options.uses_dice(state.setup)  # With dice, an attack is rolled.
-    attacks = [each for each in standing_attacks(state, state.to_act) if recorder.allows(Seen(each))] if unseen else []
-    verdict = recorder.play(End(), source)
-    if attacks and isinstance(verdict, Action):
-        ended = recorder.mark()
+def unseen_attacks(story: Story) -> list[Command]:
+    """The standing attacks that the acting player may have made without the camera's seeing any sign of it."""
+    state = story.state
+    if not infers_attacks(state):
+        return []
 
-        def answer(made: list[Attack]) -> Answer:
-            commands: list[Command] = [Seen(attack) for attack in made]
-            return partial(recorder.amend, before, commands)
+    def is_doubtful(target: Figure) -> bool:
+        piece = story.piece(target.id)
+        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread
+        if piece is None or target.falls_at == 1:  # A frog that was hit would have been taken off.
+            return bool(piece and piece.hidden)
+        return story.careless or lately or piece.hidden
 
-        answers: dict[str, Answer] = {"No": None, "Yes" if len(attacks) == 1 else "Yes, all": answer(attacks)}
-        for attack in attacks[:MOST_NAMED] if len(attacks) > 1 else ():
-            kinds = [kind_name(state.figures[name].kind) for name in (attack.figures[0], attack.target)]
-            answers.setdefault("Only a {} on the {}".format(*kinds), answer([attack]))
-        one = attacks[0]
-        text = f"Did {state.to_act}'s {len(attacks)} figures in a fight attack where they stood?"
-        if len(attacks) == 1:
-            text = f"Did {name_of(state, one.figures[0])} attack {name_of(state, one.target)} where it stood?"
-        disputes.ask(
-            f"stood {state.to_act}",
-            text,
-            answers,
-            lambda: recorder.holds(ended) and recorder.state.turn <= state.turn + len(state.setup.players),
-            one.figures[0],
-        )
-    return verdict
+    attacks: list[Command] = []
+    for figure in standing(state, state.to_act):
+        if not figure.acted and figure.id not in story.unread and (near := engaged_by(state, figure)):
+            target = min(near, key=partial(gap_mm, figure))
+            if is_doubtful(target) and survives(state, figure, target):
+                attacks.append(Seen(Attack((figure.id,), target.id, figure.at)))
+    return attacks
 
 
-def pass_to(recorder: GameRecorder, disputes: Disputes, player: str | None) -> None:
-    """End this turn, and any that went by unseen, until it is a player's."""
-    for _ in recorder.state.setup.players:
-        end_turn(recorder, disputes)
-        if recorder.state.to_act == player or recorder.state.phase != "act":
-            return
+def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
+    """The story with its turn ended, and then the less likely ones in which unseen attacks came first."""
+    state, calls = story.state, story.calls
+    for name, call in calls.items():  # A call that nobody heeds must not stall the record.
+        if call.remedy and story.piece(name):
+            story = let_stand(story, call).costing(costs.FOUL_IGNORED)
+    stories, overdue = [story], story.due.difference(story.unread)
+    careless = story.careless or any(story.state.figures[name].on_table for name in overdue)
+    attacks = unseen_attacks(story.but(careless=careless))
+    for attack in attacks[:MOST_UNSEEN]:
+        struck = [each.costing(costs.UNSEEN_ATTACK).play([attack]) for each in stories]
+        stories += [each.but(hit=story.hit, due=story.due) for each in struck if isinstance(each, Story)]
+
+    cost = costs.NOT_HANDLED * len(overdue) + costs.STILL_MISSING * len(story.missing())
+    if source == CAMERA:
+        cost += costs.SPENT_TURN if state.active and not state.actions_left else costs.TURN
+        fouled = any(turn == state.turn for _, turn in story.ignored.values())
+        if not fouled and not any(figure.acted for figure in story.state.figures.values()):
+            cost += costs.QUIET_TURN if attacks else costs.EMPTY_TURN
+    ignored = {name: entry for name, entry in story.ignored.items() if entry[1] >= state.turn}
+    ended = [each.but(careless=careless, ignored=ignored).costing(cost).play([End()], source) for each in stories]
+    return [each for each in ended if isinstance(each, Story)]
+
+
+def let_stand(story: Story, call: Call) -> Story:
+    """Record a called figure where it lies, and any attack that it made there. Nobody has overruled anything."""
+    name = call.figure
+    lead_up = [command for command in call.remedy if isinstance(command, Activate)]
+    attacks = [c.command for c in call.remedy if isinstance(c, Seen) and isinstance(c.command, Attack)]
+    seated = story.play([*lead_up, story.seat(name)])
+    story = seated if isinstance(seated, Story) else story
+    if attacks and infers_attacks(story.state):
+        at = story.state.figures[name].at
+        struck = story.play([Seen(Attack((name,), attacks[0].target, at))])
+        story = struck if isinstance(struck, Story) else story
+    return story.settled(name).but(ignored={**story.ignored, name: (call, story.state.turn)})

@@ -1,0 +1,168 @@
+"""The likeliest stories, table after table, and reading the past again when a later table shows it was misseen."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import msgspec
+
+from companion.play.referee import costs
+from companion.play.referee.change import Evidence
+from companion.play.referee.observed import CLEAR_MM, STILL_MM, Table, apart_mm, centre_of, differs
+from companion.play.referee.readings import rank
+from companion.play.referee.story import CAMERA, Story, fork
+from companion.rules import State
+from companion.vision import Tracked
+
+MOST_STORIES = 6
+MOST_ALIKE = 3  # Of those, how many may differ only in who has moved from where.
+MOST_TABLES = 60  # How far back the past can be read again: about two rounds of full armies.
+RIVAL_ROUNDS = 2  # A story that parted from the best longer ago than this is given up.
+PREFER_TIDYING = 0.5  # Until play goes on or somebody says otherwise, a table out of place is only that.
+STEADINESS = 0.2  # The record is rewritten only for a story that is likelier by this much.
+
+Tap = Callable[[Story], Sequence[Story]]  # What something that the players said makes of a story.
+
+
+class _Moment(NamedTuple):
+    stories: Sequence[Story]  # Before it.
+    news: Evidence | Tap
+
+
+class History:
+    """`stories` holds the likeliest first."""
+
+    def __init__(self, *stories: Story) -> None:
+        self.stories: Sequence[Story] = stories
+        self._moments: list[_Moment] = []
+
+    @classmethod
+    def first_look(cls, state: State, table: Table, doubts: Sequence[tuple[str, str]]) -> "History":
+        """The figures that are out of place have either to be put back, or were played while the camera was away."""
+        labels = {name: name for name in state.figures}
+        recorded = {f.id: Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in state.figures.values() if f.at}
+        same = {name: piece for name, piece in table.items() if name not in recorded or not state.figures[name].on_table}
+        before = {
+            name: replace(piece, pose=table[name].pose) if name in table else piece
+            for name, piece in recorded.items()
+            if state.figures[name].on_table
+        } | {name: piece for name, piece in same.items() if name in recorded}
+        off_mm = {name: apart_mm(centre_of(table.get(name)), piece.centre_mm) for name, piece in before.items()}
+        astray = frozenset(name for name, mm in off_mm.items() if mm > CLEAR_MM)
+        nudged = {name: before.get(name) for name in table if STILL_MM < off_mm.get(name, CLEAR_MM) <= CLEAR_MM}
+        tidy = Story(state, table, labels, unread=nudged, astray=astray.union(nudged), tidying=bool(astray))
+        tidy = rank([tidy], Evidence(table))[0]
+        if not astray:
+            return cls(tidy)
+        played = rank([Story(state, before, labels)], Evidence(table, doubts, after_gap=True, first_look=True))
+        played = [story for story in played if 2 * len(story.astray | set(story.missing())) < len(astray)]
+        played = [story for story in played if not story.unrolled or story.steps]
+        return cls(*_likeliest([tidy.but(cost=played[0].cost - PREFER_TIDYING), *played], [])) if played else cls(tidy)
+
+    @property
+    def best(self) -> Story:
+        return self.stories[0]
+
+    def see(self, evidence: Evidence) -> None:
+        """Take in a settled table."""
+        before = self.stories
+        self._moments.append(_Moment(before, evidence))
+        self.stories = _advance(before, evidence)
+        for start, moments, cost in self._second_thoughts(before[0], evidence.table):
+            self._read_again(start, moments, cost, before[0])
+        del self._moments[:-MOST_TABLES]
+
+    def tap(self, tap: Tap) -> None:
+        """Take in something that the players said. Stories that it cannot be true of are dropped."""
+        self._moments.append(_Moment(self.stories, tap))
+        self.stories = _advance(self.stories, tap)
+
+    def _second_thoughts(self, before: Story, table: Table) -> Iterator[tuple[int, dict[str, Tracked], float]]:
+        """Other things that earlier tables may really have held: from which moment, which pieces, and at what cost."""
+        back = {label: piece for label, piece in table.items() if label not in before.table}
+        for label, piece in back.items():
+            start = self._since(lambda then, label=label: label not in then)  # type: ignore[misc]
+            if start is not None:
+                yield start, {label: piece}, costs.CAMERA_MISSED
+
+        shown = [label for label, was in before.table.items() if was.hidden and differs(was, table.get(label))]
+        for label in (label for label in shown if label in table):
+            start = self._since(lambda then, label=label: label in then and then[label].hidden)  # type: ignore[misc]
+            if start is not None and len(self._moments[start].stories[0].steps) < len(before.steps):
+                yield start, {label: table[label]}, costs.CHANGED_UNSEEN
+
+        for name, figure in before.state.figures.items():
+            label = before.labels[name]
+            was, now = before.table.get(label), table.get(label)
+            if figure.attacked and was and now and self.best.cost - before.cost > costs.FOUL and differs(was, now):
+                start = self._since(lambda then, label=label, was=was: not differs(then.get(label), was))  # type: ignore[misc]
+                if start is not None and (home := self._moments[start].stories[0].table.get(label)):
+                    yield start, {label: home}, costs.PAUSE
+
+    def _since(self, holds: Callable[[Table], bool]) -> int | None:
+        """The first of the unbroken run of tables, up to the last but one, of which something holds."""
+        start = None
+        for number in reversed(range(len(self._moments) - 1)):
+            stories, news = self._moments[number]
+            if isinstance(news, Evidence):
+                if not holds(news.table):
+                    return start
+                start = None if holds(stories[0].table) and number == 0 else number
+        return start
+
+    def _read_again(self, start: int, pieces: dict[str, Tracked], cost: float, recorded: Story) -> None:
+        """Read the tables since a moment as if they had held these pieces. Adopt that past if it is likelier."""
+        moments: list[_Moment] = []
+        stories: Sequence[Story] = [story.costing(cost) for story in self._moments[start].stories]
+        for _, news in self._moments[start:-1]:
+            if isinstance(news, Evidence):
+                news = msgspec.structs.replace(news, table={**news.table, **pieces})  # noqa: PLW2901
+            moments.append(_Moment(stories, news))
+            if not (stories := _advance(stories, news)):
+                return
+        moments.append(_Moment(stories, self._moments[-1].news))
+        stories = _advance(stories, moments[-1].news)
+        if stories[0].cost < self.best.cost:
+            self._moments[start:] = moments
+        self.stories = _likeliest([*self.stories, *stories], [recorded])
+
+
+def _advance(stories: Sequence[Story], news: Evidence | Tap) -> list[Story]:
+    if isinstance(news, Evidence):
+        return _likeliest(rank(stories, news), stories[:1])
+    return _likeliest([later for story in stories for later in news(story)], stories[:1])
+
+
+def _likeliest(stories: Sequence[Story], recorded: Sequence[Story]) -> list[Story]:
+    """The few worth keeping. Of those that have come to the same thing, one that goes on from the record stands."""
+    if len(stories) < 2:
+        return list(stories)
+
+    def goes_on(story: Story) -> bool:
+        return any(fork(story, old) == len(old.steps) for old in recorded)
+
+    merged: dict[Hashable, Story] = {}
+    for story in sorted(stories, key=lambda story: story.cost):
+        first = merged.setdefault(key := story.signature(), story)
+        if first is not story and not goes_on(first) and goes_on(story):
+            merged[key] = story.but(cost=first.cost)
+    best, *rivals = sorted(merged.values(), key=lambda story: story.cost - STEADINESS * goes_on(story))
+    kept, alike = [best], Counter([best.outcome()])
+    for story in rivals:
+        if story.cost < best.cost + costs.KEEP and not story.unrolled and not _is_stale(best, story):
+            alike[outcome := story.outcome()] += 1
+            kept += [story] * (alike[outcome] <= MOST_ALIKE)
+    return [best] if best.unrolled else kept[:MOST_STORIES]
+
+
+def parted_in(best: Story, rival: Story) -> int:
+    """The turn in which two stories first differ."""
+    shared = fork(best, rival)
+    return next((story.steps[shared].before.turn for story in (best, rival) if story.steps[shared:]), best.state.turn)
+
+
+def _is_stale(best: Story, rival: Story) -> bool:
+    tapped = sum(step.source != CAMERA for step in best.steps[fork(best, rival) :])
+    turns = best.state.turn - parted_in(best, rival)
+    return turns > RIVAL_ROUNDS * len(best.state.setup.players) or tapped > MOST_TABLES

@@ -1,0 +1,161 @@
+"""From evidence and state to ranked readings. Nothing here keeps state, plays on the record or sees a picture.
+
+>>> from companion.rules import Figure, Game, Player, Setup
+>>> from companion.vision import Tracked
+>>> players = Player("red", 80), Player("blue", 90)
+>>> figures = Figure("r", "red", "frog", (0, 0)), Figure("b", "blue", "frog", (200, 0))
+>>> game = Game(Setup("indignity", players, figures, anywhere=True))
+>>> def table(**places):
+...     return {name: Tracked(name, "", "frog", at, ()) for name, at in places.items()}
+>>> story = Story(game.state, table(r=(0, 0), b=(200, 0)), {"r": "r", "b": "b"})
+>>> best, *rest = rank([story], Evidence(table(r=(175, 0))))
+>>> best.state.figures["b"].state, best.state.outcome.winner
+('slain', 'red')
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+from companion.play.referee import costs
+from companion.play.referee.acts import Act, Acts
+from companion.play.referee.change import Change, Evidence, changes
+from companion.play.referee.handling import finish
+from companion.play.referee.observed import HANDLED_MM, engaged_by
+from companion.play.referee.story import Story
+from companion.play.referee.turns import end_turn, let_stand
+from companion.rules import options
+
+# What an unread figure is expected to cost. It is set a little high, so that the search follows one reading to its
+# end before it tries others.
+FAR_GUESS = 3.5
+NEAR_GUESS = 1.0
+STRANDED_GUESS = 10.0  # It has been moved, and its turn has been passed without it.
+# How many plays are tried for each changed figure, and at least, before the best so far is taken.
+TRIES_A_FIGURE = 25
+LEAST_TRIES = 60
+MOST_TURNS = 3  # For each player, in one change.
+
+
+class _Node(NamedTuple):
+    """A reading in progress."""
+
+    change: Change
+    story: Story
+    played: frozenset[Hashable] = frozenset()
+    passed: tuple[str | None, ...] = ()  # The players whose turns have ended in it.
+    opening: bool = False  # The last thing in it is the end of a turn, which some play must now justify.
+
+
+def rank(stories: Sequence[Story], evidence: Evidence) -> list[Story]:
+    """Every likely way that the stories could go on so as to explain a table, the likeliest first."""
+    return _Search([change for story in stories for change in changes(story, evidence)]).run()
+
+
+class _Search:
+    """Best-first search over the plays that could explain a change, in any order that the rules allow."""
+
+    def __init__(self, roots: Sequence[Change]) -> None:
+        self._queue: list[tuple[float, int, float, bool, Callable[[], None]]] = []
+        self._tickets = count()
+        self._reached: dict[Hashable, float] = {}
+        self._found: list[Story] = []
+        self._best = math.inf
+        self._tries = LEAST_TRIES + TRIES_A_FIGURE * max(len(change.was) for change in roots)
+        for change in roots:
+            node = _Node(change, change.start)
+            self._later(node.story.cost + _guess(node), node.story.cost, partial(self._expand, node))
+
+    def run(self) -> list[Story]:
+        while self._queue and (self._tries > 0 or not self._found):
+            _, _, least, finishes, work = heapq.heappop(self._queue)
+            if least < self._best + costs.KEEP and (finishes or self._tries > 0):
+                self._tries -= 1
+                work()
+        return sorted((s for s in self._found if s.cost < self._best + costs.KEEP), key=lambda story: story.cost)
+
+    def _later(self, expected: float, least: float, work: Callable[[], None], finishes: bool = False) -> None:
+        heapq.heappush(self._queue, (expected, next(self._tickets), least, finishes, work))
+
+    def _expand(self, node: _Node) -> None:
+        story, guess = node.story, _guess(node)
+        if story.unrolled:  # The rest is read once the die has fallen.
+            self._keep([story.costing(guess)])
+            return
+        acts = Acts(node.change, story, node.opening)
+        far = sum(_is_unexplained(node, name) for name in story.unread)
+        self._later(story.cost + guess + far * FAR_GUESS, story.cost + far * costs.ATTACK, partial(self._end, acts), True)
+        for act in acts.all():
+            cost = story.cost + act.cost
+            self._later(cost + guess - FAR_GUESS, cost, partial(self._play, node, act))
+        if self._may_pass(node):
+            passed = node._replace(passed=(*node.passed, story.state.to_act))
+            self._later(story.cost + costs.TURN + _guess(passed), story.cost, partial(self._pass, passed, acts))
+
+    def _end(self, acts: Acts) -> None:
+        self._keep(finish(acts))
+
+    def _keep(self, stories: Sequence[Story]) -> None:
+        self._found += stories
+        self._best = min([self._best, *(story.cost for story in stories)])
+
+    def _play(self, node: _Node, act: Act) -> None:
+        played = node.played | {(len(node.passed), act.key)}
+        cost = act.cost + costs.PLAY_AMID_GHOSTS * (node.story.tidying and bool(node.story.astray))
+        key = id(node.change), played
+        if node.story.cost + cost < self._reached.get(key, math.inf) - 1e-6 and isinstance(story := act.play(), Story):
+            self._reached[key] = story.cost + cost
+            self._visit(_Node(node.change, story.costing(cost), played, node.passed))
+
+    def _visit(self, node: _Node) -> None:
+        self._later(node.story.cost + _guess(node), node.story.cost, partial(self._expand, node))
+
+    def _may_pass(self, node: _Node) -> bool:
+        state, unread = node.story.state, node.story.unread
+        if state.phase != "act" or not any(state.figures[name].on_table for name in unread):
+            return False
+        if options.uses_dice(state.setup):
+            return state.active is not None
+        return len(node.passed) < MOST_TURNS * len(state.setup.players)
+
+    def _pass(self, node: _Node, acts: Acts) -> None:
+        for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
+            played = node.played | {(len(node.passed), number)}
+            self._visit(_Node(node.change, story, played, node.passed, opening=True))
+
+
+def _with_fouls(node: _Node, acts: Acts) -> Iterator[Story]:
+    """The story as it is, and then with the moves that would be called if the next player had not played on."""
+    story = fouled = node.story
+    yield story
+    if node.change.first_look or not any(f.player != story.state.to_act for f in node.change.movers):
+        return
+    for name in story.unread:
+        if name not in story.calls and acts.may_move(name) and (call := acts.call(name)) and call.remedy:
+            fouled = let_stand(fouled, call).costing(costs.FOUL + costs.FOUL_IGNORED)
+    if fouled is not story:
+        yield fouled
+
+
+def _is_unexplained(node: _Node, name: str) -> bool:
+    """Whether a figure needs a play, or else a call or a question, to account for it."""
+    change = node.change
+    return name in change.fresh and change.off_mm[name] > HANDLED_MM and node.story.state.figures[name].on_table
+
+
+def _guess(node: _Node) -> float:
+    """About what it will cost to account for the rest of a change."""
+    change, state, total = node.change, node.story.state, 0.0
+    for name in node.story.unread:
+        figure = state.figures[name]
+        if not _is_unexplained(node, name):
+            total += NEAR_GUESS
+        elif figure.player in node.passed and figure.player != state.to_act and name in change.lying:
+            is_prey = change.is_sought_out(figure) or engaged_by(state, figure)
+            total += FAR_GUESS if is_prey or options.uses_dice(state.setup) else STRANDED_GUESS
+        else:
+            total += FAR_GUESS
+    return total
