@@ -56,7 +56,7 @@ class Detection:
 
 @dataclass(frozen=True)
 class Tracked:
-    """A figure followed from one settled table to the next."""
+    """A piece of paper followed from one settled table to the next. Among pieces alike, its id is only a guess."""
 
     id: str
     army: str
@@ -64,6 +64,7 @@ class Tracked:
     centre_mm: Point
     outline_mm: tuple[Point, ...]
     hidden: bool = False  # Covered or in a moving region, so this is where it was last seen.
+    pose: int = 0  # Goes up each time that it is put down looking different: turned, toppled or crumpled.
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Sighting:
     figures: tuple[Tracked, ...]  # Those lying on the field. One that vanished in plain view is left out.
     doubts: tuple[tuple[str, str], ...] = ()  # Pairs of moved figures that fit about as well the other way round.
     bumped: bool = False  # The camera moved, and the table was refitted.
+    after_gap: bool = False  # The table could not be seen for a while before this.
 
 
 @dataclass(frozen=True)

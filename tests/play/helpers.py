@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 
 from companion.journal.journal import Journal
 from companion.play.recorder import unwrap
@@ -24,21 +25,21 @@ class Table:
         self.news = []
         self.session.listen(self.news.append)
         self.lying = {figure.id: figure.at for figure in setup.figures}
+        self.poses = Counter()
         self.tiles = {figure.id: (figure.square, figure.facing) for figure in setup.figures}
 
-    def hands(self, doubts=(), **places):
+    def hands(self, doubts=(), crumpled=(), hidden=(), after_gap=False, **places):
         """Set figures down, or with None take them off, and let the table settle."""
         self.lying.update(places)
+        self.poses.update(crumpled)
         figures = []
         for name, at in self.lying.items():
             figure = self.session.game.states[0].figures[name]
             if at:
                 turns = [n * math.tau / 24 for n in range(24)]
                 ring = [(at[0] + figure.radius_mm * math.cos(a), at[1] + figure.radius_mm * math.sin(a)) for a in turns]
-                figures.append(Tracked(name, figure.player, figure.kind, at, tuple(ring)))
-        self.session.observe(Sighting(0.0, tuple(figures), doubts))
-        for one, other in self.session.take_swaps():
-            self.lying[one], self.lying[other] = self.lying[other], self.lying[one]
+                figures.append(Tracked(name, figure.player, figure.kind, at, tuple(ring), name in hidden, self.poses[name]))
+        self.session.observe(Sighting(0.0, tuple(figures), doubts, after_gap=after_gap))
         return self
 
     def board(self, hidden=(), backs=(), **places):

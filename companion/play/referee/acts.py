@@ -13,7 +13,6 @@ from companion.play.referee.observed import (
     NUDGE_MM,
     apart_mm,
     centre_of,
-    engaged_by,
     engaging_mm,
     is_within,
     touching_mm,
@@ -26,7 +25,7 @@ from companion.rules.queries import body, creature_of, enemies, finger_of, gap_m
 
 PUT_BACK_MM = 70.0  # The gap that may open between two figures when both are crumpled and put back.
 SPINS: tuple[Spin, ...] = ("cw", "ccw")
-MOST_TURNS_AWAY = 3  # How many of its own moves a figure may be taken to have made while the camera was away.
+MOST_TURNS_AWAY = 2  # How many of its own moves a figure may be taken to have made while the camera was away.
 
 
 class Act(NamedTuple):
@@ -57,6 +56,8 @@ class Acts:
         self._state = story.state
         self._dice = options.uses_dice(story.state.setup)
         self._throws = options.uses_fingers(story.state.setup) and options.is_on(story.state.setup, "throws")
+        self.may_wait = self._throws and change.may_wait
+        self._ways: dict[str, list[Act]] = {}
         self._tried: dict[Hashable, Story | Refusal] = {}
 
     def all(self) -> Iterator[Act]:
@@ -88,6 +89,7 @@ class Acts:
         least_mm = NUDGE_MM
         if change.stays_in_fight(name):
             least_mm = HANDLED_MM if self.opening else CLEAR_MM
+            least_mm = (CLEAR_MM if self.opening else NUDGE_MM) if self._closes_in(figure) else least_mm
         elif self.opening and options.uses_fingers(state.setup):
             least_mm = CLEAR_MM
         elif self.opening:  # A whole Skirmish move may be one inch, which counts once the go before is used up.
@@ -96,7 +98,9 @@ class Acts:
 
     def ways(self, name: str) -> list[Act]:
         """The attacks and moves that would bring a figure to where it lies."""
-        return [self._way(name, cost, commands) for cost, commands in self._commands(name)]
+        if name not in self._ways:
+            self._ways[name] = [self._way(name, cost, commands) for cost, commands in self._commands(name)]
+        return self._ways[name]
 
     def waiting_cost(self, name: str) -> float | None:
         """If a figure has come up to an enemy that it may yet throw, what leaving that open costs."""
@@ -119,23 +123,27 @@ class Acts:
             return Call("rule", name, refusal.why, ghost, ())
         return Call(refusal.cause, name, refusal.why, ghost, commands)
 
+    def _closes_in(self, figure: Figure) -> bool:
+        """Whether a figure in a fight has been pushed up against an enemy that it did not touch."""
+        lying, touch_mm = self.change.lying[figure.id], touching_mm(self._state)
+        near = (enemy for enemy in enemies(self._state, figure) if is_within(lying, enemy, touch_mm))
+        return any(not is_within(figure, enemy, NUDGE_MM) for enemy in near)
+
     def _order(self, name: str) -> tuple[bool, Point]:
         """The figure being activated, and then from left to right, as the companion suggests for acting."""
         return name != self._state.active, self.change.lying[name].at or (0.0, 0.0)
 
     def _is_plain_move(self, name: str) -> bool:
         """Whether a figure has made a legal move that nothing else in the change could bear on."""
-        figure = self._state.figures[name]
-        if self._dice or self.change.off_mm[name] <= HANDLED_MM or self.change.is_sought_out(figure):
-            return False
-        if name in self.story.calls or engaged_by(self._state, figure):
+        change = self.change
+        if self._dice or change.off_mm[name] <= HANDLED_MM or change.is_threatened(name) or name in self.story.calls:
             return False
         ways = self.ways(name)
         return len(ways) == 1 and isinstance(ways[0].play(), Story)
 
     def _waits(self, name: str, way: Act) -> bool:
         """Where figures may be thrown, coming up to an enemy is no attack until something else happens."""
-        if not (self._throws and self.change.may_wait and way.target):
+        if not (self.may_wait and way.target):
             return False
         change, story = self.change, self.story
         played_on = name not in change.fresh and len(story.steps) > len(change.start.steps)
@@ -154,6 +162,7 @@ class Acts:
         touching = False
         for cost, target in self._targets(lying):
             touching |= cost == costs.ATTACK
+            cost += costs.SHORT_MOVE * (not self.change.is_far(name))  # noqa: PLW2901
             if is_within(lying, target, attack_gap_mm(state, figure.player)):
                 yield cost, (*lead_up, Seen(Attack((name,), target.id, to, outline_mm=outline_mm)))
             elif not self._dice:
@@ -205,9 +214,10 @@ class Acts:
         if commands not in self._tried:
             story = self.story.handled(name)
             verdict = story.play(commands)
-            if isinstance(verdict, Refusal) and verdict.can_overrule and (seats := self._earlier_seats(name)):
-                second = story.costing(costs.NUDGED_FIRST).play([*seats, *commands])
-                verdict = second if isinstance(second, Story) else verdict
+            for cost, seats in self._earlier_seats(name):
+                if isinstance(verdict, Refusal) and verdict.can_overrule:
+                    second = story.costing(cost).play([*seats, *commands])
+                    verdict = second if isinstance(second, Story) else verdict
             if isinstance(verdict, Story) and not verdict.unrolled:  # Any retaliation may have been crumpled already.
                 verdict = verdict.settled(name).but(due=verdict.due - {name})
                 if name in verdict.hit and verdict.state.figures[name].on_table:
@@ -215,14 +225,15 @@ class Acts:
             self._tried[commands] = verdict
         return self._tried[commands]
 
-    def _earlier_seats(self, name: str) -> list[Command]:
+    def _earlier_seats(self, name: str) -> Iterator[tuple[float, list[Command]]]:
         """The re-seatings that may have come before a play in the same reach: of enemies, and of a figure just hit."""
         change, story, figure = self.change, self.story, self._state.figures[name]
         others = [enemy.id for enemy in enemies(self._state, figure) if enemy.id in story.unread]
         seats: list[Command] = [story.seat(other) for other in others if not change.is_far(other)]
+        if seats:
+            yield costs.NUDGED_FIRST, seats
         if name in story.hit and name in change.fresh and name not in story.calls and not figure.acted:
-            seats.append(Place(name, _toward(figure.at, change.lying[name].at, CLEAR_MM)))
-        return seats
+            yield costs.CRUMPLED_FIRST, [*seats, Place(name, _toward(figure.at, change.lying[name].at, CLEAR_MM))]
 
     def _waypoints(self, name: str) -> Iterator[Act]:
         """While the camera was away, a figure may have gone part of the way in each of several turns."""
@@ -238,7 +249,7 @@ class Acts:
     def _blows_at(self, victim: Figure) -> Iterator[Act]:
         """An engaged figure that is put back changed, or taken off, was hit by whoever could have done it."""
         change, state, story = self.change, self._state, self.story
-        if change.is_coming_home(victim.id) or (victim.falls_at == 1 and change.off_mm[victim.id] <= HANDLED_MM):
+        if not change.is_threatened(victim.id) or change.is_coming_home(victim.id) or (victim.falls_at == 1 and change.off_mm[victim.id] <= HANDLED_MM):
             return
         for foe in standing(state, state.to_act):
             if foe.attacked or not is_within(foe, victim, attack_gap_mm(state, foe.player)):
@@ -272,14 +283,14 @@ class Acts:
         if name not in change.fresh or change.is_sought_out(figure):
             return
         for foe in (mover for mover in change.movers if mover.player != figure.player and mover.id in self.story.unread):
-            beside = _toward(foe.at, figure.at, body(foe).extent_mm + body(figure).extent_mm)
+            came_from = state.figures[foe.id].at  # An attacker goes straight at its target.
+            beside = _toward(foe.at, came_from, -body(foe).extent_mm - body(figure).extent_mm)
             if not figure.acted and apart_mm(figure.at, beside) <= reach_mm:
                 move = Seen(Move(name, beside))
                 yield Act(costs.LAST_MOVE, move, partial(self.story.play, [move]))
             for enemy in near:
-                if enemy.id != foe.id and enemy.id in change.fresh and is_within(foe, enemy, 2 * CLEAR_MM):
-                    at = _toward(enemy.at, foe.at, body(enemy).extent_mm + body(figure).extent_mm)
-                    attack = Seen(Attack((name,), enemy.id, at))
+                if enemy.id != foe.id and enemy.id in change.fresh and is_within(foe, enemy, 2 * body(figure).extent_mm + CLEAR_MM):
+                    attack = Seen(Attack((name,), enemy.id, beside))
                     yield Act(costs.LAST_ATTACK, attack, partial(self.story.play, [attack]))
 
     def _throws_of(self, victim: Figure) -> Iterator[Act]:

@@ -22,7 +22,7 @@ from companion.play.referee.observed import (
 )
 from companion.play.referee.story import Story
 from companion.rules import Figure, State, options
-from companion.rules.queries import full_move_mm, slack_mm
+from companion.rules.queries import body, enemies, full_move_mm, slack_mm
 
 MOST_GUESSES = 4  # At identity, for one story and one table.
 GUESS_MARGIN = 3.0  # A guess whose rough cost is this much over the best is not worth putting to the rules.
@@ -55,6 +55,7 @@ class Change:
         # Living figures that have been carried somewhere, and not merely handled.
         self.movers = [figure for name, figure in self.lying.items() if figure.on_table and self.is_far(name)]
         self._fighting: dict[str, bool] = {}
+        self._threatened: dict[str, bool] = {}
 
     def is_far(self, name: str) -> bool:
         """Whether a figure has been taken off, or carried further than a sleeve would push it."""
@@ -75,6 +76,14 @@ class Change:
                 and bool(engaged_by(state, state.figures[name]) and engaged_by(state, self.lying[name]))
             )
         return self._fighting[name]
+
+    def is_threatened(self, name: str) -> bool:
+        """Whether a figure stood where an enemy could strike it, from that enemy's old place or its new one."""
+        if name not in self._threatened:
+            state, figure = self.before.state, self.before.state.figures[name]
+            near = any(is_within(figure, foe, HANDLED_MM) for foe in enemies(state, figure))
+            self._threatened[name] = options.uses_fingers(state.setup) and (near or self.is_sought_out(figure))
+        return self._threatened[name]
 
     def is_coming_home(self, name: str) -> bool:
         """Whether a figure that had a ghost has been put on it."""
@@ -106,7 +115,7 @@ def changes(story: Story, evidence: Evidence) -> list[Change]:
 
     guesses: list[tuple[float, float, Labels]] = [(0.0, 0.0, story.labels)]
     for names in (names for names in groups.values() if len(names) > 1):
-        both = product(guesses, list(_pairings(story, table, names)))
+        both = product(guesses, list(_pairings(story, evidence, names)))
         guesses = sorted(((a[0] + b[0], a[1] + b[1], {**a[2], **b[2]}) for a, b in both), key=lambda guess: guess[0])
         guesses = [guess for guess in guesses[:MOST_GUESSES] if guess[0] < guesses[0][0] + GUESS_MARGIN]
     return [Change(story, evidence, labels, cost) for _, cost, labels in guesses]
@@ -137,13 +146,22 @@ def _look(state: State, figure: Figure) -> str:
     return figure.kind if options.uses_fingers(state.setup) else ""
 
 
-def _pairings(story: Story, table: Table, names: list[str]) -> Iterator[tuple[float, float, Labels]]:
+def _pairings(story: Story, evidence: Evidence, names: list[str]) -> Iterator[tuple[float, float, Labels]]:
     """Ways to share some figures' pieces among them, each with a rough cost of all it implies, and its own cost."""
-    state, labels = story.state, [story.labels[name] for name in names]
+    state, table, labels = story.state, evidence.table, [story.labels[name] for name in names]
     looks = [_look(state, state.figures[name]) for name in names]
     places = range(len(names))
-    own = [[(n != k) * costs.RELABELLED + (looks[n] != looks[k]) * costs.UNLIKE for k in places] for n in places]
-    rough = [[own[n][k] + _rough_cost(story, names[n], table, labels[k]) for k in places] for n in places]
+    doubted = {frozenset(pair) for pair in evidence.doubts}
+
+    def relabelling(n: int, k: int) -> float:
+        may_be = looks[n] == looks[k] or frozenset((labels[n], labels[k])) in doubted
+        return (n != k) * costs.RELABELLED if may_be else costs.UNEXPLAINED
+
+    own = [[relabelling(n, k) for k in places] for n in places]
+    rough = [[_rough_cost(story, names[n], table, labels[k]) for k in places] for n in places]
+    for n in (n for n in places if _is_in_danger(story, names[n], table)):  # It may have been tossed anywhere.
+        rough[n] = [min(cost, costs.MOVE) for cost in rough[n]]
+    rough = [[own[n][k] + rough[n][k] for k in places] for n in places]
     orders = {tuple(places), tuple(int(k) for k in linear_sum_assignment(rough)[1])}
     for order, (one, other) in product(list(orders), combinations(places, 2)):
         swapped = list(order)
@@ -155,6 +173,16 @@ def _pairings(story: Story, table: Table, names: list[str]) -> Iterator[tuple[fl
         if pieces not in seen and len(seen) < MOST_GUESSES:
             seen.add(pieces)
             yield total, sum(own[n][k] for n, k in enumerate(order)), {names[n]: labels[k] for n, k in enumerate(order)}
+
+
+def _is_in_danger(story: Story, name: str, table: Table) -> bool:
+    """Whether a living enemy now lies about where it could have struck a figure."""
+    figure = story.state.figures[name]
+    return figure.on_table and any(
+        apart_mm(figure.at, centre_of(table.get(story.labels[foe.id])))
+        < body(figure).extent_mm + body(foe).extent_mm + CLEAR_MM
+        for foe in enemies(story.state, figure)
+    )
 
 
 def _rough_cost(story: Story, name: str, table: Table, label: str) -> float:

@@ -10,7 +10,7 @@ ASK = 1.0  # One that costs less than this more, and would be a different game, 
 
 # Plays. An attack is cheaper than a move because a figure seldom stops against an enemy by chance.
 ATTACK = 1.0
-ATTACK_FROM_ZONE = 2.0  # It ends in the target's zone, not touching.
+ATTACK_FROM_ZONE = 2.6  # It ends in the target's zone, not touching.
 ATTACK_FROM_AFAR = 3.5  # It ends just outside, as it may if one of the two was then crumpled and put back.
 FURTHER_TARGET_MM = 4.0  # An enemy this much further off than the closest costs one more.
 MOVE = 2.0
@@ -21,12 +21,13 @@ COINCIDENCE = 3.0  # Extra, for a move from the very spot that an enemy then com
 THROW = 0.5
 THROW_MISS_MM = 20.0  # Set down this far from its spot, a thrown figure costs one more.
 THROW_SQUARE = 0.01  # Of two throws that fit, the shorter is taken.
-NUDGED_FIRST = 2.5  # Extra, for a play that is legal only if figures were re-seated before it.
+NUDGED_FIRST = 0.5  # Extra, for a play that is legal only if enemies were re-seated before it...
+CRUMPLED_FIRST = 2.5  # ...or the figure itself was.
 
 # Plays that show only in what became of a figure.
 STANDING_ATTACK = 2.2
 OUT_OF_TOUCH = 1.5  # Extra, for one made from the zone's very edge.
-UNSEEN_ATTACK = 0.6  # A standing attack that left no sign, where a sign could have been missed.
+UNSEEN_ATTACK = 0.9  # A standing attack that left no sign, where a sign could have been missed.
 FATAL_APPROACH = 3.2  # A figure that is taken off went up to one that retaliates.
 FATAL_AND_TOSSED = 2.5  # Extra if it still lies on the field, where it could simply have been moved.
 LAST_ATTACK = 4.5  # It attacked, and was slain in the next turn, before the table settled.
@@ -53,12 +54,12 @@ TURNED_MM = 2.5  # A figure that was not hit is turned on the spot. Each stretch
 PUT_BACK = 0.5
 BODY_CLEARED = 0.3
 BODY_TOSSED = 1.5
+BODY_IN_THE_WAY = 2.5  # Extra, if it lands against a living enemy, just where an attacker would.
 OLD_BODY_CLEARED = 2.0
 OLD_BODY_MOVED = 4.0
 BODY_BACK = 3.0  # A body that was taken off is on the field again...
 BODY_BACK_IN_PLACE = 6.0  # ...just where it fell.
 RELABELLED = 0.3  # A figure is not the piece that the camera took it for.
-UNLIKE = 0.8  # Extra, if the camera took that piece for another kind.
 
 # Things gone wrong.
 MISSING = 5.6

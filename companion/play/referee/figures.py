@@ -26,10 +26,11 @@ class FigureReader:
     def __init__(self, recorder: GameRecorder, disputes: Disputes) -> None:
         self._recorder, self._disputes = recorder, disputes
         self._history: History | None = None  # None until the camera has looked.
-        self._base = recorder.mark()  # The stories' steps begin here.
+        self._base = self._latest = recorder.mark()  # Where on the record the stories' steps begin and end.
         self._recorded = Story(recorder.state, {}, {name: name for name in recorder.state.figures})
         self._held: Evidence | None = None  # A table that waits for a die to be rolled.
-        self._topics: set[str] = set()
+        self._topics: set[str] = set()  # Of the questions that stand.
+        self._thrower: str | None = None  # The players have said that it is about to throw.
 
     def read(self, sighting: Sighting) -> None:
         """Take in a settled table."""
@@ -44,7 +45,8 @@ class FigureReader:
 
     def pieces(self) -> dict[str, Figure]:
         """The figure that each of the camera's labels stands for, as it lies."""
-        story = self._recorded.but(state=self._recorder.state)
+        table = self._held.table if self._held else self._recorded.table
+        story = self._recorded.but(state=self._recorder.state, table=table)
         return {label: story.lying(name) for name, label in story.labels.items()}
 
     def play(self, command: Command, source: str) -> Action | Refusal:
@@ -71,7 +73,7 @@ class FigureReader:
         if self._history:
             story = self._recorded
             table, self._held = self._held.table if self._held else story.table, None
-            self._restart(Story(self._recorder.state, table, story.labels, astray=story.astray, careless=story.careless))
+            self._restart(Story(self._recorder.state, table, story.labels, astray=story.astray, laxness=story.laxness))
 
     def overrule(self, name: str) -> None:
         """Let a called figure stay where it lies. The log says that the call was overruled."""
@@ -92,15 +94,15 @@ class FigureReader:
             return
         self._choose([story for story in self._history.stories if not story.tidying] or [self._recorded])
         self.catch_up()
-        for name in list(self._recorded.calls):
-            self.overrule(name)
-        unseen = {ghost.figure: None for ghost in self.ghosts() if not ghost.seen_at}
-        for ghost in self.ghosts():
+        for _ in self._recorder.state.figures:  # Letting one call stand may bring on another.
+            for name in list(self._recorded.calls)[:1]:
+                self.overrule(name)
+        story, ghosts = self._recorded, self.ghosts()
+        for ghost in ghosts:
             if ghost.seen_at:
-                self._recorder.play(self._recorded.seat(ghost.figure), "tap")
-        self._notice_record("tap")
-        story = self._recorded
-        self._restart(story.but(astray=frozenset(), tidying=False, unread={**unseen, **story.unread}))
+                self._recorder.play(story.seat(ghost.figure), "tap")
+        unread = {**story.unread, **{ghost.figure: None for ghost in ghosts if not ghost.seen_at}}
+        self._restart(story.but(state=self._recorder.state, astray=frozenset(), tidying=False, unread=unread))
 
     def ghosts(self) -> tuple[Ghost, ...]:
         """The figures that do not lie where the game has them, but for any in the middle of an attack."""
@@ -120,7 +122,8 @@ class FigureReader:
     def _restart(self, story: Story, rebase: bool = True) -> None:
         """Go on with one story and no past."""
         if rebase:
-            self._base, story = self._recorder.mark(), story.but(steps=())
+            self._base = self._latest = self._recorder.mark()
+            story = story.but(steps=())
         self._history, self._recorded = History(story), story
         self._show()
 
@@ -128,6 +131,8 @@ class FigureReader:
         """Add to every story the actions that have gone on the record without the camera."""
         if not self._history:
             return
+        if not self._recorder.holds(self._latest):
+            self.discard_pending_moves()
         for action in self._recorder.game.standing[self._base.count + len(self._recorded.steps) :]:
             command = unwrap(action.command)
             if isinstance(command, Dice) or getattr(command, "roll", None):  # A die that has fallen is never replayed.
@@ -140,6 +145,7 @@ class FigureReader:
                 self._history.tap(partial(_tapped, action, source))
                 self._keep(self._recorded.after(action, source))
             self._recorded = self._history.best
+        self._latest = self._recorder.mark()
 
     def _keep(self, recorded: Story) -> None:
         """A tap never rewrites the record, so the story that is on it stays first."""
@@ -154,13 +160,13 @@ class FigureReader:
         shared = fork(old, new)
         recorder.rewind(recorder.mark(len(old.steps) - shared))
         for step in new.steps[shared:]:
-            recorder.commit(step.action, step.source)
+            recorder.play(step.action.command, step.source)
         told = {step.action.command for step in old.steps[shared:]}
         news = tuple(step for step in new.steps[shared:] if step.action.command not in told)
         said = [doubts.correction(old, new), *doubts.standing_attacks(news), *_joined(old, new)]
         self._disputes.notice = " ".join(filter(None, said)) or self._disputes.notice
-        self._recorded = new
-        rolled = bool(new.unrolled) and isinstance(recorder.play(new.unrolled), Action) if new.unrolled else False
+        self._recorded, self._latest = new, recorder.mark()
+        rolled = new.unrolled is not None and isinstance(recorder.play(new.unrolled), Action)
         self._notice_record(CAMERA)
         self._show()
         return rolled
@@ -202,9 +208,11 @@ class FigureReader:
         if story.state.phase != "over":
             self._ask_ignored(story)
             self._ask_missing(story, asked)
-        if story.waiting:
+        self._thrower = self._thrower if self._thrower == story.waiting else None
+        if story.waiting and not self._thrower:
             text = f"Does {name_of(story.state, story.waiting)} attack, and not throw?"
-            self._ask("throw", text, {"No, it throws": None, "Yes, it attacks": self._decide}, story.waiting)
+            throws = partial(setattr, self, "_thrower", story.waiting)
+            self._ask("throw", text, {"No, it throws": throws, "Yes, it attacks": self._decide}, story.waiting)
 
     def _ask(self, topic: str, text: str, answers: Mapping[str, Answer], figure: str | None) -> None:
         self._topics.add(topic)

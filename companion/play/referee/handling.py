@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from companion.play.referee import costs
 from companion.play.referee.acts import Acts, infers_attacks
 from companion.play.referee.change import body_cost, furthest_mm
-from companion.play.referee.observed import CLEAR_MM, HANDLED_MM, STILL_MM, apart_mm, centre_of
+from companion.play.referee.observed import CLEAR_MM, HANDLED_MM, STILL_MM, apart_mm, centre_of, is_within, touching_mm
 from companion.play.referee.story import Story, without
 from companion.rules import Figure, State, options
 from companion.rules.commands import Correct
+from companion.rules.queries import enemies
 
 MOST_ENDINGS = 3  # For one set of plays.
 
@@ -55,6 +56,9 @@ def _casualty(acts: Acts, story: Story, name: str) -> Story:
     if piece and is_reserve(story.state, figure):
         story = _played(story, Correct(name, state="standing"), seat=name)
     cleared = piece is None or apart_mm(piece.centre_mm, centre_of(change.was[name])) > CLEAR_MM
+    if cleared and piece and not story.state.figures[name].on_table and not change.after_gap:
+        lying, touch_mm = change.lying[name], touching_mm(story.state)
+        cost += costs.BODY_IN_THE_WAY * any(is_within(lying, foe, touch_mm) for foe in enemies(story.state, figure))
     return (story.handled(name) if cleared else story).settled(name).costing(cost)
 
 
@@ -96,7 +100,8 @@ def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     if crumples and name in story.hit:
         cost = (costs.CRUMPLED if reshaped else costs.CRUMPLED_ALIKE) + max(0.0, off_mm - CLEAR_MM) / 10
         cost += costs.CRUMPLED_LATE * (story.hit[name] < change.before.state.turn)
-        yield seated.handled(name).but(crumpled={**story.crumpled, name: state.turn}).costing(cost)
+        crumpled = {**story.crumpled, name: state.turn}
+        yield seated.handled(name).but(crumpled=crumpled, laxness=story.laxness - 1).costing(cost)
     turned = min(costs.NUDGE + off_mm / costs.TURNED_MM, costs.MOST_HANDLING) if reshaped and crumples else 0.0
     yield seated.costing(max(costs.shove(off_mm), turned))
 

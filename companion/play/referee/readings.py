@@ -24,7 +24,7 @@ from companion.play.referee import costs
 from companion.play.referee.acts import Act, Acts
 from companion.play.referee.change import Change, Evidence, changes
 from companion.play.referee.handling import finish
-from companion.play.referee.observed import HANDLED_MM, engaged_by
+from companion.play.referee.observed import HANDLED_MM, NUDGE_MM
 from companion.play.referee.story import Story
 from companion.play.referee.turns import end_turn, let_stand
 from companion.rules import options
@@ -66,8 +66,7 @@ class _Search:
         self._best = math.inf
         self._tries = LEAST_TRIES + TRIES_A_FIGURE * max(len(change.was) for change in roots)
         for change in roots:
-            node = _Node(change, change.start)
-            self._later(node.story.cost + _guess(node), node.story.cost, partial(self._expand, node))
+            self._visit(_Node(change, change.start))
 
     def run(self) -> list[Story]:
         while self._queue and (self._tries > 0 or not self._found):
@@ -86,14 +85,16 @@ class _Search:
             self._keep([story.costing(guess)])
             return
         acts = Acts(node.change, story, node.opening)
-        far = sum(_is_unexplained(node, name) for name in story.unread)
-        self._later(story.cost + guess + far * FAR_GUESS, story.cost + far * costs.ATTACK, partial(self._end, acts), True)
+        far, floor = sum(_is_unexplained(node, name) for name in story.unread), _floor(node)
+        least = story.cost + floor + far * (costs.MISSING - costs.ATTACK) * (not acts.may_wait)
+        self._later(max(least, story.cost + guess), least, partial(self._end, acts), finishes=True)
         for act in acts.all():
             cost = story.cost + act.cost
-            self._later(cost + guess - FAR_GUESS, cost, partial(self._play, node, act))
+            self._later(cost + guess - FAR_GUESS, cost + max(0.0, floor - costs.ATTACK), partial(self._play, node, act))
         if self._may_pass(node):
             passed = node._replace(passed=(*node.passed, story.state.to_act))
-            self._later(story.cost + costs.TURN + _guess(passed), story.cost, partial(self._pass, passed, acts))
+            cost = story.cost + _least_to_pass(node)
+            self._later(cost + _guess(passed), cost + floor, partial(self._pass, passed, acts))
 
     def _end(self, acts: Acts) -> None:
         self._keep(finish(acts))
@@ -111,11 +112,13 @@ class _Search:
             self._visit(_Node(node.change, story.costing(cost), played, node.passed))
 
     def _visit(self, node: _Node) -> None:
-        self._later(node.story.cost + _guess(node), node.story.cost, partial(self._expand, node))
+        self._later(node.story.cost + _guess(node), node.story.cost + _floor(node), partial(self._expand, node))
 
     def _may_pass(self, node: _Node) -> bool:
         state, unread = node.story.state, node.story.unread
-        if state.phase != "act" or not any(state.figures[name].on_table for name in unread):
+        change = node.change
+        signs = (name for name in unread if change.off_mm[name] > NUDGE_MM or change.is_reshaped(name))
+        if state.phase != "act" or not any(state.figures[name].on_table for name in signs):
             return False
         if options.uses_dice(state.setup):
             return state.active is not None
@@ -146,6 +149,24 @@ def _is_unexplained(node: _Node, name: str) -> bool:
     return name in change.fresh and change.off_mm[name] > HANDLED_MM and node.story.state.figures[name].on_table
 
 
+def _floor(node: _Node) -> float:
+    """The least that it can cost to account for the rest of a change."""
+    fresh = node.change.fresh.intersection(node.story.unread)
+    return sum(costs.ATTACK if _is_unexplained(node, name) else costs.CRUMPLED for name in fresh)
+
+
+def _least_to_pass(node: _Node) -> float:
+    """The least that passing the turn adds. If nothing in the change is anybody else's doing, a turn went by empty."""
+    state, change = node.story.state, node.change
+    if options.uses_dice(state.setup):
+        return costs.SPENT_TURN
+    living = [state.figures[name] for name in node.story.unread if state.figures[name].on_table]
+    theirs = any(f.player != state.to_act or change.is_threatened(f.id) for f in living)
+    idle = not node.story.calls and not any(figure.acted for figure in state.figures.values())
+    empty = costs.QUIET_TURN if node.story.laxness > 0 else costs.EMPTY_TURN - costs.TURN
+    return costs.TURN + (idle + (not theirs)) * empty
+
+
 def _guess(node: _Node) -> float:
     """About what it will cost to account for the rest of a change."""
     change, state, total = node.change, node.story.state, 0.0
@@ -154,8 +175,7 @@ def _guess(node: _Node) -> float:
         if not _is_unexplained(node, name):
             total += NEAR_GUESS
         elif figure.player in node.passed and figure.player != state.to_act and name in change.lying:
-            is_prey = change.is_sought_out(figure) or engaged_by(state, figure)
-            total += FAR_GUESS if is_prey or options.uses_dice(state.setup) else STRANDED_GUESS
+            total += FAR_GUESS if change.is_threatened(name) or options.uses_dice(state.setup) else STRANDED_GUESS
         else:
             total += FAR_GUESS
     return total

@@ -47,7 +47,7 @@ class Story(Struct, frozen=True):
     hit: Mapping[str, int] = {}  # Figures still to be crumpled or cleared away, with the turn in which they were hit.
     due: frozenset[str] = frozenset()  # Those of them that certainly have not been, in this turn.
     crumpled: Mapping[str, int] = {}  # The turn in which each figure last was.
-    careless: bool = False  # A hit has gone without a crumpling, so these players' attacks may leave no sign.
+    laxness: int = 0  # Hits that went without a crumpling, less those that got one. Above 0, attacks leave no sign.
 
     def but(self, **changes: Any) -> Story:
         """A copy with some fields changed."""

@@ -22,16 +22,16 @@ def unseen_attacks(story: Story) -> list[Command]:
 
     def is_doubtful(target: Figure) -> bool:
         piece = story.piece(target.id)
-        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread
-        if piece is None or target.falls_at == 1:  # A frog that was hit would have been taken off.
-            return bool(piece and piece.hidden)
-        return story.careless or lately or piece.hidden
+        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread.keys() & story.hit
+        crumples = target.damage + 1 < (target.falls_at or 1)  # One that fell would be taken off, sooner or later.
+        return piece is not None and crumples and (story.laxness > 0 or lately)
 
     attacks: list[Command] = []
-    for figure in standing(state, state.to_act):
+    doubtful = [f.id for f in state.figures.values() if f.player != state.to_act and f.on_table and is_doubtful(f)]
+    for figure in standing(state, state.to_act) if doubtful else ():
         if not figure.acted and figure.id not in story.unread and (near := engaged_by(state, figure)):
             target = min(near, key=partial(gap_mm, figure))
-            if is_doubtful(target) and survives(state, figure, target):
+            if target.id in doubtful and survives(state, figure, target):
                 attacks.append(Seen(Attack((figure.id,), target.id, figure.at)))
     return attacks
 
@@ -43,8 +43,8 @@ def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
         if call.remedy and story.piece(name):
             story = let_stand(story, call).costing(costs.FOUL_IGNORED)
     stories, overdue = [story], story.due.difference(story.unread)
-    careless = story.careless or any(story.state.figures[name].on_table for name in overdue)
-    attacks = unseen_attacks(story.but(careless=careless))
+    laxness = story.laxness + sum(story.state.figures[name].on_table for name in overdue)
+    attacks = unseen_attacks(story.but(laxness=laxness))
     for attack in attacks[:MOST_UNSEEN]:
         struck = [each.costing(costs.UNSEEN_ATTACK).play([attack]) for each in stories]
         stories += [each.but(hit=story.hit, due=story.due) for each in struck if isinstance(each, Story)]
@@ -56,7 +56,7 @@ def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
         if not fouled and not any(figure.acted for figure in story.state.figures.values()):
             cost += costs.QUIET_TURN if attacks else costs.EMPTY_TURN
     ignored = {name: entry for name, entry in story.ignored.items() if entry[1] >= state.turn}
-    ended = [each.but(careless=careless, ignored=ignored).costing(cost).play([End()], source) for each in stories]
+    ended = [each.but(laxness=laxness, ignored=ignored).costing(cost).play([End()], source) for each in stories]
     return [each for each in ended if isinstance(each, Story)]
 
 

@@ -49,8 +49,6 @@ def tap(table, chance):
             session.play(chance.choice(choices(session.state)))
     else:
         session.play(chance.choice((End(), End(), Undo(), Redo())))
-    for one, other in session.take_swaps():
-        table.lying[one], table.lying[other] = table.lying[other], table.lying[one]
 
 
 @pytest.mark.parametrize("seed", range(4))
