@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from shapely import Polygon
 
+from calibration.errors import CalibrationError
 from calibration.table import Table
 from companion.vision.detection.finder import Finder, Region
 from companion.vision.dice.follower import DiceFollower
+from companion.vision.imaging.log_levels import Mask
 from companion.vision.motion.bump_tracker import BumpTracker
 from companion.vision.motion.changes import Change, Memory, small
+from companion.vision.motion.focus import Focus
 from companion.vision.motion.low_res_table import LowResTable
 from companion.vision.motion.settling import QUIET_S, Settler
 from companion.vision.sources.frames import Frame, look_at
@@ -26,7 +29,9 @@ from companion.vision.types import Army, Sighting, Tracked
 
 AGAIN_S = 0.5  # How often to look again while a move is half made or the table cannot be seen.
 AUDIT_S = 10.0  # How often to look at a table where nothing seems to move, in case it crept.
-PATIENCE_S = 4.0  # An arm that has rested this long is part of the furniture, and the figures beside it are read.
+PATIENCE_S = 4.0  # How long to wait for the whole first picture to be still.
+GAP_S = 3.0  # With the table unseen for this long, whole turns may have gone by.
+SECOND_LOOKS = 3  # How many more times the places are read that changed when a figure was lost.
 AVERAGED = 3  # The last frames of a settled table are all alike, and their mean has less noise.
 
 
@@ -54,10 +59,13 @@ class Watcher:
         self._memory: Memory | None = None
         self._buried: frozenset[str] = frozenset()
         self._reported: tuple[Tracked, ...] | None = None
-        self._bumped = False
+        self._focus = Focus()
+        self._lost: list[Mask] = []  # The changes of the last few looks, while a figure is unaccounted for.
+        self._bumped = self._after_gap = False
+        self._owed = False  # A hand has finished, which gets a sighting even if it changed nothing.
+        self._unseen_t: float | None = None  # Since when the table has not been readable.
         self._offset_s = 0
         self._began_t = self._due_t = 0.0
-        self._resting_t = math.inf
 
     @property
     def table(self) -> Table:
@@ -72,11 +80,18 @@ class Watcher:
     def feed(self, frame: Frame) -> Sighting | None:
         """A sighting each time a part of the table settles after a disturbance, and whenever the figures change."""
         source_t = frame.t
-        if self._recent and source_t + self._offset_s < self._recent[-1].t:  # The source was opened again.
+        reopened = bool(self._recent) and source_t + self._offset_s < self._recent[-1].t
+        if reopened:
             self._offset_s = math.ceil(self._recent[-1].t + 1 - source_t)
         frame = Frame(frame.image, source_t + self._offset_s)
+        self._after_gap |= bool(self._recent) and (frame.t - self._recent[-1].t > GAP_S or reopened)
         if not self._recent or frame.image.shape != self._recent[-1].image.shape:
-            self._mount.resize((frame.image.shape[1], frame.image.shape[0]))
+            try:
+                self._mount.resize((frame.image.shape[1], frame.image.shape[0]))
+            except CalibrationError as error:  # A phone that was turned round may be turned back.
+                self.trouble, self._due_t = str(error), 0.0
+                return None
+            self._lost = []
             self._recent.clear()
             self._sight, self._memory, self._began_t, self._due_t = None, None, frame.t, frame.t + PATIENCE_S
         elif frame.look == self._recent[-1].look:
@@ -86,17 +101,18 @@ class Watcher:
             self._aim(small(frame.image).shape)
         settled = self._settler.feed(frame)
         if self._memory is None and self._settler.busy.any() and frame.t < self._began_t + PATIENCE_S:
-            return None  # Half a table is no deployment.
+            return None  # Wait until the whole first frame is still.
+        self._owed |= bool(settled and settled.over)
         if settled and not settled.over:
             self._due_t = min(self._due_t, frame.t + (AGAIN_S if self._settler.travelling else 0))
         if not (settled and settled.over) and frame.t < self._due_t + self._settler.travelling * AGAIN_S:
             return None
         doubts = self._look(frame.t)
         figures = self._tracker.figures()
-        if self.trouble or not ((settled and settled.over) or self._bumped or _differ(figures, self._reported)):
+        if doubts is None or not (self._owed or self._bumped or _differ(figures, self._reported)):
             return None
-        sighting = Sighting(source_t, figures, tuple(doubts), self._bumped)
-        self._reported, self._bumped = figures, False
+        sighting = Sighting(source_t, figures, tuple(doubts), self._bumped, self._after_gap)
+        self._reported, self._bumped, self._after_gap, self._owed = figures, False, False, False
         return sighting
 
     def set_figures(self, figures: Sequence[Tracked]) -> None:
@@ -109,8 +125,11 @@ class Watcher:
                 spot = replace(same[0].spot, centre_mm=figure.centre_mm)
                 tracks.append(replace(same[0], id=figure.id, army=figure.army, kind=figure.kind, spot=spot))
             else:
-                tracks.append(Track(figure.id, figure.army, figure.kind, told_spot(figure)))
+                state = TrackState.GONE if figure.id in self._buried else TrackState.THERE
+                tracks.append(Track(figure.id, figure.army, figure.kind, told_spot(figure), state))
                 self._read_afresh()
+        if any(track.spot.detection.look for track in tracks):
+            self._finder.confirm(replace(t.spot.detection, army=t.army, kind=t.kind) for t in tracks)
         self._tracker.restart(tracks)
         self._tracker.closed, self._deploying = True, False
         self.set_eliminated(self._buried)
@@ -121,18 +140,6 @@ class Watcher:
         self._buried = frozenset(ids)
         for track in self._tracker.tracks:
             track.buried = track.id in self._buried
-
-    def swap(self, id_a: str, id_b: str) -> None:
-        """Each of these two figures is really the other."""
-        one, other = self._tracker.track(id_a), self._tracker.track(id_b)
-        for name in ("id", "army", "kind", "buried"):
-            mine, theirs = getattr(one, name), getattr(other, name)
-            setattr(one, name, theirs)
-            setattr(other, name, mine)
-        if (one.army, one.kind) != (other.army, other.kind):
-            for track in (one, other):
-                self.correct(track.id, track.kind, track.army if one.army != other.army else None)
-        self._mark_reported()
 
     def correct(self, figure_id: str, kind: str | None = None, army: str | None = None) -> None:
         """This figure is really of this kind, or of this army. It keeps its id, and the finder learns."""
@@ -151,7 +158,7 @@ class Watcher:
             self._read_afresh()
 
     def _mark_reported(self) -> None:
-        """What the game has just said is no news to it."""
+        """Do not report a correction back as a change."""
         if self._reported is not None:
             self._reported = self._tracker.figures()
 
@@ -166,16 +173,20 @@ class Watcher:
         self._settler.watch(self._sight.watched_px)
         return self._sight
 
-    def _look(self, t: float) -> list[tuple[str, str]]:
-        """Bring the figures up to date, and give the doubts."""
+    def _look(self, t: float) -> list[tuple[str, str]] | None:
+        """Bring the figures up to date, and give the doubts. None if the picture cannot be read."""
         assert self._sight is not None
         recent = [frame.image for frame in self._recent if t - frame.t < QUIET_S]
         frame = Frame(_mean(recent), t)
         now, before = small(frame.image), self.table
+        if self._focus.is_blurred(now, t):
+            self._due_t = t
+            return None
         self.trouble = self._mount.check(frame.image, now)
         if self.trouble:
-            self._due_t = t + AGAIN_S
-            return []
+            self._due_t, self._unseen_t = t + AGAIN_S, t if self._unseen_t is None else self._unseen_t
+            return None
+        self._after_gap, self._unseen_t = self._after_gap or t - (self._unseen_t or t) > GAP_S, None
         if self.table is not before:
             self._bumped = self._bumped or self._memory is not None
             self._sight = self._aim(now.shape)
@@ -186,16 +197,25 @@ class Watcher:
             now = small(frame.image)
 
         change = Change(self._memory or Memory.blank(now), now)
-        patient = t - self._resting_t < PATIENCE_S
-        look = FrameEvidence(frame, self._sight, self._finder, change, self._settler, patient)
-        doubts = self._tracker.update(look)
+        again = np.logical_or.reduce([np.zeros(now.shape[:2], np.bool_), *self._lost])
+        look = FrameEvidence(frame, self._sight, self._finder, change, self._settler, again)
+        missing = self._missing()
+        doubts = self._tracker.update(look.gather(self._tracker, self.resting_px))
         if self._deploying:
-            self._tracker.redeploy(look)
+            self._tracker.redeploy()
         self._memory = change.remembered(look.unread)
         self.resting_px = look.resting_px(self.resting_px)
-        self._resting_t = min(self._resting_t, t) if look.resting and patient else math.inf
-        self._due_t = min(t + (AGAIN_S if self._tracker.waiting else AUDIT_S), self._resting_t + PATIENCE_S)
+        if self._missing() - missing:  # It was set down in one of the places that changed, if anywhere.
+            self._lost = [look.news] * SECOND_LOOKS
+        else:
+            self._lost = self._lost[1:] if self._missing() else []
+        self._due_t = t + (AGAIN_S if self._tracker.waiting else AUDIT_S)
         return doubts
+
+    def _missing(self) -> set[Track]:
+        """The figures that are still in the game, and whose places are bare."""
+        unfound = (TrackState.GONE, TrackState.SOUGHT)
+        return {track for track in self._tracker.tracks if track.state in unfound and not track.buried}
 
 
 def _differ(figures: tuple[Tracked, ...], reported: tuple[Tracked, ...] | None) -> bool:

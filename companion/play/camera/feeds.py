@@ -61,7 +61,8 @@ class FigureFeed:
         self.watcher = watcher or Watcher(table, [army_of(player, roster) for player, roster in rosters.items()])
         self.photos = True
         self._session = session
-        self._told: State | None = None
+        self._synced: State | None = None
+        self._kinds: dict[str, str] = {}  # What the watcher has been told that each piece is.
         self._photographer = _Photographer(session)
         self._overhead: Overhead | None = None
         self._owes_first_look = watcher is not None  # It has reported this table already, and will wait for a change.
@@ -83,14 +84,15 @@ class FigureFeed:
     def show_deployment(self, frame: Frame) -> None:
         """Have the session take its starting position as seen, so that the next sighting may hold the first move."""
         state, self._owes_first_look = self._session.game.states[0], False
-        self.report(Sighting(frame.t, tuple(_tracked(state, figure) for figure in state.figures.values())), frame)
+        deployed = (_tracked(state, figure) for figure in state.figures.values() if figure.on_table)
+        self.report(Sighting(frame.t, tuple(deployed)), frame)
 
     def report(self, sighting: Sighting, frame: Frame) -> Sighting:
         """Give the session a sighting, and the log its photo. Gives it back with the ids that the game settled on."""
         self._session.observe(sighting)
-        for one, other in self._swap():
-            names = {one: other, other: one}
-            sighting = replace(sighting, figures=tuple(replace(f, id=names.get(f.id, f.id)) for f in sighting.figures))
+        pieces = self._session.pieces()
+        named = (replace(piece, id=pieces[piece.id].id) if piece.id in pieces else piece for piece in sighting.figures)
+        sighting = replace(sighting, figures=tuple(named))
         if self.photos:
             if self._overhead is None or self._overhead.table is not self.watcher.table:
                 self._overhead = Overhead(self.watcher.table, width_px=PHOTO_PX)
@@ -98,29 +100,22 @@ class FigureFeed:
             self._photographer.keep_up()
         return sighting
 
-    def _swap(self) -> list[tuple[str, str]]:
-        swaps = self._session.take_swaps()
-        for pair in swaps:
-            self.watcher.swap(*pair)
-        return swaps
-
     def _sync_tracker(self) -> None:
-        """Tell the watcher what the game knows, which limits what it may see."""
-        self._swap()
-        state, told = self._session.state, self._told
-        if state is told:
+        """Tell the watcher what the game knows of each piece, which limits what it may see."""
+        state = self._session.state
+        if state is self._synced:
             return
-        placed = [figure for figure in state.figures.values() if figure.at]
-        self.watcher.set_eliminated(figure.id for figure in placed if not figure.on_table)
+        placed = {label: figure for label, figure in self._session.pieces().items() if figure.at}
+        kinds = {label: _kind(state, figure) for label, figure in placed.items()}
+        self.watcher.set_eliminated(label for label, figure in placed.items() if not figure.on_table)
         if state.field:
             self.watcher.set_field(state.field)
-        if told is None or len(placed) != sum(figure.at is not None for figure in told.figures.values()):
-            self.watcher.set_figures([_tracked(state, self._session.as_observed(figure.id)) for figure in placed])
+        if self._synced is None or kinds.keys() != self._kinds.keys():
+            self.watcher.set_figures([replace(_tracked(state, figure), id=label) for label, figure in placed.items()])
         else:
-            for figure in placed:
-                if _kind(state, figure) != _kind(told, told.figures[figure.id]):
-                    self.watcher.correct(figure.id, kind=figure.kind)
-        self._told = state
+            for label in (label for label, kind in kinds.items() if kind != self._kinds[label]):
+                self.watcher.correct(label, kind=kinds[label])
+        self._synced, self._kinds = state, kinds
 
 
 class TileFeed:

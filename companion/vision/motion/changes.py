@@ -1,6 +1,7 @@
 """What differs between the table now and the table as it was last read, other than the light."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,6 +13,9 @@ SMALL_PX = 640  # The longer side of the pictures compared. A frog is six or mor
 LIGHT_STEP_PX = 8
 LIGHT_SPAN = 13  # Samples each way: a stretch so much wider than an arm that most of it is table.
 CHANGE_STEP = 8  # Per cent of brightness, in any colour.
+# A shadow is lit by other lights than the table beside it, so its tint differs by a little, and by a share of its depth.
+SHADOW_TINT, SHADOW_TINT_SHARE = 14, 0.4
+DEEPEST_SHADOW = 110
 
 
 def small(image: Picture) -> Levels:
@@ -50,6 +54,14 @@ class Change:
         self.before = cv2.addWeighted(memory.picture, 1, light, 1, -NO_CHANGE)  # In the light that falls now.
         over = beyond_noise(strongest(cv2.absdiff(now, self.before)), now, self.before, CHANGE_STEP)
         self.changed: Mask = cv2.medianBlur(over.view(np.uint8), 3).view(np.bool_) & ~self.unknown
+
+    @cached_property
+    def solid(self) -> Mask:
+        """The changes that are no shadow: lighter, of another tint, or darker than any shadow is."""
+        blue, green, red = cv2.split(difference(self.now, self.before))
+        tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
+        allowed = cv2.addWeighted(green, -SHADOW_TINT_SHARE, green, 0, SHADOW_TINT + SHADOW_TINT_SHARE * NO_CHANGE)
+        return np.asarray(self.changed & ((tint > allowed) | (green > NO_CHANGE + CHANGE_STEP) | (green < NO_CHANGE - DEEPEST_SHADOW)))
 
     def remembered(self, unread: Mask) -> Memory:
         """What to compare the next picture with: this one, but for the places that could not be read."""

@@ -1,11 +1,12 @@
-"""One look at a settled table: what has changed, where the hands are, and what the finder makes of the rest."""
+"""One look at a settled picture, boiled down to evidence: what has changed, what lies over what, and what is there."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
-from shapely import Point, Polygon
+from shapely import Point
 
 from companion.vision.detection.finder import Finder, Region
 from companion.vision.imaging.log_levels import Mask, grown, joined_to, parts, resized
@@ -13,129 +14,160 @@ from companion.vision.motion.changes import Change
 from companion.vision.motion.low_res_table import LowResTable
 from companion.vision.motion.settling import Settler
 from companion.vision.sources.frames import Frame
-from companion.vision.tracking.colour_search import colour_in, traces
-from companion.vision.tracking.matching import Spot, Track
-from companion.vision.tracking.tracker import STIRRED
+from companion.vision.tracking.matching import SCREENED_MM, Spot, Track, TrackState
+from companion.vision.tracking.tracker import STIRRED, Evidence, Place, Tracker, is_in_question
 from companion.vision.types import Detection
 
 GAP_MM = 6  # Changes this close together are one thing, as are the fingers of a hand.
 LEAST_CHANGE_MM2 = 60  # A fifth of a frog.
-HAND_MM2 = 4500  # A child's fist. A change so large, that reaches the field's edge, may be an arm...
-FOREIGN_SHARE = 0.15  # ...and is one if this much of it is neither table, shadow nor paper.
+HAND_MM2 = 4500  # A child's fist. Something new that is so large, and reaches the field's edge, is an arm...
+SOLID_SHARE = 0.15  # ...if this much of it is no shadow.
+BROAD_MM = 22  # In radius. A sleeve, a mug or a phone is broader than this, and a figure's shadow is not.
 COVERED_SHARE = 0.3
+BESIDE_SHARE = 0.1  # Of the rim round a spot.
 HAND_NEAR_MM = 450  # A forearm's sweep.
 MARGIN_MM = 45  # The centre of a figure lies no further than this from any part of it that changed.
-MIDDLE_MM = 10  # Half the height of a small figure.
-TRACE = 0.3  # The confidence in a figure found by its colour alone.
-ALREADY_KNOWN = 0.6  # A detection with this much of itself inside standing figures is no news.
+ALREADY_KNOWN = 0.6  # A detection with this much of itself inside standing figures may be a part of one.
 
 
 class FrameEvidence:
-    """The tracker's view of one frame. With `patient`, what lies by a resting arm is left until it goes."""
+    """`again` marks places that are to be read although they have not changed, since a figure was lost there."""
 
     def __init__(
-        self, frame: Frame, sight: LowResTable, finder: Finder, change: Change, settler: Settler, patient: bool
+        self, frame: Frame, sight: LowResTable, finder: Finder, change: Change, settler: Settler, again: Mask
     ) -> None:
-        self.t, self._settler = frame.t, settler
-        self._image, self._sight, self._finder, self._change = frame.image, sight, finder, change
+        self._frame, self._sight, self._finder, self._change, self._settler = frame, sight, finder, change, settler
         self._changed = change.changed & sight.watched
         self._stirred = self._changed | change.unknown
-        self._busy = resized(settler.busy, sight.shape)
-        joined = grown(self._changed, sight.px(GAP_MM))
-        moving = joined_to(joined, self._busy & self._changed)
-        large = parts(joined_to(joined, sight.edge) & ~moving, HAND_MM2 * sight.px_per_mm**2)
-        self.resting = [part for part in large if self._foreign_share(part & self._changed) > FOREIGN_SHARE]
-        self._arms = np.logical_or.reduce([np.zeros_like(moving), *self.resting])
-        self._hands = moving | self._arms
-        self.unread = self._busy | (self._hands if patient else moving)
+        self._joined = grown(self._changed, sight.px(GAP_MM))
+        busy = resized(settler.busy, sight.shape)
+        self._moving = joined_to(self._joined, busy & self._changed)
+        self.unread = busy | self._moving
+        self.news = (self._large_changes | (change.unknown | again) & sight.watched) & ~self.unread
+        self.resting: list[Mask] = []  # Each arm that has come to rest since the last look.
+
+    def gather(self, tracker: Tracker, hands_px: Sequence[Region]) -> Evidence:
+        """What the picture says of the tracker's figures. `hands_px` is where hands were resting before."""
+        sight = self._sight
+        stirred = {track: sight.share(self._stirred, track.spot) for track in tracker.tracks}
+        blocked = {track for track in tracker.tracks if sight.share(self.unread, track.spot) > 0}
+        asked = [track for track in tracker.tracks if is_in_question(track, stirred[track])]
+        standing = [track for track in tracker.tracks if track.state is not TrackState.GONE and track not in asked]
+        asked = [track for track in asked if track not in blocked]
+        if not asked and not self.news.any():
+            return Evidence(self._frame.t, {track: Place(stirred[track], track in blocked) for track in tracker.tracks})
+
+        known = sight.under(track.spot for track in standing)
+        self._find_arms(known)
+        to_read = (self.news | sight.under(track.spot for track in asked)) & self._may_be_paper(known)
+        spots = self._spots(to_read, known, tracker, standing)
+        broad, solid = self._things(known | sight.under(spots))
+        spots = [spot.beside_an_arm() if self._rim_share(broad, spot) > BESIDE_SHARE else spot for spot in spots]
+        hands = [*self.resting_px(hands_px), *(sight.region(part) for part in parts(self._moving))]
+
+        def place(track: Track) -> Place:
+            if track not in asked:
+                return Place(stirred[track], track in blocked)
+            in_view = len(sight.pixels(track.spot)[0]) > 0  # A bump may have turned the camera away from it.
+            bare = in_view and sight.share(broad | solid, track.spot) < COVERED_SHARE
+            return Place(stirred[track], False, bare, self._is_hand_near(track.spot, hands))
+
+        spent = [spot for spot in tracker.loose if sight.share(self.news | to_read, spot) >= STIRRED]
+        return Evidence(self._frame.t, {track: place(track) for track in tracker.tracks}, spots, spent)
 
     def resting_px(self, earlier: Sequence[Region]) -> list[Region]:
         """Where hands rest: those newly come to rest, and those of the earlier ones that have not stirred."""
         kept = []
         for region in earlier:
             x, y, width, height = (round(side * self._sight.scale) for side in region)
-            if not self._news[y : y + height, x : x + width].any():
+            if not self._large_changes[y : y + height, x : x + width].any():
                 kept.append(region)
         return kept + [self._sight.region(part) for part in self.resting]
 
-    def stirred(self, spot: Spot) -> float:
-        return self._sight.share(self._stirred, spot)
+    @cached_property
+    def _bare(self) -> Change | None:
+        """How the picture differs from the empty table, if there is a picture of that."""
+        return Change(self._sight.empty, self._change.now) if self._sight.empty else None
 
-    def blocked(self, spot: Spot) -> bool:
-        return self._sight.share(self.unread, spot) > 0
+    @cached_property
+    def _large_changes(self) -> Mask:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._changed.view(np.uint8))
+        large = stats[:, cv2.CC_STAT_AREA] >= LEAST_CHANGE_MM2 * self._sight.px_per_mm**2
+        return np.asarray(self._changed & large.take(labels))
 
-    def covered(self, spot: Spot) -> bool:
-        place = self._sight.under([spot])
-        if not place.any():  # A bump has turned the camera away from it.
+    def _find_arms(self, known: Mask) -> None:
+        sight, bare = self._sight, self._bare or self._change
+        come = grown(self._changed & bare.changed & ~known, sight.px(GAP_MM)) & ~self._moving
+        for part in parts(joined_to(come, sight.edge), HAND_MM2 * sight.px_per_mm**2):
+            if np.count_nonzero(part & bare.solid) > SOLID_SHARE * np.count_nonzero(part & self._changed):
+                self.resting.append(part)
+
+    def _may_be_paper(self, known: Mask) -> Mask:
+        """Where the finder could find anything: anywhere but on bare table."""
+        if self._bare is None:
+            return self._sight.watched
+        return np.asarray(grown(self._bare.changed, self._sight.px(GAP_MM)) | known | self._change.unknown)
+
+    def _things(self, figures: Mask) -> tuple[Mask, Mask]:
+        """What lies on the table beside these figures: whatever is broad, and whatever is no shadow."""
+        rest = ~grown(figures, 1)
+        if self._bare is None:  # Only the finder can tell a place that has been bared from one that has been covered.
+            cover = self._finder.cover(self._frame.image, region := self._sight.region(self._stirred | self.news))
+            whole = np.zeros(self._frame.image.shape[:2], np.bool_)
+            whole[region[1] : region[1] + cover.shape[0], region[0] : region[0] + cover.shape[1]] = cover
+            cover = resized(whole, self._sight.shape) & rest
+            return cover, cover
+        radius_px, gap_px = self._sight.px(BROAD_MM), self._sight.px(GAP_MM) // 2
+        others = self._bare.changed & rest
+        inside = cv2.distanceTransform(grown(others, gap_px).view(np.uint8), cv2.DIST_L2, 3) > radius_px + gap_px
+        broad = cv2.distanceTransform((~inside).view(np.uint8), cv2.DIST_L2, 3) <= 2 * radius_px
+        solid = self._bare.solid & rest
+        return broad & others | joined_to(solid, broad), solid
+
+    def _rim_share(self, mask: Mask, spot: Spot) -> float:
+        rows, columns = self._sight.pixels(spot)
+        if not len(rows):
+            return 0.0
+        box = np.s_[max(rows.min() - 3, 0) : rows.max() + 4, max(columns.min() - 3, 0) : columns.max() + 4]
+        inside = self._sight.under([spot])[box].copy()
+        rim = grown(inside, 3) & ~grown(inside, 1)
+        return np.count_nonzero(rim & mask[box]) / max(np.count_nonzero(rim), 1)
+
+    def _is_hand_near(self, spot: Spot, hands_px: Sequence[Region]) -> bool:
+        if self._sight.share(resized(self._settler.passed(), self._sight.shape), spot) > 0:
             return True
-        if self._sight.empty and self._sight.share(self._bare.changed, spot) < COVERED_SHARE:
-            return False
-        return max(self._sight.share(self._arms, spot), self._foreign_share(place)) > COVERED_SHARE
+        u, v = self._sight.table.to_px([spot.centre_mm])[0]
+        reach_px = HAND_NEAR_MM * self._sight.px_per_mm / self._sight.scale
+        return any(
+            math.hypot(max(x - u, 0, u - x - width), max(y - v, 0, v - y - height)) < reach_px
+            for x, y, width, height in hands_px
+        )
 
-    def hand_near(self, spot: Spot) -> bool:
-        around = np.array(Point(spot.centre_mm).buffer(HAND_NEAR_MM, 4).exterior.coords)
-        passed = self._sight.share(resized(self._settler.passed(), self._sight.shape), spot) > 0
-        return passed or bool((self._sight.mask([around]) & self._hands).any())
-
-    def spots(self, standing: Sequence[Track], sought: Sequence[Track]) -> list[Spot]:
-        sight = self._sight
-        asked = sight.under(track.spot for track in sought if self.stirred(track.spot) >= STIRRED)
-        news = (self._news | asked) & ~self.unread
-        if not news.any():
-            return []
-        known = sight.under(track.spot for track in standing)
-        found = {
-            detection.centre_px: detection
-            for region in self._regions(grown(news, sight.px(MARGIN_MM) // 2))
-            for detection in self._finder.candidates(self._image, region)
-        }
-        spots = [self._spot(detection) for detection in found.values() if detection.centre_mm]
+    def _spots(self, to_read: Mask, known: Mask, tracker: Tracker, standing: Sequence[Track]) -> list[Spot]:
+        sight, spots = self._sight, []
+        for region in self._regions(grown(to_read, sight.px(MARGIN_MM) // 2)):
+            x, y, width, height = region
+            margin_px = 2 * MARGIN_MM * sight.px_per_mm / sight.scale
+            places_px = sight.table.to_px([track.spot.centre_mm for track in standing] or [(0.0, 0.0)])
+            off_px = np.abs(places_px - (x + width / 2, y + height / 2)) - (width / 2, height / 2)
+            away = {track for track, off in zip(standing, off_px, strict=False) if off.max() > margin_px}
+            expected = [(track.army, track.kind) for track in tracker.tracks if track not in away]
+            for detection in self._finder.candidates(self._frame.image, region, expected if tracker.closed else None):
+                spots.append(self._spot(detection))
         return [
             spot
             for spot in spots
             if sight.field.intersects(Point(spot.centre_mm))
-            and sight.share(news, spot) >= STIRRED
-            and sight.share(known, spot) < ALREADY_KNOWN
-            and not self.blocked(spot)
+            and sight.share(self.unread, spot) == 0
+            and not _is_known(spot, sight.share(known, spot), sight.share(self.news, spot), standing)
         ]
-
-    def traces(self, like: Spot, army: str, known: Sequence[Spot]) -> list[Spot]:
-        if like.colour is None:
-            return []
-        sight, spots = self._sight, []
-        near = grown(self._news, sight.px(MARGIN_MM) // 2) & sight.watched
-        taken = grown(sight.under(known), 1)
-        where = self._bare.changed & near & ~(taken | self.unread | self._hands)
-        for outline in traces(self._change.now, self._bare.before, where, like.colour):
-            outline_px = (outline + 0.5) / sight.scale - 0.5
-            shape = Polygon(sight.table.to_mm(outline_px, MIDDLE_MM))
-            if shape.area >= LEAST_CHANGE_MM2 and sight.field.intersects(shape.centroid):
-                x, y = outline_px.mean(axis=0).tolist()
-                corners_px = tuple(map(tuple, outline_px.tolist()))
-                centre_mm, outline_mm = shape.centroid.coords[0], tuple(shape.exterior.coords[:-1])
-                seen = Detection(army, like.detection.kind, (x, y), corners_px, centre_mm, outline_mm, confidence=TRACE)
-                spots.append(self._spot(seen))
-        return [spot for spot in spots if sight.share(self._news, spot) >= STIRRED]
-
-    @cached_property
-    def _bare(self) -> Change:
-        """How the picture differs from the empty table or, failing that, from the last that was read."""
-        return Change(self._sight.empty, self._change.now) if self._sight.empty else self._change
-
-    @cached_property
-    def _news(self) -> Mask:
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._changed.view(np.uint8))
-        large = stats[:, cv2.CC_STAT_AREA] >= LEAST_CHANGE_MM2 * self._sight.px_per_mm**2
-        return np.asarray(self._changed & large[labels] | self._change.unknown & self._sight.watched)
 
     def _regions(self, mask: Mask) -> list[Region]:
         """Boxes that hold the mask and do not overlap."""
         boxes = mask.astype(np.uint8)
         while True:
-            around = [
-                cv2.boundingRect(edge)
-                for edge in cv2.findContours(boxes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-            ]
+            edges = cv2.findContours(boxes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+            around = [cv2.boundingRect(edge) for edge in edges]
             if sum(width * height for _, _, width, height in around) == cv2.countNonZero(boxes):
                 return [self._sight.region(part) for part in parts(boxes.view(np.bool_))]
             for x, y, width, height in around:
@@ -143,14 +175,13 @@ class FrameEvidence:
 
     def _spot(self, detection: Detection) -> Spot:
         assert detection.centre_mm is not None
-        screen_mm = self._sight.table.to_mm(detection.outline_px)
-        colour = colour_in(self._change.now, self._sight.mask([screen_mm]), self._bare.before)
-        return Spot(detection, detection.centre_mm, screen_mm, self.t, colour)
+        return Spot(detection, detection.centre_mm, self._sight.table.to_mm(detection.outline_px), self._frame.t)
 
-    def _foreign_share(self, place: Mask) -> float:
-        x, y, width, height = cv2.boundingRect(place.view(np.uint8))
-        foreign = self._finder.cover(self._image, self._sight.region(place))
-        if not foreign.size:
-            return 0.0
-        foreign = resized(np.ascontiguousarray(foreign), (height, width))
-        return float(foreign[place[y : y + height, x : x + width]].mean())
+
+def _is_known(spot: Spot, known_share: float, new_share: float, standing: Sequence[Track]) -> bool:
+    """Whether a detection is of a figure that has not moved, or of a part of one."""
+    if any(math.dist(spot.centre_mm, track.spot.centre_mm) < SCREENED_MM for track in standing):
+        return True
+    if known_share < ALREADY_KNOWN:
+        return False
+    return new_share < 2 * STIRRED or any(spot.overlaps(track.spot) for track in standing)

@@ -1,4 +1,4 @@
-"""Which figure is which, by kind, size and least movement.
+"""Which figure is which, by kind, size and the fewest moves.
 
 Costs are negative log likelihoods: a reading that costs one more is about a third as likely.
 """
@@ -16,17 +16,20 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Detection, Point, Tracked
 
-USUAL_MOVE_MM = 110  # A finger or two. Costs go by its square, so that a group moving together keeps its order...
-LONG_MOVE_MM = 330  # ...up to here. Beyond, one place is nearly as likely as another.
+SURE = 0.5  # The confidence of a detection that is likelier to be a figure than not.
+NUDGE_MM = 18  # A sleeve's push, as measured. Costs go by the square of a distance up to here, and then by its logarithm...
+NUDGE_COST = 1.0  # ...so that one move and a nudge is likelier than two moves.
+LONG_MOVE_MM = 330  # Four fingers.
+WHOLE = 0.8  # A spot with this much of a figure's area is no mere part of it.
 FROG_MM = 10  # The radius of the smallest figure.
 STAY_MM = 3.5  # Two readings of a figure that has not moved lie this close.
 SCREENED_MM = 9  # Or this close, if only a part of it shows.
 STAY_BONUS = 4.0  # Another figure is seldom set down in exactly the same place.
 GROWTH = 0.25  # The spread of the logarithm of an outline's area, as a figure turns and the light falls otherwise.
 SHRINKAGE = 0.35  # Crumpling makes it smaller, and nothing makes it larger.
-CRUMPLED = 0.1  # The least share of its area that a figure keeps.
 SIZE_RATIO = 2.5  # Two views of one figure differ in area by less than this.
 SAME_THING = 0.15  # Of the larger outline.
 SCREENED_SHARE = 0.6
@@ -44,13 +47,13 @@ class TrackState(Enum):
     """What is known of a figure's last place."""
 
     THERE = auto()
-    SOUGHT = auto()  # Its place is in plain view, and has changed.
+    SOUGHT = auto()  # Its place is bare.
     BLOCKED = auto()  # A hand is at work over its place.
-    COVERED = auto()  # Something lies at rest over its place.
+    COVERED = auto()  # Something lies at rest over its place, perhaps the figure itself, unrecognised.
     GONE = auto()
 
 
-ELSEWHERE_COST = {TrackState.SOUGHT: 0.0, TrackState.BLOCKED: 3.0, TrackState.COVERED: 6.0, TrackState.GONE: 6.0}
+ELSEWHERE_COST = {TrackState.SOUGHT: 0.0, TrackState.BLOCKED: 3.0, TrackState.COVERED: 3.0, TrackState.GONE: 4.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ class Spot:
     centre_mm: Point
     screen_mm: NDArray[np.float64]  # The part of the table that it screens from the camera.
     t: float
-    colour: NDArray[np.float32] | None = None  # As the camera saw it.
+    by_arm: bool = False
 
     @cached_property
     def shape(self) -> shapely.Polygon:
@@ -88,20 +91,9 @@ class Spot:
         hidden = (front & behind).area > SCREENED_SHARE * behind.area
         return hidden and other.may_be_part_of(self) and not self.shape.buffer(-LIMB_MM).contains(other.shape.centroid)
 
-    def halves(self) -> list["Spot"]:
-        """The two figures that it would be, if it were two of one size side by side."""
-        corners = np.array(self.shape.exterior.coords)
-        along = np.linalg.svd(corners - corners.mean(axis=0))[2][0] * 1000
-        across, halves = np.array([-along[1], along[0]]), []
-        for way in (along, -along):
-            half = self.shape & shapely.Polygon(
-                np.array([across, across + way, way - across, -across]) + self.centre_mm
-            )
-            centre_mm, outline_mm = half.centroid.coords[0], tuple(half.exterior.coords)
-            detection = replace(self.detection, centre_mm=centre_mm, outline_mm=outline_mm, scores={})
-            screen_mm = np.array(outline_mm) + self.screen_mm.mean(axis=0) - corners.mean(axis=0)
-            halves.append(replace(self, detection=detection, centre_mm=centre_mm, screen_mm=screen_mm))
-        return halves
+    def beside_an_arm(self) -> "Spot":
+        """The same spot, known to lie against something that may hide a part of it."""
+        return replace(self, by_arm=True)
 
 
 @dataclass(eq=False)
@@ -115,7 +107,9 @@ class Track:
     state: TrackState = TrackState.THERE
     unseen_t: float = 0.0  # When it stopped being THERE.
     sought_t: float = 0.0  # When its place was first seen without it.
+    carried: bool = False  # A hand has been near ever since.
     buried: bool = False
+    pose: int = 0
     replaced: bool = False  # Little of its place looks as it did, so whatever stands there now was put there.
     screened: bool = False  # Still there, but in a part of the picture that is moving.
     looks: dict[str, float] = field(default_factory=dict)  # The kinds that the finder has been taking it for.
@@ -125,6 +119,7 @@ class Track:
         scores, kept = spot.detection.scores, 0.6 if self.looks else 0.0
         self.looks |= {kind: kept * self.looks.get(kind, 0) + (1 - kept) * score for kind, score in scores.items()}
         if not self.stays_at(spot):
+            self.pose += is_reshaped(self.spot.detection.look, spot.detection.look)
             self.spot = spot
         self.state = TrackState.THERE
 
@@ -137,14 +132,14 @@ class Track:
             return moved_mm < STAY_MM
         return self.kind == FROG  # Frogs are not crumpled: a neighbour screens it, or is taken for a part of it.
 
-    def may_be_crumpled_to(self, spot: Spot) -> bool:
-        """Whether the spot could be this figure, screwed into a ball and put back."""
-        near = math.dist(spot.centre_mm, self.spot.centre_mm) < USUAL_MOVE_MM / 2
-        return self.kind != FROG and near and CRUMPLED < spot.area_mm2 / self.spot.area_mm2 < 1
+    def is_whole(self, spot: Spot) -> bool:
+        """Whether the spot is surely a figure, and large enough to be all of this one."""
+        large = not self.looks or spot.area_mm2 > WHOLE * self.spot.area_mm2
+        return large and spot.detection.confidence >= SURE
 
     def tracked(self) -> Tracked:
         hidden = self.screened or self.state is not TrackState.THERE
-        return Tracked(self.id, self.army, self.kind, self.spot.centre_mm, self.spot.detection.outline_mm, hidden)
+        return Tracked(self.id, self.army, self.kind, self.spot.centre_mm, self.spot.detection.outline_mm, hidden, self.pose)
 
 
 def told_spot(figure: Tracked) -> Spot:
@@ -166,7 +161,7 @@ def cost(track: Track, spot: Spot) -> float:
     if spot.t < track.unseen_t:  # Both were in view at once.
         return math.inf
     seen, moved_mm = spot.detection, math.dist(track.spot.centre_mm, spot.centre_mm)
-    total = (min(moved_mm, LONG_MOVE_MM) / USUAL_MOVE_MM) ** 2 / 2 + math.log(max(moved_mm / LONG_MOVE_MM, 1))
+    total = NUDGE_COST * min(moved_mm / NUDGE_MM, 1) ** 2 + math.log(max(moved_mm / NUDGE_MM, 1))
     growth = math.log(spot.area_mm2 / track.spot.area_mm2)
     if track.kind == FROG and spot.of_a_size(track.spot):  # So few pixels say too little to tell frogs apart by.
         growth /= 2
@@ -180,10 +175,10 @@ def cost(track: Track, spot: Spot) -> float:
         total += OTHER_ARMY_COST
     if track.stays_at(spot):
         return total - STAY_BONUS
-    if track.state is TrackState.COVERED and moved_mm < math.sqrt(
-        track.spot.area_mm2
-    ):  # The part of it that sticks out.
+    if spot.by_arm and not track.is_whole(spot):  # Only the part that sticks out, or a fold of the sleeve.
         return math.inf
+    if seen.confidence < SURE and (track.state in (TrackState.BLOCKED, TrackState.COVERED) or (track.buried and track.state is TrackState.GONE)):
+        return math.inf  # It takes more than a doubtful spot to move a figure that has a good reason to be unseen.
     return total + ELSEWHERE_COST[track.state] + BURIED_COST * track.buried
 
 
