@@ -45,9 +45,12 @@ STILL_MISSING = 1.0  # The turn ended, and a figure that vanished had not been p
 
 # Handling.
 CRUMPLED = 0.3  # A figure that was hit is put back changed.
-CRUMPLED_ALIKE = 1.5  # Or put back looking the same.
+CRUMPLED_ALIKE = 0.9  # Or put back looking the same: one crumpled leg seldom shows.
+CRUMPLED_IN_PLACE = 0.8  # Extra, if it is also within a few millimetres of where it was.
+LIFTED_MM = 8.0  # Nobody puts a figure back more exactly than this.
 CRUMPLED_LATE = 3.2  # Extra, if it was hit in an earlier turn.
 NUDGE = 1.0
+LONE_NUDGE = 2.6  # Extra, if the hand that brushed it did nothing else. More likely the hand came for it.
 SHOVE_MM = 4.0  # Each stretch of this length beyond a nudge costs one more...
 MOST_HANDLING = 5.5  # ...up to here.
 TURNED_MM = 2.5  # A figure that was not hit is turned on the spot. Each stretch of this length that it slips costs one.

@@ -45,9 +45,12 @@ class FigureReader:
 
     def pieces(self) -> dict[str, Figure]:
         """The figure that each of the camera's labels stands for, as it lies."""
+        return {label: self.as_observed(name) for name, label in self._recorded.labels.items()}
+
+    def as_observed(self, name: str) -> Figure:
+        """A figure as it lies. One that is not seen is given as recorded."""
         table = self._held.table if self._held else self._recorded.table
-        story = self._recorded.but(state=self._recorder.state, table=table)
-        return {label: story.lying(name) for name, label in story.labels.items()}
+        return self._recorded.but(state=self._recorder.state, table=table).lying(name)
 
     def play(self, command: Command, source: str) -> Action | Refusal:
         """Carry out a command that did not come from the camera."""

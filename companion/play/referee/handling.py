@@ -99,11 +99,16 @@ def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     off_mm = min(change.off_mm[name], HANDLED_MM)
     if crumples and name in story.hit:
         cost = (costs.CRUMPLED if reshaped else costs.CRUMPLED_ALIKE) + max(0.0, off_mm - CLEAR_MM) / 10
+        cost += costs.CRUMPLED_IN_PLACE * (not reshaped and off_mm < costs.LIFTED_MM)
         cost += costs.CRUMPLED_LATE * (story.hit[name] < change.before.state.turn)
         crumpled = {**story.crumpled, name: state.turn}
         yield seated.handled(name).but(crumpled=crumpled, laxness=story.laxness - 1).costing(cost)
     turned = min(costs.NUDGE + off_mm / costs.TURNED_MM, costs.MOST_HANDLING) if reshaped and crumples else 0.0
-    yield seated.costing(max(costs.shove(off_mm), turned))
+    shoved = costs.shove(off_mm)
+    if crumples and off_mm >= costs.LIFTED_MM and figure.damage + 1 < (figure.falls_at or 1):  # It may have been hit.
+        seated = seated.but(crumpled={**story.crumpled, name: state.turn})
+        shoved = min(shoved + costs.LONE_NUDGE * (change.fresh == {name}), costs.MOST_HANDLING)
+    yield seated.costing(max(shoved, turned))
 
 
 def _out_of_place(acts: Acts, story: Story, name: str) -> Iterator[Story]:

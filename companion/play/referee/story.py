@@ -46,7 +46,7 @@ class Story(Struct, frozen=True):
 
     hit: Mapping[str, int] = {}  # Figures still to be crumpled or cleared away, with the turn in which they were hit.
     due: frozenset[str] = frozenset()  # Those of them that certainly have not been, in this turn.
-    crumpled: Mapping[str, int] = {}  # The turn in which each figure last was.
+    crumpled: Mapping[str, int] = {}  # The last turn in which each figure was, or may have been.
     laxness: int = 0  # Hits that went without a crumpling, less those that got one. Above 0, attacks leave no sign.
 
     def but(self, **changes: Any) -> Story:

@@ -22,7 +22,7 @@ def unseen_attacks(story: Story) -> list[Command]:
 
     def is_doubtful(target: Figure) -> bool:
         piece = story.piece(target.id)
-        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread.keys() & story.hit
+        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread
         crumples = target.damage + 1 < (target.falls_at or 1)  # One that fell would be taken off, sooner or later.
         return piece is not None and crumples and (story.laxness > 0 or lately)
 

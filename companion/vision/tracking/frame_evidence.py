@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
 import numpy as np
-from shapely import Point
+from shapely import Point, Polygon
 
 from companion.vision.detection.finder import Finder, Region
 from companion.vision.imaging.log_levels import Mask, grown, joined_to, parts, resized
@@ -14,7 +15,8 @@ from companion.vision.motion.changes import Change
 from companion.vision.motion.low_res_table import LowResTable
 from companion.vision.motion.settling import Settler
 from companion.vision.sources.frames import Frame
-from companion.vision.tracking.matching import SCREENED_MM, Spot, Track, TrackState
+from companion.vision.tracking.colour_search import colour_in, traces
+from companion.vision.tracking.matching import SCREENED_MM, SIZE_RATIO, Spot, Track, TrackState
 from companion.vision.tracking.tracker import STIRRED, Evidence, Place, Tracker, is_in_question
 from companion.vision.types import Detection
 
@@ -27,6 +29,9 @@ COVERED_SHARE = 0.3
 BESIDE_SHARE = 0.1  # Of the rim round a spot.
 HAND_NEAR_MM = 450  # A forearm's sweep.
 MARGIN_MM = 45  # The centre of a figure lies no further than this from any part of it that changed.
+MIDDLE_MM = 10  # Half the height of a small figure.
+TRACE = 0.3  # The confidence in a figure found by its colour alone...
+TRACE_SHARE = 0.25  # ...of which at least this much must show.
 ALREADY_KNOWN = 0.6  # A detection with this much of itself inside standing figures may be a part of one.
 
 
@@ -63,17 +68,28 @@ class FrameEvidence:
         spots = self._spots(to_read, known, tracker, standing)
         broad, solid = self._things(known | sight.under(spots))
         spots = [spot.beside_an_arm() if self._rim_share(broad, spot) > BESIDE_SHARE else spot for spot in spots]
-        hands = [*self.resting_px(hands_px), *(sight.region(part) for part in parts(self._moving))]
+        new_hands = [sight.region(part) for part in (*self.resting, *parts(self._moving))]
+        old_hands = self.resting_px(hands_px)
 
         def place(track: Track) -> Place:
             if track not in asked:
                 return Place(stirred[track], track in blocked)
             in_view = len(sight.pixels(track.spot)[0]) > 0  # A bump may have turned the camera away from it.
             bare = in_view and sight.share(broad | solid, track.spot) < COVERED_SHARE
+            friends = sight.under(s for s in spots if s.detection.army == track.army and track.spot.may_be_part_of(s))
+            bare &= sight.share(friends, track.spot) < COVERED_SHARE  # It would pass for a part of its friend.
+            hands = [*new_hands, *(old_hands if track.state is TrackState.SOUGHT else ())]
             return Place(stirred[track], False, bare, self._is_hand_near(track.spot, hands))
 
+        places = {track: place(track) for track in tracker.tracks}
+        lifted = [track for track in asked if places[track].bare and not track.buried]
+        for track in lifted:
+            alike = [spot for spot in spots if spot.detection.army == track.army and spot.of_a_size(track.spot)]
+            if len(alike) < sum(other.army == track.army and other.spot.of_a_size(track.spot) for other in lifted):
+                taken = [spot for spot in spots if spot.detection.army == track.army]
+                spots += self._traces(track, ~(broad | sight.under(taken)))
         spent = [spot for spot in tracker.loose if sight.share(self.news | to_read, spot) >= STIRRED]
-        return Evidence(self._frame.t, {track: place(track) for track in tracker.tracks}, spots, spent)
+        return Evidence(self._frame.t, places, spots, spent)
 
     def resting_px(self, earlier: Sequence[Region]) -> list[Region]:
         """Where hands rest: those newly come to rest, and those of the earlier ones that have not stirred."""
@@ -145,13 +161,15 @@ class FrameEvidence:
 
     def _spots(self, to_read: Mask, known: Mask, tracker: Tracker, standing: Sequence[Track]) -> list[Spot]:
         sight, spots = self._sight, []
+        # The finder will cut a blob up to make an expected figure, so a body that was taken off is not expected.
+        awaited = [track for track in tracker.tracks if not (track.buried and track.state is TrackState.GONE)]
         for region in self._regions(grown(to_read, sight.px(MARGIN_MM) // 2)):
             x, y, width, height = region
             margin_px = 2 * MARGIN_MM * sight.px_per_mm / sight.scale
             places_px = sight.table.to_px([track.spot.centre_mm for track in standing] or [(0.0, 0.0)])
             off_px = np.abs(places_px - (x + width / 2, y + height / 2)) - (width / 2, height / 2)
             away = {track for track, off in zip(standing, off_px, strict=False) if off.max() > margin_px}
-            expected = [(track.army, track.kind) for track in tracker.tracks if track not in away]
+            expected = [(track.army, track.kind) for track in awaited if track not in away]
             for detection in self._finder.candidates(self._frame.image, region, expected if tracker.closed else None):
                 spots.append(self._spot(detection))
         return [
@@ -161,6 +179,23 @@ class FrameEvidence:
             and sight.share(self.unread, spot) == 0
             and not _is_known(spot, sight.share(known, spot), sight.share(self.news, spot), standing)
         ]
+
+    def _traces(self, track: Track, free: Mask) -> list[Spot]:
+        """New patches of a figure's own colour, for when it has left its place and the finder has not found it."""
+        sight, change, bare = self._sight, self._change, self._bare or self._change
+        was_there = track.state is not TrackState.SOUGHT and track.spot.detection.look is not None
+        colour = colour_in(change.before, sight.under([track.spot]), bare.before) if was_there else None
+        where = self.news & self._changed & bare.changed & free
+        spots = []
+        for outline in traces(change.now, bare.before, where, colour) if colour is not None else ():
+            outline_px = (outline + 0.5) / sight.scale - 0.5
+            shape = Polygon(sight.table.to_mm(outline_px, MIDDLE_MM))
+            if TRACE_SHARE < shape.area / track.spot.area_mm2 < SIZE_RATIO and sight.field.intersects(shape.centroid):
+                x, y = outline_px.mean(axis=0).tolist()
+                corners_px, outline_mm = tuple(map(tuple, outline_px.tolist())), tuple(shape.exterior.coords[:-1])
+                seen = Detection(track.army, track.kind, (x, y), corners_px, shape.centroid.coords[0], outline_mm)
+                spots.append(self._spot(replace(seen, confidence=TRACE)))
+        return spots
 
     def _regions(self, mask: Mask) -> list[Region]:
         """Boxes that hold the mask and do not overlap."""

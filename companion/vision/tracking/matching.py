@@ -22,6 +22,7 @@ from companion.vision.types import Detection, Point, Tracked
 SURE = 0.5  # The confidence of a detection that is likelier to be a figure than not.
 NUDGE_MM = 18  # A sleeve's push, as measured. Costs go by the square of a distance up to here, and then by its logarithm...
 NUDGE_COST = 1.0  # ...so that one move and a nudge is likelier than two moves.
+PUT_BACK_MM = 60  # A figure carried further than this is bound to look different.
 LONG_MOVE_MM = 330  # Four fingers.
 WHOLE = 0.8  # A spot with this much of a figure's area is no mere part of it.
 FROG_MM = 10  # The radius of the smallest figure.
@@ -119,7 +120,8 @@ class Track:
         scores, kept = spot.detection.scores, 0.6 if self.looks else 0.0
         self.looks |= {kind: kept * self.looks.get(kind, 0) + (1 - kept) * score for kind, score in scores.items()}
         if not self.stays_at(spot):
-            self.pose += is_reshaped(self.spot.detection.look, spot.detection.look)
+            near = math.dist(spot.centre_mm, self.spot.centre_mm) < PUT_BACK_MM
+            self.pose += near and is_reshaped(self.spot.detection.look, spot.detection.look)
             self.spot = spot
         self.state = TrackState.THERE
 
@@ -175,9 +177,10 @@ def cost(track: Track, spot: Spot) -> float:
         total += OTHER_ARMY_COST
     if track.stays_at(spot):
         return total - STAY_BONUS
-    if spot.by_arm and not track.is_whole(spot):  # Only the part that sticks out, or a fold of the sleeve.
-        return math.inf
-    if seen.confidence < SURE and (track.state in (TrackState.BLOCKED, TrackState.COVERED) or (track.buried and track.state is TrackState.GONE)):
+    hidden = track.state in (TrackState.BLOCKED, TrackState.COVERED) or (track.buried and track.state is TrackState.GONE)
+    if spot.by_arm and (not track.is_whole(spot) or (hidden and moved_mm > PUT_BACK_MM)):
+        return math.inf  # It may be only a part of something that sticks out, or a fold of the sleeve.
+    if hidden and seen.confidence < SURE:
         return math.inf  # It takes more than a doubtful spot to move a figure that has a good reason to be unseen.
     return total + ELSEWHERE_COST[track.state] + BURIED_COST * track.buried
 

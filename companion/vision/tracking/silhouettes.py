@@ -6,9 +6,12 @@ import numpy as np
 from companion.vision.imaging.log_levels import Levels
 from companion.vision.types import Look
 
-SLACK_PX = 2  # Two readings of one edge lie this close. A silhouette has a pixel to the millimetre.
+SLACK_PX = 1  # Two readings of one edge lie this close. A silhouette has a pixel to the millimetre.
 SEARCH_PX = 20  # A figure that is partly hidden has its silhouette's middle this far off.
-RESHAPED = 0.06  # With this share of the smaller silhouette outside the larger, it has been turned or crumpled.
+TWIST_DEGREES, STEP_DEGREES = 15, 5  # A sleeve turns a figure by up to the first.
+# Silhouettes have their top away from the camera. Within this angle of straight below it, a push swings that round.
+BELOW_RAD, BELOW_TWIST_DEGREES = 0.2, 45
+RESHAPED = 0.09  # With this share of the smaller silhouette outside the larger, it has been turned or crumpled.
 
 
 def is_reshaped(before: Look | None, now: Look | None) -> bool:
@@ -17,12 +20,19 @@ def is_reshaped(before: Look | None, now: Look | None) -> bool:
 
 
 def unlikeness(one: Look, other: Look) -> float:
-    """The share of the smaller silhouette that no sliding brings inside the larger. Hiding a part adds nothing."""
+    """The share of the smaller silhouette that no push of a sleeve brings inside the larger. Hiding a part adds nothing."""
     small, large = sorted((_decoded(look) for look in (one, other)), key=np.count_nonzero)
+    small = np.pad(small, max(small.shape) // 4)
     rows, columns = (max(0, mine - theirs) // 2 + SEARCH_PX for mine, theirs in zip(small.shape, large.shape, strict=True))
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SLACK_PX + 1,) * 2)
     ground = cv2.dilate(np.pad(large, ((rows, rows), (columns, columns))), disc)
-    return 1 - float(cv2.matchTemplate(ground, small, cv2.TM_CCORR).max()) / max(np.count_nonzero(small), 1)
+    most = BELOW_TWIST_DEGREES if min(one.slant, other.slant) < BELOW_RAD else TWIST_DEGREES
+    size, inside = (small.shape[1], small.shape[0]), 0.0
+    for degrees in range(-most, most + 1, STEP_DEGREES):
+        turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), degrees, 1)
+        turned = cv2.warpAffine(small, turn, size, flags=cv2.INTER_NEAREST)
+        inside = max(inside, cv2.matchTemplate(ground, turned, cv2.TM_CCORR).max() / max(cv2.countNonZero(turned), 1))
+    return 1 - float(inside)
 
 
 def _decoded(look: Look) -> Levels:

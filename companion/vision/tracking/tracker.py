@@ -9,7 +9,7 @@ from itertools import count
 from scipy.optimize import linear_sum_assignment
 
 from companion.errors import CompanionError
-from companion.vision.tracking.matching import LONG_MOVE_MM, SURE, Spot, Track, TrackState, doubts, match
+from companion.vision.tracking.matching import LONG_MOVE_MM, NUDGE_MM, SURE, Spot, Track, TrackState, doubts, match
 from companion.vision.types import Army, Tracked
 
 STIRRED = 0.12  # A figure with less of itself changed than this has not moved: a neighbour's shadow fell on it.
@@ -74,7 +74,8 @@ class Tracker:
         self.loose = [*(spot for spot in self.loose if spot not in evidence.spent), *evidence.spots]
         unseen = [track for track in self.tracks if track.state is not TrackState.THERE]
         matched = match(unseen, self.loose)
-        neighbours = [*matched.values(), *(track.spot for track in self.tracks if track.state is TrackState.THERE)]
+        lying = [track for track in self.tracks if track.state not in (TrackState.SOUGHT, TrackState.GONE)]
+        neighbours = [*matched.values(), *(track.spot for track in lying if track not in matched)]
         if scraps := [spot for track, spot in matched.items() if _is_scrap(track, spot, neighbours)]:
             self.loose = [spot for spot in self.loose if spot not in scraps]
             matched = match(unseen, self.loose)
@@ -143,7 +144,7 @@ def _review(track: Track, place: Place, t: float) -> None:
         return
     if track.state is TrackState.THERE:
         track.unseen_t = t
-    if track.state is TrackState.SOUGHT or (place.blocked and track.state is TrackState.COVERED):
+    if track.state is TrackState.SOUGHT or (track.state is TrackState.COVERED and (place.blocked or place.stirred < STIRRED)):
         return
     track.replaced = place.stirred > REPLACED and track.state is not TrackState.COVERED
     track.state = TrackState.BLOCKED if place.blocked else TrackState.SOUGHT if place.bare else TrackState.COVERED
@@ -163,7 +164,10 @@ def _in_hand(track: Track, spot: Spot | None, evidence: Evidence) -> bool:
 
 def _is_scrap(track: Track, spot: Spot, neighbours: Iterable[Spot]) -> bool:
     """Whether a spot beside a larger figure is likelier to be its claw than a figure come back, or from afar."""
-    near = math.dist(track.spot.centre_mm, spot.centre_mm) < LONG_MOVE_MM
-    if track.is_whole(spot) or (near and track.state is TrackState.SOUGHT):
+    moved_mm = math.dist(track.spot.centre_mm, spot.centre_mm)
+    lifted = track.state is TrackState.SOUGHT or (track.state is TrackState.GONE and not track.buried)
+    if moved_mm < NUDGE_MM or (lifted and not track.buried and moved_mm < LONG_MOVE_MM):
+        return False
+    if lifted and track.is_whole(spot):
         return False
     return any(spot.may_be_part_of(other) and other.detection.army == spot.detection.army for other in neighbours)
