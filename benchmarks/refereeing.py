@@ -26,7 +26,7 @@ from companion.journal import Journal
 from companion.play.disputes import Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
-from companion.rules import Action, Figure, Game, Player, Point, Setup, State, after, decide, options
+from companion.rules import Action, Figure, Game, Player, Point, Setup, State, after, options
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.rules.content import army_figures, built_in, roster_figures
@@ -85,7 +85,10 @@ def quick_turn(game: Game, rng: Random) -> Iterator[Action]:
 
 
 def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
-    foes, allowance_mm = sorted(enemies(state, figure), key=lambda foe: gap_mm(figure, foe)), full_move_mm(state, figure)
+    foes, allowance_mm = (
+        sorted(enemies(state, figure), key=lambda foe: gap_mm(figure, foe)),
+        full_move_mm(state, figure),
+    )
     rash = rng.random() < RASH or state.round > PATIENT_ROUNDS
     prey = [foe for foe in foes if rash or survives(state, figure, foe)]
     yield from (do.Attack((figure.id,), foe.id) for foe in prey[:2] if gap_mm(figure, foe) <= allowance_mm)
@@ -191,7 +194,9 @@ class Match:
         for event in action.events:
             if isinstance(event, ev.Dizzied):
                 self._hands.places[event.figure] = later.figures[event.figure].at
-        hurt = [e.figure for e in action.events if isinstance(e, ev.Hurt | ev.Fell) and getattr(e, "state", "") != "fainted"]
+        hurt = [
+            e.figure for e in action.events if isinstance(e, ev.Hurt | ev.Fell) and getattr(e, "state", "") != "fainted"
+        ]
         for name in dict.fromkeys(hurt):
             if walks:
                 self._settle()
@@ -245,7 +250,7 @@ class Match:
         """Players who tap take their hands away, and first end or begin any go that the screen has not."""
         if self._unshown:
             self._show(clear=True)
-        state, taps = self.truth.state, []
+        state, taps = self.truth.state, list[do.Command]()
         names = {label: figure.id for label, figure in self._reader.pieces().items()}
         ours = {name: names[label] for name, label in self._camera.labels.items()}
         for turn in range(self.record.state.turn, state.turn + 1):
@@ -254,10 +259,12 @@ class Match:
                 taps.append(do.Activate(ours[self.truth.states[begun[0]].active or ""]))
             if begun and (turn < state.turn or not state.active):
                 taps.append(do.End())
-        fields = {key: ours[value] for key in ("figure", "target") if (value := getattr(command, key, None))}
+        fields: dict[str, object] = {
+            key: ours[value] for key in ("figure", "target") if (value := getattr(command, key, None))
+        }
         fields |= {"figures": tuple(ours[name] for name in command.figures)} if isinstance(command, do.Attack) else {}
-        tapped = replace(command, **fields)
-        for each in (*taps, do.Seen(tapped)):
+        taps.append(do.Seen(replace(command, **fields)))
+        for each in taps:
             self._reader.play(each, "tap")
         self._hear()
 
@@ -274,7 +281,7 @@ class Effect(NamedTuple):
 
 def effects_of(game: Game) -> list[Effect]:
     """Every move, wound and throw of a game. A figure's moves in one go count as one."""
-    effects, moves, began = [], {}, {}
+    effects, moves, began = [], dict[object, Effect](), dict[object, Point]()
     for number, (before, action) in enumerate(zip(game.states, game.standing[1:], strict=False)):
         for event in action.events:
             if not isinstance(event, ev.Moved | ev.Hurt | ev.Dizzied):

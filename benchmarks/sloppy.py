@@ -83,7 +83,10 @@ class Camera:
     def _relabel(self, names: list[str], true: dict[str, tuple[Point, int] | None]) -> None:
         labels = [self.labels[name] for name in names]
         far = [
-            [math.sqrt(math.dist(now[0], self._last[label].centre_mm)) if (now := true[name]) else 0 for label in labels]
+            [
+                math.sqrt(math.dist(now[0], self._last[label].centre_mm)) if (now := true[name]) else 0
+                for label in labels
+            ]
             for name in names
         ]
         for row, column in zip(*linear_sum_assignment(far), strict=True):

@@ -269,13 +269,9 @@ class Session:
         """A figure with the place and outline that the camera last saw, or else as recorded."""
         return self._wait(self._thread.submit(self._as_observed, figure_id))
 
-    def take_swaps(self) -> list[tuple[str, str]]:
-        """The pairs of figures that the camera has the wrong way round, and must swap before its next sighting."""
-
-        def take() -> list[tuple[str, str]]:
-            return self._reader.view.take_swaps() if isinstance(self._reader, FigureReader) else []
-
-        return self._wait(self._thread.submit(take))
+    def pieces(self) -> dict[str, Figure]:
+        """The figure that each of the camera's labels stands for, as it was last seen, or else as recorded."""
+        return self._wait(self._thread.submit(self._pieces))
 
     def detach_camera(self) -> None:
         """The camera has gone, so its calls and ghosts go too. What it next sees is not taken for moves."""
@@ -311,9 +307,12 @@ class Session:
         reader = TileReader if ruleset(self._recorder.game.setup).on_board else FigureReader
         return reader(self._recorder, self._disputes)
 
+    def _pieces(self) -> dict[str, Figure]:
+        return self._reader.pieces() if isinstance(self._reader, FigureReader) else self._recorder.state.figures
+
     def _as_observed(self, figure_id: str) -> Figure:
         if isinstance(self._reader, FigureReader):
-            return self._reader.view.as_observed(figure_id)
+            return self._reader.as_observed(figure_id)
         return self._recorder.state.figures[figure_id]
 
     def _play(self, command: Command, source: str) -> Action | Refusal:

@@ -40,6 +40,15 @@ class Watcher:
 
     The first settled table, cut to the rosters, is the deployment; a figure that is missing from it may still turn
     up, until `set_figures` is called. With `deploying`, every sighting before then is a fresh deployment.
+
+    >>> from calibration.fitting.fit import fit_table
+    >>> from companion.vision import read_picture
+    >>> names = "sheet.jpg", "empty.jpg", "scene-1.jpg"
+    >>> sheet, empty, scene = (read_picture(f"fixtures/scenes/1-oak-daylight/{name}") for name in names)
+    >>> watcher = Watcher(fit_table(sheet, empty), [Army("Ann", "red"), Army("Bo", "blue")])
+    >>> [sighting] = filter(None, (watcher.feed(Frame(scene, tenth / 10)) for tenth in range(10)))
+    >>> sighting.t, sorted({figure.army for figure in sighting.figures}), sighting.figures[0].id
+    (0.3, ['Ann', 'Bo'], 'Ann-crane-1')
     """
 
     def __init__(

@@ -38,7 +38,9 @@ class Table:
             if at:
                 turns = [n * math.tau / 24 for n in range(24)]
                 ring = [(at[0] + figure.radius_mm * math.cos(a), at[1] + figure.radius_mm * math.sin(a)) for a in turns]
-                figures.append(Tracked(name, figure.player, figure.kind, at, tuple(ring), name in hidden, self.poses[name]))
+                figures.append(
+                    Tracked(name, figure.player, figure.kind, at, tuple(ring), name in hidden, self.poses[name])
+                )
         self.session.observe(Sighting(0.0, tuple(figures), doubts, after_gap=after_gap))
         return self
 

@@ -78,18 +78,43 @@ def test_two_kinds_that_change_places_keep_their_names(play):
     assert play.is_right()
 
 
-def test_frogs_that_advance_in_file_keep_their_order(play):
-    play.reach({FROG: (-250, 150), FROG_2: (-250, 68)})
+def test_two_readings_that_fit_are_a_doubt(play):
+    (doubt,) = play.reach({FROG: (-180, 22), FROG_2: (-120, 18)})[-1].doubts
+    assert set(doubt) == {FROG, FROG_2}
+
+
+def test_a_push_is_told_from_a_crumpling(play):
+    play.reach({CRANE: (-390, 158)})
+    assert play.seen[CRANE].pose == 0
+    play.stage.set.figures[CRANE], whole = play.stage.set.figures[TIGER], play.stage.set.figures[CRANE]
+    try:
+        play.reach({CRANE: (-380, 170)})
+    finally:
+        play.stage.set.figures[CRANE] = whole
+    assert play.seen[CRANE].pose == 1
+
+
+@pytest.mark.parametrize("colour", [(40, 40, 190), (70, 100, 130)], ids=["the army's colour", "a shadow's colour"])
+def test_a_still_sleeve_hides_whatever_its_colour(play, colour):
+    (u, v), before = play.stage.set.px([PLACES[FROG]])[0].round().astype(int).tolist(), play.seen
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v + 70), colour, -1)
+    sightings = play.run(play.stage.wait(12))
+    assert play.seen[FROG].hidden
+    assert all([f.centre_mm for f in s.figures] == [f.centre_mm for f in before.values()] for s in sightings)
+
+
+def test_blurred_frames_are_not_read(play):
+    play.stage.put({TIGER: (-300, -130)})
+    play.stage.dressing = lambda image: cv2.GaussianBlur(image, (0, 0), 2.5)
+    assert not play.run(play.stage.wait(1.5))
+    play.stage.dressing = None
+    play.run(play.stage.wait(0.6))
     assert play.is_right()
 
 
-def test_two_readings_that_fit_are_a_doubt_and_can_be_swapped(play):
-    (doubt,) = play.reach({FROG: (-180, 22), FROG_2: (-120, 18)})[-1].doubts
-    before = play.seen
-    play.watcher.swap(*doubt)
-    play.reach({ENEMY: (330, 0)})
-    assert set(doubt) == {FROG, FROG_2}
-    assert play.seen[FROG].centre_mm == before[FROG_2].centre_mm
+def test_the_first_sighting_after_a_gap_says_so(play):
+    play.stage.count += 100
+    assert [play.reach({TIGER: at})[-1].after_gap for at in ((-300, -130), (-200, -130))] == [True, False]
 
 
 def test_touching_figures_stay_several(play):

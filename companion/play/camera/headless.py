@@ -10,6 +10,7 @@ from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.answers import show_card
 from companion.play.camera.feeds import FigureFeed
+from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
 from companion.play.setup.from_camera import Muster, field_of
 from companion.play.updates import SessionUpdate
@@ -35,7 +36,7 @@ class Unattended:
         self.photos = True
         self.watcher = Watcher(table, armies)
         self._muster = Muster(replace(setup, field=field_of(table)), armies)
-        self._journal, self._source = journal, source
+        self._armies, self._journal, self._source = armies, journal, source
         self._lookout: FigureFeed | None = None
         self._updates: list[SessionUpdate] = []
         self._cards = CardReader()
@@ -83,6 +84,7 @@ class Unattended:
 
     def _begin(self, sighting: Sighting, frame: Frame, deployed: Frame) -> Report:
         setup, self.remarks = self._muster.setup()
+        setup = with_reserves(setup, {army.name: army.roster for army in self._armies})
         feed = self.follow(Session.start(setup, self._journal, self._source), self.watcher)
         feed.show_deployment(deployed)
         return self._report(feed.report(sighting, frame), began=True)

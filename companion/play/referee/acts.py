@@ -17,10 +17,10 @@ from companion.play.referee.observed import (
     is_within,
     touching_mm,
 )
-from companion.play.referee.story import CAMERA, Story
+from companion.play.referee.story import Story
 from companion.play.updates import Call, Ghost
 from companion.rules import Figure, Point, Refusal, State, options
-from companion.rules.commands import Activate, Adjust, Attack, Command, End, Move, Place, Seen, Spin, Throw
+from companion.rules.commands import Activate, Adjust, Attack, Command, Move, Place, Seen, Spin, Throw
 from companion.rules.queries import body, creature_of, enemies, finger_of, gap_mm, slack_mm, standing, survives
 
 PUT_BACK_MM = 70.0  # The gap that may open between two figures when both are crumpled and put back.
@@ -162,7 +162,7 @@ class Acts:
         touching = False
         for cost, target in self._targets(lying):
             touching |= cost == costs.ATTACK
-            cost += costs.SHORT_MOVE * (not self.change.is_far(name))  # noqa: PLW2901
+            cost += costs.SHORT_MOVE * (not self.change.is_far(name))
             if is_within(lying, target, attack_gap_mm(state, figure.player)):
                 yield cost, (*lead_up, Seen(Attack((name,), target.id, to, outline_mm=outline_mm)))
             elif not self._dice:
@@ -249,7 +249,11 @@ class Acts:
     def _blows_at(self, victim: Figure) -> Iterator[Act]:
         """An engaged figure that is put back changed, or taken off, was hit by whoever could have done it."""
         change, state, story = self.change, self._state, self.story
-        if not change.is_threatened(victim.id) or change.is_coming_home(victim.id) or (victim.falls_at == 1 and change.off_mm[victim.id] <= HANDLED_MM):
+        if (
+            not change.is_threatened(victim.id)
+            or change.is_coming_home(victim.id)
+            or (victim.falls_at == 1 and change.off_mm[victim.id] <= HANDLED_MM)
+        ):
             return
         for foe in standing(state, state.to_act):
             if foe.attacked or not is_within(foe, victim, attack_gap_mm(state, foe.player)):
@@ -261,11 +265,12 @@ class Acts:
             yield Act(cost, (foe.id, victim.id), partial(self._strike, foe, victim))
 
     def _strike(self, foe: Figure, victim: Figure) -> Story | Refusal:
-        story = self.story.play([Seen(Attack((foe.id,), victim.id, foe.at))])
-        if isinstance(story, Story) and survives(self._state, foe, victim):
-            slain, cleared = not story.state.figures[victim.id].on_table, self.change.off_mm[victim.id] > HANDLED_MM
-            if slain and not cleared:  # Nobody crumples a figure that has fallen, and puts it back.
-                return story.costing(costs.NOT_HANDLED)
+        attack, cleared = Seen(Attack((foe.id,), victim.id, foe.at)), self.change.off_mm[victim.id] > HANDLED_MM
+        # With the victim re-seated first, the attack is the last action, and one undo takes it back.
+        story = None if cleared else self.story.play([self.story.seat(victim.id), attack])
+        story = story if isinstance(story, Story) else self.story.play([attack])
+        if isinstance(story, Story) and not (cleared or story.state.figures[victim.id].on_table):
+            return story.costing(costs.NOT_HANDLED)  # Nobody puts the fallen back.
         return story
 
     def _last_acts(self, figure: Figure) -> Iterator[Act]:
@@ -282,14 +287,20 @@ class Acts:
             yield Act(cost, (name, enemy.id), partial(self.story.play, [Seen(Attack((name,), enemy.id))]))
         if name not in change.fresh or change.is_sought_out(figure):
             return
-        for foe in (mover for mover in change.movers if mover.player != figure.player and mover.id in self.story.unread):
+        for foe in (
+            mover for mover in change.movers if mover.player != figure.player and mover.id in self.story.unread
+        ):
             came_from = state.figures[foe.id].at  # An attacker goes straight at its target.
             beside = _toward(foe.at, came_from, -body(foe).extent_mm - body(figure).extent_mm)
             if not figure.acted and apart_mm(figure.at, beside) <= reach_mm:
                 move = Seen(Move(name, beside))
                 yield Act(costs.LAST_MOVE, move, partial(self.story.play, [move]))
             for enemy in near:
-                if enemy.id != foe.id and enemy.id in change.fresh and is_within(foe, enemy, 2 * body(figure).extent_mm + CLEAR_MM):
+                if (
+                    enemy.id != foe.id
+                    and enemy.id in change.fresh
+                    and is_within(foe, enemy, 2 * body(figure).extent_mm + CLEAR_MM)
+                ):
                     attack = Seen(Attack((name,), enemy.id, beside))
                     yield Act(costs.LAST_ATTACK, attack, partial(self.story.play, [attack]))
 

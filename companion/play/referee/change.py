@@ -91,7 +91,9 @@ class Change:
         if name in before.ignored and apart_mm(at, before.ignored[name][0].ghost.at) <= CLEAR_MM:
             return True
         was_off_mm = apart_mm(centre_of(before.piece(name)), before.state.figures[name].at)
-        had_ghost = name in before.calls or name in before.astray or (was_off_mm > CLEAR_MM and name not in before.unread)
+        had_ghost = (
+            name in before.calls or name in before.astray or (was_off_mm > CLEAR_MM and name not in before.unread)
+        )
         return had_ghost and name in self.fresh and self.off_mm[name] <= CLEAR_MM
 
     def is_sought_out(self, figure: Figure) -> bool:
@@ -167,7 +169,7 @@ def _pairings(story: Story, evidence: Evidence, names: list[str]) -> Iterator[tu
         swapped = list(order)
         swapped[one], swapped[other] = order[other], order[one]
         orders.add(tuple(swapped))
-    seen = set()
+    seen: set[tuple[str | None, ...]] = set()
     for total, order in sorted((sum(rough[n][k] for n, k in enumerate(order)), order) for order in orders):
         pieces = tuple(labels[k] if labels[k] in table else None for k in order)
         if pieces not in seen and len(seen) < MOST_GUESSES:

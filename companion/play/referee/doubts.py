@@ -69,7 +69,9 @@ def _yes_first(so: bool, yes: str = "Yes", no: str = "No") -> tuple[str, str]:
 def _about_gap(best: Story, rival: Story, _: int) -> Doubt | None:
     if best.tidying == rival.tidying:
         return None
-    text = f"Did play go on while the camera was away? It looks as if {_summary((rival if best.tidying else best).steps)}."
+    text = (
+        f"Did play go on while the camera was away? It looks as if {_summary((rival if best.tidying else best).steps)}."
+    )
     answers = _yes_first(rival.tidying, "Yes, catch up", "No, put the figures back")
     return Doubt(text, answers, None, lambda story: story.tidying)
 
@@ -80,8 +82,14 @@ def _summary(steps: tuple[Step, ...]) -> str:
         kind = type(unwrap(step.action.command))
         if kind in (Move, Attack, Throw):
             turns.setdefault((step.before.turn, step.before.to_act), Counter())[kind] += 1
-    words = {Move: ("move", "moves"), Attack: ("attack", "attacks"), Throw: ("throw", "throws")}
-    told = [f"{who} made {listed([counted(n, *words[k]) for k, n in acts.items()])}" for (_, who), acts in turns.items()]
+    words: dict[type, tuple[str, str]] = {
+        Move: ("move", "moves"),
+        Attack: ("attack", "attacks"),
+        Throw: ("throw", "throws"),
+    }
+    told = [
+        f"{who} made {listed([counted(n, *words[k]) for k, n in acts.items()])}" for (_, who), acts in turns.items()
+    ]
     return ", then ".join(told) or "figures were moved"
 
 
@@ -95,7 +103,9 @@ def _about_identity(best: Story, rival: Story, _: int) -> Doubt | None:
         if mine.kind == other.kind and not other.on_table:
             text = f"Is the marked {kind_name(mine.kind) or 'figure'} still in the game, and not a casualty?"
         elif mine.kind == other.kind and mine.damage != other.damage:
-            text = f"Is the marked {kind_name(mine.kind)} the {'more' if mine.damage > other.damage else 'less'} hurt one?"
+            text = (
+                f"Is the marked {kind_name(mine.kind)} the {'more' if mine.damage > other.damage else 'less'} hurt one?"
+            )
         elif mine.kind == other.kind and mine.die != other.die:
             text = f"Is the marked {kind_name(mine.kind) or 'figure'} the one with the {mine.die}?"
 

@@ -1,4 +1,4 @@
-"""The referee for games played with figures. It keeps the record, the calls and the questions to the likeliest story."""
+"""The referee for games with figures. It keeps the record, the calls and the questions to the likeliest story."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -283,5 +283,7 @@ def _tapped(action: Action, source: str, story: Story) -> list[Story]:
 
 
 def _joined(old: Story, new: Story) -> list[str]:
-    back = [f for f in new.state.figures.values() if f.surrendered and f.on_table and not old.state.figures[f.id].on_table]
+    back = [
+        f for f in new.state.figures.values() if f.surrendered and f.on_table and not old.state.figures[f.id].on_table
+    ]
     return [f"Now I can see {name_of(new.state, figure.id)}, so it joins the game." for figure in back]

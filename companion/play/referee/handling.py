@@ -6,17 +6,13 @@ from companion.play.referee import costs
 from companion.play.referee.acts import Acts, infers_attacks
 from companion.play.referee.change import body_cost, furthest_mm
 from companion.play.referee.observed import CLEAR_MM, HANDLED_MM, STILL_MM, apart_mm, centre_of, is_within, touching_mm
+from companion.play.referee.reserves import is_reserve
 from companion.play.referee.story import Story, without
-from companion.rules import Figure, State, options
+from companion.rules import options
 from companion.rules.commands import Correct
 from companion.rules.queries import enemies
 
 MOST_ENDINGS = 3  # For one set of plays.
-
-
-def is_reserve(state: State, figure: Figure) -> bool:
-    """Whether a figure was declared but not seen at deployment, and so joins the game when it shows."""
-    return figure.state == "retreated" and figure.surrendered and figure.player not in state.conceded
 
 
 def finish(acts: Acts) -> list[Story]:
@@ -95,7 +91,7 @@ def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     in_fight = crumples and (name in story.hit or figure.attacked or change.stays_in_fight(name))
     if off_mm > (HANDLED_MM if in_fight else CLEAR_MM):
         return
-    seated = (_played(story, seat=name) if off_mm or reshaped else story).settled(name)
+    seated = (story if story.lying(name) == figure else _played(story, seat=name)).settled(name)
     off_mm = min(change.off_mm[name], HANDLED_MM)
     if crumples and name in story.hit:
         cost = (costs.CRUMPLED if reshaped else costs.CRUMPLED_ALIKE) + max(0.0, off_mm - CLEAR_MM) / 10

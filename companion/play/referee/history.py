@@ -42,7 +42,9 @@ class History:
         """The figures that are out of place have either to be put back, or were played while the camera was away."""
         labels = {name: name for name in state.figures}
         recorded = {f.id: Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in state.figures.values() if f.at}
-        same = {name: piece for name, piece in table.items() if name not in recorded or not state.figures[name].on_table}
+        same = {
+            name: piece for name, piece in table.items() if name not in recorded or not state.figures[name].on_table
+        }
         before = {
             name: replace(piece, pose=table[name].pose) if name in table else piece
             for name, piece in recorded.items()
@@ -117,7 +119,7 @@ class History:
         stories: Sequence[Story] = [story.costing(cost) for story in self._moments[start].stories]
         for _, news in self._moments[start:-1]:
             if isinstance(news, Evidence):
-                news = msgspec.structs.replace(news, table={**news.table, **pieces})  # noqa: PLW2901
+                news = msgspec.structs.replace(news, table={**news.table, **pieces})
             moments.append(_Moment(stories, news))
             if not (stories := _advance(stories, news)):
                 return

@@ -13,7 +13,7 @@ SMALL_PX = 640  # The longer side of the pictures compared. A frog is six or mor
 LIGHT_STEP_PX = 8
 LIGHT_SPAN = 13  # Samples each way: a stretch so much wider than an arm that most of it is table.
 CHANGE_STEP = 8  # Per cent of brightness, in any colour.
-# A shadow is lit by other lights than the table beside it, so its tint differs by a little, and by a share of its depth.
+# A shadow is lit by other lights than the table beside it, so its tint differs a little, and by a share of its depth.
 SHADOW_TINT, SHADOW_TINT_SHARE = 14, 0.4
 DEEPEST_SHADOW = 110
 
@@ -61,7 +61,9 @@ class Change:
         blue, green, red = cv2.split(difference(self.now, self.before))
         tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
         allowed = cv2.addWeighted(green, -SHADOW_TINT_SHARE, green, 0, SHADOW_TINT + SHADOW_TINT_SHARE * NO_CHANGE)
-        return np.asarray(self.changed & ((tint > allowed) | (green > NO_CHANGE + CHANGE_STEP) | (green < NO_CHANGE - DEEPEST_SHADOW)))
+        return np.asarray(
+            self.changed & ((tint > allowed) | (green > NO_CHANGE + CHANGE_STEP) | (green < NO_CHANGE - DEEPEST_SHADOW))
+        )
 
     def remembered(self, unread: Mask) -> Memory:
         """What to compare the next picture with: this one, but for the places that could not be read."""

@@ -109,7 +109,7 @@ class FrameEvidence:
     def _large_changes(self) -> Mask:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(self._changed.view(np.uint8))
         large = stats[:, cv2.CC_STAT_AREA] >= LEAST_CHANGE_MM2 * self._sight.px_per_mm**2
-        return np.asarray(self._changed & large.take(labels))
+        return np.asarray(self._changed & large.take(np.asarray(labels, np.int32)))
 
     def _find_arms(self, known: Mask) -> None:
         sight, bare = self._sight, self._bare or self._change

@@ -20,7 +20,9 @@ from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Detection, Point, Tracked
 
 SURE = 0.5  # The confidence of a detection that is likelier to be a figure than not.
-NUDGE_MM = 18  # A sleeve's push, as measured. Costs go by the square of a distance up to here, and then by its logarithm...
+NUDGE_MM = (
+    18  # A sleeve's push, as measured. Costs go by the square of a distance up to here, and then by its logarithm...
+)
 NUDGE_COST = 1.0  # ...so that one move and a nudge is likelier than two moves.
 PUT_BACK_MM = 60  # A figure carried further than this is bound to look different.
 LONG_MOVE_MM = 330  # Four fingers.
@@ -141,7 +143,9 @@ class Track:
 
     def tracked(self) -> Tracked:
         hidden = self.screened or self.state is not TrackState.THERE
-        return Tracked(self.id, self.army, self.kind, self.spot.centre_mm, self.spot.detection.outline_mm, hidden, self.pose)
+        return Tracked(
+            self.id, self.army, self.kind, self.spot.centre_mm, self.spot.detection.outline_mm, hidden, self.pose
+        )
 
 
 def told_spot(figure: Tracked) -> Spot:
@@ -177,7 +181,9 @@ def cost(track: Track, spot: Spot) -> float:
         total += OTHER_ARMY_COST
     if track.stays_at(spot):
         return total - STAY_BONUS
-    hidden = track.state in (TrackState.BLOCKED, TrackState.COVERED) or (track.buried and track.state is TrackState.GONE)
+    hidden = track.state in (TrackState.BLOCKED, TrackState.COVERED) or (
+        track.buried and track.state is TrackState.GONE
+    )
     if spot.by_arm and (not track.is_whole(spot) or (hidden and moved_mm > PUT_BACK_MM)):
         return math.inf  # It may be only a part of something that sticks out, or a fold of the sleeve.
     if hidden and seen.confidence < SURE:

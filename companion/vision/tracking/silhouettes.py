@@ -20,10 +20,12 @@ def is_reshaped(before: Look | None, now: Look | None) -> bool:
 
 
 def unlikeness(one: Look, other: Look) -> float:
-    """The share of the smaller silhouette that no push of a sleeve brings inside the larger. Hiding a part adds nothing."""
+    """The share of the smaller silhouette that no push brings inside the larger. Hiding a part adds nothing."""
     small, large = sorted((_decoded(look) for look in (one, other)), key=np.count_nonzero)
     small = np.pad(small, max(small.shape) // 4)
-    rows, columns = (max(0, mine - theirs) // 2 + SEARCH_PX for mine, theirs in zip(small.shape, large.shape, strict=True))
+    rows, columns = (
+        max(0, mine - theirs) // 2 + SEARCH_PX for mine, theirs in zip(small.shape, large.shape, strict=True)
+    )
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SLACK_PX + 1,) * 2)
     ground = cv2.dilate(np.pad(large, ((rows, rows), (columns, columns))), disc)
     most = BELOW_TWIST_DEGREES if min(one.slant, other.slant) < BELOW_RAD else TWIST_DEGREES
@@ -37,4 +39,4 @@ def unlikeness(one: Look, other: Look) -> float:
 
 def _decoded(look: Look) -> Levels:
     picture = cv2.imdecode(np.frombuffer(look.silhouette, np.uint8), cv2.IMREAD_GRAYSCALE)
-    return (picture > picture.max() / 2).view(np.uint8)
+    return np.asarray(picture > picture.max() / 2, np.uint8)

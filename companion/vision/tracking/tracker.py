@@ -109,7 +109,9 @@ class Tracker:
         spots = [spot for spot in self.loose if spot.detection.army == army.name and not spot.by_arm]
         if army.roster:
             enlisted = Counter(track.kind for track in self.tracks if track.army == army.name)
-            spots = [spot for spot in spots if spot.detection.confidence >= (SURE if spot.detection.unexplained else AWAITED)]
+            spots = [
+                spot for spot in spots if spot.detection.confidence >= (SURE if spot.detection.unexplained else AWAITED)
+            ]
             born = _filled(list((Counter(army.roster) - enlisted).elements()), spots)
         else:
             born = [(spot.detection.kind, spot) for spot in spots if spot.detection.confidence >= SURE]
@@ -126,14 +128,18 @@ def _filled(kinds: Sequence[str], spots: Sequence[Spot]) -> list[tuple[str, Spot
     if not kinds or not spots:
         return []
     seen = [spot.detection for spot in spots]
-    chances = [[each.confidence * (1.0 if each.kind == kind else each.scores.get(kind, 0)) for each in seen] for kind in kinds]
+    chances = [
+        [each.confidence * (1.0 if each.kind == kind else each.scores.get(kind, 0)) for each in seen] for kind in kinds
+    ]
     pairs = zip(*linear_sum_assignment(chances, maximize=True), strict=True)
     return [(kinds[row], spots[column]) for row, column in pairs if chances[row][column] > LEAST_CHANCE]
 
 
 def is_in_question(track: Track, stirred: float) -> bool:
     """Whether a figure has to be looked for, given how much of its place has changed."""
-    return track.state in (TrackState.SOUGHT, TrackState.COVERED) or (track.state is not TrackState.GONE and stirred >= STIRRED)
+    return track.state in (TrackState.SOUGHT, TrackState.COVERED) or (
+        track.state is not TrackState.GONE and stirred >= STIRRED
+    )
 
 
 def _review(track: Track, place: Place, t: float) -> None:
@@ -144,7 +150,9 @@ def _review(track: Track, place: Place, t: float) -> None:
         return
     if track.state is TrackState.THERE:
         track.unseen_t = t
-    if track.state is TrackState.SOUGHT or (track.state is TrackState.COVERED and (place.blocked or place.stirred < STIRRED)):
+    if track.state is TrackState.SOUGHT or (
+        track.state is TrackState.COVERED and (place.blocked or place.stirred < STIRRED)
+    ):
         return
     track.replaced = place.stirred > REPLACED and track.state is not TrackState.COVERED
     track.state = TrackState.BLOCKED if place.blocked else TrackState.SOUGHT if place.bare else TrackState.COVERED

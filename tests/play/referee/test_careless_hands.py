@@ -61,4 +61,4 @@ def test_accepting_the_table_always_brings_the_game_into_step(start, name, seed)
     table.session.app_rolls = True
     table.session.accept_table()
     assert table.calls == []
-    assert [name for name in table.ghosts if table.lying[name]] == []
+    assert [ghost for ghost in table.session.ghosts if ghost.seen_at] == []

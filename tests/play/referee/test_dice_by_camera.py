@@ -71,7 +71,7 @@ def test_an_attack_seen_by_camera_waits_for_its_die(start):
 
 def test_a_throw_is_read_from_where_the_victim_lands(start):
     table = start(f"option throws on\n{BRAWL}").hands().hands(tiger=(0, 0))
-    assert (table.session.question.answers, table.played) == (("It throws", "It attacks"), [])
+    assert (table.session.question.answers, table.played) == (("No, it throws", "Yes, it attacks"), [])
     table.hands(crab=(10, 105))
     assert (table.played, table["crab"].endurance, table["crab"].damage) == (["throw"], 12, 0)
     assert (table.to_act, table.ghosts, table.session.question) == ("red", [], None)

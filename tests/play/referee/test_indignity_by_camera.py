@@ -75,6 +75,7 @@ def test_a_call_is_overruled_and_the_log_says_so(start):
 def test_an_ignored_call_does_not_stall_the_record(start):
     table = start(APART).hands().hands(frog=(-250, 0)).hands(crane=(450, 0))
     assert (table.calls, table["frog"].at, table["crane"].at, table.to_act) == ([], (-250, 0), (450, 0), "blue")
+    assert not any(isinstance(event, Overruled) for action in table.session.game.actions for event in action.events)
     table.answer("goes back")
     assert table.ghosts == ["frog"]
     assert (table.hands(frog=(-595, 0)).ghosts, table.to_act) == ([], "blue")
@@ -133,7 +134,7 @@ def test_one_move_may_clear_the_way_for_another_under_the_same_arm(start):
     figure guard blue frog at 10 0 radius 12
     figure rear blue tiger at 700 0 radius 40
     """
-    table = start(lines).hands().hands(frog=(130, 0), tiger=(10, 54), guard=None)
+    table = start(lines).hands().hands(frog=(145, 0), tiger=(10, 54), guard=None)
     assert (table.played, table.calls, table["guard"].state) == (["attack", "move"], [], "slain")
 
 
@@ -148,38 +149,67 @@ def test_a_shielded_attack_is_called(start):
     assert start(lines).hands().hands(frog=(117, 0)).calls == [("shielded", "frog")]
 
 
+def test_a_standing_attack_is_seen_from_its_crumpled_victim(start):
+    table = start(LOCKED).hands().hands(crab=(70, 10), crumpled=["crab"])
+    assert (table["crab"].damage, table["crab"].at, table.played) == (2, (70, 10), ["attack"])
+    assert "Red's tiger attacked blue's giant crab where it stood" in table.news[-1].notice
+    assert (table.hands(rear=(600, 0)).session.question, table.to_act) == (None, "blue")
+
+
+def test_a_standing_attack_can_be_taken_back_with_one_undo(start):
+    table = start(LOCKED).hands().hands(crab=(70, 10), crumpled=["crab"])
+    table.session.play(Undo())
+    assert (table.hands()["crab"].damage, table.played, table.ghosts) == (0, [], [])
+
+
+def test_the_crumpling_of_a_blow_that_was_seen_is_no_second_blow(start):
+    table = start(NEAR).hands().hands(tiger=(-52, 0)).hands(crab=(70, 10), crumpled=["crab"]).hands(rear=(600, 0))
+    assert (table["crab"].damage, table.session.question) == (2, None)
+
+
 @pytest.mark.parametrize("by_tap", [False, True])
-def test_an_attack_made_standing_still_is_asked_about_once(start, by_tap):
-    table = start(LOCKED).hands()
+def test_an_engaged_figure_whose_enemy_nobody_touched_did_not_attack(start, by_tap):
+    table = start(LOCKED).hands().hands(frog=(-300, -300))
     if by_tap:
         table.session.play(End())
-    table.hands(rear=(600, 0))
-    assert (table.session.question.figure, table["crab"].damage, table.to_act) == ("tiger", 0, "blue")
+    assert (table.hands(rear=(600, 0)).session.question, table["crab"].damage) == (None, 0)
+
+
+@pytest.mark.parametrize("by_tap", [False, True])
+def test_a_victim_that_was_either_nudged_or_crumpled_is_asked_about_once(start, by_tap):
+    table = start(LOCKED).hands().hands(frog=(-300, -300), crab=(62, 12))
+    if by_tap:
+        table.session.play(End())
+    question = table.hands(rear=(600, 0)).session.question
+    assert (question.figure, question.answers, table["crab"].damage) == ("tiger", ("No", "Yes"), 0)
     table.answer("Yes")
-    assert (table["crab"].damage, table["rear"].at, table.played) == (2, (600, 0), ["attack", "end", "move"])
+    assert (table["crab"].damage, table["rear"].at, table.played) == (2, (600, 0), ["move", "attack", "end", "move"])
     assert table.hands().session.question is None
 
 
-def test_a_whole_turn_may_have_gone_by_standing_still(start):
-    table = start(NEAR).hands().hands(tiger=(-52, 0)).hands(tiger=(-200, 0))
-    assert (table.played, table.calls) == (["attack", "end", "end", "move"], [])
-    table.answer("Yes")
-    assert "giant crab attack" in table.session.question.text
-    table.answer("Yes")
-    assert (table["tiger"].damage, table["tiger"].at) == (3, (-200, 0))
+def test_players_who_never_crumple_are_asked_about_standing_attacks(start):
+    table = start(NEAR).hands().hands(tiger=(-52, 0)).hands(rear=(600, 0)).hands(frog=(-300, -300))
+    assert table.session.question.text == "Did blue's giant crab attack red's tiger?"
 
 
-def test_a_pause_beside_an_enemy_can_be_taken_back(start):
+def test_a_whole_turn_may_go_by_standing_still(start):
+    table = start(NEAR).hands().hands(tiger=(-52, 0)).hands(crab=(70, 10), crumpled=["crab"])
+    table.hands(tiger=(-45, 15), crumpled=["tiger"]).hands(tiger=(-190, 15))
+    assert (table.played, table.calls) == (["attack", "end", "attack", "end", "move"], [])
+    assert (table["tiger"].damage, table["tiger"].at) == (3, (-190, 15))
+
+
+def test_a_pause_beside_an_enemy_is_taken_back_when_the_figure_goes_on(start):
     table = start(NEAR).hands().hands(tiger=(-60, 0)).hands(tiger=(-200, -60))
-    table.answer("never attacked")
     assert (table["crab"].damage, table["tiger"].at, table.session.state.turn) == (0, (-200, -60), 1)
+    assert table.news[-1].notice == "I was wrong: blue's giant crab was not hit."
 
 
-def test_a_second_move_is_excused_by_a_turn_that_went_by(start):
-    table = start(LOCKED).hands().hands(frog=(-350, -300)).hands(frog=(-550, -300))
+def test_a_turn_that_was_passed_in_silence_is_noticed_at_the_second_figure_to_move_again(start):
+    table = start(APART).hands().hands(frog=(-400, 0), tiger=(-450, 300)).hands(frog=(-200, 0))
     assert table.calls == [("too_far", "frog")]
-    table.answer("Yes")
-    assert (table.calls, table["frog"].at, table.session.state.turn) == ([], (-550, -300), 3)
+    table.hands(tiger=(-300, 300))
+    assert (table.calls, table["frog"].at, table.session.state.turn) == ([], (-200, 0), 3)
 
 
 def test_a_casualty_left_lying_about_stays_dead(start):
@@ -192,16 +222,16 @@ def test_a_frog_that_vanishes_within_reach_of_a_crane_was_slain(start):
     assert (table["frog"].state, table["crane"].damage, table.session.question) == ("slain", 0, None)
 
 
-def test_a_victim_may_be_tossed_before_its_attacker_is_moved(start):
+def test_a_vanishing_invents_no_approach_and_is_explained_when_the_attacker_comes_up(start):
     table = start(NEAR).hands().hands(wad=None)
-    assert (table["wad"].state, table["tiger"].at, table.ghosts) == ("slain", (-150, 0), [])
+    assert (table["wad"].state, table.played, table.session.question.figure) == ("standing", [], "wad")
     table.hands(tiger=(-150, 130))
-    assert (table.played, table["tiger"].at, table.calls) == (["attack"], (-150, 130), [])
+    assert (table.played, table["wad"].state, table.calls, table.session.question) == (["attack"], "slain", [], None)
 
 
 def test_a_kill_made_standing_still_may_begin_the_next_turn(start):
     lines = APART + "figure doomed red frog at 600 386 radius 12"
-    table = start(lines).hands().hands(doomed=None)
+    table = start(lines).hands().hands(frog=(-400, 0)).hands(doomed=None)
     assert (table["doomed"].state, table.to_act, table["crab"].attacked) == ("slain", "blue", True)
 
 
@@ -211,13 +241,12 @@ def test_a_figure_lifted_and_put_back_has_not_died(start):
 
 
 def test_a_figure_presumed_dead_may_only_have_been_moved(start):
-    table = start(NEAR).hands().hands(frog=None).hands(frog=(-300, -300))
-    assert table["frog"].state == "slain"
-    table.answer("only moved")
-    assert (table["frog"].state, table["frog"].at, table.played) == ("standing", (-300, -300), ["move"])
+    table = start(NEAR).hands().hands(frog=None).hands(frog=(-60, -420))
+    assert (table["frog"].state, table["frog"].at, table.played) == ("standing", (-60, -420), ["move"])
+    assert table.news[-1].notice == "I was wrong: red's frog is still in the game."
 
 
-@pytest.mark.parametrize(("answer", "state"), [("lifted", "standing"), ("Slain", "slain"), ("Retreated", "retreated")])
+@pytest.mark.parametrize(("answer", "state"), [("lifted", "standing"), ("slain", "slain"), ("retreated", "retreated")])
 def test_any_other_vanishing_is_asked_about(start, answer, state):
     table = start(APART).hands().hands(tiger=None)
     assert table["tiger"].state == "standing"

@@ -1,0 +1,105 @@
+"""Later tables put earlier readings right, and a gap in the watching loses no turn."""
+
+import pytest
+from msgspec.structs import replace
+
+from companion.play.referee.reserves import with_reserves
+from companion.play.session import Session
+from companion.rules.commands import End
+from companion.rules.events import Overruled
+from tests.play.referee.test_indignity_by_camera import APART, NEAR
+
+FROGS = """
+figure a red frog at -300 0 radius 12
+figure b red frog at -300 60 radius 12
+figure tiger blue tiger at -150 0 radius 40
+figure rear blue crane at 700 0 radius 40
+"""
+
+
+def lying(table, player):
+    return sorted(f.at for f in table.session.state.figures.values() if f.player == player and f.on_table)
+
+
+def test_a_frog_missed_beside_its_victim_is_found_a_turn_later(start):
+    table = start(NEAR.replace("-150 -300", "-150 -150")).hands().hands(frog=None).hands(rear=(600, 0))
+    assert table["frog"].state == "slain"
+    table.hands(frog=(-5, -55))
+    assert (table["frog"].state, table["crab"].damage, table.played) == ("standing", 1, ["attack", "end", "move"])
+
+
+def test_a_move_that_was_hidden_until_the_next_turn_belongs_to_its_own(start):
+    table = start(APART).hands().hands(tiger=(-500, 300), hidden=["frog"]).hands(crane=(450, 0), hidden=["frog"])
+    table.hands(frog=(-400, 0))
+    assert (table.played, table.to_act) == (["move", "move", "end", "move"], "blue")
+
+
+def test_taps_are_kept_when_the_past_is_read_again(start):
+    table = start(NEAR).hands().hands(frog=None)
+    table.session.play(End())
+    table.hands(frog=(-150, -300))
+    assert (table["frog"].state, table.to_act, table.played) == ("standing", "blue", ["end"])
+
+
+def test_a_tossed_body_does_not_take_a_living_frog_s_place(start):
+    table = start(FROGS.replace("tiger at -150", "tiger at -140")).hands()
+    table.session.play(End())
+    table.hands(tiger=(-250, -20))
+    assert table["a"].state == "slain"
+    table.hands(a=(-150, 160), b=(-620, 250))  # The camera has the two the wrong way round.
+    assert (lying(table, "red"), table.calls, table.session.question) == ([(-150, 160)], [], None)
+
+
+def test_one_move_and_a_nudge_is_not_two_moves_and_is_not_asked_about(start):
+    table = start(FROGS).hands().hands(doubts=[("a", "b")], a=(-300, 68), b=(-300, 200))
+    assert (table.played, lying(table, "red"), table.session.question) == (["move"], [(-300, 68), (-300, 200)], None)
+
+
+def test_a_figure_hidden_at_deployment_joins_when_it_shows(start):
+    table = start(APART)
+    setup = table.session.game.setup
+    setup = with_reserves(replace(setup, figures=setup.figures[1:]), {"red": ("frog", "tiger")})
+    table.session = Session.start(setup, table.journal)
+    table.session.listen(table.news.append)
+    del table.lying["frog"]
+    assert table.hands().hands(tiger=(-500, 300)).session.question is None
+    table.hands(**{"red-frog-1": (-600, 0)})
+    assert (table["red-frog-1"].state, table["red-frog-1"].at) == ("standing", (-600, 0))
+    assert "joins the game" in table.news[-1].notice
+    assert table.hands(**{"red-frog-1": (-400, 0)}).played[-1] == "move"
+
+
+@pytest.fixture
+def resumed(start):
+    """Red has moved its frog. With the app shut, red moved its tiger, and blue played a whole turn."""
+    table = start(APART).hands().hands(frog=(-400, 0))
+    table.session = Session.resume(table.session.game_id, table.journal)
+    return table.hands(tiger=(-460, 300), crane=(440, 0), crab=(520, 300))
+
+
+def test_the_turns_played_while_the_app_was_shut_are_offered(resumed):
+    question = resumed.session.question
+    assert "red made 1 move, then blue made 2 moves" in question.text
+    assert (resumed.played, len(resumed.ghosts), question.answers[question.yes]) == (["move"], 3, "Yes, catch up")
+
+
+@pytest.mark.parametrize("how", ["accept", "answer", "play on"])
+def test_catching_up_loses_no_turn_and_overrules_nothing(resumed, how):
+    if how == "accept":
+        resumed.session.accept_table()
+    elif how == "answer":
+        resumed.answer("Yes")
+    resumed.hands(frog=(-200, 0)).hands(tiger=(-320, 300))
+    assert resumed.played == ["move", "move", "end", "move", "move", "end", "move", "move"]
+    assert (resumed.calls, resumed.ghosts, resumed.session.question) == ([], [], None)
+    assert not any(isinstance(event, Overruled) for action in resumed.session.game.actions for event in action.events)
+
+
+def test_figures_that_are_put_back_instead_were_never_played(resumed):
+    resumed.hands(tiger=(-600, 300)).hands(crane=(600, 0), crab=(600, 300))
+    assert (resumed.played, resumed.ghosts, resumed.to_act) == (["move"], [], "red")
+
+
+def test_a_camera_that_was_unplugged_for_two_rounds_catches_up(start):
+    table = start(APART).hands().hands(after_gap=True, frog=(-150, 0), tiger=(-500, 300), crane=(450, 0))
+    assert (table.calls, table["frog"].at, table.session.state.turn) == ([], (-150, 0), 3)
