@@ -195,6 +195,7 @@ class Watcher:
         if self.trouble:
             self._due_t, self._unseen_t = t + AGAIN_S, t if self._unseen_t is None else self._unseen_t
             return None
+        self._focus.accept()
         self._after_gap, self._unseen_t = self._after_gap or t - (self._unseen_t or t) > GAP_S, None
         if self.table is not before:
             self._bumped = self._bumped or self._memory is not None

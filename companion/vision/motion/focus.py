@@ -14,18 +14,20 @@ class Focus:
     """Compares each settled picture with the last sharp one."""
 
     def __init__(self) -> None:
-        self._usual = 0.0
+        self._usual = self._now = 0.0
         self._blurred_t: float | None = None
 
     def is_blurred(self, picture: Levels, t: float) -> bool:
         """Whether to wait for a sharper picture."""
-        now = sharpness(picture)
-        if now < BLURRED * self._usual:
-            self._blurred_t = t if self._blurred_t is None else self._blurred_t
-            if t - self._blurred_t < PATIENCE_S:
-                return True
-        self._usual, self._blurred_t = now, None
-        return False
+        self._now = sharpness(picture)
+        if self._now >= BLURRED * self._usual:
+            return False
+        self._blurred_t = t if self._blurred_t is None else self._blurred_t
+        return t - self._blurred_t < PATIENCE_S
+
+    def accept(self) -> None:
+        """The last picture showed the table, so later ones are to be as sharp."""
+        self._usual, self._blurred_t = self._now, None
 
 
 def sharpness(picture: Levels) -> float:

@@ -74,6 +74,8 @@ class FrameEvidence:
         def place(track: Track) -> Place:
             if track not in asked:
                 return Place(stirred[track], track in blocked)
+            if not sight.field.intersects(Point(track.spot.centre_mm)):  # The field has been redrawn without it.
+                return Place(1.0, bare=True)
             in_view = len(sight.pixels(track.spot)[0]) > 0  # A bump may have turned the camera away from it.
             bare = in_view and sight.share(broad | solid, track.spot) < COVERED_SHARE
             friends = sight.under(s for s in spots if s.detection.army == track.army and track.spot.may_be_part_of(s))
