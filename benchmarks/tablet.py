@@ -24,7 +24,6 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 TARGET_MS = 150.0
-PRESS_MS = 80  # How long a finger stays down.
 QUIET_MS = 700  # With no picture for this long, a tap has had its last.
 IDLE_MS = 5000
 CLOCKS = """
@@ -42,8 +41,8 @@ def serve() -> None:
 
     encode, encoded_s = Picture.encode, []
 
-    def timed_encode(self: Picture, since: int) -> bytes:
-        patches = encode(self, since)
+    def timed_encode(self: Picture, since: int, sharp_since: int) -> bytes:
+        patches = encode(self, since, sharp_since)
         encoded_s.append(time.process_time())
         return patches
 
@@ -75,21 +74,24 @@ def serve() -> None:
     run(no_camera=True, tablet=True)
 
 
-def measure(page: Any, ask: Callable[[str], Any], names: list[str]) -> list[list[float]]:
-    """Medians in ms, on the clock and on the app's processor: to each tap's first picture, and to its last."""
+def measure(page: Any, ask: Callable[[str], Any], names: list[str]) -> Any:
+    """Medians in ms, on the clock and on the app's processor: to each tap's first picture, and to its last.
+
+    The finger stays down until the pressed button has been drawn, so that this is not taken for the tap's picture.
+    """
     times = []
     for name in names:
         x, y = ask(name)["place"]
         page.mouse.move(x * page.viewport_size["width"], y * page.viewport_size["height"])
         page.mouse.down()
-        page.wait_for_timeout(PRESS_MS)
+        page.wait_for_timeout(QUIET_MS)
         began_s = ask("")["now_s"]
         page.mouse.up()
         while not page.evaluate(f"performance.now() - drawn.at(-1) > {QUIET_MS}"):
             page.wait_for_timeout(QUIET_MS)
         clock_ms, encoded_s = page.evaluate("drawn.map((at) => at - lifted)"), ask("")["encoded_s"]
         times.append([(clock_ms[which], 1000 * (encoded_s[which] - began_s)) for which in (0, -1)])
-    return [list(each) for each in np.median(times, axis=0)]
+    return np.median(times, axis=0)
 
 
 def idle_bytes(page: Any, received: list[int]) -> int:
@@ -124,22 +126,21 @@ def main(taps: int = 20, density: float = 2) -> int:
                 page.locator(f"#picture[width='{round(browsers.TABLET[0] * density)}']").wait_for()
                 assert sum(received), "the bytes are not being counted"
                 page.wait_for_timeout(IDLE_MS / 2)  # The app loads its vision libraries.
-                times = {"a new screen": measure(page, ask, ["Settings", "Back"] * (taps // 2))[-1]}
+                times = {"a new screen": measure(page, ask, ["Settings", "Back"] * (taps // 2))}
                 idle = idle_bytes(page, received)
                 ask("begin")
                 page.wait_for_timeout(IDLE_MS / 2)
-                times["a figure's reach"], card = measure(page, ask, ["tiger", "flapper"] * (taps // 2))
+                times["a figure's reach"] = measure(page, ask, ["tiger", "flapper"] * (taps // 2))
                 idle += idle_bytes(page, received)
             finally:
                 app.kill()
-    for what, (clock_ms, processor_ms) in times.items():
+    for what, (first, last) in times.items():
         print(
-            f"tap to {what}, at density {density:g}: median {clock_ms:.0f} ms (target: at most {TARGET_MS:g}); "
-            f"{processor_ms:.0f} ms of the app's processor time"
+            f"tap to {what}, at density {density:g}: median {first[0]:.0f} ms (target: at most {TARGET_MS:g}), "
+            f"with {first[1]:.0f} ms of the app's processor time; finished and sharp, {last[0]:.0f} and {last[1]:.0f}"
         )
-    print(f"tap to the figure's card, a picture later: median {card[0]:.0f} ms; {card[1]:.0f} ms of processor time")
     print(f"idle for {2 * IDLE_MS // 1000} s, at home and in a game: {idle} bytes (target: 0)")
-    return int(bool(idle) or any(clock_ms > TARGET_MS for clock_ms, _ in times.values()))
+    return int(bool(idle) or any(first[0] > TARGET_MS for first, _ in times.values()))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,44 +16,63 @@ JPEG_QUALITY = 85
 DENSE_PIXELS = 2_500_000  # On a tablet with more, colour at half resolution cannot be seen, and is a third quicker.
 
 
+Pixels = NDArray[np.uint32]  # Rows from the top. Each pixel's bytes are red, green, blue and one unused.
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Immutable, so that it can be encoded on one thread while the next is drawn on another."""
+    """Immutable, so that it can be encoded on one thread while the next is drawn on another.
 
-    pixels: NDArray[np.uint32]  # Rows from the top. Each pixel's bytes are red, green, blue and one unused.
+    A draft is a quick picture at a fraction of the size. It is compared with the draft before it, which may be out of
+    date, so it may miss a change. The sharp picture that follows is exact, and replaces all that drafts have covered.
+    """
+
+    size_px: tuple[int, int]
     version: int
     changed_in: NDArray[np.int64]  # For each tile, the version that last changed it.
+    shrink: int  # 1 for a sharp picture.
+    drawings: Mapping[int, Pixels]  # The latest at each `shrink`.
 
     @staticmethod
-    def whole(pixels: NDArray[np.uint32], version: int) -> "Picture":
-        """A picture with no past: everybody is sent all of it."""
-        return Picture(pixels, version, np.full([-(-side // TILE_PX) for side in pixels.shape], version))
+    def blank(size_px: tuple[int, int], version: int) -> "Picture":
+        """A picture with no past: everybody is sent all of the next one."""
+        return Picture(size_px, version, np.zeros([-(-side // TILE_PX) for side in size_px[::-1]], np.int64), 1, {})
 
-    def then(self, pixels: NDArray[np.uint32]) -> "Picture":
-        """The next picture, or this same one if nothing changed."""
-        if pixels.shape != self.pixels.shape:
-            return Picture.whole(pixels, self.version + 1)
-        changed = np.zeros(self.changed_in.shape, np.bool_)
-        starts = np.arange(0, pixels.shape[1], TILE_PX)
-        for row in range(len(changed)):
-            band = slice(row * TILE_PX, (row + 1) * TILE_PX)
-            changed[row] = np.logical_or.reduceat((pixels[band] != self.pixels[band]).any(axis=0), starts)
-        if not changed.any():
+    @property
+    def pixels(self) -> Pixels:
+        return self.drawings[self.shrink]
+
+    def then(self, pixels: Pixels, shrink: int = 1) -> "Picture":
+        """The next picture, or this same one if there is nothing new to send."""
+        changed, before = np.ones(self.changed_in.shape, np.bool_), self.drawings.get(shrink)
+        if before is not None:
+            tile_px = TILE_PX // shrink
+            starts = np.arange(0, pixels.shape[1], tile_px)
+            for row in range(len(changed)):
+                band = slice(row * tile_px, (row + 1) * tile_px)
+                changed[row] = np.logical_or.reduceat((pixels[band] != before[band]).any(axis=0), starts)
+        if not changed.any() and shrink >= self.shrink:
             return self
-        return Picture(pixels, self.version + 1, np.where(changed, self.version + 1, self.changed_in))
+        changed_in = np.where(changed, self.version + 1, self.changed_in)
+        return Picture(self.size_px, self.version + 1, changed_in, shrink, {**self.drawings, shrink: pixels})
 
-    def encode(self, since: int) -> bytes:
-        """What a page that has version `since` lacks: a JSON header's length, that header, and a JPEG a patch."""
-        stale = self.changed_in > (since if since <= self.version else 0)
-        places, jpegs = [], []
+    def encode(self, since: int, sharp_since: int) -> bytes:
+        """What a page lacks, given the last version that it drew and the last that was sharp.
+
+        That is a JSON header's length, the header, and a JPEG for each patch.
+        """
+        known = sharp_since if self.shrink == 1 else since
+        stale = self.changed_in > (known if known <= self.version else 0)
+        places, jpegs, tile_px = [], [], TILE_PX // self.shrink
         subsampling = "4:2:0" if self.pixels.size > DENSE_PIXELS else "4:4:4"
         for top, bottom in _runs(stale.any(axis=1)):
             for left, right in _runs(stale[top:bottom].any(axis=0)):
-                x, y = left * TILE_PX, top * TILE_PX
-                jpegs.append(_jpeg(self.pixels[y : bottom * TILE_PX, x : right * TILE_PX], subsampling))
-                places.append({"x": x, "y": y, "bytes": len(jpegs[-1])})
-        height, width = self.pixels.shape
-        header = msgspec.json.encode({"version": self.version, "width": width, "height": height, "patches": places})
+                patch = self.pixels[top * tile_px : bottom * tile_px, left * tile_px : right * tile_px]
+                jpegs.append(_jpeg(patch, subsampling))
+                places.append({"x": left * TILE_PX, "y": top * TILE_PX, "bytes": len(jpegs[-1])})
+        header = msgspec.json.encode(
+            {"version": self.version, "size": self.size_px, "shrink": self.shrink, "patches": places}
+        )
         return b"".join([struct.pack(">I", len(header)), header, *jpegs])
 
 
@@ -63,7 +82,7 @@ def _runs(flags: Any) -> Iterator[tuple[int, int]]:
     return zip(edges[::2], edges[1::2], strict=True)
 
 
-def _jpeg(pixels: NDArray[np.uint32], subsampling: str) -> bytes:
+def _jpeg(pixels: Pixels, subsampling: str) -> bytes:
     file, size = io.BytesIO(), (pixels.shape[1], pixels.shape[0])
     image = Image.frombuffer("RGBX", size, np.ascontiguousarray(pixels), "raw", "RGBX", 0, 1)
     image.save(file, "JPEG", quality=JPEG_QUALITY, subsampling=subsampling)

@@ -44,6 +44,7 @@ class _Query(msgspec.Struct):
     client: Name  # Random, and the same after a reload. Only its own browser knows it.
     sit: bool = False  # Take the seat if nobody is in it.
     since: int = 0
+    sharp: int = 0
     name: str = ""
 
 
@@ -103,13 +104,17 @@ class ScreenLink:
     def seat_is_connected(self) -> bool:
         return self.seated in self._viewers
 
-    def show(self, rgba: bytes, size_px: tuple[int, int], only_for: str | None = None) -> None:
-        """Offer a picture, with its bottom row first as OpenGL gives it. `only_for` makes it one client's secret."""
-        pixels, before = np.frombuffer(rgba, np.uint32).reshape(size_px[::-1])[::-1], self._showing
-        if before.picture and before.only_for == only_for:
-            picture = before.picture.then(pixels)
-        else:  # Even which tiles changed would tell a watcher what was chosen.
-            picture = Picture.whole(pixels, before.picture.version + 1 if before.picture else 1)
+    def show(self, rgba: bytes, size_px: tuple[int, int], only_for: str | None = None, shrink: int = 1) -> None:
+        """Offer a picture, with its bottom row first as OpenGL gives it. `only_for` makes it one client's secret.
+
+        With `shrink`, it is a draft whose sides are that many times shorter, rounded up. A sharp one must follow.
+        """
+        pixels = np.frombuffer(rgba, np.uint32).reshape(-(-size_px[1] // shrink), -1)[::-1]
+        before = self._showing
+        picture = before.picture or Picture.blank(size_px, 0)
+        if (picture.size_px, before.only_for) != (size_px, only_for):  # Even which tiles changed would tell a secret.
+            picture = Picture.blank(size_px, picture.version)
+        picture = picture.then(pixels, shrink)
         if picture is not before.picture:
             self._showing = replace(before, picture=picture, only_for=only_for)
             self._wake()
@@ -211,7 +216,7 @@ class ScreenLink:
             showing = self._showing
             if showing.picture is None or not showing.is_for(query.client):
                 return web.Response(status=204)
-            return web.Response(body=await asyncio.to_thread(showing.picture.encode, query.since))
+            return web.Response(body=await asyncio.to_thread(showing.picture.encode, query.since, query.sharp))
 
     def _from_the_seat(self, call: Call) -> _Query:
         query = call.query(_Query)

@@ -37,6 +37,7 @@ class Client:
         assert parts.hostname == "127.0.0.1"
         self.host, self.key, self.name = parts.netloc, parts.fragment, name
         self.version, self.image, self._sent, self._open = 0, None, 0, []
+        self.sharp = 0
         self.connection = self.connect()
 
     def __enter__(self):
@@ -93,16 +94,18 @@ class Client:
 
     def catch_up(self):
         """Fetch what has changed into `image`. Gives the patches' boxes, or None if there is nothing to be seen."""
-        status, body = self.politely("GET", "/screen/picture", since=self.version)
+        status, body = self.politely("GET", "/screen/picture", since=self.version, sharp=self.sharp)
         if status == 204:
             return None
         file = io.BytesIO(body)
         header = json.loads(file.read(struct.unpack(">I", file.read(4))[0]))
-        size, self.version, boxes = (header["width"], header["height"]), header["version"], []
+        size, self.version, boxes = tuple(header["size"]), header["version"], []
+        self.sharp = self.version if header["shrink"] == 1 else self.sharp
         if self.image is None or self.image.size != size:
             self.image = Image.new("RGB", size)
         for patch in header["patches"]:
             part = Image.open(io.BytesIO(file.read(patch["bytes"])))
+            part = part.resize([side * header["shrink"] for side in part.size])
             self.image.paste(part, (patch["x"], patch["y"]))
             boxes.append((patch["x"], patch["y"], *part.size))
         return boxes

@@ -1,5 +1,7 @@
 """The screen's protocol: patches, the seat, secrets, and inputs that arrive once."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -24,12 +26,12 @@ def tablet(lease):
         yield client
 
 
-def show(lease, *squares, only_for=None):
+def show(lease, *squares, only_for=None, shrink=1):
     """A white picture with a black square at each of these points from its top left."""
     pixels = np.full((*SIZE[::-1], 4), 255, np.uint8)
     for x, y in squares:
         pixels[y : y + 8, x : x + 8, :3] = 0
-    lease.link.show(pixels[::-1].tobytes(), SIZE, only_for)
+    lease.link.show(pixels[::shrink, ::shrink][::-1].tobytes(), SIZE, only_for, shrink)
     return pixels[..., :3]
 
 
@@ -45,6 +47,16 @@ def test_only_what_changed_is_sent_and_the_same_picture_is_no_news(lease, tablet
     assert tablet.event()["version"] == 2
     assert tablet.catch_up() == [(0, 0, 32, 32), (320, 192, 10, 8)]
     assert np.abs(np.asarray(tablet.image, int) - expected).max() < 8
+
+
+def test_whatever_drafts_are_seen_or_missed_the_next_sharp_picture_is_exact(lease, tablet):
+    chance, places = random.Random(1), [(x, y) for x in range(3, 320, 45) for y in range(3, 190, 45)]
+    for _ in range(120):
+        shrink = chance.choice((1, 2, 2))
+        expected = show(lease, *chance.sample(places, chance.randrange(3)), shrink=shrink)
+        if chance.random() < 0.7:
+            tablet.catch_up()
+            assert shrink == 2 or np.abs(np.asarray(tablet.image, int) - expected).max() < 30
 
 
 def test_a_slow_reader_holds_nobody_up_and_gets_one_picture_when_it_is_ready(lease, tablet):

@@ -22,7 +22,7 @@ const boxes = new TextBoxes($("app"), canvas, outbox);
 const speaker = new Speaker(client, outbox);
 let events = null;
 let state = null; // The computer's last word, or null while there is no connection.
-let drawn = { version: 0 }; // Replaced on each connection, since a restarted app counts from 1 again.
+let drawn = { version: 0, sharp: 0 }; // Replaced on each connection, since a restarted app counts from 1 again.
 let sentSize = null;
 let fetching = false;
 let downloading = false;
@@ -40,7 +40,7 @@ function connect() {
   // A page that has been watching is not given the seat just because the players' tablet fell asleep.
   const query = { client, sit: remember("sessionStorage", "watching") !== "yes" };
   const stream = (events = new EventSource(url("/screen/events", query)));
-  [drawn, sentSize] = [{ version: 0 }, null];
+  [drawn, sentSize] = [{ version: 0, sharp: 0 }, null];
   stream.addEventListener("state", ({ data }) => update(JSON.parse(data)));
   stream.addEventListener("notice", ({ data }) => speaker.play(JSON.parse(data)));
   stream.onerror = async () => {
@@ -86,8 +86,9 @@ async function catchUp() {
   fetching = true;
   while (state && state.version > drawn.version) {
     const have = drawn;
-    const { status, bytes } = await request("GET", "/screen/picture", { client, since: have.version });
-    if (status === 200) have.version = await draw(bytes).catch(() => 0);
+    const query = { client, since: have.version, sharp: have.sharp };
+    const { status, bytes } = await request("GET", "/screen/picture", query);
+    if (status === 200) Object.assign(have, await draw(bytes).catch(() => ({ version: 0, sharp: 0 })));
     else if (status === 0) connect();
     if (status !== 200 || !have.version) await sleep(RETRY_MS / 4);
     else if (state && !state.veiled) showMessage(null);
@@ -98,18 +99,18 @@ async function catchUp() {
 
 async function draw(bytes) {
   let at = 4 + new DataView(bytes).getUint32(0);
-  const { version, width, height, patches } = JSON.parse(new TextDecoder().decode(bytes.slice(4, at)));
+  const { version, size, shrink, patches } = JSON.parse(new TextDecoder().decode(bytes.slice(4, at)));
   const jpegs = patches.map((patch) => new Blob([bytes.slice(at, (at += patch.bytes))], { type: "image/jpeg" }));
   const images = await Promise.all(jpegs.map((jpeg) => createImageBitmap(jpeg)));
-  if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
   const pen = canvas.getContext("2d", { alpha: false });
   images.forEach((image, index) => {
-    pen.drawImage(image, patches[index].x, patches[index].y);
+    pen.drawImage(image, patches[index].x, patches[index].y, image.width * shrink, image.height * shrink);
     image.close();
   });
   boxes.place();
   canvas.dataset.version = version;
-  return version;
+  return shrink === 1 ? { version, sharp: version } : { version };
 }
 
 async function download() {

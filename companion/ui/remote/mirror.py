@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import tempfile
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -27,6 +28,11 @@ MOST_PIXELS = 5_800_000  # The largest iPad's. A larger screen is drawn coarser,
 LONGEST_SIDE_PX = 4096  # Every graphics driver has textures this large.
 SETTLING_FRAMES = 2  # After a tap, a screen may take this long to be rebuilt.
 LINGER_FRAMES = 6  # A secret may still be drawn for a few frames after its screen says that it is over.
+# With no graphics card, a dense tablet's picture takes a tenth of a second to draw. So a finger is answered with
+# drafts of a quarter of the pixels, and the sharp picture follows once it has been still for a moment.
+DRAFT_FROM_DENSITY = 1.5
+DRAFT_SHRINK = 2
+DRAFT_S = 0.2
 MOST_INPUTS_A_FRAME = 64
 COMPUTER = ""  # In place of a browser's name, while the computer has the seat.
 
@@ -52,6 +58,7 @@ class Mirror:
         self._outbox = tempfile.TemporaryDirectory(prefix="indignity-", ignore_cleanup_errors=True)
         self._seated = self._secret_of = COMPUTER
         self._secret_frames = self._settling_frames = 0
+        self._drafting_until_s: float | None = None
         self._stamp, self._unsent = "", True
         self._handlers = {
             "on_draw": self._draw,
@@ -98,6 +105,9 @@ class Mirror:
             if self._settling_frames or (event := self._link.inputs.take()) is None:
                 break
             self._apply(event)
+        if self._drafting_until_s and not self._settling_frames and time.monotonic() > self._drafting_until_s:
+            self._drafting_until_s = None
+            Window.canvas.ask_update()
         self._note_secrets()
         self._secret_frames = max(0, self._secret_frames - 1)
         if self._secret_frames == 1 or (self._unsent and self._link.browsers):
@@ -118,6 +128,8 @@ class Mirror:
                 return
             case inputs.Touch():
                 self._controls.touch(event)
+                if self._offscreen.in_software and stage.density() >= DRAFT_FROM_DENSITY:
+                    self._drafting_until_s = time.monotonic() + DRAFT_S
                 if event.phase in ("down", "move"):
                     return
             case inputs.Typed():
@@ -149,10 +161,11 @@ class Mirror:
     def _draw(self, *_: object) -> bool:
         self._note_secrets()
         only_for = self._secret_of if self._secret_frames > 1 else None
-        self._offscreen.draw()
+        shrink = DRAFT_SHRINK if self._drafting_until_s else 1
+        self._offscreen.draw(shrink)
         self._unsent = not self._link.browsers
         if not self._unsent:
-            self._link.show(self._offscreen.pixels(), self._offscreen.size_px, only_for)
+            self._link.show(self._offscreen.pixels(), self._offscreen.size_px, only_for, shrink)
             is_theirs = stage.tablet is not None and only_for in (None, self._seated)
             self._link.show_boxes(text_boxes(self._layers[0]) if is_theirs else [], self._stamp)
         if not self.headless:

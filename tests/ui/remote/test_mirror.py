@@ -106,6 +106,21 @@ def test_quick_taps_land_on_the_screens_that_follow_and_stale_or_cancelled_ones_
     ui.wait_for(lambda: ui.app.settings.text_size == "huge")
 
 
+def test_drawn_in_software_a_dense_tablet_gets_a_draft_and_then_the_sharp_picture(ui, tablet, monkeypatch):
+    monkeypatch.setattr(ui.app.mirror._offscreen, "in_software", True)
+    monkeypatch.setattr("companion.ui.remote.mirror.DRAFT_S", 1e9)
+    tablet.send({"type": "size", "width": SIZE[0] / 2, "height": SIZE[1] / 2, "density": 2})
+    tablet.send(*touches(ui, "Settings", "down", "up"))
+    ui.wait_for("Text size")
+    ui.paint()
+    assert tablet.catch_up() and tablet.sharp != tablet.version
+    draft = np.asarray(tablet.image, int)
+    ui.app.mirror._drafting_until_s = 1e-9
+    paint(ui)
+    assert tablet.catch_up() and tablet.sharp == tablet.version
+    assert 0 < np.abs(np.asarray(tablet.image, int) - draft).mean() < 10
+
+
 def test_an_idle_screen_makes_no_new_picture_even_with_a_cursor(ui, tablet):
     from companion.ui.widgets.entry import ask_text
 
