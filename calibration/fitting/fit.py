@@ -117,10 +117,10 @@ def _table_of(kit: KitFit, image: Image, scale: float, measured: bool) -> Table:
         elif by_outline > 1 - MISPRINT:
             true_scale = 1.0
         else:
-            true_scale, doubt = by_outline, OUTLINE_DOUBT
+            true_scale, doubt = round(by_outline, 3), OUTLINE_DOUBT
             flaws.append(f"{ruler} That is allowed for. For the best lengths, print it again at 100 %.")
     elif not (by_outline or measured) and corner_size > 1 + MISPRINT:  # Printers only ever shrink pages.
-        true_scale, doubt = scale / corner_size, OUTLINE_DOUBT
+        true_scale, doubt = round(scale / corner_size, 3), OUTLINE_DOUBT
         flaws.append(
             f"The centre sheet looks printed at {true_scale:.0%} of its size. That is allowed for. "
             "For the best lengths, print it again at 100 %."

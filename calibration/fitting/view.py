@@ -11,10 +11,12 @@ from calibration.table import Table
 
 IN_PLACE_PX = 3.0  # The search finds a marker's corners to about a pixel, and a refit leaves about another.
 NEARBY = 0.4  # Of a marker's size.
-MATCH_PX = 800  # Pictures are compared at this size.
+MATCH_PX = 640  # Pictures are compared at this size.
 MATCH_SLACK_PX = 3.0
-FEWEST_MATCHES = 20  # Chance gives up to a dozen that agree.
-MOVED_PX = 2.0  # At MATCH_PX: about 4 mm of a kitchen table.
+FEWEST_MATCHES = 12  # Chance gives about half as many that agree.
+PLENTY_MATCHES = 80  # More than the like details of a mirror image give.
+DISTINCT = 0.8  # A match counts only if the next best is this much worse, as it is not on a checked cloth.
+MOVED_PX = 2.0  # At MATCH_PX: about 5 mm of a kitchen table.
 
 REFIT = "Put it back as it was, or fit the table again."
 MIRRORED = "The picture is mirrored, compared with the table's fit"
@@ -60,11 +62,16 @@ def _compare(table: Table, image: Image) -> str | None:
     found = find_markers(image, table.marker_corners_mm) if table.marker_corners_mm else {}
     if any(is_mirrored(corners) != table.camera.mirrored for corners in found.values()):
         return f"{MIRRORED}, so lengths are wrong. {REFIT}"
-    moves = [] if table.empty is None else [_match(each, image) for each in (table.empty, cv2.flip(table.empty, 1))]
+    now = _details(image)
+    moves = []
+    if table.empty is not None and len(now[0]) >= FEWEST_MATCHES:
+        moves.append(_match(_details(table.empty), now))
+        if moves[0][0] < PLENTY_MATCHES:
+            moves.append(_match(_details(cv2.flip(table.empty, 1)), now))
     matches = [count for count, _ in moves]
     if max(matches, default=0) < FEWEST_MATCHES:
         return f"The camera has moved or zoomed since the fit, so lengths are wrong. {REFIT}" if found else None
-    if matches[1] > matches[0]:
+    if matches[-1] > matches[0]:
         return f"{MIRRORED}, so lengths are wrong. {REFIT}"
     turn, shift = moves[0][1][:, :2], moves[0][1][:, 2]
     if abs((zoom := float(np.hypot(*turn[0]))) - 1) > ZOOMED:
@@ -75,18 +82,21 @@ def _compare(table: Table, image: Image) -> str | None:
     return ""
 
 
-def _match(before: Image, after: Image) -> tuple[int, Image]:
+def _details(image: Image) -> tuple[Image, Image]:
+    """The places of a picture's SIFT features, down to faint wood grain, and their descriptors."""
+    scale = MATCH_PX / max(image.shape)
+    small = cv2.resize(grey(image), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    found, descriptors = cv2.SIFT.create(1000, contrastThreshold=0.01).detectAndCompute(small, np.ones_like(small))
+    return np.array([each.pt for each in found], np.float32), descriptors
+
+
+def _match(before: tuple[Image, Image], after: tuple[Image, Image]) -> tuple[int, Image]:
     """How many details agree on one turn, zoom and shift from one picture to the other, and its 2 x 3 matrix."""
-    orb, scale = cv2.ORB.create(1500, fastThreshold=7), MATCH_PX / max(before.shape)
-    pictures = [
-        cv2.resize(grey(each), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for each in (before, after)
-    ]
-    (was, old), (now, new) = (orb.detectAndCompute(each, np.ones_like(each)) for each in pictures)
-    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old, new) if was and now else []
+    nearest = cv2.BFMatcher().knnMatch(before[1], after[1], k=2) if len(before[0]) else ()
+    pairs = [(best.queryIdx, best.trainIdx) for best, other in nearest if best.distance < DISTINCT * other.distance]
     if len(pairs) < FEWEST_MATCHES:
         return 0, np.eye(2, 3)
-    points = np.array([(was[pair.queryIdx].pt, now[pair.trainIdx].pt) for pair in pairs], np.float32)
-    move, agreed = cv2.estimateAffinePartial2D(
-        points[:, 0].copy(), points[:, 1].copy(), ransacReprojThreshold=MATCH_SLACK_PX
-    )
-    return (0, np.eye(2, 3)) if move is None else (int(agreed.sum()), move)
+    was, now = np.transpose(pairs)
+    move, agreed = cv2.estimateAffinePartial2D(before[0][was], after[0][now], ransacReprojThreshold=MATCH_SLACK_PX)
+    # Many details matched to one place agree on a zoom to nothing.
+    return (0, np.eye(2, 3)) if move is None else (len(set(now[agreed.ravel() > 0])), move)

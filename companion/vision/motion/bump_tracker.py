@@ -104,6 +104,7 @@ class BumpTracker:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._anchor: Anchor | None = None
+        self._lost: str | None = None  # Why the view was lost. Finding that out is slow, so it is done once.
 
     def resize(self, size_px: tuple[int, int]) -> None:
         """The frames are of this size from now on."""
@@ -118,15 +119,18 @@ class BumpTracker:
         before, after = self._anchor.find(picture)
         share = np.sum(np.linalg.norm(after - before, axis=1) < STEADY_PX) / max(len(self._anchor.points), 1)
         steady = share >= IN_PLACE and np.median(np.linalg.norm(after - before, axis=1)) < STEADY_PX
+        if steady:
+            self._lost = None
         if steady and share >= WORN:
             return None
         table = refit(self.table, image)
         if table is self.table and not steady and not self._markers_in_place(image):
             followed = self._followed(self._anchor, picture)
             if followed is None:
-                return why_misfit(table, image) or LOST
+                self._lost = self._lost or why_misfit(table, image) or LOST
+                return self._lost
             table = followed
-        self.table, self._anchor = table, Anchor(picture)
+        self.table, self._anchor, self._lost = table, Anchor(picture), None
         return None
 
     def _begin(self, image: Picture, picture: Levels) -> str | None:

@@ -93,4 +93,4 @@ def _is_cut_mp4(path: Path) -> bool:
             length = int.from_bytes(header[8:], "big") if length == 1 else length or size - at
             at += max(length, 8)
             file.seek(min(at, size))
-    return bool(kinds) and (at > size or b"moov" not in kinds)
+    return bool(kinds) and (at > size or (at + 8 > size and b"moov" not in kinds))
