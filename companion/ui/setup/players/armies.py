@@ -150,16 +150,16 @@ class ArmyStep(EachPlayerStep):
             Button("Save", self._ask_name, icon="save", hug=True, tall=58, disabled=not self.army),
             self.onward("Done", self.done, bool(self.army) and not over),
         )
-        return pane(purse, self._advice(points - cost), self.scroll(cards), buttons)
+        return pane(purse, self._advice(cost, points - cost), self.scroll(cards), buttons)
 
-    def _advice(self, spare: int) -> Widget:
+    def _advice(self, cost: int, spare: int) -> Widget:
         """What the points that are left mean. There is always a line, so that the cards below stay put."""
         if spare <= 0:
             return aside("No points left. Take a figure away to make room for another.")
         if spare < min(each.cost for each in self.wizard.content.creatures.values()):
             return aside(f"{counted(spare, 'point')} left over: too few for another figure.")
-        small = "A small army is quick to fold. " if self.wizard.plan.way != "touch" else ""
-        return aside(f"{small}You may spend {counted(spare, 'more point')}, or play with these.")
+        small = "A small army is quick to fold. " if self.wizard.plan.way != "touch" and spare > cost else ""
+        return aside(f"{small}You may add {counted(spare, 'point')} more.")
 
     def _curtain(self) -> Widget:
         return pane(
