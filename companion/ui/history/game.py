@@ -127,7 +127,7 @@ class GameScreen(Screen):
     def _replay(self) -> None:
         from companion.ui.history.replay import ReplayScreen
 
-        self.app.open(ReplayScreen(self.app, self._game.id))
+        self.app.open(ReplayScreen(self.app, self._game.id, self.app.journal))
 
     def _is_in_play(self) -> bool:
         session = self.app.session

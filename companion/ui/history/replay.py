@@ -6,7 +6,7 @@ from functools import partial
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.journal import ReplayFrame, chapters
+from companion.journal import Journal, ReplayFrame, chapters
 from companion.rules import events as ev
 from companion.ui import theme
 from companion.ui.armies import colour_of, emblem_of
@@ -27,15 +27,15 @@ RECALLED = 4  # Earlier steps of the turn whose words stay in view.
 
 
 class ReplayScreen(Screen):
-    def __init__(self, app: Shell, game_id: str, playing: bool = False) -> None:
+    def __init__(self, app: Shell, game_id: str, journal: Journal, playing: bool = False) -> None:
         super().__init__(app)
-        self._game_id = game_id
+        self._game_id, self._journal = game_id, journal
         self._steps = [
             (chapter, scene)
-            for chapter in chapters(app.journal.replay(game_id))
+            for chapter in chapters(journal.replay(game_id))
             for scene in [scene for scene in chapter.scenes if scene.lines or scene.calls] or chapter.scenes[-1:]
         ]
-        self._has_photos = bool(app.journal.album.turns(game_id))
+        self._has_photos = bool(journal.album.turns(game_id))
         self._at, self._as_photo = 0, False
         self._playing = Clock.create_trigger(lambda _: self._advance(), STEP_S, interval=True)
         if playing:
@@ -128,7 +128,7 @@ class ReplayScreen(Screen):
         )
 
     def _photo(self, turn: int) -> Widget:
-        jpeg = self.app.journal.album.photo(self._game_id, turn)
+        jpeg = self._journal.album.photo(self._game_id, turn)
         if jpeg:
             return Picture(pixels_of(jpeg))
         return Row(Text("This turn has no photo.", colour=theme.SOFT_INK, align="center"), fill=True)

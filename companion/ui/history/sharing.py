@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kivy.uix.widget import Widget
 
-from companion.journal import Summary
+from companion.journal import Journal, Summary
 from companion.kit.art.creatures import creature
 from companion.ui.history.parts import aside
 from companion.ui.history.photos import pixels_of
@@ -36,12 +36,12 @@ def choose_format(app: Shell, game: Summary) -> None:
     dialog.open()
 
 
-def save_game(app: Shell, game: Summary | None, form: str) -> None:
-    """Ask where, and write a game's file there; or without a game, the whole log's."""
+def save_game(app: Shell, game: Summary | None, form: str, log: Journal | None = None) -> None:
+    """Ask where, and write a game's file there; or without a game, the whole log's. `log` is the app's if not given."""
     from companion.journal import export_game, export_games, file_name, format_of, save_export
 
     def write(path: Path) -> Path:
-        chosen, journal = format_of(form, None), app.journal
+        chosen, journal = format_of(form, None), log or app.journal
         data = export_game(journal, game.id, chosen, creature) if game else export_games(journal, chosen)
         save_export(journal, path, data)
         return path

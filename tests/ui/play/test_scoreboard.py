@@ -8,6 +8,7 @@ import pytest
 from companion.journal import export_game
 from companion.kit.art.creatures import creature
 from companion.play.camera.service import CameraService
+from companion.play.session import Session
 from companion.rules import commands as do
 from companion.rules.spelling import spoken_fingers
 from companion.ui.play.orders import ORDER_S
@@ -15,6 +16,7 @@ from companion.ui.play.panel.scoreboard import Scoreboard
 from companion.ui.play.panel.stage import Stage
 from companion.ui.play.panel.victory import QUIPS, quip
 from companion.ui.table.marks import Goal, Tag
+from companion.ui.widgets.dialogs import dialogs
 from companion.ui.widgets.text import Fitted
 from tests.ui.games import BRAWL, MELEE, begin, fresh, written
 from tests.ui.play.test_camera_play import see
@@ -154,3 +156,13 @@ def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watch
         watched.play(command)
     report = export_game(ui.app.journal, watched.game_id, "html", creature).decode()
     assert html.unescape(report).count(f"The referee calls: {call.why}") == 1
+
+
+def test_a_game_that_is_kept_out_of_the_history_has_its_replay_and_report_too(ui):
+    ui.app.play(Session.start(written(MELEE), ui.app.scratch_journal))
+    ui.app.screen.send(do.Concede("Bo"))
+    ui.wait_for("after 1 game")
+    ui.tap("Replay")
+    ui.tap("Back")
+    ui.tap("Report")
+    assert dialogs() and not ui.app.journal.games()

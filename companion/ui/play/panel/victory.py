@@ -64,14 +64,14 @@ def victory_page(screen: Controls, just_won: bool) -> Widget:
 
 
 def _troubles(screen: Controls) -> list[Widget]:
-    trouble = screen.app.journal.trouble
+    trouble = screen.session.journal.trouble
     return [cards.note("warning", trouble, colour=theme.WARN_WASH)] if trouble else []
 
 
 def _banner(screen: Controls) -> Widget:
     state, (text, winner) = screen.state, screen.mode.headline()
     reason = with_short_names(state, f"{state.outcome.reason}.") if state.outcome else ""
-    joke = quip(len(screen.app.journal.games())) if winner else "Equally undignified."
+    joke = quip(len(screen.session.journal.games())) if winner else "Equally undignified."
     words = Column(
         Fitted(with_short_names(state, text), 76, align="center"),
         Fitted(f"{reason} {joke}", 22, align="center", size_hint_max_y=dp(30 if screen.app.landscape else 58)),
@@ -91,7 +91,10 @@ class LastLook(Column):
 
     def __init__(self, screen: Controls) -> None:
         super().__init__(screen.table, fill=True)
-        self._album, self._game_id = screen.app.journal.album, screen.app.journal.stored_id(screen.session.game_id)
+        self._album, self._game_id = (
+            screen.session.journal.album,
+            screen.session.journal.stored_id(screen.session.game_id),
+        )
         self.look()
         Clock.schedule_once(self.look, PHOTO_WAIT_S)
 
@@ -116,7 +119,7 @@ def _hero(screen: Controls) -> Widget | None:
 
 def _series(screen: Controls) -> Widget:
     """Points carry over in some games. In the others, it counts these players' wins at this game."""
-    state, journal = screen.state, screen.app.journal
+    state, journal = screen.state, screen.session.journal
     setup, names = state.setup, [player.name for player in state.setup.players]
     so_far = series_between(journal, names, None if ruleset(setup).scores_series else setup.game)
     rows = []
@@ -136,13 +139,14 @@ def _line(setup: Setup, name: str, tally: str | None, wins: str) -> Widget:
 
 
 def _ways_on(screen: Controls) -> Widget:
-    app, game_id = screen.app, screen.session.game_id
+    app, journal = screen.app, screen.session.journal
+    game_id = journal.stored_id(screen.session.game_id)
 
     def replay() -> None:
-        app.open(ReplayScreen(app, game_id, playing=True))
+        app.open(ReplayScreen(app, game_id, journal, playing=True))
 
     def report() -> None:
-        save_game(app, app.journal.summary(game_id), "html")
+        save_game(app, journal.summary(game_id), "html", journal)
 
     rematch = partial(app.show, "setup", rematch=screen.snapshot.game.setup)
     tool = partial(ToolButton, wide=96 if app.landscape else 72)
