@@ -20,7 +20,6 @@ from companion.rules.setups import HOME_DEPTH_MM, SKIRMISH_FIELD, lay_out, probl
 from companion.rules.spelling import counted, listed
 from companion.vision import Army, Tracked
 
-SAME_SPOT_MM = 20.0  # About a frog's length: the camera's next look at a figure is nearer than this to its last.
 LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.
 LOOP_SHARE = 0.4  # A stroke that encloses this much of the box round it is a loop, and not the box's diagonal.
 SMOOTHING_MM = 15.0
@@ -117,53 +116,3 @@ def still_missing(setup: Setup, player: str) -> str:
     """A player's figures that have no place, such as "2 frogs and 1 crane"."""
     kinds = Counter(each.kind for each in setup.figures if each.player == player and each.at is None)
     return listed([counted(count, kind_name(kind)) for kind, count in kinds.items()]) if kinds else ""
-
-
-@dataclass(frozen=True)
-class _Pin:
-    at: Point
-    seen: Sequence[Tracked]  # What the camera saw when the players spoke.
-
-
-class Lineup:
-    """Gives each declared figure the place of one that the camera sees. What the players say comes first."""
-
-    def __init__(self) -> None:
-        self._pins: dict[str, _Pin] = {}
-
-    def say(self, setup: Setup, seen: Sequence[Tracked], at: Point, like: Figure) -> None:
-        """The figure at this point is of the same player and kind as `like`, whether or not the camera sees it."""
-        self._pins = {name: pin for name, pin in self._pins.items() if math.dist(pin.at, at) > SAME_SPOT_MM}
-        alike = [f for f in self.placed(setup, seen).figures if (f.player, f.kind) == (like.player, like.kind)]
-        chosen = min(alike, key=lambda f: (f.id in self._pins, apart_mm(f.at, at) > SAME_SPOT_MM, f.at is not None))
-        self._pins[chosen.id] = _Pin(at, seen)
-
-    def placed(self, setup: Setup, seen: Sequence[Tracked]) -> Setup:
-        """The set-up with a place for each figure that is accounted for."""
-        free, found = list(seen), {}
-
-        def match(figures: Sequence[Figure], choose: Callable[[Figure], Tracked | None]) -> None:
-            for figure in figures:
-                if figure.id not in found and (tracked := choose(figure)):
-                    free.remove(tracked)
-                    found[figure.id] = as_recorded(figure, tracked)
-
-        def twin(figure: Figure, known: Sequence[Tracked] = ()) -> Tracked | None:
-            wanted = figure.player, seen_as(setup, figure)
-            return next((t for t in free if (t.army, t.kind) == wanted and not nearest(known, t.centre_mm)), None)
-
-        pinned = [figure for figure in setup.figures if figure.id in self._pins]
-        unseen = [each for each in pinned if not nearest(self._pins[each.id].seen, self._pins[each.id].at)]
-        match(pinned, lambda figure: nearest(free, self._pins[figure.id].at))
-        match([figure for figure in setup.figures if figure not in unseen], twin)
-        match(unseen, lambda figure: twin(figure, self._pins[figure.id].seen))  # It has come into view since.
-        found |= {each.id: replace(each, at=self._pins[each.id].at) for each in unseen if each.id not in found}
-        # When the players say that a "crane" is the tiger, the "tiger" must be the crane.
-        match(setup.figures, lambda figure: next((t for t in free if t.army == figure.player), None))
-        return replace(setup, figures=tuple(found.get(figure.id, figure) for figure in setup.figures))
-
-
-def nearest(seen: Sequence[Tracked], at: Point) -> Tracked | None:
-    """The figure that the camera sees at a point, if any."""
-    near = [tracked for tracked in seen if math.dist(tracked.centre_mm, at) <= SAME_SPOT_MM]
-    return min(near, key=lambda tracked: math.dist(tracked.centre_mm, at), default=None)

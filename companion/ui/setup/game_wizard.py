@@ -21,6 +21,7 @@ class GameWizard(CameraWizard):
     def __init__(self, app: Shell, rematch: Setup | None) -> None:
         super().__init__(app)
         self.is_rematch = rematch is not None
+        self.in_secret = False  # With a camera: the armies are built on the screen first, and not just put down.
         self._borrowed = {each.kind: each for each in rematch.creatures} if rematch else {}
         self.take_content(load_content())
         self.mistakes = list(self.content.mistakes)

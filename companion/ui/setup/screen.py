@@ -19,6 +19,7 @@ from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.choosing import GameStep, WayStep
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.house_rules import HouseRules
+from companion.ui.setup.players.armies import ArmyStep
 from companion.ui.setup.players.players import PlayersStep
 from companion.ui.setup.wizard import Step
 from companion.ui.widgets.buttons import ToolButton
@@ -46,7 +47,10 @@ class SetupScreen(GameWizard):
 
     def route(self) -> list[Step[Any]]:
         routes = GAME_SCREENS[self.plan.game].routes
-        return self.steps([GameStep, PlayersStep, WayStep, *step_classes(routes.get(self.plan.way, routes["touch"]))])
+        steps = step_classes(routes.get(self.plan.way, routes["touch"]))
+        if self.plan.way == "camera" and not self.in_secret:
+            steps = [step for step in steps if step is not ArmyStep]
+        return self.steps([GameStep, PlayersStep, WayStep, *steps])
 
     def go(self, step: Step[Any], forward: bool = True) -> None:
         plan = self.plan

@@ -101,9 +101,14 @@ class Candidate:
         return piece.belief * self._large * (1 - piece.clutter) * (1 - foreign / 2)
 
     @property
+    def is_shapely(self) -> bool:
+        """Whether it has the size and shape of a figure, or of a few that touch."""
+        return self.wad > 1 or self.fold > UNFAMILIAR / 2
+
+    @property
     def is_example(self) -> bool:
         """Whether to learn its army's colours and sizes from it, with nothing confirmed."""
-        return self.piece.belief > 0.5 and (self.wad > 1 or self.fold > UNFAMILIAR / 2)
+        return self.piece.belief > 1 / 2 and self.is_shapely
 
     @property
     def kinds(self) -> dict[str, float]:
@@ -202,7 +207,7 @@ class Explainer:
             if candidate.wad > 1:
                 continue
             cuts = self._wad_cuts(piece)
-            if army in missing or (candidate.fold and piece not in matched and piece.reading.chances["huddle"] > 0.5):
+            if army in missing or (candidate.fold and piece not in matched and piece.reading.chances["huddle"] > 1 / 2):
                 cuts = cuts + self._halvings(piece)
             yield from (((piece,), parts, cost) for parts, cost in cuts)
         doubtful = {piece for piece in pieces if self._judged(piece).score < 0 and piece not in matched}

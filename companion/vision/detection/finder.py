@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -16,12 +16,14 @@ from companion.vision.detection.segmentation.backdrop import Light
 from companion.vision.detection.segmentation.patches import Survey
 from companion.vision.detection.segmentation.pixels import Patch, is_lost_on, sort_pixels
 from companion.vision.detection.shapes.piece import Area, points
-from companion.vision.detection.teaching import Mark, looks_at
+from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
+from companion.vision.detection.sides import figure_like, nearest_side, share_out
+from companion.vision.detection.shapes.classifier import MODEL
 from companion.vision.imaging.colours import colour_warnings
 from companion.vision.imaging.masks import Array, Box, Mask, Picture, whole
 from companion.vision.photo.approximate_table import rough_table
 from companion.vision.photo.finder import figures_in_photo
-from companion.vision.types import Army, Detection, KnownFigure
+from companion.vision.types import Army, Detection, KnownFigure, Look
 
 Region = tuple[int, int, int, int]  # x, y, width, height.
 
@@ -74,22 +76,44 @@ class Finder:
         if table is not self._table:
             self._table, self._survey, self._work = table, None, None
 
+    def guess_papers(self, image: Picture, words: Sequence[str], fixed: Collection[str] = ()) -> list[Detection]:
+        """Take each army's paper from a deployment, and give the things like figures that are of no army's.
+
+        An army whose colour is not on the table takes one that is, as one of `words` if it can, unless it is `fixed`.
+        """
+        things = figure_like(every_thing(*self._everywhere(image), self._memory.palettes))
+        sides = share_out(things, self.armies, words, fixed)
+        self._memory = memory = Memory([army for army, _ in sides])
+        groups = [group for _, group in sides]
+        for palette, group in zip(memory.palettes, groups, strict=False):  # Any palette of foil comes last.
+            memory.note([(palette, each.piece.place_mm, each.piece.look(each.is_wad)) for each in group], [])
+        strays = []
+        for each in things:
+            if not any(each in group for group in groups):
+                army, kinds = self.armies[nearest_side(each.piece, groups)], each.kinds
+                kind = MODEL if MODEL in army.roster else max(kinds, key=kinds.__getitem__)
+                strays.append(_detection(Explained(each, None, army.name, kind, {}, 0.0), awaited=True))
+        return strays
+
     def confirm(self, figures: Iterable[Detection]) -> None:
         """These, under the armies and kinds that they bear, are the figures of the game."""
-        self._know([(figure.army, KnownFigure(figure.kind, figure.look)) for figure in figures])
+        self._memory = Memory(with_known(self.armies, [(f.army, KnownFigure(f.kind, f.look)) for f in figures]))
+
+    def figures_at(self, image: Picture, marks: Sequence[Mark]) -> list[Detection | None]:
+        """The figure that the players point at with each mark, or None where nothing can be seen."""
+
+        def figure(mark: Mark, candidate: Candidate, look: Look) -> Detection:
+            told = Explained(candidate, None, mark.army, mark.kind, {mark.kind: 1.0}, 1.0)
+            return replace(_detection(told, awaited=False), look=look)
+
+        found = marked(marks, self.armies, *self._everywhere(image))
+        return [figure(mark, *each) if each else None for mark, each in zip(marks, found, strict=True)]
 
     def learn(self, image: Picture, marks: Sequence[Mark]) -> list[Mark]:
         """Confirm the figures at these places in a picture. Gives the marks at which nothing could be seen."""
-        table = self._table or rough_table(image)
-        if table is None:
-            raise CompanionError(
-                "Figures are learnt on a table. Give --table, or a picture that shows three corner markers."
-            )
-        looks = looks_at(marks, self.armies, *self._patches(table, image, whole(image)))
-        self._know([(mark.army, KnownFigure(mark.kind, look)) for mark, look in zip(marks, looks, strict=True)])
-        if self._table is None:
-            self._survey = self._work = None
-        return [mark for mark, look in zip(marks, looks, strict=True) if look is None]
+        found = list(zip(marks, self.figures_at(image, marks), strict=True))
+        self.confirm(figure or Detection(mark.army, mark.kind, mark.centre_px, ()) for mark, figure in found)
+        return [mark for mark, figure in found if figure is None]
 
     def correct(self, detection: Detection, kind: str | None = None, army: str | None = None) -> None:
         """Learn that a figure which was found is really of this kind, or of this army."""
@@ -98,15 +122,15 @@ class Finder:
 
     def find(self, image: Picture, region_px: Region | None = None) -> list[Detection]:
         """The figures centred in a region, or those of the whole picture held to the declared rosters."""
-        declared = {army.name for army in self.armies if army.roster and region_px is None and self._table}
-        awaited = {member.army for member in self._memory.members}
+        candidates = self.candidates(image, region_px)
+        return [each for each in candidates if (self.counts(each) if region_px is None else each.confidence >= SURE)]
 
-        def counts(figure: Detection) -> bool:
-            if figure.unexplained:
-                return figure.army not in declared and figure.confidence >= SURE
-            return figure.confidence >= (AWAITED if figure.army in awaited and region_px is None else SURE)
-
-        return list(filter(counts, self.candidates(image, region_px)))
+    def counts(self, figure: Detection) -> bool:
+        """Whether a candidate from the whole picture is taken for a figure."""
+        army = next(army for army in self.armies if army.name == figure.army)
+        if figure.unexplained:
+            return not army.roster and figure.confidence >= SURE
+        return figure.confidence >= (AWAITED if army.roster or army.known else SURE)
 
     def candidates(
         self, image: Picture, region_px: Region | None = None, expected: Iterable[tuple[str, str]] | None = None
@@ -158,10 +182,11 @@ class Finder:
                     )
         return lines
 
-    def _know(self, figures: Sequence[tuple[str, KnownFigure]]) -> None:
-        self._memory = Memory(
-            [replace(army, known=tuple(each for name, each in figures if name == army.name)) for army in self.armies]
-        )
+    def _everywhere(self, image: Picture) -> tuple[Table, list[Patch]]:
+        table = self._table or rough_table(image)
+        if table is None:
+            raise CompanionError("Figures are learnt on a table. Give --table, or a picture with three corner markers.")
+        return (self if self._table else Finder((), table))._patches(table, image, whole(image))
 
     def _members(self, expected: Iterable[tuple[str, str]]) -> list[Member]:
         """A member for each expected figure. Of several of one kind, it may look like any."""

@@ -10,7 +10,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from companion.vision.detection.palette import Palette
+from companion.vision.detection.palette import Palette, unpacked
 from companion.vision.detection.shapes.classifier import FOLDS, classify
 from companion.vision.detection.shapes.shape import Shape
 from companion.vision.imaging.masks import Array
@@ -53,6 +53,13 @@ def shape_in(look: Look) -> Shape:
     return Shape(
         (cv2.imdecode(np.frombuffer(look.silhouette, np.uint8), cv2.IMREAD_GRAYSCALE) > 0).view(np.uint8), look.slant
     )
+
+
+def check_look(look: Look) -> None:
+    """Raise ValueError unless a look that was read from a file can be used."""
+    silhouette = look.silhouette and cv2.imdecode(np.frombuffer(look.silhouette, np.uint8), cv2.IMREAD_GRAYSCALE)
+    if not np.any(silhouette) or not len(unpacked(look.tones)) or not 0 <= look.slant < math.pi / 2:
+        raise ValueError("a figure's look cannot be read")
 
 
 @dataclass(eq=False)

@@ -30,27 +30,32 @@ class Mark:
     centre_px: Point
 
 
-def looks_at(
+def every_thing(table: Table, patches: Sequence[Patch], palettes: Sequence[Palette]) -> list[Piece]:
+    """Every connected thing, whatever its colours."""
+    areas = [Area(table, sort_pixels(patch, palettes), palettes) for patch in patches]
+    return [thing for area in areas for thing in area.pieces(area.things, whole(area.things), palettes[0])]
+
+
+def with_known(armies: Sequence[Army], figures: Sequence[tuple[str, KnownFigure]]) -> list[Army]:
+    """The armies, knowing these figures, each of which is given with its army's name, and no others."""
+    return [replace(army, known=tuple(each for name, each in figures if name == army.name)) for army in armies]
+
+
+def marked(
     marks: Sequence[Mark], armies: Sequence[Army], table: Table, patches: Sequence[Patch]
-) -> list[Look | None]:
-    """The look of the figure at each mark, or None where the table seems bare.
+) -> list[tuple[Candidate, Look] | None]:
+    """The figure at each mark, or None where the table seems bare.
 
     The things at the marks give each army's colours, which then part them from their shadows and neighbours.
     """
-    palettes = Memory([replace(army, known=()) for army in armies]).palettes
-    areas = [Area(table, sort_pixels(patch, palettes), palettes) for patch in patches]
-    things = [thing for area in areas for thing in area.pieces(area.things, whole(area.things), palettes[0])]
-    rough = _looks(marks, _claimed(marks, things), palettes)
-
-    known = [(mark.army, KnownFigure(mark.kind, look)) for mark, look in zip(marks, rough, strict=True)]
-    taught = [replace(army, known=tuple(each for name, each in known if name == army.name)) for army in armies]
-    palettes = Memory(taught).palettes
+    pieces = _claimed(marks, every_thing(table, patches, Memory(with_known(armies, [])).palettes))
+    rough = [(mark.army, KnownFigure(mark.kind, _judged(mark, piece, armies)[1])) for mark, piece in pieces.items()]
+    palettes = Memory(with_known(armies, rough)).palettes
     blobs = [blob for patch in patches for blob in Area(table, sort_pixels(patch, palettes), palettes).blobs]
-    pieces: dict[Mark, Piece] = {}
     for army in armies:
         own = [blob for blob in blobs if blob.palette.army == army.name]
         pieces |= _claimed([mark for mark in marks if mark.army == army.name], own)
-    return [look or first for look, first in zip(_looks(marks, pieces, palettes), rough, strict=True)]
+    return [_judged(mark, pieces[mark], armies) if mark in pieces else None for mark in marks]
 
 
 def _claimed(marks: Sequence[Mark], blobs: Sequence[Piece]) -> dict[Mark, Piece]:
@@ -72,12 +77,8 @@ def _outside_mm(blob: Piece, mark: Mark) -> float:
     return -cv2.pointPolygonTest(blob.shape.hull, (x, y), True)
 
 
-def _looks(marks: Sequence[Mark], pieces: dict[Mark, Piece], palettes: Sequence[Palette]) -> list[Look | None]:
-    foiled = {palette.army for palette in palettes if palette.foil}
-
-    def look(mark: Mark, piece: Piece) -> Look:
-        candidate = Candidate(piece, Sizes())
-        wad = candidate.is_wad and (mark.kind == FROG or candidate.wad > 1)
-        return replace(piece.look(wad), foil=wad and mark.kind == FROG and mark.army in foiled)
-
-    return [look(mark, pieces[mark]) if mark in pieces else None for mark in marks]
+def _judged(mark: Mark, piece: Piece, armies: Sequence[Army]) -> tuple[Candidate, Look]:
+    candidate = Candidate(piece, Sizes())
+    wad = candidate.is_wad and (mark.kind == FROG or candidate.wad > 1)
+    foil = wad and mark.kind == FROG and any(army.foil_frogs for army in armies if army.name == mark.army)
+    return candidate, replace(piece.look(wad), foil=foil)

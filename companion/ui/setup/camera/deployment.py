@@ -1,5 +1,7 @@
-"""Deployment under the camera: figures are ticked off as they are set out, and anything misread can be put right."""
+"""Put the paper down, and confirm: the camera shows the armies that it sees, and the players put it right."""
 
+import dataclasses
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -9,7 +11,15 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.play.setup import placement
-from companion.play.setup.from_camera import field_of
+from companion.play.setup.from_camera import army_of, field_of
+from companion.play.camera.live_calibration import FrameWorker
+from companion.play.camera.roll_call import SAME_SPOT_MM, Request, Roll, RollCall
+from companion.play.setup.draft import is_nameless
+from companion.play.setup.known_armies import known_armies, remember
+from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, mismatch, points_in
+from companion.ui.error_handler import explain
+from companion.ui.setup.camera.figure_tiles import TILE_DP, figure_tile, spare_tile
+from companion.ui.setup.players.armies import ArmyStep
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.setups import MOST_TERRAIN, Problem, fitting_deploy, problems
 from companion.rules.spelling import counted, sentence
@@ -29,6 +39,7 @@ from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 from companion.vision import Army, Finder, Tracked, colour_at, dice_size_warning
 
+NOTICED_MM = 10
 Tool = Literal["field", "rough", "blocking", "paper"]
 _TOOLS: dict[Tool, str] = {
     "field": "Draw a loop round the play area. I will ignore whatever lies outside it.",
@@ -38,6 +49,12 @@ _TOOLS: dict[Tool, str] = {
 }
 
 
+def _gist(roll: Roll) -> object:
+    """The page is made afresh only when this changes, so that no tap is lost to a flicker of the light."""
+    places = [(each.number, *(round(mm / NOTICED_MM) for mm in each.centre_mm)) for each in roll.seen]
+    return roll.warnings, places, [(each.seat, each.kind, each.counted) for each in roll.seen]
+
+
 def _present(setup: Setup) -> Setup:
     return replace(setup, figures=tuple(figure for figure in setup.figures if figure.at))
 
@@ -45,20 +62,54 @@ def _present(setup: Setup) -> Setup:
 class MusterStep(DeployStep):
     def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
-        self._lineup = placement.Lineup()
-        self._seen: Sequence[Tracked] = ()
-        self._tool: Tool | None = None
+        self._call: RollCall | None = None
+        self._worker: FrameWorker[Roll | None] | None = None
         self._sampled_seat = 0
-        self._told: object = None
         self._facts: object = None
         self._photo: object = None
-        self._warnings: list[str] = []
+        self.arrive(True)
 
     def title(self) -> str:
         return "Armies, fall in!"
 
     def arrive(self, forward: bool) -> None:
-        self._lineup, self._seen, self._tool, self._told = placement.Lineup(), (), None, None
+        self._tool: Tool | None = None
+        self._roll: Roll | None = None
+        self._corrections: tuple[Correction, ...] = ()
+        self._chosen: set[int] = set()  # The seats whose paper was picked here, and is no longer guessed.
+        self._starting = False
+        self._call = None
+
+    def enter(self) -> None:
+        self.leave()
+        if self.app.camera and self.wizard.table:
+            self._call = self._call or RollCall(self.wizard.table, self._request())
+            self._worker = FrameWorker(self.app.camera, self._call.look, explain)
+
+    def leave(self) -> None:
+        if self._worker:
+            self._worker.stop()
+        self._worker = None
+
+    @property
+    def declared(self) -> bool:
+        """Whether the armies were chosen beforehand. Toy soldiers always are: their numbers cannot be seen."""
+        return self.wizard.in_secret or not self.wizard.plan.ruleset.uses_fingers
+
+    @property
+    def seen(self) -> tuple[Seen, ...]:
+        """With the latest taps, which the camera's thread may not have had yet."""
+        things = self._roll.seen if self._roll else ()
+        kinds = self.wizard.content.creatures
+        return tuple(
+            each if self.declared or each.kind in kinds else dataclasses.replace(each, kind=next(iter(kinds)))
+            for each in corrected(things, self._corrections)
+        )
+
+    @property
+    def trouble(self) -> str | None:
+        camera, call, worker = self.app.camera, self._call, self._worker
+        return (camera and camera.trouble) or (call and call.trouble) or (worker and worker.failure) or None
 
     def back(self) -> bool:
         tool, self._tool = self._tool, None
@@ -72,14 +123,20 @@ class MusterStep(DeployStep):
         field = field_of(table)
         return replace(setup, field=placement.squared(field) if ruleset(setup).starts_on_edges else field)
 
+    def lineup(self) -> Lineup:
+        return line_up(self.base(), self.seen, self.declared)
+
     def setup(self) -> Setup:
-        return self._lineup.placed(self.base(), self._seen)
+        return self.lineup().setup
 
     def faults(self, setup: Setup) -> list[Problem]:
         """That a figure has not been set out yet is no fault."""
         present = _present(setup)
         everybody = len({figure.player for figure in present.figures}) == len(setup.players)
         return [problem for problem in problems(present) if problem.figure or everybody]
+
+    def table_share(self) -> float:
+        return 0.4
 
     def stage(self) -> Widget:
         self.view, self._photo = TableView(on_tap=self._tap), None
@@ -92,19 +149,36 @@ class MusterStep(DeployStep):
         if (photo := camera.overhead()) and photo is not self._photo:
             self._photo = photo
             self.view.show_photo(*photo)
-        sighting = camera.sighting
-        seen = sighting.figures if sighting else ()
-        facts = camera.trouble, [(each.army, each.kind, each.centre_mm) for each in seen]
-        if facts != self._facts:
-            self._facts, self._seen = facts, seen
+        roll = self._worker.result if self._worker else None
+        if roll and roll is not self._roll and roll.request == self._request():
+            self._roll = roll
+            self._take_papers(roll)
+        is_current = bool(self._roll and self._roll.request == self._request())
+        if self._starting and is_current:
+            self._starting = False
+            self.start()
+        elif (facts := (self.trouble, is_current and self._roll and _gist(self._roll))) != self._facts:
+            self._facts = facts
             self.update()
+
+    def _request(self) -> Request:
+        setup = self.base()
+        armies = placement.armies_of(setup) if self.declared else map(army_of, setup.players)
+        fixed = frozenset(setup.players[seat].name for seat in self._chosen)
+        return Request(tuple(armies), setup.field, fixed, options.uses_dice(setup), self._corrections)
+
+    def _take_papers(self, roll: Roll) -> None:
+        """Give each player the paper that the camera saw on their side."""
+        plan = self.wizard.plan
+        for seat, army in enumerate(roll.armies):
+            plan.players[seat] = replace(plan.players[seat], foil_frogs=army.foil_frogs)
+            if army.colour != plan.players[seat].colour:
+                plan.paint(seat, army.colour)
 
     def update(self) -> None:
         setup = self.base()
-        if self.app.camera and (wanted := (placement.armies_of(setup), setup.field)) != self._told:
-            self._told = wanted
-            self.app.camera.deploy(*wanted, dice=options.uses_dice(setup))
-            self._check_paper(wanted[0])
+        if self._call:
+            self._call.request = self._request()
         self.view.on_stroke = self._stroke if self._tool not in (None, "paper") else None
         if self._tool is None:
             super().update()
@@ -112,38 +186,57 @@ class MusterStep(DeployStep):
             self.draw(setup if self._tool == "paper" else self.setup())
             self.say([note(_TOOLS[self._tool], icon="pencil")], Button("Cancel", partial(self._pick_up, None), tall=58))
 
-    def _check_paper(self, armies: Sequence[Army]) -> None:
-        """Warn of armies that look like each other, or like the table."""
-
-        def checked(lines: list[str]) -> None:
-            if lines != self._warnings and armies == placement.armies_of(self.base()):
-                self._warnings = lines
-                self.update()
-
-        camera, table = self.app.camera, self.wizard.table
-        if camera and table and (frame := camera.frame):
-            self.work(lambda: Finder(armies, table).warnings(frame.image), checked)
-
     def marks(self, setup: Setup) -> list[Mark]:
         named = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
         return [*super().marks(setup), *(Tag(each.id, short(each.kind)) for each in named)]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
-        trouble = trouble_note(self.wizard, self.app.camera.trouble if self.app.camera else None)
-        return [trouble, self._smaller_ring(setup), *map(note, self._warnings)]
+        warnings = [*(self._roll.warnings if self._roll else ()), mismatch(points_in(setup))]
+        return [trouble_note(self.wizard, self.trouble), self._smaller_ring(setup), *map(note, filter(None, warnings))]
 
     def dice_warning(self) -> str | None:
         table, field = self.wizard.table, self.base().field
         return dice_size_warning(table, field or None) if table else None
 
     def advice(self, setup: Setup) -> list[Widget | None]:
-        wrong = "Got one wrong? Tap it." if options.uses_fingers(setup) else "Tap a figure to say who it is."
-        return [*(self._tally(setup, seat) for seat in range(len(setup.players))), Text(f"{self.rule(setup)} {wrong}")]
+        lineup, seen = self.lineup(), self.seen
+        wrong = "Wrong kind? Tap its picture." if options.uses_fingers(setup) else "Tap a picture to say who it is."
+        parts: list[Widget | None] = [Text(wrong if lineup.figures else "Put your figures down, a little apart.")]
+        for seat, player in enumerate(setup.players):
+            own = [(each, figure) for each in seen if (figure := lineup.figures.get(each.number))]
+            tiles = [self._tile(setup, each, figure) for each, figure in own if figure.player == player.name]
+            parts += [self._tally(setup, seat), Flow(*tiles, cell=TILE_DP, gap=6) if tiles else None]
+        spares = [
+            spare_tile(each, partial(self._say, each.number, each.seat, each.kind))
+            for each in seen
+            if each.number not in lineup.figures and (each.number > 0 or each.counted)
+        ]
+        if spares:
+            parts += [Text("Not counted", "label"), Flow(*spares, cell=TILE_DP, gap=6)]
+        return [*parts, aside(f"Missed one? Tap it on the table. {self.rule(setup)}")]
+
+    def _tile(self, setup: Setup, seen: Seen, figure: Figure) -> Widget:
+        seat = [player.name for player in setup.players].index(figure.player or "")
+        kinds = list(self._kinds(setup, seat))
+        following = kinds[(kinds.index(figure.kind) + 1) % len(kinds)]
+        cost = next((counted(each.cost, "point") for each in setup.creatures if each.kind == figure.kind), "")
+        change = partial(self._say, seen.number, seat, following)
+        remove = partial(self._say, seen.number, seat, figure.kind, counted=False)
+        return figure_tile(seen, short(sentence(kind_name(figure.kind))), cost, change, remove)
+
+    def _kinds(self, setup: Setup, seat: int) -> dict[str, Figure]:
+        """A figure of each kind that a player may have."""
+        name = setup.players[seat].name
+        if self.declared:
+            return {figure.kind: figure for figure in setup.figures if figure.player == name}
+        return {kind: Figure("", name, kind) for kind in self.wizard.content.creatures}
 
     def extras(self, setup: Setup) -> list[Widget | None]:
         wizard, terrain = self.wizard, ruleset(setup).has_terrain
         return [
             Flow(
+                Button("Swap armies", self._swap, icon="cw") if self._may_swap() else None,
+                Button("Build in secret", self._build_in_secret, icon="tablet") if not self.declared else None,
                 Button("Redraw the field", partial(self._pick_up, "field"), icon="lasso"),
                 Button("Rough ground", partial(self._pick_up, "rough"), icon="pencil") if terrain else None,
                 Button("Blocking", partial(self._pick_up, "blocking"), icon="pencil") if terrain else None,
@@ -153,10 +246,43 @@ class MusterStep(DeployStep):
 
     def starter(self, setup: Setup, faults: Sequence[Problem]) -> Widget:
         present = _present(setup)
-        if not faults and len(present.figures) == len(setup.figures):
-            return super().starter(setup, faults)
         everybody = len({figure.player for figure in present.figures}) == len(setup.players)
-        return Button("Start anyway", self._confirm, tall=58, disabled=not everybody)
+        if not everybody or (not faults and len(present.figures) == len(setup.figures)):
+            return self.onward("Start!", self._accept, everybody)
+        return Button("Start anyway", self._confirm, tall=58)
+
+    def _accept(self) -> None:
+        """Start once the camera has measured the figures as the players last corrected them."""
+        self._starting = True
+        self.tick()
+
+    def start(self) -> None:
+        lineup, plan = self.lineup(), self.wizard.plan
+        setup, seen = _present(lineup.setup), self.seen
+        try:
+            remember(known_armies(setup, [(lineup.figures[f.number], f.look) for f in seen if f.number in lineup.figures]))
+        except CompanionError as error:
+            toast(str(error), bad=True)
+        for player in () if self.declared else setup.players:
+            plan.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
+        self.wizard.begin(replace(setup, anywhere=bool(self.faults(setup))))
+
+    def _may_swap(self) -> bool:
+        return bool(self.seen) and not all(is_nameless(player.name) for player in self.wizard.plan.players)
+
+    def _swap(self) -> None:
+        """Each player takes the army of the one before."""
+        plan = self.wizard.plan
+        players, seats = list(plan.players), len(plan.players)
+        for seat in range(seats):
+            plan.players[seat] = replace(players[seat], foil_frogs=players[seat - 1].foil_frogs)
+            plan.paint(seat, players[seat - 1].colour)
+        self._corrections = tuple(dataclasses.replace(each, seat=(each.seat + 1) % seats) for each in self._corrections)
+        self.update()
+
+    def _build_in_secret(self) -> None:
+        self.wizard.in_secret, self.wizard.is_rematch = True, False
+        self.wizard.go(self.wizard.steps([ArmyStep])[0])
 
     def _confirm(self) -> None:
         setup = self.setup()
@@ -164,8 +290,7 @@ class MusterStep(DeployStep):
         missing = len(setup.figures) - len(present.figures)
         lines = [f"I will leave out {counted(missing, 'figure')} that I cannot see."] * bool(missing)
         lines += ["The table breaks a set-up rule. I saw nothing."] * bool(faults)
-        start = partial(self.wizard.begin, replace(present, anywhere=bool(faults)))
-        ask("Start as it lies?", " ".join(lines), {"Start!": start, "Not yet": None})
+        ask("Start as it lies?", " ".join(lines), {"Start!": self._accept, "Not yet": None})
 
     def _smaller_ring(self, setup: Setup) -> Widget | None:
         if not options.uses_fingers(setup) or (fingers := fitting_deploy(setup)) >= options.number(setup, "deploy"):
@@ -182,15 +307,24 @@ class MusterStep(DeployStep):
         plan, name = self.wizard.plan, setup.players[seat].name
         army = [figure for figure in setup.figures if figure.player == name]
         missing = placement.still_missing(setup, name)
-        count = Text(f"{sum(figure.at is not None for figure in army)} of {len(army)}", "label", hug=True)
-        head = Row(Text(name, "label", one_line=True), count, Icon("search" if missing else "tick"))
+        present = sum(figure.at is not None for figure in army)
+        facts = [f"{present} of {len(army)}" if self.declared else counted(present, "figure")]
+        spent, allowed = (points_in(setup)[name], options.number(setup, "points")) if setup.creatures else (0, 0)
+        facts += [f"{spent} of {allowed:g} points"] * bool(allowed)
+        count = Text(", ".join(facts), "label", theme.BAD if spent > allowed else theme.INK, hug=True)
+        icon = "warning" if spent > allowed else "search" if missing or not army else "tick"
+        head = Row(Text(name, "label", one_line=True), count, Icon(icon))
         return Tappable(
             Art(badge(plan, seat), 32),
             Column(head, aside(f"Looking for {missing}.") if missing else None, gap=0),
-            on_tap=partial(choose_paper, plan, seat, self.update, partial(self._pick_up, "paper", seat)),
+            on_tap=partial(choose_paper, plan, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)),
             name=f"Paper {seat + 1}",
-            colour=theme.CARD if missing else theme.GOOD_WASH,
+            colour={"warning": theme.BAD_WASH, "search": theme.CARD, "tick": theme.GOOD_WASH}[icon],
         )
+
+    def _paper_chosen(self, seat: int) -> None:
+        self._chosen.add(seat)
+        self._pick_up(None)
 
     def _pick_up(self, tool: Tool | None, seat: int = 0) -> None:
         self._tool, self._sampled_seat = tool, seat
@@ -235,37 +369,38 @@ class MusterStep(DeployStep):
 
         def sampled(colour: str) -> None:
             self.wizard.plan.paint(seat, colour)
-            self._pick_up(None)
+            self._paper_chosen(seat)
 
         if camera and camera.table and camera.frame:
             u, v = camera.table.to_px(at)[0]
             self.work(partial(colour_at, camera.frame.image, (u, v)), sampled)
 
     def _ask_what(self, at: Point, figure_id: str | None) -> None:
-        setup = self.setup()
-        tapped = next((figure for figure in setup.figures if figure.id == figure_id), None)
-        at = tapped.at if tapped and tapped.at else at
-        dialog = Dialog("What is it really?" if tapped else "Did I miss one here?", wide=660)
+        lineup, seen = self.lineup(), self.seen
+        setup, tapped = lineup.setup, {each.id: number for number, each in lineup.figures.items()}.get(figure_id or "")
+        near = [each for each in seen if each.number == tapped] or [
+            each for each in seen if math.dist(each.centre_mm, at) < SAME_SPOT_MM
+        ]
+        number = near[0].number if near else -1 - len(self._corrections)
+        figure = lineup.figures.get(number)
+        dialog = Dialog("What is it really?" if figure else "Did I miss one here?", wide=660)
         for seat, player in enumerate(setup.players):
-            kinds = {figure.kind: figure for figure in setup.figures if figure.player == player.name}
             buttons = (
                 dialog.button(
                     short(sentence(kind_name(kind))),
-                    partial(self._correct, at, like),
-                    "chosen" if tapped and (tapped.player, tapped.kind) == (player.name, kind) else "plain",
+                    partial(self._say, number, seat, kind, at=None if near else at),
+                    "chosen" if figure and (figure.player, figure.kind) == (player.name, kind) else "plain",
                     art=drawing_of(setup, like),
                 )
-                for kind, like in kinds.items()
+                for kind, like in self._kinds(setup, seat).items()
             )
             head = Row(Art(badge(self.wizard.plan, seat), 26), Text(player.name, "label", one_line=True))
             dialog.body.column.add(head, Flow(*buttons, stretch=False))
+        if figure:
+            remove = partial(self._say, number, near[0].seat, figure.kind, counted=False)
+            dialog.footer.show(dialog.button("Not a figure", remove, icon="close"))
         dialog.open()
 
-    def _correct(self, at: Point, like: Figure) -> None:
-        setup = self.base()
-        self._lineup.say(setup, self._seen, at, like)
-        if self.app.camera and (tracked := placement.nearest(self._seen, at)):
-            kind = placement.seen_as(setup, like)
-            if (kind, like.player) != (tracked.kind, tracked.army):
-                self.app.camera.correct(tracked.id, kind, like.player if like.player != tracked.army else None)
+    def _say(self, number: int, seat: int, kind: str, counted: bool = True, at: Point | None = None) -> None:
+        self._corrections += (Correction(number, seat, kind, counted, at),)
         self.update()

@@ -1,0 +1,106 @@
+"""Working out whose paper is whose from a deployment, when nobody has said."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from companion.vision.detection.explain import Candidate
+from companion.vision.detection.memory import Sizes
+from companion.vision.detection.palette import Palette, cells_of, histogram, unpacked
+from companion.vision.detection.segmentation.unet import PixelClass
+from companion.vision.detection.shapes.piece import Piece
+from companion.vision.imaging.colours import too_alike
+from companion.vision.imaging.masks import Array
+from companion.vision.imaging.tones import COLOURED, colour_of
+from companion.vision.types import Army
+
+# The colours of two figures of one paper overlap by more than this, and those of two by less, white backs and all.
+SAME_PAPER = 0.4
+# A colour word names a paper if it fits this share of it, where it half fits a tone that it makes so much likelier.
+NAMED, FITTING_ODDS = 0.3, 10
+# A paper with this share of colour is named for that, and not for its white back.
+DYED = 0.25
+# Grey wads are foil if the network takes this share of them for it.
+FOILED = 0.2
+
+Group = list[Candidate]
+
+
+def figure_like(things: Sequence[Piece]) -> list[Candidate]:
+    """Those things that could be figures, whatever their colours."""
+    judged = (Candidate(thing, Sizes()) for thing in things if thing.share(PixelClass.OTHER) < 1 / 2)
+    return [each for each in judged if each.piece.solid > 1 / 2 and each.is_shapely]
+
+
+def share_out(
+    things: Sequence[Candidate], armies: Sequence[Army], words: Sequence[str], fixed: Collection[str]
+) -> list[tuple[Army, Group]]:
+    """Each army with its figures: the largest groups of one paper, each going to the army whose colour fits it best.
+
+    An army whose colour fits none takes that of a group, as one of `words` if one fits, unless its name is in `fixed`.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    groups = sorted(_by_paper(things), key=lambda group: -sum(each.piece.shape.area_mm2 for each in group))
+    foil = [each for group in groups if _is_foil(group) for each in group]
+    groups = [group for group in groups if not _is_foil(group)][: len(armies)]
+    fits = np.array([[_fit(army.colour, group) for group in groups] for army in armies])
+    sides: list[tuple[Army, Group]] = [(army, []) for army in armies]
+    for seat, number in zip(*linear_sum_assignment(fits, maximize=True), strict=True):
+        army, group = armies[seat], groups[number]
+        if fits[seat, number] >= NAMED:
+            sides[seat] = army, group
+        elif army.name not in fixed:
+            taken = [other.colour for other, _ in sides if other.name != army.name]
+            sides[seat] = replace(army, colour=_colour(group, words, taken), known=()), group
+    if foil and not any(army.foil_frogs for army in armies) and any(group for _, group in sides):
+        seat = nearest_side(foil[0].piece, [group for _, group in sides])
+        if sides[seat][0].name not in fixed and not any(each.is_wad for each in sides[seat][1]):
+            sides[seat] = replace(sides[seat][0], foil_frogs=True), sides[seat][1]
+    return sides
+
+
+def nearest_side(thing: Piece, groups: Sequence[Group]) -> int:
+    """The number of the group that has a figure nearest to a thing."""
+    apart = [[math.dist(thing.place_mm, each.piece.place_mm) for each in group] for group in groups]
+    return int(np.argmin([min(each, default=math.inf) for each in apart]))
+
+
+def _by_paper(things: Sequence[Candidate]) -> list[Group]:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(things) < 2:
+        return [list(things)] if things else []
+    roots = np.sqrt([histogram(each.piece.tones) for each in things])
+    unlike = np.maximum(1 - roots @ roots.T, 0)[np.triu_indices(len(things), 1)]
+    papers = fcluster(linkage(unlike, "average"), 1 - SAME_PAPER, "distance")
+    return [[each for each, paper in zip(things, papers, strict=True) if paper == one] for one in set(papers)]
+
+
+def _tones(group: Group) -> tuple[Array, bool]:
+    """The tones that a paper is named for, and whether they are coloured."""
+    tones = np.vstack([unpacked(each.piece.tones) for each in group])
+    coloured = np.hypot(*tones.T[1:]) > COLOURED
+    return (tones[coloured], True) if coloured.mean() > DYED else (tones, False)
+
+
+def _is_foil(group: Group) -> bool:
+    foil = np.mean([each.piece.share(PixelClass.FOIL) for each in group])
+    return all(each.is_wad for each in group) and not _tones(group)[1] and bool(foil > FOILED)
+
+
+def _fit(colour: str, group: Group) -> float:
+    """About the share of a paper that a colour word fits, and more the better it fits."""
+    odds = Palette("", colour).odds(cells_of(_tones(group)[0]))
+    return float(np.mean(odds / (odds + FITTING_ODDS)))
+
+
+def _colour(group: Group, words: Sequence[str], taken: Sequence[str]) -> str:
+    word = max(words, key=lambda word: _fit(word, group))
+    if _fit(word, group) >= NAMED and not any(too_alike(word, other) for other in taken):
+        return word
+    tones = _tones(group)[0]
+    shares = np.sum([histogram(each.piece.tones) for each in group], axis=0)
+    return colour_of(tones[shares[cells_of(tones)].argmax()])
