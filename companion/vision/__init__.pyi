@@ -1,5 +1,6 @@
 from .cards import CardReader
 from .detection.finder import Finder, Region
+from .detection.memory import check_look
 from .detection.shapes.classifier import KINDS, MODEL
 from .detection.teaching import Mark
 from .dice.follower import DiceFollower
@@ -22,7 +23,7 @@ from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest
 from .sources.webcam import WANTED_PX, ask_permission
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
-from .types import Army, Detection, KnownFigure, Point, Sighting, Tracked
+from .types import Army, Detection, KnownFigure, Look, Point, Sighting, Tracked
 
 __all__ = [
     "BROWSER",
@@ -41,6 +42,7 @@ __all__ = [
     "Finder",
     "Frame",
     "KnownFigure",
+    "Look",
     "Mark",
     "Overhead",
     "Picture",
@@ -58,6 +60,7 @@ __all__ = [
     "WebcamInfo",
     "ask_permission",
     "cameras",
+    "check_look",
     "colour_at",
     "colour_rgb",
     "colour_warnings",

@@ -111,7 +111,9 @@ class RollCall:
         """Give things the numbers of earlier ones, and give back the rest."""
         rest = []
         for thing in things:
-            earlier = (number for number, old in self._things.items() if number not in self._present and same(old, thing))
+            earlier = (
+                number for number, old in self._things.items() if number not in self._present and same(old, thing)
+            )
             if (number := next(earlier, None)) is None:
                 rest.append(thing)
             else:
@@ -126,7 +128,9 @@ class RollCall:
         seen, places_px = dict[int, Seen](), dict[int, Point]()
         for number, counted in self._present.items():
             thing = self._things[number]
-            seen[number] = _as(thing, Seen(number, names.index(thing.army), thing.kind, counted, 0, (0, 0)), picture, table)
+            seen[number] = _as(
+                thing, Seen(number, names.index(thing.army), thing.kind, counted, 0, (0, 0)), picture, table
+            )
             places_px[number] = thing.centre_px
         for said in request.corrections:
             if said.at:
@@ -138,9 +142,9 @@ class RollCall:
             figures = [each for each in seen.values() if each.counted]
             models = [MODEL in army.roster for army in request.armies]
             marks = [Mark(names[f.seat], MODEL if models[f.seat] else f.kind, places_px[f.number]) for f in figures]
-            for figure, thing in zip(figures, self._finder.figures_at(picture, marks), strict=True):
-                seen[figure.number] = _as(thing, figure, picture, table) if thing else figure
-                if figure.number < 0 and thing:
+            for figure, found in zip(figures, self._finder.figures_at(picture, marks), strict=True):
+                seen[figure.number] = _as(found, figure, picture, table) if found else figure
+                if figure.number < 0 and found:
                     self._sighted.add(figure.number)
                 elif figure.number in self._sighted:  # It was added by hand, and has been moved since.
                     del seen[figure.number]

@@ -3,22 +3,20 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Literal
 
 import shapely
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.referee.observed import apart_mm, as_recorded
 from companion.play.setup.from_camera import ANY_MODEL, army_of
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.errors import RulesError
 from companion.rules.setups import HOME_DEPTH_MM, SKIRMISH_FIELD, lay_out, problems, roster_figures
 from companion.rules.spelling import counted, listed
-from companion.vision import Army, Tracked
+from companion.vision import Army
 
 LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.
 LOOP_SHARE = 0.4  # A stroke that encloses this much of the box round it is a loop, and not the box's diagonal.

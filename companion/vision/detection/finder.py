@@ -15,10 +15,10 @@ from companion.vision.detection.memory import Member, Memory, Sizes
 from companion.vision.detection.segmentation.backdrop import Light
 from companion.vision.detection.segmentation.patches import Survey
 from companion.vision.detection.segmentation.pixels import Patch, is_lost_on, sort_pixels
-from companion.vision.detection.shapes.piece import Area, points
-from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
-from companion.vision.detection.sides import figure_like, nearest_side, share_out
 from companion.vision.detection.shapes.classifier import MODEL
+from companion.vision.detection.shapes.piece import Area, points
+from companion.vision.detection.sides import figure_like, nearest_side, share_out
+from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
 from companion.vision.imaging.colours import colour_warnings
 from companion.vision.imaging.masks import Array, Box, Mask, Picture, whole
 from companion.vision.photo.approximate_table import rough_table

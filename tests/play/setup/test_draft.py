@@ -5,8 +5,6 @@ import math
 import shutil
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from calibration.errors import CalibrationError
@@ -19,7 +17,6 @@ from companion.rules.content import built_in
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.start.deployment import problems
 from companion.vision.sources.pictures import read_picture
-from companion.vision.types import Tracked
 
 
 def plan_for(game, players=2):
@@ -101,42 +98,6 @@ def duel():
     for player in plan.players:
         plan.set_army(player, recruiting.creatures(["crane", "tiger"]))
     return plan.setup(built_in())
-
-
-def seen(army, kind, x):
-    return Tracked(f"{army}-{kind}-{x}", army, kind, (x, 0), ())
-
-
-def places(setup):
-    return {figure.id: figure.at and figure.at[0] for figure in setup.figures}
-
-
-def test_saying_that_the_crane_is_the_tiger_swaps_them_until_it_is_moved():
-    setup, table, line = duel(), [seen("Red", "crane", 100), seen("Red", "tiger", 200)], placement.Lineup()
-    line.say(setup, table, (100, 0), setup.figures[1])
-    assert list(places(line.placed(setup, table)).values()) == [200, 100, None, None]
-    assert list(places(line.placed(setup, [seen("Red", "tiger", 300)])).values()) == [None, 300, None, None]
-
-
-def test_a_missed_figure_stays_where_it_was_put_until_the_camera_finds_it():
-    setup, mug, line = duel(), seen("Blue", "tiger", 500), placement.Lineup()
-    line.say(setup, [mug], (-100, 0), setup.figures[3])
-    assert places(line.placed(setup, [mug]))["blue-tiger-1"] == -100
-    assert places(line.placed(setup, [mug, seen("Blue", "tiger", -130)]))["blue-tiger-1"] == -130
-
-
-@given(
-    st.lists(st.tuples(st.sampled_from(["Red", "Blue"]), st.sampled_from(["crane", "tiger"])), max_size=6), st.data()
-)
-def test_no_two_figures_get_one_place_and_the_last_word_stands(things, data):
-    setup, line = duel(), placement.Lineup()
-    table = [seen(*thing, 100 * index) for index, thing in enumerate(things)]
-    for _ in range(3):
-        at, like = (100 * data.draw(st.integers(0, 6)), 0), data.draw(st.sampled_from(setup.figures))
-        line.say(setup, table, at, like)
-        found = places(line.placed(setup, table))
-        taken = [x for x in found.values() if x is not None]
-        assert found[like.id] == at[0] and len(taken) == len(set(taken))
 
 
 def test_a_drawn_field_is_the_loop_or_the_box_round_a_diagonal():

@@ -12,7 +12,6 @@ from companion.play.demo import demo
 from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_plan
 from companion.rules.model.setup import Figure, Player
-from companion.userdata.content_files import save_army
 from companion.userdata.settings import Settings, save_settings
 from companion.vision.imaging.colours import too_alike
 from companion.vision.sources.pictures import read_picture
@@ -48,12 +47,18 @@ def remember(phone, table, army, game="indignity", **options):
 
 def to_the_table(ui, game="Indignity"):
     choose(ui, game, "With a camera")
-    ui.wait_for(lambda: {"Done", "Nobody is peeking"} & set(ui.buttons()))
+    ui.wait_for(lambda: "Done" in ui.buttons() or ui.sees("Armies, fall in!"))
     accept_armies(ui)
 
 
 def wait_for_everybody(ui):
-    ui.wait_for(lambda: ui.texts().count("8 of 8") == 2)
+    ui.wait_for(lambda: sum(text.startswith(("8 of 8", "8 figures")) for text in ui.texts()) == 2)
+
+
+def start(ui):
+    before = ui.app.session
+    wait_to_tap(ui, "Start!")
+    ui.wait_for(lambda: ui.app.session is not before)
 
 
 def figure_at(figures, at):
@@ -101,6 +106,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     ui.tap("Army points")
     key_in(ui, 35)
     ui.tap("Done")
+    ui.tap("Build in secret")
     for _ in range(2):
         ui.tap("Nobody is peeking")
         for name in ("Less frog", "Less frog", "More tiger", "More flapping crane", "More giant crab"):
@@ -113,7 +119,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     assert ui.sees("must start 6 fingers from the centre")
     ui.check("muster")
     ui.tap("Start anyway")
-    ui.tap("Start!")
+    start(ui)
 
     state = ui.app.session.state
     assert state.setup.players[0].finger_mm == pytest.approx(truth["hands"]["hand-2.jpg"]["finger_mm"], rel=0.1)
@@ -127,24 +133,16 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
 
 def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps():
     save_table(fit_table(read_picture(demo.FOLDER / "sheet.jpg"), read_picture(demo.FOLDER / "empty.jpg")))
-    for name, last in (("Flappers", "flapping_crane"), ("Nippers", "giant_crab")):
-        save_army(name, ["frog", "frog", "frog", "crane", "tiger", last])
     with Driver(source=demo.FOOTAGE) as ui:
         ui.app.journal.remember_finger("Red", 88)
         ui.app.journal.remember_finger("Blue", 80)
         choose(ui, "Indignity", "With a camera")
-        for name in ("Flappers", "Nippers"):
-            wait_to_tap(ui, "Nobody is peeking")
-            ui.tap("Ready-made")
-            ui.tap(name)
-            ui.tap("Done")
-        wait_to_tap(ui, "Start!")
+        start(ui)
         first = ui.app.session
         ui.wait_for(lambda: first.can_undo)
 
         ui.app.show("setup", rematch=first.game.setup)
-        wait_to_tap(ui, "Start!")
-        assert ui.app.session is not first
+        start(ui)
         for figure in ui.app.session.game.setup.figures:
             assert math.dist(figure.at, figure_at(first.game.setup.figures, figure.at).at) < 5
 
@@ -167,7 +165,7 @@ def test_a_tap_corrects_a_kind_and_a_colour(mustered, truth):
     ui.tap_table(frog)
     ui.tap("Frog", 1)
     ui.tap("Start anyway")
-    ui.tap("Start!")
+    start(ui)
     figures = ui.app.session.state.figures.values()
     assert (figure_at(figures, crab).player, figure_at(figures, crab).kind) == ("Red", "tiger")
     assert (figure_at(figures, frog).player, figure_at(figures, frog).kind) == ("Blue", "frog")
@@ -179,7 +177,7 @@ def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(mustered):
     ui.drag_table((-20, -20), (40, 40))
     assert ui.sees("too small to play on")
     ui.drag_table((-450, -400), (450, 400))
-    ui.wait_for(lambda: ui.sees("Looking for") and not ui.sees("0 of 8"))
+    ui.wait_for(lambda: 0 < len(ui.table.state.figures) < 16)
     ui.check("small-table")
     ui.tap("Use a ring of 4 fingers")
     assert ui.sees("4 fingers from the centre") and not ui.sees("too small for that ring")
@@ -222,7 +220,7 @@ def test_skirmish_players_say_which_figure_is_which_and_draw_terrain(phone, oak,
         ui.drag_table((-60, -60), (60, -60), (60, 60), (-60, 60))
         ui.check("muster-skirmish")
         ui.tap("Start anyway")
-        ui.tap("Start!")
+        start(ui)
         state = ui.app.session.state
         assert figure_at(state.figures.values(), crab).melee == 2
         assert [ground.kind for ground in state.setup.terrain] == ["rough"]
@@ -238,7 +236,7 @@ def test_dizzy_dancing_needs_only_the_board(live, phone):
     ui.check("board")
     ui.tap("Next")
     accept_armies(ui)
-    ui.tap("Start!")
+    start(ui)
     assert ui.app.session.state.phase == "place" and ui.app.camera and load_table() is None
 
 
@@ -327,7 +325,7 @@ def test_the_camera_comes_on_mid_game_after_a_bump_and_goes_off(live, phone, oak
     ui = live
     save_table(oak_table)
     to_last_page(ui, "Indignity")
-    ui.tap("Start!")
+    start(ui)
     session = ui.app.session
     phone.show(cv2.warpAffine(read_picture(oak / "scene-1.jpg"), np.float32([[1, 0, 14], [0, 1, -9]]), (1920, 1080)))
     ui.app.show("camera")
@@ -360,5 +358,5 @@ def test_a_camera_that_will_not_open_leads_on_to_touch(tmp_path):
         ui.check("no-camera")
         ui.tap("Play by touch")
         accept_armies(ui)
-        ui.tap("Start!")
+        start(ui)
         assert ui.app.session.state.setup.game == "skirmish" and ui.app.camera is None

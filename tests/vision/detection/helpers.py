@@ -9,10 +9,13 @@ import cv2
 import numpy as np
 
 from calibration.fitting.fit import fit_table
+from companion.vision.detection.finder import Finder
+from companion.vision.detection.teaching import Mark
 from companion.vision.types import Army
 from tests.conftest import ROOT
 
 SCENES = ROOT / "fixtures" / "scenes"
+PAPERS = ROOT / "fixtures" / "papers"
 OAK, CLOTH, PINE, GINGHAM = "1-oak-daylight", "2-cloth-mixed", "3-pine-lamp", "4-gingham-dim"
 SAME_FIGURE_MM = 20
 
@@ -37,6 +40,31 @@ def armies(place):
 
 def there(place, name="scene-3.jpg"):
     return truth(place)["scenes"][name]
+
+
+class PaperTable:
+    """A folder of scenes with their truth. One of ours lies on a table in SCENES, and any other has its own."""
+
+    def __init__(self, folder):
+        self.folder, self.truth = folder, json.loads((folder / "truth.json").read_text())
+        self.place = SCENES / self.truth["table"] if "table" in self.truth else folder
+        self.table = table(self.place.name if "table" in self.truth else folder)
+        self.armies = [Army(name, name, paper["foil_frogs"]) for name, paper in self.truth["armies"].items()]
+
+    def picture(self, name):
+        return cv2.imread(str((self.place if name == "empty.jpg" else self.folder) / name))
+
+    def there(self, name):
+        return self.truth["scenes"][name]
+
+    def marks(self):
+        return [Mark(each["army"], each["kind"], tuple(each["centre_px"])) for each in self.there("scene-1.jpg")]
+
+    def confirmed(self):
+        """A finder that has learnt the deployment."""
+        finder = Finder(self.armies, self.table)
+        assert finder.learn(self.picture("scene-1.jpg"), self.marks()) == []
+        return finder
 
 
 @dataclass

@@ -10,26 +10,26 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.setup import placement
-from companion.play.setup.from_camera import army_of, field_of
 from companion.play.camera.live_calibration import FrameWorker
 from companion.play.camera.roll_call import SAME_SPOT_MM, Request, Roll, RollCall
+from companion.play.setup import placement
 from companion.play.setup.draft import is_nameless
+from companion.play.setup.from_camera import army_of, field_of
 from companion.play.setup.known_armies import known_armies, remember
 from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, mismatch, points_in
-from companion.ui.error_handler import explain
-from companion.ui.setup.camera.figure_tiles import TILE_DP, figure_tile, spare_tile
-from companion.ui.setup.players.armies import ArmyStep
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.setups import MOST_TERRAIN, Problem, fitting_deploy, problems
 from companion.rules.spelling import counted, sentence
 from companion.ui import theme
 from companion.ui.armies import drawing_of
+from companion.ui.error_handler import explain
+from companion.ui.setup.camera.figure_tiles import TILE_DP, figure_tile, spare_tile
 from companion.ui.setup.camera.live import trouble_note
 from companion.ui.setup.game_wizard import GameWizard
+from companion.ui.setup.players.armies import ArmyStep
 from companion.ui.setup.players.players import badge, choose_paper
 from companion.ui.setup.ready import DeployStep
-from companion.ui.setup.wizard import aside, note, short
+from companion.ui.setup.wizard import aside, note, pane, short
 from companion.ui.table.marks import Mark, Tag, Trail
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Button, Tappable
@@ -37,8 +37,9 @@ from companion.ui.widgets.dialogs import Dialog, ask, toast
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
-from companion.vision import Army, Finder, Tracked, colour_at, dice_size_warning
+from companion.vision import colour_at, dice_size_warning
 
+TABLE_SHARE = 0.37  # Of the page. The rest is for the pictures of the figures.
 NOTICED_MM = 10
 Tool = Literal["field", "rough", "blocking", "paper"]
 _TOOLS: dict[Tool, str] = {
@@ -135,8 +136,11 @@ class MusterStep(DeployStep):
         everybody = len({figure.player for figure in present.figures}) == len(setup.players)
         return [problem for problem in problems(present) if problem.figure or everybody]
 
-    def table_share(self) -> float:
-        return 0.4
+    def build(self) -> Widget:
+        self._panel, self._foot = self.scroll(), Column()
+        page = self.wizard.split(self.stage(), pane(self._panel, self._foot), TABLE_SHARE)
+        self.update()
+        return page
 
     def stage(self) -> Widget:
         self.view, self._photo = TableView(on_tap=self._tap), None
@@ -260,7 +264,9 @@ class MusterStep(DeployStep):
         lineup, plan = self.lineup(), self.wizard.plan
         setup, seen = _present(lineup.setup), self.seen
         try:
-            remember(known_armies(setup, [(lineup.figures[f.number], f.look) for f in seen if f.number in lineup.figures]))
+            remember(
+                known_armies(setup, [(lineup.figures[f.number], f.look) for f in seen if f.number in lineup.figures])
+            )
         except CompanionError as error:
             toast(str(error), bad=True)
         for player in () if self.declared else setup.players:
@@ -317,7 +323,9 @@ class MusterStep(DeployStep):
         return Tappable(
             Art(badge(plan, seat), 32),
             Column(head, aside(f"Looking for {missing}.") if missing else None, gap=0),
-            on_tap=partial(choose_paper, plan, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)),
+            on_tap=partial(
+                choose_paper, plan, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
+            ),
             name=f"Paper {seat + 1}",
             colour={"warning": theme.BAD_WASH, "search": theme.CARD, "tick": theme.GOOD_WASH}[icon],
         )

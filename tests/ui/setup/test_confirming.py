@@ -1,0 +1,99 @@
+"""Putting the paper down and confirming it, through the real window, with a stream on loopback for a camera."""
+
+import math
+from collections import Counter
+
+import pytest
+
+from companion.play.camera.saved_table import save_table
+from companion.play.setup.draft import SetupDraft, save_plan
+from companion.rules import Player
+from companion.userdata.settings import Settings, save_settings
+from tests.ui.helpers import Driver
+from tests.ui.setup.helpers import choose, wait_to_tap
+from tests.vision.detection.helpers import PAPERS, PaperTable
+
+pytestmark = pytest.mark.slow
+
+
+def seat(phone, paper, *names, **options):
+    """Two players who have said nothing of their paper or their armies, at a table that the app knows."""
+    save_table(paper.table)
+    save_settings(Settings(camera=phone.url))
+    plan = SetupDraft(players=[Player(names[0], 80, colour="red"), Player(names[1], 88, colour="blue")])
+    plan.options.update({"deploy": "0.5"} | options)
+    save_plan(plan)
+
+
+def arrive(ui, figures):
+    choose(ui, "Indignity", "With a camera")
+    ui.wait_for(lambda: len(getattr(ui.app.screen.step, "seen", ())) >= figures and ui.sees("Wrong kind?"))
+
+
+def thing_at(ui, at):
+    return min(ui.app.screen.step.seen, key=lambda each: math.dist(each.centre_mm, at))
+
+
+def put_right(ui, figures):
+    """Tap each picture until it bears the right kind, and start."""
+    for figure in figures:
+        for _ in range(5):
+            if (thing := thing_at(ui, figure["centre_mm"])).kind != figure["kind"]:
+                ui.tap(f"Figure {thing.number}")
+
+
+def start(ui):
+    before = ui.app.session
+    wait_to_tap(ui, "Start!")
+    ui.wait_for(lambda: ui.app.session is not before)
+    return ui.app.session.state
+
+
+def kinds_at(figures, places):
+    return [min(figures, key=lambda figure: math.dist(figure.at, each["centre_mm"])).kind for each in places]
+
+
+def test_nobody_names_a_colour_and_what_was_confirmed_serves_after_a_restart(phone):
+    paper = PaperTable(PAPERS / "printed")
+    seat(phone, paper, "Red", "Blue", points="35")
+    phone.show(paper.folder / "scene-1.jpg")
+    with Driver() as ui:
+        arrive(ui, 18)
+        ui.check("confirm")
+        put_right(ui, paper.there("scene-1.jpg"))
+        assert ui.texts().count("9 figures, 32 of 35 points") == 2
+        state = start(ui)
+        assert sorted(player.name for player in state.setup.players) == ["Purple", "White"]
+        assert Counter((f.player.lower(), f.kind) for f in state.figures.values()) == Counter(
+            (f["army"], f["kind"]) for f in paper.there("scene-1.jpg")
+        )
+
+    melee = paper.there("scene-2.jpg")
+    phone.show(paper.folder / "scene-2.jpg")
+    with Driver() as ui:
+        arrive(ui, 18)
+        assert kinds_at(ui.table.state.figures.values(), melee) == [each["kind"] for each in melee]
+
+
+def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone):
+    paper = PaperTable(PAPERS / "dark")
+    seat(phone, paper, "Ann", "Bob")
+    phone.show(paper.folder / "scene-1.jpg")
+    with Driver() as ui:
+        arrive(ui, 18)
+        put_right(ui, there := paper.there("scene-1.jpg"))
+        assert ui.texts().count("9 figures, 32 of 30 points") == 2 and "Start!" not in ui.buttons()
+        black = {each["kind"]: thing_at(ui, each["centre_mm"]).number for each in there if each["army"] == "black"}
+        for kind in ("giant_crab", "tiger"):
+            ui.tap(f"Leave out {black[kind]}")
+        assert ui.sees("Ann is far weaker than Bob: 17 against 32")
+        ui.check("confirm-unfair")
+        ui.tap(f"Add {black['giant_crab']}")
+        assert ui.sees("8 figures, 27 of 30 points") and not ui.sees("far weaker")
+
+        ui.tap("Swap armies")
+        ui.wait_for(lambda: thing_at(ui, there[0]["centre_mm"]).seat == 1)
+        ui.tap("Start anyway")
+        state = start(ui)
+        assert [player.colour for player in state.setup.players] == ["blue", "black"]
+        assert Counter(figure.player for figure in state.figures.values()) == {"Ann": 9, "Bob": 8}
