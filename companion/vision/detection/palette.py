@@ -31,6 +31,8 @@ WORD_WEIGHT = 0.5
 FLARE = 0.87
 # How far a paper lies from its word's usual colour: darker, lighter, and in tint.
 WORD_DARKER, WORD_LIGHTER, WORD_TINT = 0.45, 0.3, 0.05
+# A webcam may crush dark paper to nothing, so it can be darker by this share of its own darkness.
+DARK_DARKER = 0.6
 # The tint strays further by these shares of its strength, along and across it, and by this share of any darkness.
 WORD_STRENGTH, WORD_HUE, DARK_TINT = 0.35, 0.3, 0.04
 # The odds that paper is called by a word that does not fit it, and that it has any hue that the word fits.
@@ -84,7 +86,7 @@ def _by_word(colour: str) -> Array:
     off = (tints - tint) * np.exp(-1j * np.angle(tint))
     lighter, anyway = brightness - usual[0], WORD_TINT + DARK_TINT * np.abs(brightness)
     along, across = (np.hypot(anyway, share * abs(tint)) for share in (WORD_STRENGTH, WORD_HUE))
-    shaded = _bell(np.maximum(lighter / WORD_LIGHTER, -lighter / WORD_DARKER), 1)
+    shaded = _bell(np.maximum(lighter / WORD_LIGHTER, -lighter / max(WORD_DARKER, -usual[0] * DARK_DARKER)), 1)
     shares = shaded * _bell(off.real, along) * _bell(off.imag, across)
     if abs(tint) > COLOURED:  # People name by hue, whatever the shade: lime is green, although it lies nearer yellow.
         bgr = levels(np.stack(np.broadcast_arrays(0, red, yellow)).reshape(3, -1))

@@ -11,6 +11,7 @@ from companion.vision.detection.memory import Sizes
 from companion.vision.detection.palette import Palette, cells_of, histogram, unpacked
 from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.detection.shapes.piece import Piece
+from companion.vision.imaging.colour_words import nearest_word
 from companion.vision.imaging.colours import too_alike
 from companion.vision.imaging.masks import Array
 from companion.vision.imaging.tones import COLOURED, colour_of
@@ -22,6 +23,7 @@ SAME_PAPER = 0.4
 NAMED, FITTING_ODDS = 0.3, 10
 # A paper with this share of colour is named for that, and not for its white back.
 DYED = 0.25
+LIT_PERCENTILE = 90
 # Grey wads are foil if the network takes this share of them for it.
 FOILED = 0.2
 
@@ -54,7 +56,8 @@ def share_out(
             sides[seat] = army, group
         elif army.name not in fixed:
             taken = [other.colour for other, _ in sides if other.name != army.name]
-            sides[seat] = replace(army, colour=_colour(group, words, taken), known=()), group
+            colour = _colour(group, words, taken)
+            sides[seat] = army if colour == army.colour else replace(army, colour=colour, known=()), group
     if foil and not any(army.foil_frogs for army in armies) and any(group for _, group in sides):
         seat = nearest_side(foil[0].piece, [group for _, group in sides])
         if sides[seat][0].name not in fixed and not any(each.is_wad for each in sides[seat][1]):
@@ -98,9 +101,10 @@ def _fit(colour: str, group: Group) -> float:
 
 
 def _colour(group: Group, words: Sequence[str], taken: Sequence[str]) -> str:
-    word = max(words, key=lambda word: _fit(word, group))
-    if _fit(word, group) >= NAMED and not any(too_alike(word, other) for other in taken):
-        return word
+    """The word for the better-lit parts of a paper, or its code if no word is both apt and free."""
     tones = _tones(group)[0]
     shares = np.sum([histogram(each.piece.tones) for each in group], axis=0)
-    return colour_of(tones[shares[cells_of(tones)].argmax()])
+    commonest = tones[shares[cells_of(tones)].argmax()]
+    code = colour_of(np.array([np.percentile(tones[:, 0], LIT_PERCENTILE), *commonest[1:]]))
+    word, fit = nearest_word(code, words)
+    return word if fit >= NAMED and not any(too_alike(word, other) for other in taken) else code

@@ -60,6 +60,12 @@ def called_like(colour: str, hsv: Array) -> Array:
     return np.asarray(np.max([np.zeros(hsv.shape[:-1]), *shared], axis=0))
 
 
+def nearest_word(colour: str, words: Sequence[str]) -> tuple[str, float]:
+    """The one of these words that people would use for a colour, and how well it fits."""
+    fits = word_fits(hsv_of(np.array(colour_rgb(colour)[::-1])))
+    return max(((word, fits.get(word, 0.0)) for word in words), key=lambda pair: pair[1])
+
+
 def hsv_of(bgr: Array) -> Array:
     return np.asarray(
         cv2.cvtColor(np.clip(bgr / 255, 0, 1).astype(np.float32).reshape(-1, 1, 3), cv2.COLOR_BGR2HSV)

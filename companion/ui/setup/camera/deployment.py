@@ -53,7 +53,7 @@ _TOOLS: dict[Tool, str] = {
 def _gist(roll: Roll) -> object:
     """The page is made afresh only when this changes, so that no tap is lost to a flicker of the light."""
     places = [(each.number, *(round(mm / NOTICED_MM) for mm in each.centre_mm)) for each in roll.seen]
-    return roll.warnings, places, [(each.seat, each.kind, each.counted) for each in roll.seen]
+    return roll.armies, roll.warnings, places, [(each.seat, each.kind, each.counted) for each in roll.seen]
 
 
 def _present(setup: Setup) -> Setup:
@@ -153,15 +153,17 @@ class MusterStep(DeployStep):
         if (photo := camera.overhead()) and photo is not self._photo:
             self._photo = photo
             self.view.show_photo(*photo)
-        roll = self._worker.result if self._worker else None
-        if roll and roll is not self._roll and roll.request == self._request():
+        if not (self._call and self._worker):
+            return
+        request, roll = self._request(), self._worker.result
+        self._call.request = request
+        if roll and roll is not self._roll and roll.request == request:
             self._roll = roll
             self._take_papers(roll)
-        is_current = bool(self._roll and self._roll.request == self._request())
-        if self._starting and is_current:
+        if self._starting and self._roll and self._roll.request == self._request():
             self._starting = False
             self.start()
-        elif (facts := (self.trouble, is_current and self._roll and _gist(self._roll))) != self._facts:
+        elif (facts := (self.trouble, self._roll and _gist(self._roll))) != self._facts:
             self._facts = facts
             self.update()
 
@@ -181,22 +183,28 @@ class MusterStep(DeployStep):
 
     def update(self) -> None:
         setup = self.base()
-        if self._call:
-            self._call.request = self._request()
         self.view.on_stroke = self._stroke if self._tool not in (None, "paper") else None
         if self._tool is None:
-            super().update()
+            self._show_armies(self.setup())
         else:
             self.draw(setup if self._tool == "paper" else self.setup())
             self.say([note(_TOOLS[self._tool], icon="pencil")], Button("Cancel", partial(self._pick_up, None), tall=58))
+
+    def _show_armies(self, setup: Setup) -> None:
+        """What is wrong with the armies goes by the button, so that the pictures stay put as they are tapped."""
+        faults, weaker = self.faults(setup), mismatch(points_in(setup))
+        self.draw(setup, faults)
+        remarks = note(weaker) if weaker else None, note(faults[0].why, colour=theme.BAD_WASH) if faults else None
+        panel = [*self.alarms(setup), *self.advice(setup), self._toss_card(setup), *self.extras(setup)]
+        self.say(panel, Column(*remarks, self.starter(setup, faults), gap=6))
 
     def marks(self, setup: Setup) -> list[Mark]:
         named = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
         return [*super().marks(setup), *(Tag(each.id, short(each.kind)) for each in named)]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
-        warnings = [*(self._roll.warnings if self._roll else ()), mismatch(points_in(setup))]
-        return [trouble_note(self.wizard, self.trouble), self._smaller_ring(setup), *map(note, filter(None, warnings))]
+        warnings = self._roll.warnings if self._roll else ()
+        return [trouble_note(self.wizard, self.trouble), self._smaller_ring(setup), *map(note, warnings)]
 
     def dice_warning(self) -> str | None:
         table, field = self.wizard.table, self.base().field
@@ -411,4 +419,5 @@ class MusterStep(DeployStep):
 
     def _say(self, number: int, seat: int, kind: str, counted: bool = True, at: Point | None = None) -> None:
         self._corrections += (Correction(number, seat, kind, counted, at),)
+        self._starting = False
         self.update()

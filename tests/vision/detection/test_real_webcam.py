@@ -1,0 +1,67 @@
+"""Near-black toys under a real webcam: chess pieces, with the kit's markers pasted round the board."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.fitting.fit import fit_table
+from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM
+from companion.vision.detection.finder import Finder
+from companion.vision.detection.teaching import Mark
+from companion.vision.types import Army
+
+pytestmark = pytest.mark.slow
+
+PX_PER_MM = 0.92  # If a square of the board is 50 mm.
+BORDER_PX = 140
+# Model-labelled: the middles of the dark pieces in frame 10.
+DARK_PX = [(x, y) for x in (160, 207) for y in (30, 74, 121, 170, 212, 260, 306, 352)]
+SHEET = {10: (-75, 105), 11: (75, 105), 12: (75, -105), 13: (-75, -105)}
+
+
+def paste(image, marker, centre_px, side_mm):
+    side, margin = round(side_mm * PX_PER_MM), round(side_mm * 0.15)
+    dictionary = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
+    square = cv2.resize(dictionary.generateImageMarker(marker, 600), (side, side), interpolation=cv2.INTER_AREA)
+    square = np.pad(square, margin, constant_values=255)[..., None] / 255 * (150, 170, 160) + 15
+    x, y = (round(along - len(square) / 2) for along in centre_px)
+    image[y : y + len(square), x : x + len(square)] = square
+
+
+def frame_of(path):
+    video = cv2.VideoCapture(str(path))
+    image = [video.read()[1] for _ in range(11)][-1]
+    image = cv2.copyMakeBorder(image, *[BORDER_PX] * 4, cv2.BORDER_CONSTANT, value=(40, 70, 100))
+    for marker, corner in zip(CORNER_IDS, [(150, 70), (770, 70), (770, 690), (150, 690)], strict=True):
+        paste(image, marker, corner, CORNER_MARKER_MM)
+    return image
+
+
+@pytest.fixture(scope="module")
+def chess(shared):
+    empty, board = (frame_of(shared / "photos" / f"chess_{name}.avi") for name in ("empty_board", "scholars_mate"))
+    sheet = empty.copy()
+    for marker, (x, y) in SHEET.items():
+        paste(sheet, marker, (460 + x * PX_PER_MM, 380 - y * PX_PER_MM), 40)
+    return fit_table(sheet, empty), board
+
+
+def dark_pieces_among(figures):
+    found = [np.subtract(figure.centre_px, BORDER_PX) for figure in figures if figure.army == "black"]
+    return sum(any(math.dist(at, place) < 20 for at in found) for place in DARK_PX), len(found)
+
+
+@pytest.mark.parametrize("roster", [(), ("figure",) * 16])
+def test_the_word_black_finds_near_black_pieces(chess, roster):
+    table, board = chess
+    right, reported = dark_pieces_among(Finder([Army("black", "black", roster=roster)], table).find(board))
+    assert right >= 15 and reported - right <= 3
+
+
+def test_once_confirmed_they_are_all_found(chess):
+    table, board = chess
+    finder = Finder([Army("black", "black", roster=("figure",) * 16)], table)
+    assert finder.learn(board, [Mark("black", "figure", (x + BORDER_PX, y + BORDER_PX)) for x, y in DARK_PX]) == []
+    assert dark_pieces_among(finder.find(board)) == (16, 16)
