@@ -111,10 +111,13 @@ class ReadyStep(Step[GameWizard]):
         self.draw(setup, faults)
         reasons = list(dict.fromkeys(fault.why for fault in faults))
         notes = (note(why, colour=theme.BAD_WASH) for why in reasons[:MOST_PROBLEMS])
-        asked = [*self._dice_cards(setup), self._toss_card(setup)]
+        asked = self.questions(setup)
         self.say(
             [*self.alarms(setup), *notes, *self.advice(setup), *asked, *self.extras(setup)], self.starter(setup, faults)
         )
+
+    def questions(self, setup: Setup) -> list[Widget | None]:
+        return [*self._dice_cards(setup), self._toss_card(setup)]
 
     def say(self, panel: Sequence[Widget | None], button: Widget) -> None:
         self._panel.show(*panel)

@@ -49,6 +49,7 @@ CHANGE, SEAM_MM, GAP_MM, LOST_MM2 = 1.0, 10.0, 6.0, 60.0
 LENIENCY = 3.5
 # A pip stands out from its die by about this, beyond what a crease or a fleck does from the army's wads.
 PIPS = (0.5, 0.28)
+DIE_MM = 13  # A die shows no more than a disc of this radius, even with two of its sides in view.
 # A paper wad in an army of foil frogs counts only if a frog is expected.
 NOT_FOIL = 0.45
 
@@ -90,7 +91,9 @@ class Candidate:
 
     @cached_property
     def no_die(self) -> float:
-        return max(ramp(self.piece.fleck - self._sizes.fleck, PIPS), MISNAMED) if self.is_wad else 1.0
+        if not self.is_wad or self.piece.shape.radius_mm > DIE_MM:
+            return 1.0
+        return max(ramp(self.piece.fleck - self._sizes.fleck, PIPS), MISNAMED)
 
     @property
     def confidence(self) -> float:

@@ -33,8 +33,8 @@ FLARE = 0.87
 WORD_DARKER, WORD_LIGHTER, WORD_TINT = 0.45, 0.3, 0.05
 # A webcam may crush dark paper to nothing, so it can be darker by this share of its own darkness.
 DARK_DARKER = 0.6
-# The tint strays further by these shares of its strength, along and across it, and by this share of any darkness.
-WORD_STRENGTH, WORD_HUE, DARK_TINT = 0.35, 0.3, 0.04
+# The tint strays further by these shares of its strength, along and across it, and by this much times darkness squared.
+WORD_STRENGTH, WORD_HUE, DARK_TINT = 0.35, 0.3, 0.027
 # The odds that paper is called by a word that does not fit it, and that it has any hue that the word fits.
 MISCALLED, ANY_HUE = 0.1, 0.3
 # However pale a coloured paper is, it has this share of its word's tint, and nearly always twice that.
@@ -84,7 +84,7 @@ def _by_word(colour: str) -> Array:
     brightness, red, yellow = np.meshgrid(*axes, indexing="ij", sparse=True)
     tint, tints = complex(*usual[1:]), red + 1j * yellow
     off = (tints - tint) * np.exp(-1j * np.angle(tint))
-    lighter, anyway = brightness - usual[0], WORD_TINT + DARK_TINT * np.abs(brightness)
+    lighter, anyway = brightness - usual[0], WORD_TINT + DARK_TINT * brightness**2
     along, across = (np.hypot(anyway, share * abs(tint)) for share in (WORD_STRENGTH, WORD_HUE))
     shaded = _bell(np.maximum(lighter / WORD_LIGHTER, -lighter / max(WORD_DARKER, -usual[0] * DARK_DARKER)), 1)
     shares = shaded * _bell(off.real, along) * _bell(off.imag, across)

@@ -195,7 +195,7 @@ class MusterStep(DeployStep):
         faults, weaker = self.faults(setup), mismatch(points_in(setup))
         self.draw(setup, faults)
         remarks = note(weaker) if weaker else None, note(faults[0].why, colour=theme.BAD_WASH) if faults else None
-        panel = [*self.alarms(setup), *self.advice(setup), self._toss_card(setup), *self.extras(setup)]
+        panel = [*self.alarms(setup), *self.advice(setup), *self.questions(setup), *self.extras(setup)]
         self.say(panel, Column(*remarks, self.starter(setup, faults), gap=6))
 
     def marks(self, setup: Setup) -> list[Mark]:

@@ -33,6 +33,8 @@ SAME_SKIN = 0.07
 # Every point this far from the middle of a die's pip is on the face around it.
 PIP_MM = 3
 PIP_BLUR_MM = 0.7
+# On something near black a faint glint is many times as bright, so levels below this count as this.
+GLINT_LEVEL = 28
 # Dice brighter than this, beside white, have dark pips. Coloured ones have white pips.
 PALE = -0.55
 _AROUND_PIP = cv2.circle(np.zeros((2 * PIP_MM + 1,) * 2, np.uint8), (PIP_MM, PIP_MM), PIP_MM, (1,))
@@ -87,7 +89,7 @@ def pip_contrast(faced: Picture, silhouette: Mask, tone: Array) -> float:
     inner = shrunk(filled(closed(silhouette, 2)), 2) > 0
     if not inner.any():
         return 0.0
-    channels = logarithms(faced)
+    channels = logarithms(np.maximum(faced, GLINT_LEVEL))
     ways = [-channels.mean(axis=2)] if tone[0] > PALE else []
     ways += [channels.min(axis=2)] if not ways or np.hypot(*tone[1:]) > COLOURED else []
     dots = [cv2.GaussianBlur(way, (0, 0), PIP_BLUR_MM) for way in ways]
