@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from calibration import parse
-from companion.cli.armies import ArmiesOption, FoilOption, RosterOption, parse_armies
+from companion.cli.armies import ArmiesOption, FoilOption, LearnOption, RosterOption, learnt_from, parse_armies
 from companion.cli.calibrate import SOURCE_HELP
 from companion.cli.games.log_access import open_log
 from companion.cli.output import JsonFlag, warn
@@ -34,6 +35,7 @@ def watch(
     ] = "",
     roster: RosterOption = None,
     foil: FoilOption = None,
+    learn: LearnOption = None,
     option: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A rule option, as in shielding=off.")
     ] = None,
@@ -61,6 +63,11 @@ def watch(
     from companion.vision import Finder, open_source
 
     fitted = Table.load(table)
+    if learn:  # The deployed figures are the roster of an army that has declared none.
+        declared = [
+            replace(army, roster=army.roster or tuple(figure.kind for figure in army.known))
+            for army in learnt_from(learn, declared, fitted)
+        ]
     with open_source(source) as footage, open_log() as journal:
         bare = fitted.empty
         for warning in colour_warnings(declared) if bare is None else Finder(declared, fitted).warnings(bare):

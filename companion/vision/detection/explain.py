@@ -6,7 +6,7 @@ accounts for. Blobs are cut, and pieces joined, for as long as that makes the wh
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -173,7 +173,7 @@ class Explainer:
                 break
             pieces = changed
             tried.add(change)
-        matched = self._total(pieces, LENIENCY)[1]
+        matched = self._assigned(pieces, self._claims)[1]
         return [self._explained(piece, matched.get(piece)) for piece in pieces]
 
     def _member_gains(self, piece: Piece) -> Array:
@@ -189,16 +189,25 @@ class Explainer:
         ]
         return np.asarray(np.log(np.array(odds) * piece.belief * candidate.no_die + SCRAP**3) - candidate.score)
 
-    def _total(self, pieces: Sequence[Piece], leniency: float = 0) -> tuple[float, dict[Piece, Member]]:
+    def _total(self, pieces: Sequence[Piece]) -> tuple[float, dict[Piece, Member]]:
         """The score of a reading, and the expected figure that each piece stands for in it."""
-        total = sum(self._judged(piece).score for piece in pieces)
+        gain, matched = self._assigned(pieces, self._gains)
+        return gain + sum(self._judged(piece).score for piece in pieces), matched
+
+    def _claims(self, piece: Piece) -> Array:
+        """Of the pieces that may be an expected figure, the likeliest is, however good a stranger it would make."""
+        gains = self._gains(piece)
+        return np.where(gains > -LENIENCY, gains + min(self._judged(piece).score, 0) + LENIENCY - math.log(SCRAP), 0)
+
+    def _assigned(self, pieces: Sequence[Piece], worth: Callable[[Piece], Array]) -> tuple[float, dict[Piece, Member]]:
+        """The pairing of pieces with expected figures that is worth most. A pair worth nothing is left out."""
         if not (pieces and self._members):
-            return total, {}
+            return 0.0, {}
         from scipy.optimize import linear_sum_assignment
 
-        gains = np.maximum(np.array([self._gains(piece) for piece in pieces]) + leniency, 0)
-        pairs = [pair for pair in zip(*linear_sum_assignment(gains, maximize=True), strict=True) if gains[pair]]
-        return total + sum(gains[pair] for pair in pairs), {pieces[row]: self._members[column] for row, column in pairs}
+        worths = np.maximum([worth(piece) for piece in pieces], 0)
+        pairs = [pair for pair in zip(*linear_sum_assignment(worths, maximize=True), strict=True) if worths[pair]]
+        return sum(worths[pair] for pair in pairs), {pieces[row]: self._members[column] for row, column in pairs}
 
     def _changes(
         self, pieces: Sequence[Piece], matched: dict[Piece, Member]
