@@ -19,6 +19,7 @@ from companion.play.demo import demo
 from companion.play.session import Session
 from companion.play.setup.from_camera import army_of, figures_of
 from companion.rules.model.setup import Figure, Player, Setup
+from companion.vision import Finder, Tracked
 from companion.vision.sources.frames import Frame
 
 PATIENCE_S = 300  # Only a hang takes this long.
@@ -118,22 +119,21 @@ def test_the_demo_plays_in_the_terminal_where_there_is_no_display(companion, mon
         assert (len(journal.games()), journal.unfinished()) == (1, None)
 
 
-def test_the_camera_thread_deploys_from_a_recording_and_then_referees_it(oak, data_home):
+def test_the_camera_thread_holds_a_recording_for_deployment_and_then_referees_it(oak, data_home):
     players = (Player("Ann", 80, colour="blue"), Player("Bo", 88, colour="red"))
     camera, threads, calls = CameraService(demo.FOOTAGE, Table.load(oak[1]), paced=False), set(), []
     camera.start()
-    camera.deploy([army_of(player) for player in players])
-    until(lambda: camera.sighting)
+    until(lambda: camera.frame)
+    found = Finder([army_of(player) for player in players], camera.table).find(camera.frame.image)
+    seen = [Tracked(f"{f.army}-{f.kind}-{n}", f.army, f.kind, f.centre_mm, f.outline_mm) for n, f in enumerate(found)]
     with Journal(data_home) as journal:
-        session = Session.start(
-            Setup("indignity", players, figures_of(camera.sighting.figures), anywhere=True), journal
-        )
+        session = Session.start(Setup("indignity", players, figures_of(seen), anywhere=True), journal)
         session.listen(lambda news: (threads.add(threading.current_thread().name), calls.extend(news.new_calls)))
         camera.follow(session)
         until(lambda: camera.ended)
         assert (camera.trouble, threads, camera.overhead()[0].ndim) == (None, {"game_0"}, 3)
         camera.stop()
-    assert ([call.figure for call in calls], session.state.turn) == (["Bo-crane-1"], 7)
+    assert ([call.figure.rpartition("-")[0] for call in calls], session.state.turn) == (["Bo-crane"], 7)
     assert len(list((data_home / "photos").rglob("*.jpg"))) == 8
 
 

@@ -12,6 +12,7 @@ from companion.errors import CompanionError
 from companion.journal import turn_on_the_table
 from companion.play.session import Session
 from companion.play.setup.from_camera import ANY_MODEL, army_of
+from companion.play.setup.known_armies import recalled
 from companion.rules import Figure, State, options, ruleset
 from companion.rules.queries import shape
 from companion.vision import Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
@@ -58,7 +59,7 @@ class FigureFeed:
             player: [_kind(state, figure) for figure in state.figures.values() if figure.player == player.name]
             for player in state.setup.players
         }
-        self.watcher = watcher or Watcher(table, [army_of(player, roster) for player, roster in rosters.items()])
+        self.watcher = watcher or Watcher(table, recalled(army_of(*each) for each in rosters.items()))
         self.photos = True
         self._session = session
         self._synced: State | None = None
@@ -148,7 +149,7 @@ class TileFeed:
             self._photographer.keep_up()
 
 
-def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) -> FigureFeed | TileFeed | None:
+def lookout_for(session: Session, table: Table | None) -> FigureFeed | TileFeed | None:
     """The lookout that a game needs, or None for one that is tracked without positions."""
     setup = session.state.setup
     if ruleset(setup).on_board:
@@ -157,4 +158,4 @@ def lookout_for(session: Session, table: Table | None, watcher: Watcher | None) 
         return None
     if table is None:
         raise CompanionError("The camera has not been shown the table. Set it up from the camera page.")
-    return FigureFeed(session, table, watcher)
+    return FigureFeed(session, table)

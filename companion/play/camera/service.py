@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from calibration.errors import CalibrationError
@@ -17,22 +17,17 @@ from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
 from companion.play.camera.fighter_photos import fighter_photos
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
-from companion.play.setup.from_camera import is_deployed_as
 from companion.rules import options
 from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
-    Army,
     Bounds,
     CardReader,
-    DiceFollower,
     Frame,
     Overhead,
     Picture,
-    Point,
     Sighting,
     Source,
-    Watcher,
     open_source,
 )
 
@@ -60,7 +55,6 @@ class CameraService:
         self._failure: str | None = None
         self._source: Source | None = None
         self._session: Session | None = None
-        self._watcher: Watcher | None = None  # While armies are being deployed.
         self._lookout: FigureFeed | TileFeed | None = None
         self._dice: DiceFeed | None = None
         self._pointer = Pointer()
@@ -87,7 +81,7 @@ class CameraService:
     @property
     def trouble(self) -> str | None:
         """Why the table is not being watched just now, and the cure."""
-        parts = (self._source, self._lookout, self._watcher)
+        parts = (self._source, self._lookout)
         return self._failure or next((part.trouble for part in parts if part and part.trouble), None)
 
     @property
@@ -103,29 +97,8 @@ class CameraService:
         self.table = table
 
         def order() -> None:
-            self.table, self._watcher = table, None
+            self.table = table
             self._follow(self._session)
-
-        self._orders.put(order)
-
-    def deploy(self, armies: Sequence[Army], field_mm: Sequence[Point] | None = None, dice: bool = False) -> None:
-        """Leave any game, and have `sighting` list these armies' figures as they are set out, perhaps among dice."""
-
-        def order() -> None:
-            self._leave()
-            self.sighting = None
-            self._watcher = Watcher(self.table, armies, field_mm or None, deploying=True) if self.table else None
-            if self._watcher and dice:
-                self._watcher.dice = DiceFollower()
-
-        self._orders.put(order)
-
-    def correct(self, figure_id: str, kind: str | None = None, army: str | None = None) -> None:
-        """While deploying: this figure is really of this kind, or this army."""
-
-        def order() -> None:
-            if self._watcher and self.sighting and any(figure.id == figure_id for figure in self.sighting.figures):
-                self._watcher.correct(figure_id, kind, army)
 
         self._orders.put(order)
 
@@ -134,12 +107,9 @@ class CameraService:
         self._orders.put(lambda: self._follow(session))
 
     def _follow(self, session: Session | None) -> None:
-        watcher, self._watcher = self._watcher, None
         self._leave()
         self._session = session
-        if not (session and self.sighting and is_deployed_as(session.state, self.sighting)):
-            watcher = None
-        self._lookout = lookout_for(session, self.table, watcher) if session else None
+        self._lookout = lookout_for(session, self.table) if session else None
         if session and isinstance(self._lookout, FigureFeed):
             self._dice = DiceFeed(session, self._lookout.watcher)
         self._cards = CardReader()
@@ -199,7 +169,7 @@ class CameraService:
             self._stopping.wait(RETRY_S)
 
     def _watch(self, frame: Frame) -> None:
-        lookout, session, watcher = self._lookout, self._session, self._watcher
+        lookout, session = self._lookout, self._session
         if lookout:
             lookout.photos = self.photos
         if isinstance(lookout, TileFeed):
@@ -215,12 +185,10 @@ class CameraService:
             if self.footage:
                 self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
             self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
-        elif watcher:
-            self.sighting = watcher.feed(frame) or self.sighting
+            if self._orders.empty():
+                self.table = watcher.table
         if session and (card := self._cards.feed(frame)):
             show_card(session, card)
-        if watcher and self._orders.empty():
-            self.table = watcher.table
 
     def _draw(self, frame: Frame) -> None:
         table = self.table

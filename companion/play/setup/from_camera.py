@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from calibration.table import Table
 from companion.errors import CompanionError
-from companion.play.referee.observed import CLEAR_MM, NUDGE_MM, apart_mm, as_recorded
-from companion.rules import Figure, Player, Point, Setup, State
+from companion.play.referee.observed import CLEAR_MM, apart_mm, as_recorded
+from companion.rules import Figure, Player, Point, Setup
 from companion.rules.setups import problems
 from companion.vision import Army, Sighting, Tracked
 
@@ -28,14 +28,6 @@ def field_of(table: Table) -> tuple[Point, ...]:
 def figures_of(seen: Iterable[Tracked]) -> tuple[Figure, ...]:
     """Figures for a set-up, with the ids, places and outlines that the camera gave them."""
     return tuple(as_recorded(Figure(tracked.id, tracked.army, tracked.kind), tracked) for tracked in seen)
-
-
-def is_deployed_as(state: State, sighting: Sighting) -> bool:
-    """Whether a game has every figure where a sighting has one of the same army."""
-    return all(
-        any(seen.army == figure.player and apart_mm(seen.centre_mm, figure.at) <= NUDGE_MM for seen in sighting.figures)
-        for figure in state.figures.values()
-    )
 
 
 class Muster:

@@ -196,8 +196,10 @@ class Explainer:
 
     def _claims(self, piece: Piece) -> Array:
         """Of the pieces that may be an expected figure, the likeliest is, however good a stranger it would make."""
-        gains = self._gains(piece)
-        return np.where(gains > -LENIENCY, gains + min(self._judged(piece).score, 0) + LENIENCY - math.log(SCRAP), 0)
+        gains, score = self._gains(piece), self._judged(piece).score
+        # With no look to go by, a round piece has no better claim than a fold.
+        own = [score if member.is_known else min(score, 0) for member in self._members]
+        return np.where(gains > -LENIENCY, gains + own + LENIENCY - math.log(SCRAP), 0)
 
     def _assigned(self, pieces: Sequence[Piece], worth: Callable[[Piece], Array]) -> tuple[float, dict[Piece, Member]]:
         """The pairing of pieces with expected figures that is worth most. A pair worth nothing is left out."""

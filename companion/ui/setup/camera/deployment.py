@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from companion.errors import CompanionError
 from companion.play.camera.live_calibration import FrameWorker
 from companion.play.camera.roll_call import SAME_SPOT_MM, Request, Roll, RollCall
+from companion.play.referee.reserves import with_reserves
 from companion.play.setup import placement
 from companion.play.setup.draft import is_nameless
 from companion.play.setup.from_camera import army_of, field_of
@@ -279,7 +280,10 @@ class MusterStep(DeployStep):
             toast(str(error), bad=True)
         for player in () if self.declared else setup.players:
             plan.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
-        self.wizard.begin(replace(setup, anywhere=bool(self.faults(setup))))
+        setup = replace(setup, anywhere=bool(self.faults(setup)))
+        if options.uses_fingers(setup):
+            setup = with_reserves(setup, {army.name: army.roster for army in placement.armies_of(lineup.setup)})
+        self.wizard.begin(setup)
 
     def _may_swap(self) -> bool:
         return bool(self.seen) and not all(is_nameless(player.name) for player in self.wizard.plan.players)
@@ -302,7 +306,8 @@ class MusterStep(DeployStep):
         setup = self.setup()
         present, faults = _present(setup), self.faults(setup)
         missing = len(setup.figures) - len(present.figures)
-        lines = [f"I will leave out {counted(missing, 'figure')} that I cannot see."] * bool(missing)
+        later = " Any that shows later will join in." * options.uses_fingers(setup)
+        lines = [f"I will leave out {counted(missing, 'figure')} that I cannot see.{later}"] * bool(missing)
         lines += ["The table breaks a set-up rule. I saw nothing."] * bool(faults)
         ask("Start as it lies?", " ".join(lines), {"Start!": self._accept, "Not yet": None})
 
