@@ -20,7 +20,7 @@ from .sources.frames import LOOKS_PER_S, Frame, Source
 from .sources.pictures import Picture, focal_px, photo_scale, read_picture, write_picture
 from .sources.recorder import Recorder
 from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest, still
-from .sources.webcam import WANTED_PX, ask_permission
+from .sources.webcam import WANTED_PX
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
 from .types import Army, Detection, KnownFigure, Look, Point, Sighting, Tracked
@@ -58,7 +58,6 @@ __all__ = [
     "Tracked",
     "Watcher",
     "WebcamInfo",
-    "ask_permission",
     "cameras",
     "check_look",
     "colour_at",

@@ -2,13 +2,11 @@
 
 import os
 import time
-from pathlib import Path
 
 import cv2
 
 from companion.errors import CompanionError
 from companion.vision.sources import webcam_list
-from companion.vision.sources.address import parse_address
 from companion.vision.sources.pictures import Picture
 from companion.vision.sources.webcam_controls import ControlHolder
 from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
@@ -80,13 +78,13 @@ class WebcamFeed:
         self._capture.release()
 
 
-def _macos_allows(patience_s: float = PERMISSION_S) -> bool:
+def _macos_allows() -> bool:
     """Whether the camera may be used, asking the user if need be. OpenCV could ask only on the screen's thread."""
     try:
         from AVFoundation import AVCaptureDevice, AVMediaTypeVideo
     except ImportError:
         return True  # OpenCV will ask.
-    give_up = time.monotonic() + patience_s
+    give_up = time.monotonic() + PERMISSION_S
     if AVCaptureDevice.authorizationStatusForMediaType_(AVMediaTypeVideo) == UNDECIDED:
         AVCaptureDevice.requestAccessForMediaType_completionHandler_(AVMediaTypeVideo, lambda _granted: None)
     while (status := AVCaptureDevice.authorizationStatusForMediaType_(AVMediaTypeVideo)) == UNDECIDED:
@@ -94,12 +92,6 @@ def _macos_allows(patience_s: float = PERMISSION_S) -> bool:
             break
         time.sleep(ASK_AGAIN_S)
     return bool(status == AUTHORISED)
-
-
-def ask_permission(spec: str) -> None:
-    """Have macOS ask early whether this app may use a webcam. It returns at once."""
-    if webcam_list.SYSTEM == "darwin" and not parse_address(spec) and not Path(spec).suffix:
-        _macos_allows(patience_s=0)
 
 
 def _why_shut(camera: WebcamInfo) -> str:
