@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from companion.computer import choose_army
 from companion.play.setup.draft import SetupDraft
-from companion.rules import Character, Content, Figure, Player, options
-from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made
+from companion.rules import Character, Content, Figure, Player, Setup, options, ruleset
+from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made, roster_figures
 
 FIRST_FOLDED_ARMY = "First Folds"  # Two cranes and some wads: the least folding before a first game on a real table.
 
@@ -58,12 +58,28 @@ def enlist(plan: SetupDraft, content: Content, player: Player) -> None:
     """Let the computer build its army, if it has none. It spends no more points than its dearest rival."""
     if not player.computer or plan.army(player):
         return
-    setup = plan.setup(content)
-    rivals = [plan.army(other) for other in plan.players if not other.computer and plan.army(other)]
-    if rivals and plan.ruleset.uses_fingers:
-        points = min(points_of(plan, content), max(1, *(cost_of(army, content) for army in rivals)))
-        setup = replace(setup, options={**setup.options, "points": str(points)})
+    setup = _matched(plan.setup(content), content)
     plan.set_army(player, choose_army(player.computer, setup, content, random.getrandbits(32), owners(plan)))
+
+
+def wished_for(setup: Setup, content: Content) -> tuple[Figure, ...]:
+    """Where the camera counts the armies: what each computer seat with no figures yet would like to be given."""
+    present = {figure.player for figure in setup.figures}
+    return tuple(
+        figure
+        for player in setup.players
+        if player.computer and present and player.name not in present
+        for figure in roster_figures(player.name, choose_army(player.computer, _matched(setup, content), content, 0))
+    )
+
+
+def _matched(setup: Setup, content: Content) -> Setup:
+    """The set-up with no more points than the dearest of the people's armies costs."""
+    people = [player.name for player in setup.players if not player.computer] if ruleset(setup).uses_fingers else []
+    costs = [cost_of((each for each in setup.figures if each.player == name), content) for name in people]
+    if not any(costs):
+        return setup
+    return replace(setup, options={**setup.options, "points": f"{min(options.number(setup, 'points'), max(costs)):g}"})
 
 
 def _as_printed(tiles: Iterable[Figure], cast: Mapping[str, Character]) -> Army:

@@ -5,7 +5,6 @@ import pytest
 from calibration.fitting.fit import fit_table
 from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
-from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_plan
 from companion.rules import Player
 from companion.rules import commands as do
@@ -14,7 +13,7 @@ from companion.vision.sources.pictures import read_picture
 from companion.vision.sources.recorder import Recorder
 from tests.ui.games import MELEE, begin, written
 from tests.ui.helpers import Driver
-from tests.ui.setup.helpers import accept_armies, choose, wait_to_tap
+from tests.ui.setup.helpers import accept_armies, choose
 from tests.vision.stage import Stage
 
 AGAINST_HARD = MELEE.replace("finger 84 half 46", "finger 84 half 46 autoplay hard")
@@ -168,14 +167,9 @@ def test_under_a_camera_it_shows_its_army_and_where_it_wants_it(fixtures, tmp_pa
     save_table(fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg")))
     plan = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Pip", colour="blue", computer="easy")])
     plan.options["deploy"] = "3"
-    plan.set_army(plan.players[0], creatures(["tiger"]))
     save_plan(plan)
     with Driver(source=str(footage)) as ui:
         choose(ui, "Indignity", "With a camera")
-        wait_to_tap(ui, "Done")
-        assert ui.sees("Army for Pip")
-        assert ui.sees("5 of 30 points")
-        ui.tap("Done")
-        ui.wait_for("1 of 1")
+        ui.wait_for("Pip would like 1 ")
         assert {mark.figure.player for mark in ui.table.marks if isinstance(mark, Phantom)} == {"Pip"}
         ui.check("computer-muster")

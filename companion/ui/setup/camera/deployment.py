@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -14,13 +15,14 @@ from companion.play.camera.live_calibration import FrameWorker
 from companion.play.camera.roll_call import SAME_SPOT_MM, Request, Roll, RollCall
 from companion.play.referee.reserves import with_reserves
 from companion.play.setup import placement
+from companion.play.setup.armies import wished_for
 from companion.play.setup.draft import is_nameless
 from companion.play.setup.from_camera import army_of, field_of
 from companion.play.setup.known_armies import known_armies, remember
 from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, mismatch, points_in
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.setups import MOST_TERRAIN, Problem, fitting_deploy, problems
-from companion.rules.spelling import counted, sentence
+from companion.rules.spelling import counted, listed, sentence
 from companion.ui import theme
 from companion.ui.armies import drawing_of
 from companion.ui.error_handler import explain
@@ -201,7 +203,8 @@ class MusterStep(DeployStep):
 
     def marks(self, setup: Setup) -> list[Mark]:
         named = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
-        return [*super().marks(setup), *(Tag(each.id, short(each.kind)) for each in named)]
+        wished = replace(setup, figures=(*setup.figures, *wished_for(setup, self.wizard.content)))
+        return [*super().marks(wished), *(Tag(each.id, short(each.kind)) for each in named)]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
         warnings = self._roll.warnings if self._roll else ()
@@ -219,6 +222,11 @@ class MusterStep(DeployStep):
             own = [(each, figure) for each in seen if (figure := lineup.figures.get(each.number))]
             tiles = [self._tile(setup, each, figure) for each, figure in own if figure.player == player.name]
             parts += [self._tally(setup, seat), Flow(*tiles, cell=TILE_DP, gap=6) if tiles else None]
+            if wish := Counter(
+                each.kind for each in wished_for(setup, self.wizard.content) if each.player == player.name
+            ):
+                kinds = listed([counted(count, kind_name(kind)) for kind, count in wish.items()])
+                parts.append(Text(f"{short(player.name)} would like {kinds}, but will take what you have."))
         spares = [
             spare_tile(each, partial(self._say, each.number, each.seat, each.kind))
             for each in seen
