@@ -4,10 +4,10 @@ import shutil
 import cv2
 import pytest
 
-from companion.cli.armies import parse_armies
+from companion.cli.armies import learnt_from, parse_armies
 from companion.errors import CompanionError
 from companion.vision.types import Army
-from tests.vision.detection.helpers import OAK, SCENES, picture, table
+from tests.vision.detection.helpers import OAK, PAPERS, SCENES, PaperTable, picture, table
 
 DEPLOYED, CROWDED = SCENES / OAK / "scene-1.jpg", SCENES / OAK / "scene-3.jpg"
 
@@ -77,3 +77,38 @@ def test_armies_are_read_freely():
 def test_bad_armies_are_refused(options, cause):
     with pytest.raises(CompanionError, match=cause):
         parse_armies(*options)
+
+
+def test_a_confirmed_deployment_teaches_the_kinds(companion, table_file, tmp_path):
+    paper = PaperTable(PAPERS / "small")
+    shutil.copy(paper.folder / "scene-1.jpg", tmp_path / "deployed.jpg")
+    lost = {"army": "PINK", "kind": "Giant crab", "centre_px": [960, 150]}
+    deployment = {"image": "deployed.jpg", "figures": [*paper.there("scene-1.jpg"), lost]}
+    (tmp_path / "known.json").write_text(json.dumps(deployment), encoding="utf-16")  # As PowerShell redirects it.
+    done = companion(
+        *("scan", paper.folder / "scene-2.jpg", "--armies", "blue,pink", "--table", table_file),
+        *("--learn", tmp_path / "known.json", "--json"),
+    )
+    assert "Nothing shows at 960, 150" in done.stderr
+    assert sorted((f["army"], f["kind"], f["unexplained"]) for f in json.loads(done.stdout)["figures"]) == sorted(
+        (f["army"], f["kind"], False) for f in paper.there("scene-2.jpg")
+    )
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (None, "Cannot read"),
+        ("", "not a deployment"),
+        ('{"image": "a.jpg", "figures": [{"army": "red"}]}', "kind"),
+        ('{"image": "a.jpg", "figures": []}', "no figures"),
+        ('{"image": "a.jpg", "figures": [{"army": "green", "kind": "frog", "centre_px": [1, 2]}]}', "green"),
+        ('{"image": "a.jpg", "figures": [{"army": "red", "kind": "newt", "centre_px": [1, 2]}]}', "newt"),
+        ('{"image": "a.jpg", "figures": [{"army": "red", "kind": "frog", "centre_px": [1, 2]}]}', "a.jpg"),
+    ],
+)
+def test_a_bad_deployment_is_refused(tmp_path, contents, cause):
+    if contents is not None:
+        (tmp_path / "known.json").write_text(contents)
+    with pytest.raises(CompanionError, match=cause):
+        learnt_from(tmp_path / "known.json", parse_armies("red"), None)

@@ -1,5 +1,6 @@
 """A short game played to a winner, staged with figures that are cut out of a paper table's deployment."""
 
+import itertools
 import json
 import math
 
@@ -121,7 +122,7 @@ class PaperGame:
         """Write the game as a video, in drifting light. Gives the time at which each play's hand has gone."""
         video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, self.empty.shape[1::-1])
         times, count = [], 0
-        for note, changes in [("deploy", {}), *self.plays()]:
+        for note, changes in itertools.chain([("deploy", {})], self.plays()):
             moving = list(self.visit(changes)) if changes else []
             times.append((note, (count + len(moving)) / FPS))
             for image in moving + [self.picture()] * FPS:

@@ -12,14 +12,15 @@ from companion.userdata.settings import Settings, save_settings
 from tests.ui.helpers import Driver
 from tests.ui.setup.helpers import choose, wait_to_tap
 from tests.vision.detection.helpers import PAPERS, PaperTable
+from tests.vision.paper_game import CAST, OUTCOME, PaperGame
 
 pytestmark = pytest.mark.slow
 
 
-def seat(phone, paper, *names, **options):
+def seat(source, paper, *names, **options):
     """Two players who have said nothing of their paper or their armies, at a table that the app knows."""
     save_table(paper.table)
-    save_settings(Settings(camera=phone.url))
+    save_settings(Settings(camera=source))
     plan = SetupDraft(players=[Player(names[0], 80, colour="red"), Player(names[1], 88, colour="blue")])
     plan.options.update({"deploy": "0.5"} | options)
     save_plan(plan)
@@ -55,7 +56,7 @@ def kinds_at(figures, places):
 
 def test_nobody_names_a_colour_and_what_was_confirmed_serves_after_a_restart(phone):
     paper = PaperTable(PAPERS / "printed")
-    seat(phone, paper, "Red", "Blue", points="35")
+    seat(phone.url, paper, "Red", "Blue", points="35")
     phone.show(paper.folder / "scene-1.jpg")
     with Driver() as ui:
         arrive(ui, 18)
@@ -77,7 +78,7 @@ def test_nobody_names_a_colour_and_what_was_confirmed_serves_after_a_restart(pho
 
 def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone):
     paper = PaperTable(PAPERS / "dark")
-    seat(phone, paper, "Ann", "Bob")
+    seat(phone.url, paper, "Ann", "Bob")
     phone.show(paper.folder / "scene-1.jpg")
     with Driver() as ui:
         arrive(ui, 18)
@@ -97,3 +98,19 @@ def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone)
         state = start(ui)
         assert [player.colour for player in state.setup.players] == ["blue", "black"]
         assert Counter(figure.player for figure in state.figures.values()) == {"Ann": 9, "Bob": 8}
+
+
+def test_a_game_on_real_paper_goes_from_the_confirm_page_to_a_winner(shared, tmp_path):
+    game = PaperGame(paper := PaperTable(shared / "real-paper" / "3-kami"))
+    game.film(footage := tmp_path / "game.mp4")
+    seat(str(footage), paper, "Red", "Blue")
+    with Driver(source=str(footage)) as ui:
+        arrive(ui, len(CAST))
+        put_right(ui, [{"centre_mm": at, "kind": kind} for _, kind, at in CAST.values()])
+        ui.check("real-confirm")
+        first = {figure.id: figure.at for figure in start(ui).figures.values()}
+        ui.wait_for(lambda: ui.app.session.state.winner)
+        ui.check("real-won")
+        state = ui.app.session.state
+        assert state.winner == "Red" and not ui.app.session.snapshot.questions
+        assert game.outcome(first, {each.id: (each.state, each.damage) for each in state.figures.values()}) == OUTCOME

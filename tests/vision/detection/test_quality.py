@@ -9,7 +9,7 @@ import pytest
 
 from calibration.fitting.bump import refit
 from companion.vision.detection.finder import Finder
-from tests.vision.detection.helpers import PINE, SCENES, armies, picture, score, table, there, truth
+from tests.vision.detection.helpers import PAPERS, PINE, SCENES, PaperTable, armies, picture, score, table, there, truth
 
 BASELINE = json.loads(Path(__file__).with_name("baseline.json").read_text())
 
@@ -38,3 +38,13 @@ def test_video_frames_are_read_no_worse_than_the_baseline_across_a_bump():
         fitted = refit(fitted, frame)
         finder.set_table(fitted)
         assert not worse(score(state["figures"], finder.find(frame)), BASELINE["each video frame"]), state["note"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BASELINE["once confirmed"])
+def test_awkward_papers_are_read_no_worse_than_the_baseline(name):
+    paper = PaperTable(PAPERS / name)
+    deployed = Finder(paper.armies, paper.table).find(paper.picture("scene-1.jpg"))
+    assert not worse(score(paper.there("scene-1.jpg"), deployed), BASELINE["from colour words"][name])
+    later = paper.confirmed().find(paper.picture("scene-2.jpg"))
+    assert not worse(score(paper.there("scene-2.jpg"), later), BASELINE["once confirmed"][name])

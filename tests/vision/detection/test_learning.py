@@ -1,0 +1,94 @@
+"""What the finder makes of a picture once it knows the figures."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.vision.detection.finder import Finder
+from companion.vision.detection.teaching import Mark
+from companion.vision.types import Army
+from tests.vision.detection.helpers import OAK, PAPERS, PaperTable, disc, paint, picture, score, table
+from tests.vision.paper_game import PaperGame
+
+RED = (190, 45, 45)
+KITE = np.array([(0, -45), (22, 0), (0, 30), (-22, 0)])
+
+
+def with_shapes(*outlines_mm, rgb=RED):
+    image = picture(OAK, "empty.jpg")
+    for outline_mm in outlines_mm:
+        paint(image, OAK, outline_mm, rgb)
+    return image
+
+
+def taught(image, *figures, colour="red"):
+    finder = Finder([Army("Ann", colour)], table(OAK))
+    assert finder.learn(image, [Mark("Ann", kind, tuple(table(OAK).to_px([at], 10)[0])) for kind, at in figures]) == []
+    return finder
+
+
+def test_a_blob_is_split_only_when_a_figure_is_unaccounted_for():
+    finder = taught(with_shapes(KITE, KITE + 150), ("crane", (0, 0)), ("crane", (150, 150)))
+    touching = with_shapes(KITE, KITE + np.array([36, 0]))
+    assert [round(f.centre_mm[0] / 36) for f in sorted(finder.find(touching), key=lambda f: f.centre_mm)] == [0, 1]
+    finder = taught(touching, ("tiger", (18, 0)))
+    assert [figure.kind for figure in finder.find(touching)] == ["tiger"]
+
+
+def test_a_blob_in_an_army_s_colours_that_nothing_explains_is_reported_as_such():
+    finder = taught(with_shapes(KITE), ("crane", (0, 0)))
+    found = finder.find(with_shapes(KITE + 100, disc(-100, 0, 11)))
+    assert sorted((figure.kind, figure.unexplained) for figure in found) == [("crane", False), ("frog", True)]
+    assert [figure.unexplained for figure in finder.candidates(with_shapes(KITE), expected=[])] == [True]
+
+
+def test_paper_unlike_its_colour_word_is_found_once_it_is_pointed_at():
+    green = with_shapes(KITE, rgb=(50, 150, 80))
+    assert Finder([Army("Ann", "red")], table(OAK)).find(green) == []
+    [figure] = taught(green, ("tiger", (0, 0))).find(with_shapes(KITE - 120, rgb=(50, 150, 80)))
+    assert figure.kind == "tiger" and math.dist(figure.centre_mm, (-120, -125)) < 8
+
+
+def test_the_colours_follow_a_light_that_drifts_on_the_paper_alone():
+    def frogs(rgb):
+        return with_shapes(*(disc(80 * number, 0, 12) for number in range(3)), rgb=rgb)
+
+    places, steps = [("frog", (80 * number, 0)) for number in range(3)], np.linspace((60, 90, 200), (60, 170, 120), 10)
+    following, jumping = (taught(frogs(steps[0]), *places, colour="blue") for _ in range(2))
+    assert [len(following.find(frogs(rgb))) for rgb in steps] == [3] * len(steps)
+    assert jumping.find(frogs(steps[-1])) == []
+
+
+@pytest.mark.slow
+def test_a_figure_keeps_its_kind_as_it_is_crumpled_smaller_and_smaller():
+    game = PaperGame(PaperTable(PAPERS / "two-sided"))
+    finder = Finder(game.paper.armies, game.table)
+    finder.learn(
+        game.paper.picture("scene-1.jpg"), [Mark(f["army"], f["kind"], f["centre_px"]) for f in game.cast.values()]
+    )
+    for size in (0.85, 0.7, 0.55, 0.45):
+        game.poses["tiger"] = (-200, 0), 200 * size, size
+        tiger = min(finder.find(game.picture()), key=lambda figure: math.dist(figure.centre_mm, (-200, 0)))
+        assert (tiger.kind, tiger.unexplained) == ("tiger", False), size
+
+
+def test_another_finder_starts_from_what_one_has_learnt():
+    paper = PaperTable(PAPERS / "printed")
+    armies = [replace(army, colour="brown") for army in paper.confirmed().armies]
+    result = score(paper.there("scene-2.jpg"), Finder(armies, paper.table).find(paper.picture("scene-2.jpg")))
+    assert (result.missed, result.false, result.misnamed) == (0, 0, 0)
+
+
+def test_papers_and_foil_are_guessed_and_a_chosen_colour_is_left_alone(shared):
+    paper = PaperTable(shared / "real-paper" / "2-plain-foil")
+    image, words = paper.picture("scene-1.jpg"), ("red", "blue", "green", "yellow")
+    finder = Finder([Army("Ann", "red"), Army("Bob", "green")], paper.table)
+    finder.guess_papers(image, words)
+    assert [(army.colour, army.foil_frogs) for army in finder.armies] == [("yellow", False), ("green", True)]
+    assert Counter(figure.army for figure in finder.find(image)) == {"Ann": 10, "Bob": 10}
+    finder = Finder([Army("Ann", "blue"), Army("Bob", "green")], paper.table)
+    assert len(finder.guess_papers(image, words, fixed={"Ann"})) >= 10
+    assert finder.armies[0].colour == "blue"
