@@ -67,7 +67,8 @@ def test_a_figure_keeps_its_kind_as_it_is_crumpled_smaller_and_smaller():
     game = PaperGame(PaperTable(PAPERS / "two-sided"))
     finder = Finder(game.paper.armies, game.table)
     finder.learn(
-        game.paper.picture("scene-1.jpg"), [Mark(f["army"], f["kind"], f["centre_px"]) for f in game.cast.values()]
+        game.paper.picture("scene-1.jpg"),
+        [Mark(f["army"], f["kind"], tuple(f["centre_px"])) for f in game.cast.values()],
     )
     for size in (0.85, 0.7, 0.55, 0.45):
         game.poses["tiger"] = (-200, 0), 200 * size, size
