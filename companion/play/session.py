@@ -20,6 +20,7 @@ from companion.play.disputes import Disputes
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.tiles import TileReader
+from companion.play.unexplained import Unexplained
 from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
 from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt, ruleset
 from companion.rules.commands import Command, End, Redo, Undo
@@ -66,6 +67,7 @@ class Session:
         self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
         self._disputes = Disputes()
         self._reader = self._new_reader()
+        self._unexplained = Unexplained()
         self._dice: DiceReferee | None = None
         self._watched = self._ends_spent_goes = False
         self._detailed: dict[Call, Call] = {}
@@ -247,7 +249,13 @@ class Session:
 
     def observe(self, sighting: Sighting) -> None:
         """Read a settled table of figures."""
-        self._observe(lambda: self._reader.read(sighting) if isinstance(self._reader, FigureReader) else None)
+
+        def read() -> None:
+            if isinstance(self._reader, FigureReader):
+                self._reader.read(sighting)
+                self._unexplained.read(sighting.strangers, self._recorder.state, self._disputes)
+
+        self._observe(read)
 
     def observe_board(self, board: SeenBoard) -> None:
         """Read a settled board of tiles."""

@@ -76,6 +76,7 @@ class Sighting:
     doubts: tuple[tuple[str, str], ...] = ()  # Pairs of moved figures that fit about as well the other way round.
     bumped: bool = False  # The camera moved, and the table was refitted.
     after_gap: bool = False  # The table could not be seen for a while before this.
+    strangers: tuple[Detection, ...] = ()  # In an army's colours, and none of its figures.
 
 
 @dataclass(frozen=True)

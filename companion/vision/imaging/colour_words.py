@@ -32,6 +32,10 @@ _BOXES: dict[str, list[tuple[tuple[float, ...], ...]]] = {
     "black": [((-1, 0, 360, 361), (-1, 0, 0.3, 0.6), (-1, 0, 0.2, 0.36))],
 }
 NEUTRALS = ("white", "grey", "black")
+# A colour that no word fits better than this is not taken to fit its best word fully.
+POOR_FIT = 0.3
+# Between armies that a word fits alike, this many degrees of hue, or this much saturation and value, cost a whole fit.
+HUE_APART_DEG, TONE_APART = 200, 5
 
 
 def _fit(word: str, hsv: Array) -> Array:
@@ -79,8 +83,12 @@ def nearest_army(readings: Sequence[Array], armies: Sequence[Army]) -> tuple[Arm
     for army in armies:
         own = hsv_of(np.array(colour_rgb(army.colour)[::-1]))
         words = word_fits(own)
-        each = [max(min(fits[word], 2 * words[word]) for word in words) / max(*fits.values(), 0.3) for fits in named]
+        each = [
+            max(min(fits[word], 2 * words[word]) for word in words) / max(*fits.values(), POOR_FIT) for fits in named
+        ]
         fit = (max(each) + sum(each) / len(each)) / 2
         hue_apart = abs((readings[0][0] - own[0] + 180) % 360 - 180) * own[1]
-        ranked.append((fit - hue_apart / 200 - 0.2 * float(np.abs(readings[0] - own)[1:].sum()), army, fit))
+        ranked.append(
+            (fit - hue_apart / HUE_APART_DEG - float(np.abs(readings[0] - own)[1:].sum()) / TONE_APART, army, fit)
+        )
     return max(ranked, key=lambda entry: entry[0])[1:]

@@ -25,6 +25,13 @@ SHADE_WEIGHTS = np.array([0.25, 1, 1], np.float32)
 COLOURED = 0.25
 # A square this much larger than a marker's black takes in its white margin, and none of the table.
 MARGIN_SCALE = 1.12
+# A marker is sampled at this many points a side, on its margin and on two squares inside it.
+SIDE_POINTS, SQUARES = 12, (MARGIN_SCALE, 0.5, 0.2)
+# These percentiles of the samples are its ink and its paper. They differ by this in brightness, unless it is covered.
+INK_AND_PAPER, INK_CONTRAST = (10, 75), 0.5
+PAPER_SPREAD = 0.15
+# With no marker, white is this percentile of the picture's brightness, and at least this level.
+WHITE_PERCENTILE, LEAST_WHITE = 99.5, 200
 # A part of the table that differs by more than this in brightness is a mat or glare, and not the lamp.
 POOL_OF_LIGHT = 0.25
 
@@ -84,24 +91,24 @@ class White:
     @classmethod
     def from_markers(cls, picture: Picture, corners_px: Iterable[Array], least: int = 1) -> "White | None":
         places, whites = [], []
-        ring = np.linspace(0, 1, 12, endpoint=False)[:, None, None]
+        ring = np.linspace(0, 1, SIDE_POINTS, endpoint=False)[:, None, None]
         for corners in corners_px:
             middle = corners.mean(axis=0)
             edge = (corners * (1 - ring) + np.roll(corners, 1, axis=0) * ring).reshape(-1, 2) - middle
-            spots = np.round(middle + np.vstack([edge * MARGIN_SCALE, edge * 0.5, edge * 0.2])).astype(int)
+            spots = np.round(middle + np.vstack([edge * scale for scale in SQUARES])).astype(int)
             if (spots < 0).any() or (spots >= picture.shape[1::-1]).any():
                 continue
             seen = tones(picture[None, spots[:, 1], spots[:, 0]])[0]
-            dark, bright = np.percentile(seen[:, 0], [10, 75])
-            if bright - dark > 0.5:  # Else it is covered: ink is far darker than paper.
+            dark, bright = np.percentile(seen[:, 0], INK_AND_PAPER)
+            if bright - dark > INK_CONTRAST:
                 places.append(middle)
-                whites.append(np.median(seen[seen[:, 0] > bright - 0.15], axis=0))
+                whites.append(np.median(seen[seen[:, 0] > bright - PAPER_SPREAD], axis=0))
         return cls(np.array(places), np.array(whites)) if len(places) >= least else None
 
     @classmethod
     def guessed(cls, seen: Array, px: Point) -> "White":
         """With no marker: the camera's own white balance, and the brightest of these tones."""
-        brightest = max(float(np.percentile(seen[..., 0], 99.5)), float(_LOG[200]))
+        brightest = max(float(np.percentile(seen[..., 0], WHITE_PERCENTILE)), float(_LOG[LEAST_WHITE]))
         return cls(np.array([px]), np.array([[brightest, 0, 0]]))
 
     def at(self, px: Point, table: ToneMap | None = None) -> Array:

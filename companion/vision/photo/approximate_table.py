@@ -13,6 +13,9 @@ from companion.vision.imaging.masks import Array, Picture
 # Most webcams and phones see about 70 degrees across.
 USUAL_FOCAL_WIDTHS = 0.7
 ROUGH_ERROR_MM = 30.0
+# The fit starts this many radians from straight down. Zoom and distortion cost this much misshape a unit.
+FIRST_TILT = 0.01
+LENS_COSTS_MM = (3, 8)
 
 
 def rough_table(image: Picture) -> Table | None:
@@ -36,10 +39,14 @@ def rough_table(image: Picture) -> Table | None:
     def misshape(guess: Array) -> Array:
         squares = camera(guess).to_mm(corners_px).reshape(-1, 4, 2)
         sides, diagonals = (np.linalg.norm(squares - np.roll(squares, by, axis=1), axis=2).ravel() for by in (1, 2))
-        return np.concatenate([sides - CORNER_MARKER_MM, diagonals - CORNER_MARKER_MM * 2**0.5, guess[3:] * [3, 8]])
+        return np.concatenate(
+            [sides - CORNER_MARKER_MM, diagonals - CORNER_MARKER_MM * 2**0.5, guess[3:] * LENS_COSTS_MM]
+        )
 
     side_px = np.mean([cv2.arcLength(corners.astype(np.float32), True) / 4 for corners in markers.values()])
-    fitted = camera(least_squares(misshape, [0.01, 0.01, np.log(focal_px * CORNER_MARKER_MM / side_px), 0, 0]).x)
+    fitted = camera(
+        least_squares(misshape, [FIRST_TILT, FIRST_TILT, np.log(focal_px * CORNER_MARKER_MM / side_px), 0, 0]).x
+    )
     corners_mm = {marker: fitted.to_mm(corners) for marker, corners in markers.items()}
     middles = np.array([corners.mean(axis=0) for corners in corners_mm.values()])
     spanned = list(corners_mm.values())

@@ -29,6 +29,26 @@ CLOTH_PART_MM = 130
 BROAD_CELL_BLOCKS = 3
 # A channel at this level may really be brighter, so the tint is not to be trusted.
 BURNT_OUT = 252
+# The two pictures may lie apart by this share of a pixel's step to its neighbours, and of a block's.
+PIXEL_SLIP, BLOCK_SLIP = 0.15, 0.105
+SOFTENING_PX = 0.7
+# A block's tint has changed only beyond this many times the noise.
+NOISES = 1.5
+# What comes this near the edge of the field or the picture may go on beyond it.
+EDGE_PX = 9
+# The lamp's pool is the mean of what is within these times the usual distance from the last mean, plus this tone.
+BROAD_LIMITS, SAME_CLOTH = (3.0, 2.5), 0.02
+# Cloth colours are counted in cells of this size. One is found in a part of the table if it has this share of that.
+CLOTH_CELL, CLOTH_SHARE = (0.15, 0.06, 0.06), 0.003
+CLOTH_SAMPLES, CLOTH_ROUNDS = 3000, 8
+# A cloth's weave spreads its colours by at least this, and its edge is smoothed over this many blocks.
+WEAVE, CLOTH_EDGE_BLOCKS = 0.012, 7
+# An arm may lie right across the cloth, so a part with this share of the largest's area belongs to it.
+CLOTH_PART = 0.2
+# Shade changes brightness, so tint counts for more in choosing the nearest cloth colour.
+CLOTH_WEIGHTS = np.array([0.4, 1, 1], np.float32)
+_BYTE_MIDDLE = 128
+_TINY = 1e-3
 _MAD_TO_SIGMA = 1.48
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -43,7 +63,7 @@ class Light:
 
 def softened(picture: Picture) -> Picture:
     """Less noise, for about a pixel of sharpness."""
-    return cv2.GaussianBlur(picture, (3, 3), 0.7)
+    return cv2.GaussianBlur(picture, (3, 3), SOFTENING_PX)
 
 
 def _blocks(picture: Picture, block_px: int) -> Picture:
@@ -51,9 +71,9 @@ def _blocks(picture: Picture, block_px: int) -> Picture:
     return cv2.resize(picture[: rows * block_px, : columns * block_px], (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def _slope(bare: Array) -> Array:
+def _slope(bare: Array, slip: float) -> Array:
     """How far a tone would be out if the two pictures lay part of a pixel apart."""
-    return cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, _SQUARE) * np.float32(0.15)
+    return cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, _SQUARE) * np.float32(slip)
 
 
 class Backdrop:
@@ -61,14 +81,14 @@ class Backdrop:
 
     def __init__(self, picture: Picture, field: Mask, mm_per_px: float) -> None:
         self.picture, self.field = picture, field
-        self.inside = cv2.erode(field, np.ones((9, 9), np.uint8), borderValue=(0,))
+        self.inside = cv2.erode(field, np.ones((EDGE_PX, EDGE_PX), np.uint8), borderValue=(0,))
         self._step_px = max(round(LIGHT_STEP_MM / mm_per_px), 2)
         self._block_px = max(round(BLOCK_MM / mm_per_px), 2)
         self._grid = (slice(self._step_px // 2, None, self._step_px),) * 2
         self._samples = tones(np.ascontiguousarray(picture[self._grid]))
         self._sampled = field[self._grid] > 0
         self._bare_blocks = tones(_blocks(picture, self._block_px))
-        self._slope_blocks = _slope(self._bare_blocks) * np.float32(0.7)
+        self._slope_blocks = _slope(self._bare_blocks, BLOCK_SLIP)
         self._field_blocks = _blocks(field, self._block_px)
         self.broad = self._broad()
 
@@ -78,13 +98,15 @@ class Backdrop:
         inside = _blocks(self._field_blocks, BROAD_CELL_BLOCKS) > 0
         usual = broad = np.median(cells[inside], axis=0)
         size = (round(CLOTH_PART_MM / (BLOCK_MM * BROAD_CELL_BLOCKS)) | 1,) * 2
-        for limit in (3.0, 2.5):  # The mean of what is near the last mean.
+        for limit in BROAD_LIMITS:
             off = np.linalg.norm((cells - broad) * [0.5, 1, 1], axis=2)
             weight = (
-                (inside & (off <= limit * np.median(off[inside]) + 0.02)).astype(np.float32)[..., None].repeat(3, 2)
+                (inside & (off <= limit * np.median(off[inside]) + SAME_CLOTH))
+                .astype(np.float32)[..., None]
+                .repeat(3, 2)
             )
             total, share = (cv2.blur(cv2.blur(a, size), size) for a in (cells * weight, weight))
-            broad = ((total + 1e-3 * usual) / (share + 1e-3)).astype(np.float32)
+            broad = ((total + _TINY * usual) / (share + _TINY)).astype(np.float32)
         return ToneMap(broad, self._block_px * BROAD_CELL_BLOCKS)
 
     def light(self, picture: Picture) -> Light:
@@ -94,15 +116,15 @@ class Backdrop:
         overall = np.median(change[self._sampled], axis=0)
         change -= overall
         change[~self._sampled | (picture[self._grid].max(axis=2) >= BURNT_OUT)] = 0
-        coded = np.clip(change * 128 + 128.5, 0, 255).astype(np.uint8)  # The wide median takes only bytes.
-        local = cv2.blur(cv2.medianBlur(coded, LIGHT_SPAN).astype(np.float32), (3, 3)) / 128 - 1
+        coded = np.clip((change + 1) * _BYTE_MIDDLE + 0.5, 0, 255).astype(np.uint8)  # The wide median takes only bytes.
+        local = cv2.blur(cv2.medianBlur(coded, LIGHT_SPAN).astype(np.float32), (3, 3)) / _BYTE_MIDDLE - 1
         left = np.abs(change - local)[self._sampled] * np.exp(now[self._sampled][:, :1])
         return Light(ToneMap(local + overall, self._step_px), _MAD_TO_SIGMA * np.median(left, axis=0))
 
     def bare(self, seen: Array, box: Box) -> tuple[Array, Array]:
         """The table's tones behind those seen in a box, in the backdrop's light, and how far out each may be."""
         bare = tones(softened(self.picture[box.slices]))
-        return bare, _slope(bare)
+        return bare, _slope(bare, PIXEL_SLIP)
 
     def _bare_in_blocks(self, seen: Array, blocks: Box) -> tuple[Array, Array]:
         return self._bare_blocks[blocks.slices], self._slope_blocks[blocks.slices]
@@ -118,7 +140,7 @@ class Backdrop:
         seen = now - light.gain.over(box, size)
         bare, slack = self._bare_in_blocks(seen, blocks)
         shade, red, yellow = cv2.split(cv2.absdiff(seen, bare) - slack)
-        noise = float(light.noise[1:].max()) * 1.5 * np.exp(-now[..., 0])
+        noise = float(light.noise[1:].max()) * NOISES * np.exp(-now[..., 0])
         faint = np.float32(FAINT_SHADE - CHANGED_TONE) * (seen[..., 0] < bare[..., 0])
         changed = (cv2.max(cv2.max(red, yellow), shade - faint) > noise + CHANGED_TONE).view(np.uint8)
         changed &= self._field_blocks[blocks.slices]
@@ -144,32 +166,33 @@ class Cloth(Backdrop):
         """The outline of the cloth itself, in pixels, without the floor beyond its edge."""
         bare, slack = self._bare_in_blocks(self._bare_blocks, whole(self._bare_blocks))
         off = np.linalg.norm(np.maximum(np.abs(self._bare_blocks - bare) - 2 * slack, 0) * [0.5, 1, 1], axis=2)
-        cloth = cv2.medianBlur((off < CHANGED_TONE).view(np.uint8) & self._field_blocks, 7)
+        cloth = cv2.medianBlur((off < CHANGED_TONE).view(np.uint8) & self._field_blocks, CLOTH_EDGE_BLOCKS)
         edges = outlines(cloth) or outlines(self._field_blocks)
         largest = max(map(cv2.contourArea, edges))
-        parts = [edge for edge in edges if cv2.contourArea(edge) >= 0.2 * largest]  # An arm may lie right across.
+        parts = [edge for edge in edges if cv2.contourArea(edge) >= CLOTH_PART * largest]
         return np.asarray((cv2.convexHull(np.vstack(parts))[:, 0] + 0.5) * self._block_px)
 
     @staticmethod
     def _widespread(flat: Array, inside: Mask, span: float) -> tuple[Array, Array]:
         rows, columns = np.nonzero(inside)
         seen = flat[rows, columns]
-        _, part = np.unique((rows // span) * 4096 + columns // span, return_inverse=True)
-        _, colour = np.unique(np.round(seen / [0.15, 0.06, 0.06]) @ [1, 256, 65536], return_inverse=True)
+        _, part = np.unique(rows // span * inside.shape[1] + columns // span, return_inverse=True)
+        _, colour = np.unique(np.round(seen / CLOTH_CELL) @ (2 * _BYTE_MIDDLE) ** np.arange(3), return_inverse=True)
         counts = np.zeros((colour.max() + 1, part.max() + 1))
         np.add.at(counts, (colour, part), 1)
-        spread = (counts > 0.003 * span**2).mean(axis=1)
+        spread = (counts > CLOTH_SHARE * span**2).mean(axis=1)
         cloth = seen[(spread >= min(CLOTH_SPREAD, spread.max()))[colour]]
-        cloth = np.resize(cloth[:: len(cloth) // 3000 + 1], (3000, 3))
+        cloth = np.resize(cloth[:: len(cloth) // CLOTH_SAMPLES + 1], (CLOTH_SAMPLES, 3))
         start = (np.argsort(np.argsort(cloth[:, 0])) * CLOTH_COLOURS // len(cloth)).astype(np.int32)
-        stop = (cv2.TERM_CRITERIA_MAX_ITER, 8, 0)
+        stop = (cv2.TERM_CRITERIA_MAX_ITER, CLOTH_ROUNDS, 0)
         _, nearest, colours = cv2.kmeans(cloth, CLOTH_COLOURS, start[:, None], stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)
-        return colours, (cloth - colours[nearest[:, 0]]).std(axis=0) + np.float32(0.012)
+        return colours, (cloth - colours[nearest[:, 0]]).std(axis=0) + np.float32(WEAVE)
 
     def _nearest(self, seen: Array, broad: Array) -> tuple[Array, Array]:
-        weight = np.array([0.4, 1, 1], np.float32)  # Shade changes brightness, so tint counts for more.
-        colours = self._colours * weight
-        nearest = ((seen - broad).reshape(-1, 3) @ (colours * weight).T - (colours**2).sum(axis=1) / 2).argmax(axis=1)
+        colours = self._colours * CLOTH_WEIGHTS
+        nearest = ((seen - broad).reshape(-1, 3) @ (colours * CLOTH_WEIGHTS).T - (colours**2).sum(axis=1) / 2).argmax(
+            axis=1
+        )
         return broad + self._colours[nearest].reshape(seen.shape), np.full_like(seen, self._spread)
 
     def bare(self, seen: Array, box: Box) -> tuple[Array, Array]:

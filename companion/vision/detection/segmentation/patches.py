@@ -26,8 +26,15 @@ LEAST_FIELD = 0.01
 # much more in tint than the markers' white does.
 STALE_LEVELS = 20
 STALE_TINT = 0.15
+# With no marker, white is guessed from every so many pixels.
+WHITE_STEP_PX = 8
 # How far out a tint may be where a channel has burnt out.
 BURNT_TINT = 0.04
+# Softening leaves this share of a pixel's noise.
+SOFTENED_NOISE = 0.75
+# The field's sides, and the overhang round them, are followed in this many steps.
+_STEPS = 8
+_FAR_PX = 1e5
 
 
 class Survey:
@@ -47,7 +54,9 @@ class Survey:
             backdrop = Cloth(picture.copy(), field, self.mm_per_px)
         self.backdrop: Backdrop = backdrop
         known = self.backdrop.picture
-        self.white = White.from_markers(known, markers_px) or White.guessed(tones(known[::8, ::8].copy()), (x, y))
+        self.white = White.from_markers(known, markers_px) or White.guessed(
+            tones(known[::WHITE_STEP_PX, ::WHITE_STEP_PX].copy()), (x, y)
+        )
 
     def _is_stale(self, backdrop: Backdrop, picture: Picture, markers_px: list[Array]) -> bool:
         whites = [White.from_markers(image, markers_px, least=3) for image in (backdrop.picture, picture)]
@@ -65,12 +74,12 @@ class Survey:
     def _field(self) -> Mask:
         """The pixels in which a figure may show."""
         table = self.table
-        edge = np.vstack(list(np.linspace(table.field_mm, np.roll(table.field_mm, 1, axis=0), 8)))
-        turns = np.exp(2j * np.pi * np.arange(8) / 8) * OVERHANG_MM
+        edge = np.vstack(list(np.linspace(table.field_mm, np.roll(table.field_mm, 1, axis=0), _STEPS)))
+        turns = np.exp(2j * np.pi * np.arange(_STEPS) / _STEPS) * OVERHANG_MM
         around = np.vstack([edge + np.array([turn.real, turn.imag]) for turn in turns])
         outline = np.vstack([table.to_px(around), table.to_px(edge, 3 * MIDDLE_HEIGHT_MM)])
         field = np.zeros(table.size_px[::-1], np.uint8)
-        cv2.fillConvexPoly(field, cv2.convexHull(np.clip(outline, -1e5, 1e5).astype(np.int32)), (1,))
+        cv2.fillConvexPoly(field, cv2.convexHull(np.clip(outline, -_FAR_PX, _FAR_PX).astype(np.int32)), (1,))
         return field if cv2.countNonZero(field) > LEAST_FIELD * field.size else np.ones_like(field)
 
     @staticmethod
@@ -99,9 +108,9 @@ class Survey:
         seen = cv2.subtract(now, light.gain.over(box))
         bare, slack = self.backdrop.bare(seen, box)
         white = np.tile(self.white.at(box.middle, self.backdrop.broad), (box.w, 1))  # A whole row subtracts faster.
-        # Noise is about even in pixel levels, so it is larger in a dark pixel's tone. Softening has taken some off.
+        # Noise is about even in pixel levels, so it is larger in a dark pixel's tone.
         per_level = cv2.exp(now[..., 0] * np.float32(-2))
-        noises = [per_level * np.float32((0.75 * noise + 0.5) ** 2) for noise in light.noise]
+        noises = [per_level * np.float32((SOFTENED_NOISE * noise + 0.5) ** 2) for noise in light.noise]
         brightest = cv2.split(cv2.max(picture[box.slices], self.backdrop.picture[box.slices]))
         burnt = np.maximum.reduce(brightest) >= BURNT_OUT
         if burnt.any():

@@ -23,6 +23,7 @@ SHADOW_ODDS = 1.5  # The density of a shadow's depth, times the share of changed
 LOST_TINT, LOST_BRIGHTNESS = 0.07, 0.25
 # One pixel is never more evidence than this, as a logarithm of odds, since its neighbours share its errors.
 MOST_EVIDENCE = 4.0
+EVIDENCE_BLUR_PX = 0.6
 # Thin limbs are partly table, so a pixel is a thing even if the network thinks table a little likelier.
 TABLE_SHARE = 0.55
 # Colour overrules the network if it gives this much evidence for a thing over a disc of this radius;
@@ -110,7 +111,7 @@ def things_in(patch: Patch, palettes: Sequence[Palette]) -> Mask:
     odds = np.clip(
         as_thing - _as_table(seen - listing.of(patch.bare), listing.of(patch.variance)), -MOST_EVIDENCE, MOST_EVIDENCE
     )
-    evidence = cv2.GaussianBlur(listing.image(odds + MOST_EVIDENCE), (3, 3), 0.6) - MOST_EVIDENCE
+    evidence = cv2.GaussianBlur(listing.image(odds + MOST_EVIDENCE), (3, 3), EVIDENCE_BLUR_PX) - MOST_EVIDENCE
     # Foil counts twice: it mirrors the table, so colour says least about it.
     figure = shares[PixelClass.WAD] + shares[PixelClass.FOLD] + 2 * shares[PixelClass.FOIL]
     things = np.where(evidence < PLAINLY_TABLE, figure > SURE_SHARE, shares[PixelClass.TABLE] < TABLE_SHARE).view(
