@@ -21,7 +21,12 @@ class Unexplained:
     def read(self, strangers: Sequence[Detection], state: State, disputes: Disputes) -> None:
         before, self._lying = self._lying, [each.centre_mm for each in strangers if each.centre_mm]
         for each in strangers:
-            if (at := each.centre_mm) and _is_among(at, before) and not _is_among(at, self._asked) and not state.winner:
+            if (
+                (at := each.centre_mm)
+                and _is_among(at, before)
+                and not _is_among(at, self._asked)
+                and state.phase != "over"
+            ):
                 self._asked.append(at)
                 self._ask(each.army, at, state, disputes)
 

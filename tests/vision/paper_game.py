@@ -30,7 +30,7 @@ OUTCOME = {
     "frog": ("slain", 1),
     "crab": ("standing", 0),
     "their crane": ("slain", 2),
-    "south frog": ("slain", 1),
+    "south frog": ("slain", 2),  # A tiger deals two.
     "north frog": ("slain", 1),
 }
 

@@ -109,8 +109,8 @@ def test_a_game_on_real_paper_goes_from_the_confirm_page_to_a_winner(shared, tmp
         put_right(ui, [{"centre_mm": at, "kind": kind} for _, kind, at in CAST.values()])
         ui.check("real-confirm")
         first = {figure.id: figure.at for figure in start(ui).figures.values()}
-        ui.wait_for(lambda: ui.app.session.state.winner)
+        ui.wait_for(lambda: ui.app.session.state.outcome)
         ui.check("real-won")
         state = ui.app.session.state
-        assert state.winner == "Red" and not ui.app.session.snapshot.questions
+        assert state.outcome.winner == "Red" and not ui.app.session.snapshot.questions
         assert game.outcome(first, {each.id: (each.state, each.damage) for each in state.figures.values()}) == OUTCOME
