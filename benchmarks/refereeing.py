@@ -19,6 +19,7 @@ from typing import Any, NamedTuple, cast
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from msgspec.structs import replace
+from scipy.optimize import linear_sum_assignment
 
 from benchmarks.sloppy import Camera, Habits, Hands, between, step
 from companion.computer import greedy
@@ -42,6 +43,8 @@ SQUARE_FIELD = ((-550.0, -550.0), (550.0, -550.0), (550.0, 550.0), (-550.0, 550.
 SKIRMISH_FIELD = ((-300.0, -200.0), (300.0, -200.0), (300.0, 200.0), (-300.0, 200.0))
 SHOWS_MM = 45  # A move this long cannot be taken for a nudge.
 SAME_PLACE_MM = 45  # A figure may be crumpled and nudged before the camera next sees it.
+STANDING_MM = 28  # A figure this near to its target attacks without moving.
+ROOM_MM = 15
 MOST_TURNS = 400
 IDLE = 0.1  # The chance that a figure sits a turn out.
 RASH = 0.05  # And that it would make an attack that is the end of it.
@@ -70,28 +73,40 @@ def setup_of(kind: str, rng: Random) -> Setup:
     return lay_out(Setup(game, players, tuple(figures), {"deploy": "3.5"}, field=field))
 
 
-def quick_turn(game: Game, rng: Random) -> Iterator[Action]:
+def quick_turn(game: Game, rng: Random, frantic: bool) -> Iterator[Action]:
     """A turn of Indignity by a player who attacks what is nearest, or else advances. It asks little of the rules."""
     figures, acted = standing(game.state, game.state.to_act), False
     for name in rng.sample([figure.id for figure in figures], len(figures)):
         if game.state.outcome or (acted and rng.random() < IDLE):
             continue
         verdicts = (game.decide(command) for command in _ideas(game.state, game.state.figures[name], rng))
-        if action := next((verdict for verdict in verdicts if isinstance(verdict, Action)), None):
+        legal = (verdict for verdict in verdicts if isinstance(verdict, Action))
+        if action := next((each for each in legal if frantic or _has_room(game.state, each)), None):
             acted = True
             yield action
     if not game.state.outcome:
         yield cast(Action, game.decide(do.End()))
 
 
+def _has_room(state: State, action: Action) -> bool:
+    """Whether an attacker ends on no other figure, and plainly nearer to its target than to any other enemy."""
+    walk, blow = (next((e for e in action.events if isinstance(e, kind)), None) for kind in (ev.Moved, ev.Attacked))
+    if not (isinstance(walk, ev.Moved) and isinstance(blow, ev.Attacked)):
+        return True
+    figure = state.figures[walk.figure]
+    others = (f for f in state.figures.values() if f.on_table and f.id not in (figure.id, blow.target))
+    there = body(figure, walk.path[-1])
+    return not any(there.is_within(body(other), ROOM_MM * (other.player != figure.player)) for other in others)
+
+
 def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
-    foes, allowance_mm = (
-        sorted(enemies(state, figure), key=lambda foe: gap_mm(figure, foe)),
-        full_move_mm(state, figure),
-    )
+    foes = sorted(enemies(state, figure), key=lambda foe: gap_mm(figure, foe))
+    allowance_mm = full_move_mm(state, figure)
     rash = rng.random() < RASH or state.round > PATIENT_ROUNDS
     prey = [foe for foe in foes if rash or survives(state, figure, foe)]
-    yield from (do.Attack((figure.id,), foe.id) for foe in prey[:2] if gap_mm(figure, foe) <= allowance_mm)
+    for foe in (foe for foe in prey[:3] if gap_mm(figure, foe) <= allowance_mm):
+        attack = do.Attack((figure.id,), foe.id)
+        yield do.Seen(replace(attack, at=figure.at)) if gap_mm(figure, foe) < STANDING_MM else attack
     assert figure.at is not None
     goal = (prey or foes)[0].at or (0, 0)
     for _ in range(6):
@@ -132,6 +147,7 @@ class Match:
         self._camera = Camera(self.truth.state, self._rng, habits)
         self._dice = options.uses_dice(self.truth.setup)
         self._unshown = True
+        self._carried: set[str] = set()  # Moved, and not yet seen where they are.
         self.counts: Counter[str] = Counter(games=1)
         self.questions: list[tuple[int, str]] = []
         self._open: set[str] = set()
@@ -140,7 +156,8 @@ class Match:
         """Play to the end, and count what went right."""
         self._show(clear=True)
         while not self.truth.state.outcome and self.truth.state.turn < MOST_TURNS:
-            for action in (dice_turn if self._dice else quick_turn)(self.truth, self._rng):
+            truth, rng = self.truth, self._rng
+            for action in dice_turn(truth, rng) if self._dice else quick_turn(truth, rng, self._habits.frantic):
                 self._carry_out(action)
         self._show(clear=True)
         missed, invented = self.mistakes()
@@ -157,15 +174,10 @@ class Match:
     def mistakes(self) -> tuple[list["Effect"], list["Effect"]]:
         """The true effects that the record lacks, and those in the record that never happened."""
         true, recorded = effects_of(self.truth), effects_of(self.record)
-        pairs = sorted(
-            (one.slight + other.slight, math.dist(one.at, other.at), n, k)
-            for n, one in enumerate(true)
-            for k, other in enumerate(recorded)
-            if one.what == other.what and math.dist(one.at, other.at) <= SAME_PLACE_MM
-        )
+        fit = [[_fit(one, other) for other in recorded] for one in true]
         missed, invented = dict(enumerate(true)), dict(enumerate(recorded))
-        for _, _, n, k in pairs:
-            if n in missed and k in invented:
+        for n, k in zip(*linear_sum_assignment(fit, maximize=True), strict=True):
+            if fit[n][k]:
                 del missed[n], invented[k]
         return [e for e in missed.values() if not e.slight], [e for e in invented.values() if not e.slight]
 
@@ -185,10 +197,14 @@ class Match:
             self._tap(command)
         if isinstance(command, do.End) and not self._dice and not any(f.acted for f in before.figures.values()):
             self._pass(later.to_act)
+        struck = {event.target for event in action.events if isinstance(event, ev.Attacked)}
+        if struck & self._carried and not self._habits.frantic:
+            self._show(clear=True)
         self.truth.commit(action)
         for walk in walks:
             for foul in self._hands.carry(before, walk.figure, walk.path[-1]):
                 self._show(clear=foul, foul=foul)
+        self._carried |= {walk.figure for walk in walks}
         if shows and self._dice and isinstance(command, do.Attack):
             self._roll(command)
         for event in action.events:
@@ -198,10 +214,12 @@ class Match:
             e.figure for e in action.events if isinstance(e, ev.Hurt | ev.Fell) and getattr(e, "state", "") != "fainted"
         ]
         for name in dict.fromkeys(hurt):
-            if walks:
+            if name in self._carried and not (later.figures[name].on_table or self._habits.frantic):
+                self._show(clear=True)
+            elif walks:
                 self._settle()
             if options.uses_fingers(before.setup) or not later.figures[name].on_table:
-                self._hands.handle(name)
+                self._hands.handle(name, take_away=not (walks or self._habits.frantic))
         for walk in walks:
             self._hands.brush(walk.figure)
         if walks or hurt or isinstance(command, do.Throw):
@@ -215,6 +233,7 @@ class Match:
     def _show(self, clear: bool = False, foul: bool = False) -> None:
         self._reader.read(self._camera.look(self._hands.places, self._hands.poses, clear))
         self._unshown = not clear
+        self._carried = {name for name in self._carried if not self._camera.has_seen(name)}
         called = [call for call in self._hear() if call.call == "too_far"]
         self.counts["false_calls"] += max(0, len(called) - foul)
         self.counts["fouls"] += foul
@@ -301,6 +320,13 @@ def effects_of(game: Game) -> list[Effect]:
     return sorted([*effects, *moves.values()], key=lambda effect: effect.turn)
 
 
+def _fit(one: Effect, other: Effect) -> float:
+    """What pairing two effects is worth: nothing unless they are the same, and most if both need a pair."""
+    if one.what != other.what or math.dist(one.at, other.at) > SAME_PLACE_MM:
+        return 0.0
+    return 3 - one.slight - other.slight - min(abs(one.turn - other.turn), 10) / 100
+
+
 def _plays(effects: list[Effect]) -> int:
     return len({effect.play for effect in effects})
 
@@ -315,12 +341,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1000, help="the first seed; tune on others")
+    parser.add_argument("--frantic", action="store_true", help="add habits that often leave no way to tell")
     parser.add_argument("--only", choices=list(KINDS))
     args, total = parser.parse_args(), Counter[str]()
     for kind, tenths in KINDS.items():
         if args.only in (None, kind):
             began, games = time.process_time(), args.games if args.only else max(1, args.games * tenths // 10)
-            total += (counts := simulate(kind, range(args.seed, args.seed + games)))
+            total += (counts := simulate(kind, range(args.seed, args.seed + games), Habits(frantic=args.frantic)))
             print(f"{kind}: {_told(counts)}; {time.process_time() - began:.0f} s", flush=True)
     print(f"all: {_told(total)}\ntargets: {RIGHT_SHARE:.1%} right, and no wrong winner unasked")
     return int(1 - total["wrong"] / total["plays"] < RIGHT_SHARE or total["wrong_winner_unasked"] > 0)

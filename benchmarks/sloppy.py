@@ -34,6 +34,9 @@ class Habits:
     hidden: float = 0.05  # An arm comes to rest over some figures, for up to three tables.
     missed: float = 0.02  # A figure in plain view is reported gone, for up to two tables.
     pose_wrong: float = 0.01  # A crumpling is not noticed, or a nudge is taken for one.
+    # Beyond what the sloppy recordings hold, and often beyond telling: figures are piled on each other, hands go on
+    # playing under a resting arm, and a figure is moved and then hit or cleared away with no settled table between.
+    frantic: bool = False
 
 
 class Camera:
@@ -47,6 +50,7 @@ class Camera:
         self._read: dict[str, tuple[Point, int] | None] = {n: (f.at, 0) for n, f in state.figures.items() if f.at}
         self._last = {n: Tracked(n, *self._looks[n], f.at, ()) for n, f in state.figures.items() if f.at}
         self._arm: tuple[Point, int] | None = None
+        self._true: dict[str, Point | None] = {}
         self._missed: Counter[str] = Counter()
 
     def look(self, places: dict[str, Point | None], poses: Counter[str], clear: bool) -> Sighting:
@@ -66,9 +70,20 @@ class Camera:
         listed = [(self._last[self.labels[name]], name in hidden) for name in places if self._read[name]]
         return Sighting(0.0, tuple(replace(piece, hidden=True) if under else piece for piece, under in listed))
 
+    def has_seen(self, name: str) -> bool:
+        """Whether a piece has been reported where it lay at the last look."""
+        read = self._read[name]
+        return (read[0] if read else None) == self._true[name]
+
     def _hidden(self, places: dict[str, Point | None], clear: bool) -> set[str]:
         rng, lying = self._rng, [name for name, at in places.items() if at]
         self._missed = Counter() if clear else self._missed - Counter(places.keys())
+        touched = [
+            at for name in places if places[name] != self._true.get(name) for at in (places[name], self._true.get(name))
+        ]
+        self._true = dict(places)
+        if self._arm and not self._habits.frantic:  # It is lifted for a play beneath it.
+            clear |= any(math.dist(at, self._arm[0]) < ARM_MM for at in touched if at)
         self._arm = (self._arm[0], self._arm[1] - 1) if self._arm and self._arm[1] > 1 and not clear else None
         if not clear and rng.random() < self._habits.missed:
             self._missed[rng.choice(lying)] = rng.randint(1, 2)
@@ -120,8 +135,8 @@ class Hands:
                 yield from self._put(name, pause)
         self.places[name] = to
 
-    def handle(self, name: str) -> None:
-        """Crumple a figure that was hit, or clear it away if it fell."""
+    def handle(self, name: str, take_away: bool) -> None:
+        """Crumple a figure that was hit, or clear it away if it fell. One slain from a standstill is taken away."""
         rng, figure = self._rng, self._game.state.figures[name]
         if figure.on_table:
             self._shift(figure, rng.uniform(*CRUMPLE_MM))
@@ -130,7 +145,7 @@ class Hands:
         tosses = (step(figure.at or (0, 0), rng.uniform(*TOSS_MM), rng) for _ in range(20))
         edge = rng.choice((self._south + EDGE_MM, self._north - EDGE_MM))
         piles = ((rng.uniform(self._west, self._east), edge) for _ in range(20))
-        spots: Iterable[Point] = rng.choice([(), tosses, piles]) if figure.state == "slain" else ()
+        spots: Iterable[Point] = rng.choice([(), tosses, piles]) if figure.state == "slain" and not take_away else ()
         self.places[name] = next((at for at in spots if self._is_clear(self._game.state, figure, at, 50)), None)
         self.poses[name] += 1
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from companion.play.referee import costs
@@ -13,6 +14,7 @@ from companion.play.referee.observed import (
     NUDGE_MM,
     apart_mm,
     centre_of,
+    engaged_by,
     engaging_mm,
     is_within,
     touching_mm,
@@ -24,6 +26,7 @@ from companion.rules.commands import Activate, Adjust, Attack, Command, Move, Pl
 from companion.rules.queries import body, creature_of, enemies, finger_of, gap_mm, slack_mm, standing, survives
 
 PUT_BACK_MM = 70.0  # The gap that may open between two figures when both are crumpled and put back.
+CLOSING_MM = 20.0  # A nudge, and the error in measuring it.
 SPINS: tuple[Spin, ...] = ("cw", "ccw")
 MOST_TURNS_AWAY = 2  # How many of its own moves a figure may be taken to have made while the camera was away.
 
@@ -77,7 +80,8 @@ class Acts:
             if figure.on_table and self._throws:
                 yield from self._throws_of(figure)
             if figure.on_table and infers_attacks(state):
-                yield from self._last_acts(figure) if figure.player == state.to_act else self._blows_at(figure)
+                own = chain(self._last_acts(figure), self._retaliations(figure))
+                yield from own if figure.player == state.to_act else self._blows_at(figure)
 
     def may_move(self, name: str) -> bool:
         """Whether a figure's new place could be a play of its own, made now."""
@@ -89,7 +93,7 @@ class Acts:
         least_mm = NUDGE_MM
         if change.stays_in_fight(name):
             least_mm = HANDLED_MM if self.opening else CLEAR_MM
-            least_mm = (CLEAR_MM if self.opening else NUDGE_MM) if self._closes_in(figure) else least_mm
+            least_mm = CLOSING_MM if self._closes_in(figure) else least_mm
         elif self.opening and options.uses_fingers(state.setup):
             least_mm = CLEAR_MM
         elif self.opening:  # A whole Skirmish move may be one inch, which counts once the go before is used up.
@@ -124,10 +128,9 @@ class Acts:
         return Call(refusal.cause, name, refusal.why, ghost, commands)
 
     def _closes_in(self, figure: Figure) -> bool:
-        """Whether a figure in a fight has been pushed up against an enemy that it did not touch."""
-        lying, touch_mm = self.change.lying[figure.id], touching_mm(self._state)
-        near = (enemy for enemy in enemies(self._state, figure) if is_within(lying, enemy, touch_mm))
-        return any(not is_within(figure, enemy, NUDGE_MM) for enemy in near)
+        """Whether a figure in a fight has been pushed plainly nearer to an enemy that it now engages."""
+        lying = self.change.lying[figure.id]
+        return any(gap_mm(figure, foe) - gap_mm(lying, foe) > CLOSING_MM for foe in engaged_by(self._state, lying))
 
     def _order(self, name: str) -> tuple[bool, Point]:
         """The figure being activated, and then from left to right, as the companion suggests for acting."""
@@ -191,7 +194,8 @@ class Acts:
             elif gap <= engaging_mm(state, lying.player) and enemy.state == "standing":
                 found.append((gap, costs.ATTACK_FROM_ZONE, enemy))
             elif handled and enemy.id in change.fresh:
-                found.append((gap, costs.ATTACK_FROM_AFAR, enemy))
+                shifted = change.off_mm[enemy.id] <= HANDLED_MM or creature_of(state, enemy).retaliates
+                found.append((gap, costs.ATTACK_FROM_AFAR if shifted else costs.ATTACK_MISMEASURED, enemy))
         closest = min((gap for gap, _, _ in found), default=0.0)
         priced = [(cost + min((gap - closest) / costs.FURTHER_TARGET_MM, 2), enemy) for gap, cost, enemy in found]
         return sorted(priced, key=lambda target: target[0])
@@ -262,6 +266,7 @@ class Acts:
                 continue  # It has gone somewhere else, which is its whole go.
             cost = costs.STANDING_ATTACK + gap_mm(foe, victim) / 100
             cost += costs.OUT_OF_TOUCH * (not is_within(foe, victim, engaging_mm(state, foe.player)))
+            cost += costs.OR_WITHDREW * (HANDLED_MM < change.off_mm[victim.id] <= furthest_mm(state, victim))
             yield Act(cost, (foe.id, victim.id), partial(self._strike, foe, victim))
 
     def _strike(self, foe: Figure, victim: Figure) -> Story | Refusal:
@@ -272,6 +277,16 @@ class Acts:
         if isinstance(story, Story) and not (cleared or story.state.figures[victim.id].on_table):
             return story.costing(costs.NOT_HANDLED)  # Nobody puts the fallen back.
         return story
+
+    def _retaliations(self, figure: Figure) -> Iterator[Act]:
+        """A figure that is crumpled where it stands may have attacked one that retaliates."""
+        change, state = self.change, self._state
+        if figure.attacked or figure.id in self.story.hit or not change.is_reshaped(figure.id):
+            return
+        for enemy in engaged_by(state, figure) if change.stays_in_fight(figure.id) else ():
+            if creature_of(state, enemy).retaliates and enemy.id not in self.story.unread:
+                attack = Seen(Attack((figure.id,), enemy.id, figure.at))
+                yield Act(costs.STANDING_ATTACK + costs.BY_RETALIATION, attack, partial(self.story.play, [attack]))
 
     def _last_acts(self, figure: Figure) -> Iterator[Act]:
         """What a figure that has been taken off or tossed may have done first, unseen."""

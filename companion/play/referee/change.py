@@ -132,7 +132,9 @@ def body_cost(story: Story, name: str, at: tuple[float, float] | None) -> float:
     if was is None:
         in_place = figure.state == "slain" and apart_mm(at, figure.at) <= HANDLED_MM
         return costs.BODY_BACK_IN_PLACE if in_place else costs.BODY_BACK
-    return min(costs.shove(apart_mm(at, was)), costs.BODY_TOSSED if fresh else costs.OLD_BODY_MOVED)
+    if apart_mm(at, was) <= CLEAR_MM:
+        return min(costs.shove(apart_mm(at, was)) + fresh * costs.NOT_HANDLED, costs.OLD_BODY_MOVED)
+    return costs.BODY_TOSSED if fresh else costs.OLD_BODY_MOVED
 
 
 def furthest_mm(state: State, figure: Figure) -> float:
@@ -157,7 +159,8 @@ def _pairings(story: Story, evidence: Evidence, names: list[str]) -> Iterator[tu
 
     def relabelling(n: int, k: int) -> float:
         may_be = looks[n] == looks[k] or frozenset((labels[n], labels[k])) in doubted
-        return (n != k) * costs.RELABELLED if may_be else costs.UNEXPLAINED
+        folded = looks[n] == looks[k] and looks[n] and state.figures[names[n]].falls_at != 1
+        return (n != k) * (costs.RELABELLED_FOLD if folded else costs.RELABELLED) if may_be else costs.UNEXPLAINED
 
     own = [[relabelling(n, k) for k in places] for n in places]
     rough = [[_rough_cost(story, names[n], table, labels[k]) for k in places] for n in places]

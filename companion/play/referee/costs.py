@@ -5,13 +5,14 @@ Costs are negative log likelihoods: a story that costs one more is about a third
 
 from companion.play.referee.observed import NUDGE_MM
 
-KEEP = 6.0  # A story that costs this much more than the best is forgotten.
+KEEP = 5.5  # A story that costs this much more than the best is forgotten.
 ASK = 1.0  # One that costs less than this more, and would be a different game, is asked about.
 
 # Plays. An attack is cheaper than a move because a figure seldom stops against an enemy by chance.
 ATTACK = 1.0
 ATTACK_FROM_ZONE = 2.6  # It ends in the target's zone, not touching.
 ATTACK_FROM_AFAR = 3.5  # It ends just outside, as it may if one of the two was then crumpled and put back.
+ATTACK_MISMEASURED = 5.0  # The same, with no crumpling to account for it.
 FURTHER_TARGET_MM = 4.0  # An enemy this much further off than the closest costs one more.
 MOVE = 2.0
 ADJUST = 2.5
@@ -26,6 +27,8 @@ CRUMPLED_FIRST = 2.5  # ...or the figure itself was.
 
 # Plays that show only in what became of a figure.
 STANDING_ATTACK = 2.2
+OR_WITHDREW = 1.2  # Extra, if its victim lies where it could have gone by itself.
+BY_RETALIATION = 1.0  # Extra, if so far only the attacker has been crumpled.
 OUT_OF_TOUCH = 1.5  # Extra, for one made from the zone's very edge.
 UNSEEN_ATTACK = 0.9  # A standing attack that left no sign, where a sign could have been missed.
 FATAL_APPROACH = 3.2  # A figure that is taken off went up to one that retaliates.
@@ -62,7 +65,9 @@ OLD_BODY_CLEARED = 2.0
 OLD_BODY_MOVED = 4.0
 BODY_BACK = 3.0  # A body that was taken off is on the field again...
 BODY_BACK_IN_PLACE = 6.0  # ...just where it fell.
-RELABELLED = 0.3  # A figure is not the piece that the camera took it for.
+RELABELLED = 0.3  # A frog is not the piece that the camera took it for...
+RELABELLED_FOLD = 0.8  # ...or a folded figure, whose look the camera had to go by.
+TIDYING_UP = 2.5  # A figure is moved after the end of the game.
 
 # Things gone wrong.
 MISSING = 5.6

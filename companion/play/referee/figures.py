@@ -224,13 +224,14 @@ class FigureReader:
     def _ask_rivals(self, asked: set[str]) -> None:
         """One question for each turn that a close rival tells differently."""
         assert self._history
-        best, *rivals = self._history.stories
+        (best, *rivals), texts = self._history.stories, set[str]()
         for rival in (rival for rival in rivals if rival.cost < best.cost + costs.ASK or best.tidying):
             topic = f"doubt {parted_in(best, rival)}"
             soon_shown = best.due != rival.due and infers_attacks(best.state) and best.state.phase != "over"
             if topic in self._topics or (soon_shown and topic not in asked and not best.tidying):
                 continue  # A figure that was hit is about to be crumpled or cleared away, which will tell.
-            if doubt := doubts.doubt_between(best, rival):
+            if (doubt := doubts.doubt_between(best, rival)) and doubt.text not in texts:
+                texts.add(doubt.text)
                 sides = [partial(self._side_with, doubt, story) for story in (best, rival)]
                 self._ask(topic, doubt.text, dict(zip(doubt.answers, sides, strict=True)), doubt.figure)
 

@@ -32,7 +32,7 @@ def _endings(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     if not figure.on_table:
         yield _casualty(acts, story, name)
     elif story.state.phase == "over":
-        yield story.settled(name).costing(costs.NUDGE if name in change.lying else costs.MISSING)
+        yield story.settled(name).costing(costs.TIDYING_UP if name in change.lying else costs.MISSING)
     elif name not in change.lying:
         yield from _vanished(acts, story, name)
     elif name in story.astray and change.is_far(name) and figure.at:

@@ -23,6 +23,7 @@ PREFER_TIDYING = 0.5  # Until play goes on or somebody says otherwise, a table o
 STEADINESS = 0.2  # The record is rewritten only for a story that is likelier by this much.
 
 Tap = Callable[[Story], Sequence[Story]]  # What something that the players said makes of a story.
+Rewrite = dict[str, tuple[int, Tracked | None]]  # By label: from which moment a piece is taken to have lain how.
 
 
 class _Moment(NamedTuple):
@@ -71,8 +72,8 @@ class History:
         before = self.stories
         self._moments.append(_Moment(before, evidence))
         self.stories = _advance(before, evidence)
-        for start, moments, cost in self._second_thoughts(before[0], evidence.table):
-            self._read_again(start, moments, cost, before[0])
+        for rewrite, cost in self._second_thoughts(before[0], evidence.table):
+            self._read_again(rewrite, cost, before[0])
         del self._moments[:-MOST_TABLES]
 
     def tap(self, tap: Tap) -> None:
@@ -80,46 +81,48 @@ class History:
         self._moments.append(_Moment(self.stories, tap))
         self.stories = _advance(self.stories, tap)
 
-    def _second_thoughts(self, before: Story, table: Table) -> Iterator[tuple[int, dict[str, Tracked], float]]:
-        """Other things that earlier tables may really have held: from which moment, which pieces, and at what cost."""
-        back = {label: piece for label, piece in table.items() if label not in before.table}
-        for label, piece in back.items():
-            start = self._since(lambda then, label=label: label not in then)  # type: ignore[misc]
-            if start is not None:
-                yield start, {label: piece}, costs.CAMERA_MISSED
+    def _second_thoughts(self, before: Story, table: Table) -> Iterator[tuple[Rewrite, float]]:
+        """Other things that earlier tables may really have held, each with its cost."""
+        back = [label for label in table if label not in before.table]
+        if missed := self._rewrite(back, lambda _, piece: piece is None, table):
+            yield missed, costs.CAMERA_MISSED
 
         shown = [label for label, was in before.table.items() if was.hidden and differs(was, table.get(label))]
-        for label in (label for label in shown if label in table):
-            start = self._since(lambda then, label=label: label in then and then[label].hidden)  # type: ignore[misc]
-            if start is not None and len(self._moments[start].stories[0].steps) < len(before.steps):
-                yield start, {label: table[label]}, costs.CHANGED_UNSEEN
+        unseen = self._rewrite(shown, lambda _, piece: piece is not None and piece.hidden, table)
+        if any(len(self._moments[start].stories[0].steps) < len(before.steps) for start, _ in unseen.values()):
+            yield unseen, costs.CHANGED_UNSEEN
 
-        for name, figure in before.state.figures.items():
-            label = before.labels[name]
-            was, now = before.table.get(label), table.get(label)
-            if figure.attacked and was and now and self.best.cost - before.cost > costs.FOUL and differs(was, now):
-                start = self._since(lambda then, label=label, was=was: not differs(then.get(label), was))  # type: ignore[misc]
-                if start is not None and (home := self._moments[start].stories[0].table.get(label)):
-                    yield start, {label: home}, costs.PAUSE
+        attackers = [before.labels[name] for name, figure in before.state.figures.items() if figure.attacked]
+        gone_on = [label for label in attackers if label in table and differs(before.table.get(label), table[label])]
+        if self.best.cost - before.cost > costs.FOUL:
+            paused = self._rewrite(gone_on, lambda label, piece: not differs(piece, before.table.get(label)), table)
+            for label, (start, _) in paused.items():
+                yield {label: (start, self._moments[start].stories[0].table.get(label))}, costs.PAUSE
 
-    def _since(self, holds: Callable[[Table], bool]) -> int | None:
-        """The first of the unbroken run of tables, up to the last but one, of which something holds."""
-        start = None
-        for number in reversed(range(len(self._moments) - 1)):
-            stories, news = self._moments[number]
-            if isinstance(news, Evidence):
-                if not holds(news.table):
-                    return start
-                start = None if holds(stories[0].table) and number == 0 else number
-        return start
+    def _rewrite(self, labels: list[str], holds: Callable[[str, Tracked | None], bool], table: Table) -> Rewrite:
+        """Put each piece as it is now back through the unbroken run of earlier tables of which something holds."""
+        rewrite: Rewrite = {}
+        for label in labels:
+            for number in reversed(range(len(self._moments) - 1)):
+                news = self._moments[number].news
+                if isinstance(news, Evidence):
+                    if not holds(label, news.table.get(label)):
+                        break
+                    rewrite[label] = number, table.get(label)
+        return rewrite
 
-    def _read_again(self, start: int, pieces: dict[str, Tracked], cost: float, recorded: Story) -> None:
-        """Read the tables since a moment as if they had held these pieces. Adopt that past if it is likelier."""
-        moments: list[_Moment] = []
+    def _read_again(self, rewrite: Rewrite, cost: float, recorded: Story) -> None:
+        """Read the past as rewritten. It takes the place of the old past if it is likelier."""
+        start, moments = min(since for since, _ in rewrite.values()), list[_Moment]()
         stories: Sequence[Story] = [story.costing(cost) for story in self._moments[start].stories]
-        for _, news in self._moments[start:-1]:
+        for number, moment in enumerate(self._moments[start:-1], start):
+            news = moment.news
             if isinstance(news, Evidence):
-                news = msgspec.structs.replace(news, table={**news.table, **pieces})
+                pieces = {
+                    **news.table,
+                    **{label: piece for label, (since, piece) in rewrite.items() if since <= number},
+                }
+                news = msgspec.structs.replace(news, table={label: piece for label, piece in pieces.items() if piece})
             moments.append(_Moment(stories, news))
             if not (stories := _advance(stories, news)):
                 return

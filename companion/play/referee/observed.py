@@ -13,6 +13,7 @@ STILL_MM = 3.0  # A second look at a figure that nobody touched differs by less 
 NUDGE_MM = 15.0  # Less than any move worth making, even one Skirmish increment.
 CLEAR_MM = 35.0  # A sleeve does not push a figure this far, so only a longer move passes the turn.
 HANDLED_MM = 60.0  # A figure picked up to be crumpled goes back within about its own width.
+LARGEST_MM = 120.0  # From a figure's centre to the tip of its longest limb.
 
 Table = Mapping[str, Tracked]  # The pieces of paper on the field, by the camera's labels.
 
@@ -43,7 +44,9 @@ def differs(was: Tracked | None, now: Tracked | None) -> bool:
 
 def is_within(one: Figure, other: Figure, gap_mm: float) -> bool:
     """Whether the gap between two outlines is at most so much."""
-    return bool(one.at and other.at) and body(one).is_within(body(other), gap_mm)
+    if not (one.at and other.at) or math.dist(one.at, other.at) > gap_mm + 2 * LARGEST_MM:
+        return False
+    return body(one).is_within(body(other), gap_mm)
 
 
 def touching_mm(state: State) -> float:
