@@ -2,7 +2,8 @@
 
 A play is recorded rightly if the record has its every effect: the move, the wounds and the dizziness, on figures of the
 right player and kind, in the right place. Nobody answers a question.
- With dice, what a camera cannot see is tapped: dice, blows, and moves too short to show.
+ With dice, what a camera cannot see is tapped: dice, blows, throws that
+hit a third figure, idle goes, and moves too short to show.
 Run from the project's root: python benchmarks/refereeing.py [--games N] [--only KIND] [--seed N]
 """
 
@@ -25,18 +26,18 @@ from benchmarks.sloppy import Camera, Habits, Hands, between, step
 from companion.computer import greedy
 from companion.journal import Journal
 from companion.play.disputes import Disputes
-from companion.play.recorder import GameRecorder
+from companion.play.recorder import GameRecorder, unwrap
 from companion.play.referee.figures import FigureReader
+from companion.play.referee.observed import apart_mm
 from companion.rules import Action, Figure, Game, Player, Point, Setup, State, after, options
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.rules.content import army_figures, built_in, roster_figures
-from companion.rules.queries import body, dice_due, enemies, finger_of, full_move_mm, gap_mm, standing, survives
+from companion.rules.queries import body, creature_of, dice_due, enemies, finger_of, full_move_mm, gap_mm, standing, survives
 from companion.rules.setups import lay_out
 
 RIGHT_SHARE = 0.997
-# How many of every ten games are of each kind.
-KINDS = {"indignity": 7, "three-players": 1, "skirmish": 1, "dizzy-indignity": 1}
+KINDS = {"indignity": 0.8, "three-players": 0.08, "skirmish": 0.06, "dizzy-indignity": 0.06}  # Shares of the games.
 POINTS = 30
 FIELD = ((-650.0, -420.0), (650.0, -420.0), (650.0, 420.0), (-650.0, 420.0))
 SQUARE_FIELD = ((-550.0, -550.0), (550.0, -550.0), (550.0, 550.0), (-550.0, 550.0))
@@ -45,6 +46,8 @@ SHOWS_MM = 45  # A move this long cannot be taken for a nudge.
 SAME_PLACE_MM = 45  # A figure may be crumpled and nudged before the camera next sees it.
 STANDING_MM = 28  # A figure this near to its target attacks without moving.
 ROOM_MM = 15
+TRUSTED_MM = 8
+THROWS = 0.3  # Of the blows in Dizzy Indignity.
 MOST_TURNS = 400
 IDLE = 0.1  # The chance that a figure sits a turn out.
 RASH = 0.05  # And that it would make an attack that is the end of it.
@@ -119,8 +122,26 @@ def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
             yield do.Move(figure.id, to)
 
 
+def _dizzy_ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
+    for idea in map(unwrap, _ideas(state, figure, rng)):
+        if isinstance(idea, do.Attack) and rng.random() < THROWS:
+            squares = rng.randint(1, creature_of(state, figure).throw_range)
+            yield do.Throw(figure.id, idea.target, rng.choice(("cw", "ccw")), squares)
+        elif isinstance(idea, do.Attack):
+            yield replace(idea, at=None, roll=rng.randint(1, 6))
+        elif not (figure.travelled_mm or figure.attacked):
+            yield idea
+
+
 def dice_turn(game: Game, rng: Random) -> Iterator[Action]:
-    """The next few commands of a game with dice, by the greedy player."""
+    """The next few commands of a game with dice: Skirmish by the greedy player, and Dizzy Indignity by the quick one."""
+    state = game.state
+    if state.active and options.uses_fingers(state.setup):
+        figure = state.figures[state.active]
+        ideas = _dizzy_ideas(state, figure, rng) if figure.state == "standing" and state.actions_left else ()
+        legal = (verdict for verdict in map(game.decide, ideas) if isinstance(verdict, Action))
+        yield next((each for each in legal if _has_room(state, each)), None) or cast(Action, game.decide(do.End()))
+        return
     due = [do.Dice(name, tuple(rng.randint(1, 6) for _ in range(n))) for name, n in dice_due(game.state).items()]
     for command in due or greedy(game.state, rng):
         rolled = isinstance(command, do.Attack | do.Melee | do.Shoot)
@@ -187,13 +208,20 @@ class Match:
         return any(0 <= turn - first <= len(self.truth.setup.players) for turn, _ in self.questions)
 
     def _carry_out(self, action: Action) -> None:
+        landings = {event.figure: event.at for event in action.events if isinstance(event, ev.Dizzied)}
+        flights_mm = [apart_mm(at, self.truth.state.figures[name].at) for name, at in landings.items()]
+        tapped_throw = len(landings) > 1 or any(flight_mm < SHOWS_MM for flight_mm in flights_mm)
+        if tapped_throw:
+            self._trust_the_screen()
+            if not isinstance(verdict := self.truth.decide(action.command), Action):
+                return
+            action = verdict
         before, command = self.truth.state, action.command
         later = after(before, action)
         walks = [e for e in action.events if isinstance(e, ev.Moved) and e.path]
-        shows = isinstance(command, do.Move | do.Attack | do.Throw) and (
-            not self._dice or any(math.dist(e.path[0], e.path[-1]) > SHOWS_MM for e in walks)
-        )
-        if self._dice and not shows and not isinstance(command, do.End | do.Activate):
+        shows = not tapped_throw and any(math.dist(e.path[0], e.path[-1]) > SHOWS_MM for e in walks)
+        idle = isinstance(command, do.End) and isinstance(self.truth.standing[-1].command, do.Activate)
+        if self._dice and not shows and (idle or not isinstance(command, do.End | do.Activate)):
             self._tap(command)
         if isinstance(command, do.End) and not self._dice and not any(f.acted for f in before.figures.values()):
             self._pass(later.to_act)
@@ -224,6 +252,15 @@ class Match:
             self._hands.brush(walk.figure)
         if walks or hurt or isinstance(command, do.Throw):
             self._settle()
+
+    def _trust_the_screen(self) -> None:
+        """Who is in a throw's way hangs on a millimetre, so players tap it, and go by the companion's measurements."""
+        self._show(clear=True)
+        pieces = self._reader.pieces()
+        for name, figure in self.truth.state.figures.items():
+            at = self.record.state.figures[pieces[self._camera.labels[name]].id].at
+            if figure.on_table and figure.at and at and 0 < math.dist(at, figure.at) < TRUSTED_MM:
+                self.truth.play(do.Place(name, at))
 
     def _settle(self) -> None:
         self._unshown = True
@@ -282,7 +319,7 @@ class Match:
             key: ours[value] for key in ("figure", "target") if (value := getattr(command, key, None))
         }
         fields |= {"figures": tuple(ours[name] for name in command.figures)} if isinstance(command, do.Attack) else {}
-        taps.append(do.Seen(replace(command, **fields)))
+        taps.append(command if isinstance(command, do.End) else do.Seen(replace(command, **fields)))
         for each in taps:
             self._reader.play(each, "tap")
         self._hear()
@@ -344,9 +381,9 @@ def main() -> int:
     parser.add_argument("--frantic", action="store_true", help="add habits that often leave no way to tell")
     parser.add_argument("--only", choices=list(KINDS))
     args, total = parser.parse_args(), Counter[str]()
-    for kind, tenths in KINDS.items():
+    for kind, share in KINDS.items():
         if args.only in (None, kind):
-            began, games = time.process_time(), args.games if args.only else max(1, args.games * tenths // 10)
+            began, games = time.process_time(), args.games if args.only else max(1, round(args.games * share))
             total += (counts := simulate(kind, range(args.seed, args.seed + games), Habits(frantic=args.frantic)))
             print(f"{kind}: {_told(counts)}; {time.process_time() - began:.0f} s", flush=True)
     print(f"all: {_told(total)}\ntargets: {RIGHT_SHARE:.1%} right, and no wrong winner unasked")

@@ -60,6 +60,7 @@ class Acts:
         self._dice = options.uses_dice(story.state.setup)
         self._throws = options.uses_fingers(story.state.setup) and options.is_on(story.state.setup, "throws")
         self.may_wait = self._throws and change.may_wait
+        self._calls: dict[str, Call | None] = {}
         self._ways: dict[str, list[Act]] = {}
         self._tried: dict[Hashable, Story | Refusal] = {}
 
@@ -113,6 +114,11 @@ class Acts:
 
     def call(self, name: str) -> Call | None:
         """The call against a figure's new place, if no way of getting there is legal."""
+        if name not in self._calls:
+            self._calls[name] = self._call(name)
+        return self._calls[name]
+
+    def _call(self, name: str) -> Call | None:
         refusals = []
         for _, commands in self._commands(name):
             verdict = self._try(name, commands)
@@ -322,13 +328,17 @@ class Acts:
     def _throws_of(self, victim: Figure) -> Iterator[Act]:
         """The throws that would land a figure about where it lies."""
         change, state = self.change, self._state
-        if victim.id not in change.lying:
+        if victim.id not in change.lying or victim.id not in change.fresh or change.is_coming_home(victim.id):
             return
+        if change.off_mm[victim.id] <= CLOSING_MM or (victim.id in self.story.due and not change.is_far(victim.id)):
+            return  # It was nudged, or crumpled for a blow.
         for foe in enemies(state, victim):
             thrower = change.lying[foe.id] if foe.id in self.story.unread and foe.id in change.lying else foe
-            if foe.player != state.to_act or foe.state != "standing" or not thrower.at:
+            if foe.player != state.to_act or foe.state != "standing" or state.active not in (None, foe.id):
                 continue
-            if is_within(thrower, victim, engaging_mm(state, foe.player)):
+            # A thrown figure stays as far from the thrower as it was, which is quicker to check than the rules.
+            drift_mm = apart_mm(thrower.at, change.lying[victim.id].at) - apart_mm(thrower.at, victim.at)
+            if abs(drift_mm) <= CLEAR_MM and is_within(thrower, victim, engaging_mm(state, foe.player)):
                 for squares in range(1, creature_of(state, foe).throw_range + 1):
                     for throw in (Throw(foe.id, victim.id, spin, squares, thrower.at) for spin in SPINS):
                         yield Act(costs.THROW + costs.THROW_SQUARE * squares, throw, partial(self._throw, throw))

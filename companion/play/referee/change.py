@@ -55,6 +55,7 @@ class Change:
         # Living figures that have been carried somewhere, and not merely handled.
         self.movers = [figure for name, figure in self.lying.items() if figure.on_table and self.is_far(name)]
         self._fighting: dict[str, bool] = {}
+        self._sought: dict[object, bool] = {}
         self._threatened: dict[str, bool] = {}
 
     def is_far(self, name: str) -> bool:
@@ -98,8 +99,10 @@ class Change:
 
     def is_sought_out(self, figure: Figure) -> bool:
         """Whether an enemy has been moved up to where a figure stood."""
-        foes = [mover for mover in self.movers if mover.player != figure.player]
-        return any(is_within(foe, figure, engaging_mm(self.before.state, foe.player)) for foe in foes)
+        if (key := (figure.id, figure.at)) not in self._sought:
+            foes, state = [mover for mover in self.movers if mover.player != figure.player], self.before.state
+            self._sought[key] = any(is_within(foe, figure, engaging_mm(state, foe.player)) for foe in foes)
+        return self._sought[key]
 
 
 def changes(story: Story, evidence: Evidence) -> list[Change]:

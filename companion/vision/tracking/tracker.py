@@ -16,6 +16,7 @@ STIRRED = 0.12  # A figure with less of itself changed than this has not moved: 
 REPLACED = 0.5  # With more changed than this, it has been picked up.
 CARRY_S = 6.0  # While a hand that came with the change is near, a missing figure is taken to be in it for this long.
 AWAITED = 0.25  # The confidence that it takes to be deployed, with a roster to vouch for it.
+BEYOND_DOUBT = 0.9  # And that it takes beside an arm, where a fold of the sleeve may pass for a figure.
 LEAST_CHANCE = 0.01  # Shape alone rules no kind out.
 
 
@@ -106,7 +107,8 @@ class Tracker:
 
     def _deploy(self, army: Army) -> None:
         """Give the army's loose spots the places that are left on its roster."""
-        spots = [spot for spot in self.loose if spot.detection.army == army.name and not spot.by_arm]
+        spots = [spot for spot in self.loose if spot.detection.army == army.name]
+        spots = [spot for spot in spots if not spot.by_arm or spot.detection.confidence >= BEYOND_DOUBT]
         if army.roster:
             enlisted = Counter(track.kind for track in self.tracks if track.army == army.name)
             spots = [
