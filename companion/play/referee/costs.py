@@ -40,6 +40,7 @@ SLAIN_EARLY = 6.0  # It was hit and taken off, though the record had it survivin
 
 # Turns.
 TURN = 1.0
+ANOTHER_TURN = 1.5  # Extra, for a whole turn that began and ended under one pair of hands.
 SPENT_TURN = 0.3  # The end of an activation that has no actions left.
 EMPTY_TURN = 5.5  # Extra, for a turn in which nothing was seen to happen...
 QUIET_TURN = 3.0  # ...unless it could have held standing attacks that left no sign.

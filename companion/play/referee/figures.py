@@ -30,6 +30,7 @@ class FigureReader:
         self._recorded = Story(recorder.state, {}, {name: name for name in recorder.state.figures})
         self._held: Evidence | None = None  # A table that waits for a die to be rolled.
         self._topics: set[str] = set()  # Of the questions that stand.
+        self._first_answers: dict[tuple[str, str], str] = {}
         self._thrower: str | None = None  # The players have said that it is about to throw.
 
     def read(self, sighting: Sighting) -> None:
@@ -232,6 +233,8 @@ class FigureReader:
                 continue  # A figure that was hit is about to be crumpled or cleared away, which will tell.
             if (doubt := doubts.doubt_between(best, rival)) and doubt.text not in texts:
                 texts.add(doubt.text)
+                if self._first_answers.setdefault((topic, doubt.text), doubt.answers[0]) != doubt.answers[0]:
+                    continue  # A later table has answered it the other way, and the players have been told.
                 sides = [partial(self._side_with, doubt, story) for story in (best, rival)]
                 self._ask(topic, doubt.text, dict(zip(doubt.answers, sides, strict=True)), doubt.figure)
 

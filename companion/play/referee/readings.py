@@ -127,7 +127,8 @@ class _Search:
     def _pass(self, node: _Node, acts: Acts) -> None:
         for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
             played = node.played | {(len(node.passed), number)}
-            self._visit(_Node(node.change, story, played, node.passed, opening=True))
+            hurried = len(node.passed) > 1 and not node.change.after_gap and not options.uses_dice(story.state.setup)
+            self._visit(_Node(node.change, story.costing(costs.ANOTHER_TURN * hurried), played, node.passed, opening=True))
 
 
 def _with_fouls(node: _Node, acts: Acts) -> Iterator[Story]:

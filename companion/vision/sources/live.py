@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from typing import Protocol
 
 from companion.errors import CompanionError
-from companion.vision.sources.frames import Frame, Source
+from companion.vision.sources.frames import Frame, Source, look_at
 from companion.vision.sources.pictures import Picture
 
 STALL_S = 2.0  # A webcam in dim light still sends five frames a second.
@@ -81,7 +81,7 @@ class LiveSource(Source):
                 feed.grab()
                 self.grabbed += 1
                 t = round(time.monotonic() - self._began, 4)
-                if self._wanted and (image := feed.decode()) is not None:
+                if self._wanted and look_at(t) >= self.next_look and (image := feed.decode()) is not None:
                     with self._arrival:
                         self._frame, self._wanted = Frame(image, t), False
                         self._started, self._failure = True, None

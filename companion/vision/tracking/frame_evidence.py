@@ -65,6 +65,8 @@ class FrameEvidence:
         known = sight.under(track.spot for track in standing)
         self._find_arms(known)
         to_read = (self.news | sight.under(track.spot for track in asked)) & self._may_be_paper(known)
+        if tracker.closed and not asked and all(track.buried or track in standing for track in tracker.tracks):
+            to_read &= ~np.logical_or.reduce([self._moving, *self.resting])  # Nobody is being looked for.
         spots = self._spots(to_read, known, tracker, standing)
         broad, solid = self._things(known | sight.under(spots))
         spots = [spot.beside_an_arm() if self._rim_share(broad, spot) > BESIDE_SHARE else spot for spot in spots]
