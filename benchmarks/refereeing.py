@@ -33,7 +33,17 @@ from companion.rules import Action, Figure, Game, Player, Point, Setup, State, a
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.rules.content import army_figures, built_in, roster_figures
-from companion.rules.queries import body, creature_of, dice_due, enemies, finger_of, full_move_mm, gap_mm, standing, survives
+from companion.rules.queries import (
+    body,
+    creature_of,
+    dice_due,
+    enemies,
+    finger_of,
+    full_move_mm,
+    gap_mm,
+    standing,
+    survives,
+)
 from companion.rules.setups import lay_out
 
 RIGHT_SHARE = 0.997
@@ -48,6 +58,7 @@ STANDING_MM = 28  # A figure this near to its target attacks without moving.
 ROOM_MM = 15
 TRUSTED_MM = 8
 THROWS = 0.3  # Of the blows in Dizzy Indignity.
+MOST_CALLS = 3
 MOST_TURNS = 400
 IDLE = 0.1  # The chance that a figure sits a turn out.
 RASH = 0.05  # And that it would make an attack that is the end of it.
@@ -262,13 +273,20 @@ class Match:
             if figure.on_table and figure.at and at and 0 < math.dist(at, figure.at) < TRUSTED_MM:
                 self.truth.play(do.Place(name, at))
 
+    @property
+    def _is_given_up(self) -> bool:
+        """Players switch off a referee that is so far out of step. Every later play counts as wrong."""
+        return len(self._disputes.calls) > MOST_CALLS
+
     def _settle(self) -> None:
         self._unshown = True
         if self._rng.random() >= self._habits.merged:
             self._show()
 
     def _show(self, clear: bool = False, foul: bool = False) -> None:
-        self._reader.read(self._camera.look(self._hands.places, self._hands.poses, clear))
+        sighting = self._camera.look(self._hands.places, self._hands.poses, clear)
+        if not self._is_given_up:
+            self._reader.read(sighting)
         self._unshown = not clear
         self._carried = {name for name in self._carried if not self._camera.has_seen(name)}
         called = [call for call in self._hear() if call.call == "too_far"]
@@ -320,7 +338,7 @@ class Match:
         }
         fields |= {"figures": tuple(ours[name] for name in command.figures)} if isinstance(command, do.Attack) else {}
         taps.append(command if isinstance(command, do.End) else do.Seen(replace(command, **fields)))
-        for each in taps:
+        for each in () if self._is_given_up else taps:
             self._reader.play(each, "tap")
         self._hear()
 

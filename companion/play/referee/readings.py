@@ -64,7 +64,7 @@ class _Search:
         self._reached: dict[Hashable, float] = {}
         self._found: list[Story] = []
         self._best = math.inf
-        self._tries = LEAST_TRIES * len(roots) + TRIES_A_FIGURE * max(len(change.was) for change in roots)
+        self._tries = LEAST_TRIES * len(roots) + TRIES_A_FIGURE * max(len(change.fresh) for change in roots)
         for change in roots:
             self._visit(_Node(change, change.start))
 
@@ -128,7 +128,9 @@ class _Search:
         for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
             played = node.played | {(len(node.passed), number)}
             hurried = len(node.passed) > 1 and not node.change.after_gap and not options.uses_dice(story.state.setup)
-            self._visit(_Node(node.change, story.costing(costs.ANOTHER_TURN * hurried), played, node.passed, opening=True))
+            self._visit(
+                _Node(node.change, story.costing(costs.ANOTHER_TURN * hurried), played, node.passed, opening=True)
+            )
 
 
 def _with_fouls(node: _Node, acts: Acts) -> Iterator[Story]:
