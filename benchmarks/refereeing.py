@@ -145,7 +145,7 @@ def _dizzy_ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Comma
 
 
 def dice_turn(game: Game, rng: Random) -> Iterator[Action]:
-    """The next few commands of a game with dice: Skirmish by the greedy player, and Dizzy Indignity by the quick one."""
+    """The next commands of a game with dice: Skirmish by the greedy player, Dizzy Indignity by the quick one."""
     state = game.state
     if state.active and options.uses_fingers(state.setup):
         figure = state.figures[state.active]

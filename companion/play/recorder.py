@@ -43,6 +43,7 @@ class GameRecorder:
         self.pending_dice: list[tuple[int, str]] = []  # A player's faces so far this round, with their origins.
         self._dice = dice
         self._fresh: list[tuple[State, Action]] = []
+        self._undone: list[Command] = []
         self._calls: list[Refusal] = []
 
     @property
@@ -50,9 +51,15 @@ class GameRecorder:
         return self.game.state
 
     def take_fresh(self) -> list[tuple[State, Action]]:
-        """The actions since this was last called, each with the state before it."""
-        fresh, self._fresh = self._fresh, []
-        return fresh
+        """The actions since this was last called, each with the state before it.
+
+        Where the record was rewritten, one undo stands for all, and what was only played again is left out.
+        """
+        fresh, undone, self._fresh, self._undone = self._fresh, self._undone, [], []
+        if not undone or isinstance(fresh[-1][1].command, Undo):
+            return fresh
+        undo = next(step for step in fresh if isinstance(step[1].command, Undo))
+        return [step for step in fresh if step is undo or step[1].command not in (Undo(), *undone)]
 
     def play(self, command: Command, source: str = "camera", dice_from: str | None = None) -> Action | Refusal:
         """Carry out a command. One that lacks its roll gets it from the app, or else waits for `offer_roll`."""
@@ -69,6 +76,8 @@ class GameRecorder:
         if not isinstance(inner, Place):
             self.pending_attack, self.pending_dice = None, []
         verdict = self._with_calls(verdict)
+        if isinstance(inner, Undo):
+            self._undone.append(self.game.standing[-1].command)
         self.game.commit(verdict)
         self.journal.append(self.game_id, verdict, self.state, source, dice_from)
         if isinstance(command, Redo):

@@ -39,7 +39,7 @@ class Watcher:
     """Feed it every frame, and call all its methods from one thread.
 
     The first settled table, cut to the rosters, is the deployment; a figure that is missing from it may still turn
-    up, until `set_figures` is called. With `deploying`, every sighting before then is a fresh deployment.
+    up, until `set_figures` is called.
 
     >>> from calibration.fitting.fit import fit_table
     >>> from companion.vision import read_picture
@@ -51,13 +51,10 @@ class Watcher:
     (0.3, ['Ann', 'Bo'], 'Ann-crane-1')
     """
 
-    def __init__(
-        self, table: Table, armies: Sequence[Army], field_mm: ArrayLike | None = None, deploying: bool = False
-    ) -> None:
+    def __init__(self, table: Table, armies: Sequence[Army], field_mm: ArrayLike | None = None) -> None:
         self.trouble: str | None = None  # While the table cannot be read: a line that says why.
         self.resting_px: list[Region] = []  # Where a hand has come to rest: x, y, width, height.
         self.dice: DiceFollower | None = None  # Set it to have dice read, and kept from being taken for figures.
-        self._deploying = deploying
         self._mount = BumpTracker(table)
         self._field_mm = None if field_mm is None else np.array(field_mm, np.float64)
         self._finder = Finder(armies, table)
@@ -140,7 +137,7 @@ class Watcher:
         if any(track.spot.detection.look for track in tracks):
             self._finder.confirm(replace(t.spot.detection, army=t.army, kind=t.kind) for t in tracks)
         self._tracker.restart(tracks)
-        self._tracker.closed, self._deploying = True, False
+        self._tracker.closed = True
         self.set_eliminated(self._buried)
         self._mark_reported()
 
@@ -211,8 +208,6 @@ class Watcher:
         look = FrameEvidence(frame, self._sight, self._finder, change, self._settler, again)
         missing = self._missing()
         doubts = self._tracker.update(look.gather(self._tracker, self.resting_px))
-        if self._deploying:
-            self._tracker.redeploy()
         self._memory = change.remembered(look.unread)
         self.resting_px = look.resting_px(self.resting_px)
         if self._missing() - missing:  # It was set down in one of the places that changed, if anywhere.

@@ -255,17 +255,6 @@ def test_a_resumed_game_finds_its_figures_where_they_now_stand(oak):
     assert all(math.dist(f.centre_mm, stage.poses[f.id[3:]].centre_mm) < 10 for f in sighting.figures)
 
 
-def test_while_deploying_figures_come_and_go_and_corrections_hold(oak):
-    play = Play(oak, deploying=True)
-    play.reach({FROG: None})
-    assert sorted(play.seen) == sorted(PLACES.keys() - {FROG_2})
-    play.watcher.correct(CRANE, kind="tiger")
-    play.watcher.correct(TIGER, kind="crane")
-    play.reach({FROG: (0, 0)})
-    assert len(play.seen) == len(PLACES)
-    assert math.dist(play.seen[TIGER].centre_mm, PLACES[CRANE]) < 10
-
-
 def test_skirmish_models_are_followed_too(oak):
     stage = Stage(oak, "scene-1.jpg", scale=0.5)
     stage.deploy(PLACES)

@@ -34,9 +34,9 @@ from companion.rules import options
 FAR_GUESS = 3.5
 NEAR_GUESS = 1.0
 STRANDED_GUESS = 10.0  # It has been moved, and its turn has been passed without it.
-# How many plays are tried for each changed figure, and for each story and guess at identity, before the best so far is taken.
+# The best reading so far is taken after so many tries for each changed figure, and for each guess at identity.
 TRIES_A_FIGURE = 50
-LEAST_TRIES = 40
+TRIES_A_GUESS = 40
 MOST_TURNS = 3  # For each player, in one change.
 
 
@@ -64,7 +64,7 @@ class _Search:
         self._reached: dict[Hashable, float] = {}
         self._found: list[Story] = []
         self._best = math.inf
-        self._tries = LEAST_TRIES * len(roots) + TRIES_A_FIGURE * max(len(change.fresh) for change in roots)
+        self._tries = TRIES_A_GUESS * len(roots) + TRIES_A_FIGURE * max(len(change.fresh) for change in roots)
         for change in roots:
             self._visit(_Node(change, change.start))
 

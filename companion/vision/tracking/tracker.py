@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 from scipy.optimize import linear_sum_assignment
@@ -96,14 +96,6 @@ class Tracker:
                 if not any(track.army == army.name for track in carried):
                     self._deploy(army)
         return unsure
-
-    def redeploy(self) -> None:
-        """Name everything on the table afresh."""
-        self.loose += [track.spot for track in self.tracks if track.state is not TrackState.GONE]
-        before, self.tracks = {track.spot: track for track in self.tracks}, []
-        for army in self.armies:
-            self._deploy(army)
-        self.tracks = [replace(before.get(new.spot, new), id=new.id, kind=new.kind) for new in self.tracks]
 
     def _deploy(self, army: Army) -> None:
         """Give the army's loose spots the places that are left on its roster."""

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
-from companion.rules.commands import End
+from companion.rules.commands import End, Undo
 from companion.rules.events import Overruled
 from tests.play.referee.test_indignity_by_camera import APART, NEAR
 
@@ -26,6 +26,11 @@ def test_a_frog_missed_beside_its_victim_is_found_a_turn_later(start):
     assert table["frog"].state == "slain"
     table.hands(frog=(-5, -55))
     assert (table["frog"].state, table["crab"].damage, table.played) == ("standing", 1, ["attack", "end", "move"])
+
+
+def test_what_is_only_played_again_is_not_announced_again(start):
+    table = start(NEAR).hands().hands(frog=None).hands(tiger=(-52, 0)).hands(frog=(-150, -300))
+    assert ([action.command for action in table.news[-1].actions], table.played) == ([Undo()], ["attack"])
 
 
 def test_a_move_that_was_hidden_until_the_next_turn_belongs_to_its_own(start):
