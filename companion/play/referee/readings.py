@@ -125,9 +125,10 @@ class _Search:
         return len(node.passed) < MOST_TURNS * len(state.setup.players)
 
     def _pass(self, node: _Node, acts: Acts) -> None:
+        unhurried = node.opening or node.change.after_gap or options.uses_dice(node.story.state.setup)
+        hurried = len(node.passed) > 1 and not unhurried
         for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
             played = node.played | {(len(node.passed), number)}
-            hurried = len(node.passed) > 1 and not node.change.after_gap and not options.uses_dice(story.state.setup)
             self._visit(
                 _Node(node.change, story.costing(costs.ANOTHER_TURN * hurried), played, node.passed, opening=True)
             )
