@@ -29,7 +29,7 @@ from calibration.hands.landmarks import find_landmarks, load_hand_model
 from calibration.table import Table
 from companion.cli.main import app
 from companion.journal.journal import Journal
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.rules.model.setup import Player, Setup
 from companion.vision.sources.frames import Frame
 from companion.vision.sources.pictures import Picture
@@ -111,7 +111,7 @@ def memory_mb(table: Path, minutes: float, folder: Path) -> tuple[float, float]:
     """The peak after a sixth of one long game, and at its end."""
     early = 0.0
     with Journal(folder) as journal:
-        referee = Unattended(Table.load(table), SETUP, ARMIES, journal, "benchmark")
+        referee = HeadlessReferee(Table.load(table), SETUP, ARMIES, journal, "benchmark")
         for frame in over_and_over(60 * minutes):
             referee.feed(frame)
             if not early and frame.t > 10 * minutes:
@@ -170,7 +170,7 @@ def still_stream(table: Path, folder: Path) -> float:
     server, marks = HTTPServer(("127.0.0.1", 0), StillTable), list[tuple[float, float]]()
     threading.Thread(target=server.handle_request, daemon=True).start()
     with server, Journal(folder) as journal, open_source(f"http://127.0.0.1:{server.server_port}/video") as source:
-        referee = Unattended(Table.load(table), SETUP, ARMIES, journal, "benchmark")
+        referee = HeadlessReferee(Table.load(table), SETUP, ARMIES, journal, "benchmark")
         for frame in source:
             referee.feed(frame)
             source.next_look = referee.next_look

@@ -7,7 +7,7 @@ from calibration.errors import CalibrationError
 from calibration.fitting.view import check_view
 from calibration.table import Table
 from companion.cli.output import report, warn
-from companion.play.camera.headless import Report, Unattended
+from companion.play.camera.headless import HeadlessReferee, Report
 from companion.play.session import Session
 from companion.play.updates import Call, Question, Snapshot
 from companion.play.voice.script import Script, within_limit
@@ -20,7 +20,7 @@ from companion.vision import Frame, Recorder, Source
 
 
 def commentate(
-    referee: Unattended,
+    referee: HeadlessReferee,
     source: Source,
     as_json: bool,
     record: Path | None = None,
@@ -75,7 +75,7 @@ def _question(question: Question) -> dict[str, object]:
 
 
 class _Commentary:
-    def __init__(self, referee: Unattended, as_json: bool, voice: Voice) -> None:
+    def __init__(self, referee: HeadlessReferee, as_json: bool, voice: Voice) -> None:
         self._referee, self._as_json, self._voice = referee, as_json, voice
         self._script = Script()
         self._troubles: set[str] = set()
@@ -139,11 +139,11 @@ class _Commentary:
             lines += [f"Playing the table as it stands. {sentence(remark)}" for remark in self._referee.remarks]
         if settled.sighting.bumped:
             lines.append("The camera was bumped, and has found the table again.")
-        for news in settled.updates:
-            for before, action in zip(news.states, news.actions, strict=True):
+        for update in settled.updates:
+            for before, action in zip(update.states, update.actions, strict=True):
                 lines += tell(before, action) + orders(before, action)
-            lines += [f"CALL: {sentence(call.why)} Put it back." for call in news.new_calls]
-            lines += [news.notice] if news.notice else []
+            lines += [f"CALL: {sentence(call.why)} Put it back." for call in update.new_calls]
+            lines += [update.notice] if update.notice else []
         called = {call.figure for call in session.calls}
         lines += [f"The call on {name_of(state, name)} is cleared." for name in sorted(self._called - called)]
         if session.question and session.question != self._question:

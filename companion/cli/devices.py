@@ -64,11 +64,11 @@ def test_command(
     from hardware.ports import port_named
     from hardware.trial import run_trial
 
-    for news in run_trial(port_named(port), kind, baud, seconds, length, brightness / 100):
-        if isinstance(news, Roll):
-            report(as_json, {"roll": news.face}, f"Rolled {news.face}")
-        elif isinstance(news, Status):
-            warn(news.text)
+    for event in run_trial(port_named(port), kind, baud, seconds, length, brightness / 100):
+        if isinstance(event, Roll):
+            report(as_json, {"roll": event.face}, f"Rolled {event.face}")
+        elif isinstance(event, Status):
+            warn(event.text)
         elif as_json:
             warn("End-turn button")
         else:

@@ -59,7 +59,7 @@ def watch(
 
     from calibration.table import Table
     from companion.cli.commentary import commentate
-    from companion.play.camera.headless import Unattended
+    from companion.play.camera.headless import HeadlessReferee
     from companion.vision import Finder, open_source
 
     fitted = Table.load(table)
@@ -72,7 +72,7 @@ def watch(
         bare = fitted.empty
         for warning in colour_warnings(declared) if bare is None else Finder(declared, fitted).warnings(bare):
             warn(warning)
-        referee = Unattended(fitted, setup, declared, journal, footage.name)
+        referee = HeadlessReferee(fitted, setup, declared, journal, footage.name)
         referee.photos = photos
         commentate(referee, footage, as_json, record, speak)
 

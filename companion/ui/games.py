@@ -18,7 +18,7 @@ _PICK, _AIM, _BARE = "camera.cameras:PickStep", "camera.aiming:AimStep", "camera
 _BOARD, _MEASURE = "camera.board:BoardStep", "camera.measuring:MeasureStep"
 _FINGERS, _ARMY = "players.fingers:FingersStep", "players.armies:ArmyStep"
 _ROSTER, _TEAM = "players.rosters:RosterStep", "players.teams:TeamStep"
-_MUSTER, _TOUCH = "camera.deployment:MusterStep", "ready:TouchStep"
+_CONFIRM, _TOUCH = "camera.deployment:ConfirmStep", "ready:TouchStep"
 _READY, _DANCING = "ready:ReadyStep", "ready:DancingStep"
 
 
@@ -62,7 +62,7 @@ _portrait = lru_cache(maxsize=128)(portrait)
 
 def _paper_game(pitch: str, mascot: tuple[str, int, Rgb]) -> GameScreens:
     routes = {
-        "camera": (_PICK, _AIM, _MEASURE, _BARE, _ARMY, _MUSTER),
+        "camera": (_PICK, _AIM, _MEASURE, _BARE, _ARMY, _CONFIRM),
         "touch": (_FINGERS, _ARMY, _TOUCH),
         "tracker": (_ARMY, _READY),
     }
@@ -80,7 +80,7 @@ GAME_SCREENS: dict[GameName, GameScreens] = {
         champions=("figure",),
         drawing=_soldier,
         routes={
-            "camera": (_PICK, _AIM, _BARE, _ROSTER, _MUSTER),
+            "camera": (_PICK, _AIM, _BARE, _ROSTER, _CONFIRM),
             "touch": (_ROSTER, _TOUCH),
             "tracker": (_ROSTER, _READY),
         },

@@ -9,7 +9,7 @@ from shapely import MultiPoint
 
 from calibration.fitting.fit import fit_table
 from companion.journal.journal import Journal
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.play.setup.from_camera import army_of
 from companion.rules.model.setup import Player, Setup
 from companion.vision.sources.frames import Frame
@@ -53,7 +53,7 @@ def test_figures_are_placed_and_only_the_long_move_is_called(name, data_home, mo
     }
     moves = [{}, {("green", "tiger"): (-135, -140)}, {("blue", "crane"): (65, 0)}, {("blue", "crane"): (120, 0)}]
     with Journal(data_home) as journal:
-        referee, calls = Unattended(table, Setup("indignity", players, ()), armies, journal, name), []
+        referee, calls = HeadlessReferee(table, Setup("indignity", players, ()), armies, journal, name), []
         for second, move in enumerate(moves):
             places |= move
             image = drawn(rig, scene, solids, places)

@@ -10,7 +10,7 @@ from companion.cli.commentary import commentate
 from companion.journal import Journal
 from companion.play.camera.bug_report import write_report
 from companion.play.camera.evidence import RecentFootage
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.play.setup.from_camera import army_of
 from companion.play.voice.script import MOST_WORDS
 from companion.rules import Player, Setup
@@ -35,7 +35,7 @@ def stage(fixtures):
 @pytest.fixture
 def referee(oak_table, journal):
     armies = [army_of(player, [kind]) for player, kind in zip(PLAYERS, ("tiger", "frog"), strict=True)]
-    return Unattended(oak_table, Setup("indignity", PLAYERS, ()), armies, journal, "test")
+    return HeadlessReferee(oak_table, Setup("indignity", PLAYERS, ()), armies, journal, "test")
 
 
 def lines_of(text):

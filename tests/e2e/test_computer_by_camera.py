@@ -9,7 +9,7 @@ import pytest
 from calibration.fitting.fit import fit_table
 from companion.computer import MARGIN_MM
 from companion.journal import Journal
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.play.computer.seats import ComputerSeats
 from companion.play.setup.from_camera import army_of
 from companion.rules import Player, Setup
@@ -34,7 +34,7 @@ def test_the_computer_wins_through_sloppy_hands(fixtures, tmp_path):
         Setup("indignity", tuple(players), (), {"deploy": "2"}),
         [army_of(*each) for each in players.items()],
     )
-    referee = Unattended(table, setup, armies, Journal(tmp_path), "staged")
+    referee = HeadlessReferee(table, setup, armies, Journal(tmp_path), "staged")
 
     def film(frames):
         for frame in frames:

@@ -128,7 +128,7 @@ def test_the_camera_thread_holds_a_recording_for_deployment_and_then_referees_it
     seen = [Tracked(f"{f.army}-{f.kind}-{n}", f.army, f.kind, f.centre_mm, f.outline_mm) for n, f in enumerate(found)]
     with Journal(data_home) as journal:
         session = Session.start(Setup("indignity", players, figures_of(seen), anywhere=True), journal)
-        session.listen(lambda news: (threads.add(threading.current_thread().name), calls.extend(news.new_calls)))
+        session.listen(lambda update: (threads.add(threading.current_thread().name), calls.extend(update.new_calls)))
         camera.follow(session)
         until(lambda: camera.ended)
         assert (camera.trouble, threads, camera.overhead()[0].ndim) == (None, {"game_0"}, 3)
@@ -158,12 +158,12 @@ def test_a_finger_laid_on_the_table_is_given_at_the_players_measured_length(oak,
     )
     with Journal(data_home) as journal:
         session = Session.start(Setup("indignity", players, figures, anywhere=True), journal)
-        lookout, pointer, laid = FigureFeed(session, table), Pointer(), []
+        feed, pointer, laid = FigureFeed(session, table), Pointer(), []
         for second, picture in enumerate((bare, hand, bare)):
             for look in range(20):
                 frame = Frame(picture, 2 * second + look / 10)
-                lookout.feed(frame)
-                pointer.feed(frame, table, lookout.watcher.resting_px, session.state)
+                feed.feed(frame)
+                pointer.feed(frame, table, feed.watcher.resting_px, session.state)
                 pointer.close()
             laid.append(pointer.pointing and pointer.pointing.laid_mm)
     assert (laid[0], laid[2], math.dist(*laid[1])) == (None, None, pytest.approx(71))

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.journal import Journal
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.rules import Player, Setup
 from companion.vision import Army, Frame
 from tests.vision.detection.helpers import OAK, disc, paint, picture, table
@@ -17,7 +17,7 @@ def test_it_is_asked_about_once_until_it_is_taken_away(tmp_path):
     armies = [Army(player.name, player.colour, roster=("frog",)) for player in players]
     with Journal(tmp_path) as journal:
         referee, frames = (
-            Unattended(table(OAK), Setup("indignity", players, ()), armies, journal, ""),
+            HeadlessReferee(table(OAK), Setup("indignity", players, ()), armies, journal, ""),
             iter(range(9999)),
         )
 

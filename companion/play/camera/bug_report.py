@@ -16,7 +16,7 @@ from companion import __version__
 from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.camera.evidence import KeptFrame, decoded
-from companion.play.camera.headless import Report, Unattended
+from companion.play.camera.headless import HeadlessReferee, Report
 from companion.play.session import Session
 from companion.rules import Action, Game
 from companion.vision import LOOKS_PER_S, Frame, Source
@@ -90,7 +90,7 @@ class ReportFootage(Source):
                     yield Frame(image, start + look / LOOKS_PER_S)
 
 
-class Replay(Unattended):
+class Replay(HeadlessReferee):
     """Referees a report's footage afresh from the game as it stood, repeating the players' taps when they came."""
 
     def __init__(self, footage: ReportFootage, journal: Journal) -> None:

@@ -149,8 +149,8 @@ class TileFeed:
             self._photographer.keep_up()
 
 
-def lookout_for(session: Session, table: Table | None) -> FigureFeed | TileFeed | None:
-    """The lookout that a game needs, or None for one that is tracked without positions."""
+def feed_for(session: Session, table: Table | None) -> FigureFeed | TileFeed | None:
+    """The feed that a game needs, or None for one that is tracked without positions."""
     setup = session.state.setup
     if ruleset(setup).on_board:
         return TileFeed(session)

@@ -12,7 +12,7 @@ from companion.play.answers import show_card
 from companion.play.camera.feeds import FigureFeed
 from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
-from companion.play.setup.from_camera import Muster, field_of
+from companion.play.setup.from_camera import AutoDeployment, field_of
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
 from companion.vision import Army, CardReader, Frame, Sighting, Watcher
@@ -27,7 +27,7 @@ class Report:
     began: bool = False  # The game started with this table.
 
 
-class Unattended:
+class HeadlessReferee:
     """Finds the armies, starts the game and follows it. A question keeps its first answer unless a card is shown."""
 
     def __init__(self, table: Table, setup: Setup, armies: Sequence[Army], journal: Journal, source: str) -> None:
@@ -35,9 +35,9 @@ class Unattended:
         self.remarks: list[str] = []  # What was irregular about the deployment.
         self.photos = True
         self.watcher = Watcher(table, armies)
-        self._muster = Muster(replace(setup, field=field_of(table)), armies)
+        self._deployment = AutoDeployment(replace(setup, field=field_of(table)), armies)
         self._armies, self._journal, self._source = armies, journal, source
-        self._lookout: FigureFeed | None = None
+        self._feed: FigureFeed | None = None
         self._updates: list[SessionUpdate] = []
         self._cards = CardReader()
         self._sighting = Sighting(0.0, ())
@@ -52,14 +52,14 @@ class Unattended:
         """Referee a game that has begun. A `watcher` is one that saw its deployment."""
         self.session = session
         session.listen(self._updates.append)
-        self._lookout = FigureFeed(session, self.watcher.table, watcher)
-        self._lookout.photos, self.watcher = self.photos, self._lookout.watcher
-        return self._lookout
+        self._feed = FigureFeed(session, self.watcher.table, watcher)
+        self._feed.photos, self.watcher = self.photos, self._feed.watcher
+        return self._feed
 
     def feed(self, frame: Frame) -> Report | None:
         """Take the next frame. Gives a report if the table settled in it, or a card was shown."""
-        if self._lookout and self.session:
-            sighting = self._lookout.feed(frame)
+        if self._feed and self.session:
+            sighting = self._feed.feed(frame)
             if card := self._cards.feed(frame):
                 show_card(self.session, card)
                 sighting = sighting or Sighting(frame.t, self._sighting.figures)
@@ -67,8 +67,8 @@ class Unattended:
         sighting = self.watcher.feed(frame)
         if sighting is None:
             return None
-        if self._muster.is_done(sighting):
-            moved = sighting.figures != self._muster.figures
+        if self._deployment.is_done(sighting):
+            moved = sighting.figures != self._deployment.figures
             return self._begin(sighting, frame, self._last[1] if self._last and moved else frame)
         self._last = sighting, frame
         return Report(sighting)
@@ -83,7 +83,7 @@ class Unattended:
         return self._begin(*self._last, self._last[1])
 
     def _begin(self, sighting: Sighting, frame: Frame, deployed: Frame) -> Report:
-        setup, self.remarks = self._muster.setup()
+        setup, self.remarks = self._deployment.setup()
         setup = with_reserves(setup, {army.name: army.roster for army in self._armies})
         feed = self.follow(Session.start(setup, self._journal, self._source), self.watcher)
         feed.show_deployment(deployed)

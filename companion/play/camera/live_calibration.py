@@ -34,7 +34,7 @@ class FrameWorker(Generic[T]):
         self.failure: str | None = None
         self._camera, self._look, self._explain = camera, look, explain
         self._stopping = threading.Event()
-        threading.Thread(target=self._run, name="study").start()
+        threading.Thread(target=self._run, name="frame worker").start()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -64,7 +64,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Survey:
+class FitProgress:
     aim: Aim
     fit: Fit | None
     trouble: str | None  # Why there is no fit, though there ought to be.
@@ -81,13 +81,13 @@ class TableFitter:
         self._still: tuple[Aim, float] | None = None
         self._loaded = known is not None
 
-    def look(self, frame: Frame) -> Survey:
+    def look(self, frame: Frame) -> FitProgress:
         aim = check_aim(frame.image)
         try:
             self._fit = self._follow(self._fit, frame.image) if self._fit else self._find(aim, frame)
         except CalibrationError as error:
             self._trouble = str(error)
-        return Survey(aim, self._fit, None if self._fit else self._trouble)
+        return FitProgress(aim, self._fit, None if self._fit else self._trouble)
 
     def _follow(self, fit: Fit, image: Picture) -> Fit:
         table = refit(fit.table, image)

@@ -63,7 +63,7 @@ class RollCall:
     def __init__(self, table: Table, request: Request) -> None:
         self.request = request
         self.trouble: str | None = None
-        self._mount, self._settler, self._dice = BumpTracker(table), Settler(), DiceFollower()
+        self._bumps, self._settler, self._dice = BumpTracker(table), Settler(), DiceFollower()
         self._picture: Picture | None = None
         self._roll: Roll | None = None
         self._finder = Finder((), table)
@@ -78,10 +78,10 @@ class RollCall:
         settled = self._settler.feed(frame)
         is_new = bool(self.trouble or (settled and (settled.over or not self._settler.busy.any())))
         if is_new:
-            self._mount.resize(size_of(frame.image))
-            self.trouble = self._mount.check(frame.image, small(frame.image))
+            self._bumps.resize(size_of(frame.image))
+            self.trouble = self._bumps.check(frame.image, small(frame.image))
             self._picture = None if self.trouble else self._without_dice(frame.image, request)
-            self._settler.watch(self._mount.table.to_px(self._mount.table.field_mm))
+            self._settler.watch(self._bumps.table.to_px(self._bumps.table.field_mm))
         if self._picture is None or (roll and roll.request == request and not is_new):
             return roll
         if is_new or roll is None or replace(roll.request, corrections=request.corrections) != request:
@@ -92,11 +92,11 @@ class RollCall:
 
     def _without_dice(self, image: Picture, request: Request) -> Picture:
         if request.dice:
-            self._dice.update([image], self._mount.table, self._settler.busy)
+            self._dice.update([image], self._bumps.table, self._settler.busy)
         return self._dice.painted_out(image)
 
     def _read(self, picture: Picture, request: Request) -> None:
-        table = self._mount.table
+        table = self._bumps.table
         table = replace(table, field_mm=np.array(request.field_mm)) if request.field_mm else table
         self._finder = finder = Finder(recalled(request.armies), table)
         strays = finder.guess_papers(picture, PAPERS, request.fixed)
@@ -124,7 +124,7 @@ class RollCall:
         self._things[number], self._present[number] = thing, self._finder.counts(thing)
 
     def _corrected(self, picture: Picture, request: Request) -> tuple[Seen, ...]:
-        table, names = self._mount.table, [army.name for army in request.armies]
+        table, names = self._bumps.table, [army.name for army in request.armies]
         seen, places_px = dict[int, Seen](), dict[int, Point]()
         for number, counted in self._present.items():
             thing = self._things[number]

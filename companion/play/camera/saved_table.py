@@ -33,14 +33,14 @@ def save_table(table: Table) -> None:
 
 def recognise(table: Table, image: Picture) -> Table | None:
     """The table as this picture shows it, even with figures on it and after a bump. None if it is another table."""
-    mount, picture = BumpTracker(table), small(image)
+    bumps, picture = BumpTracker(table), small(image)
     try:
-        mount.resize(size_of(image))
+        bumps.resize(size_of(image))
     except CalibrationError:
         return None
-    if mount.check(image, picture):
+    if bumps.check(image, picture):
         return None
-    table = mount.table
+    table = bumps.table
     if not table.marker_corners_mm:
         return table if table.empty is not None and Anchor(small(table.empty)).search(picture) else None
     found = find_markers(image, table.marker_corners_mm)

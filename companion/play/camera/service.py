@@ -13,7 +13,7 @@ from companion.errors import CompanionError
 from companion.play.answers import show_card
 from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.evidence import RecentFootage
-from companion.play.camera.feeds import FigureFeed, TileFeed, lookout_for
+from companion.play.camera.feeds import FigureFeed, TileFeed, feed_for
 from companion.play.camera.fighter_photos import fighter_photos
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
@@ -55,7 +55,7 @@ class CameraService:
         self._failure: str | None = None
         self._source: Source | None = None
         self._session: Session | None = None
-        self._lookout: FigureFeed | TileFeed | None = None
+        self._feed: FigureFeed | TileFeed | None = None
         self._dice: DiceFeed | None = None
         self._pointer = Pointer()
         self._cards = CardReader()
@@ -81,7 +81,7 @@ class CameraService:
     @property
     def trouble(self) -> str | None:
         """Why the table is not being watched just now, and the cure."""
-        parts = (self._source, self._lookout)
+        parts = (self._source, self._feed)
         return self._failure or next((part.trouble for part in parts if part and part.trouble), None)
 
     @property
@@ -109,14 +109,14 @@ class CameraService:
     def _follow(self, session: Session | None) -> None:
         self._leave()
         self._session = session
-        self._lookout = lookout_for(session, self.table) if session else None
-        if session and isinstance(self._lookout, FigureFeed):
-            self._dice = DiceFeed(session, self._lookout.watcher)
+        self._feed = feed_for(session, self.table) if session else None
+        if session and isinstance(self._feed, FigureFeed):
+            self._dice = DiceFeed(session, self._feed.watcher)
         self._cards = CardReader()
-        self.footage = RecentFootage() if isinstance(self._lookout, FigureFeed) else None
+        self.footage = RecentFootage() if isinstance(self._feed, FigureFeed) else None
 
     def _leave(self) -> None:
-        session, self._session, self._lookout = self._session, None, None
+        session, self._session, self._feed = self._session, None, None
         self._dice, self.fighter_photos = None, {}
         if session:
             session.detach_camera()
@@ -164,19 +164,19 @@ class CameraService:
             self._draw(frame)
         except Exception as error:
             self._fail(error)
-            if self._lookout:  # Start afresh, since what went wrong may have left the watcher half changed.
+            if self._feed:  # Start afresh, since what went wrong may have left the watcher half changed.
                 self.follow(self._session)
             self._stopping.wait(RETRY_S)
 
     def _watch(self, frame: Frame) -> None:
-        lookout, session = self._lookout, self._session
-        if lookout:
-            lookout.photos = self.photos
-        if isinstance(lookout, TileFeed):
-            lookout.feed(frame)
-        elif lookout and session:
-            sighting = lookout.feed(frame)
-            self.sighting, watcher = sighting or self.sighting, lookout.watcher
+        feed, session = self._feed, self._session
+        if feed:
+            feed.photos = self.photos
+        if isinstance(feed, TileFeed):
+            feed.feed(frame)
+        elif feed and session:
+            sighting = feed.feed(frame)
+            self.sighting, watcher = sighting or self.sighting, feed.watcher
             if self._dice:
                 self._dice.report()
             if sighting and not options.uses_fingers(session.state.setup):
@@ -192,7 +192,7 @@ class CameraService:
 
     def _draw(self, frame: Frame) -> None:
         table = self.table
-        if table is None or isinstance(self._lookout, TileFeed):
+        if table is None or isinstance(self._feed, TileFeed):
             self._overhead = None
         elif abs(frame.t - self._overhead_t) >= OVERHEAD_EVERY_S:
             if self._warp is None or self._warp.table is not table:

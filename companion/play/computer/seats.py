@@ -71,7 +71,7 @@ class ComputerSeats:
         self.paused = False  # By an undo. Otherwise it would play again at once what was just taken back.
         self._session, self._by_hand, self._say = session, by_hand, say
         self._seed = zlib.crc32(session.game_id.encode())
-        self._news, self._stopped, self._nudged = threading.Event(), threading.Event(), threading.Event()
+        self._updated, self._stopped, self._nudged = threading.Event(), threading.Event(), threading.Event()
         self._trusting = False
         self._ring_stands_in: str | None = None  # The figure that is recorded on its ring, a little off its paper.
         self._thread: threading.Thread | None = None
@@ -232,10 +232,10 @@ class ComputerSeats:
                 if player.computer and outcome.winner:
                     level = LEVELS[player.computer]
                     self._say(level.on_winning if outcome.winner == player.name else level.on_losing)
-        self._news.set()
+        self._updated.set()
 
     def _wake(self) -> None:
-        self._news.set()
+        self._updated.set()
         self._nudged.set()
 
     def _run(self) -> None:
@@ -244,25 +244,25 @@ class ComputerSeats:
             try:
                 if seconds is None:
                     was_idle = self.order is None
-                    self._await_news()
+                    self._await_update()
                     seconds = OPENING_S if was_idle else 0.0
                 self._nudged.wait(seconds * self.pace)
                 self._nudged.clear()
-                self._news.clear()
+                self._updated.clear()
                 seconds = None if self._stopped.is_set() else self.advance()
             except Exception:
                 _log.exception("Fault in the computer player")
                 self.paused, seconds = True, None  # Carry on tries again, and End turn passes it by.
 
-    def _await_news(self) -> None:
+    def _await_update(self) -> None:
         if self.paused and self._by_hand():
-            if not self._news.wait(UNDONE_S * self.pace) and computer_to_act(self._session.state):
+            if not self._updated.wait(UNDONE_S * self.pace) and computer_to_act(self._session.state):
                 self.paused = False
         elif self._may_hand_over(self._session.snapshot):
-            if not self._news.wait(HAND_OVER_S * self.pace):
+            if not self._updated.wait(HAND_OVER_S * self.pace):
                 self.hand_over()
         else:
-            self._news.wait()
+            self._updated.wait()
 
 
 def _destination(action: Action, figure: str | None) -> Point | None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from calibration.fitting.fit import fit_table
 from companion.journal import Journal
-from companion.play.camera.headless import Unattended
+from companion.play.camera.headless import HeadlessReferee
 from companion.play.camera.service import CameraService
 from companion.play.session import Session
 from companion.play.setup.from_camera import army_of
@@ -20,22 +20,22 @@ _ROSTERS = {
 }
 
 
-def referee(journal: Journal) -> Unattended:
+def referee(journal: Journal) -> HeadlessReferee:
     """A referee for the recording's frames."""
     armies = [army_of(player, roster) for player, roster in _ROSTERS.items()]
     table = fit_table(read_picture(FOLDER / "sheet.jpg"), read_picture(FOLDER / "empty.jpg"))
-    return Unattended(table, Setup("indignity", tuple(_ROSTERS), ()), armies, journal, "demo")
+    return HeadlessReferee(table, Setup("indignity", tuple(_ROSTERS), ()), armies, journal, "demo")
 
 
 def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraService]:
     """The game as the recording's first frames show it, and a camera that will play the recording to it."""
-    unattended = referee(journal)
+    headless = referee(journal)
     with open_source(FOOTAGE) as source:
         for frame in source:
-            if unattended.feed(frame):
+            if headless.feed(frame):
                 break
-    unattended.finish()
-    assert unattended.session is not None
-    camera = CameraService(FOOTAGE, unattended.watcher.table, paced)
+    headless.finish()
+    assert headless.session is not None
+    camera = CameraService(FOOTAGE, headless.watcher.table, paced)
     camera.start()
-    return unattended.session, camera
+    return headless.session, camera

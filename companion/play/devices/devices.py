@@ -144,7 +144,7 @@ class Devices:
         """Show this game, and give it the rolls and the buttons. When something is asked, roll is yes and end is no."""
         self.detach()
         self._session = session
-        self._unlisten = session.listen(lambda news: self._on_news(session, news))
+        self._unlisten = session.listen(lambda update: self._on_update(session, update))
         with self._lock:
             self._scene = self._scene.showing(session.state, len(session.pending_dice))
 
@@ -183,10 +183,10 @@ class Devices:
             except CompanionError as error:
                 self.trouble = str(error)
 
-    def _on_news(self, session: Session, news: SessionUpdate) -> None:
+    def _on_update(self, session: Session, update: SessionUpdate) -> None:
         with self._lock:
             if session is self._session:
-                self._scene = self._scene.after(news, self._clock(), len(news.snapshot.pending_dice))
+                self._scene = self._scene.after(update, self._clock(), len(update.snapshot.pending_dice))
 
     def _on_input(self, arrived: Input, origin: str, kind: Kind) -> None:
         session, now_s = self._session, self._clock()

@@ -81,10 +81,10 @@ class Light:
 GAP = Light(DARK)
 
 
-def lights_for(state: State, in_cup: int = 0) -> tuple[Light, ...]:
+def lights_for(state: State, pending_dice: int = 0) -> tuple[Light, ...]:
     """The marks that describe a game, the most needed first, since a short strip loses the end.
 
-    `in_cup` counts the dice that have been rolled towards a player's roll for the round.
+    `pending_dice` counts the dice that have been rolled towards a player's roll for the round.
     """
     colours = army_colours(state.setup.players)
 
@@ -106,7 +106,7 @@ def lights_for(state: State, in_cup: int = 0) -> tuple[Light, ...]:
             *map(waiting, owners if state.active else owners[1:]),
         )
     if state.phase == "roll":
-        owners = [player for player, count in dice_due(state).items() for _ in range(count)][in_cup:]
+        owners = [player for player, count in dice_due(state).items() for _ in range(count)][pending_dice:]
     banner = [Light(colours[state.to_act], pulsing=True)] * BANNER if state.to_act else []
     return (*banner, GAP, *map(waiting, owners))
 
@@ -138,13 +138,13 @@ class Scene:
     flash: Flash | None = None
     roll: ShownRoll | None = None
 
-    def showing(self, state: State, in_cup: int = 0) -> Self:
+    def showing(self, state: State, pending_dice: int = 0) -> Self:
         """The scene with a game's state in it."""
-        return replace(self, lights=lights_for(state, in_cup), room=len(state.figures) + BESIDES_FIGURES)
+        return replace(self, lights=lights_for(state, pending_dice), room=len(state.figures) + BESIDES_FIGURES)
 
-    def after(self, news: SessionUpdate, now_s: float, in_cup: int = 0) -> Self:
+    def after(self, update: SessionUpdate, now_s: float, pending_dice: int = 0) -> Self:
         """The scene once something has happened."""
-        return replace(self.showing(news.state, in_cup), flash=_flash_for(news, now_s) or self.flash)
+        return replace(self.showing(update.state, pending_dice), flash=_flash_for(update, now_s) or self.flash)
 
     def frame(self, length: int, now_s: float) -> Frame:
         """The strip's colours, as a screen would show them. A roll is shown first, and then the flash it caused."""
@@ -170,14 +170,14 @@ def _blink(age_s: float) -> bool:
     return age_s % BLINK_S < 0.6 * BLINK_S
 
 
-def _flash_for(news: SessionUpdate, now_s: float) -> Flash | None:
-    state = news.state
+def _flash_for(update: SessionUpdate, now_s: float) -> Flash | None:
+    state = update.state
     colours = army_colours(state.setup.players)
-    if state.outcome and not news.before.outcome:
+    if state.outcome and not update.before.outcome:
         return Flash("win", colours.get(state.outcome.winner or "", WHITE), now_s)
-    if news.new_calls:
+    if update.new_calls:
         return Flash("call", AMBER, now_s)
-    blows = [event for action in news.actions for event in action.events if isinstance(event, Hurt | Dizzied)]
+    blows = [event for action in update.actions for event in action.events if isinstance(event, Hurt | Dizzied)]
     if blows:
         striker = state.figures.get(blows[-1].by or "")
         return Flash("hit", colours.get(striker.player or "", WHITE) if striker else WHITE, now_s)

@@ -47,11 +47,11 @@ class DiceReferee:
         self,
         recorder: GameRecorder,
         disputes: Disputes,
-        lying: Callable[[str], Figure],
+        as_observed: Callable[[str], Figure],
         play: Callable[[Command], object],
     ) -> None:
-        """`lying` gives a figure as the camera has it. `play` carries out a command by way of the figures' referee."""
-        self._recorder, self._disputes, self._lying, self._play = recorder, disputes, lying, play
+        """`as_observed` gives a figure as the camera has it. `play` carries out a command through the referee."""
+        self._recorder, self._disputes, self._as_observed, self._play = recorder, disputes, as_observed, play
         self._dice: list[LyingDie] | None = None
         self._round = recorder.state.round  # At the last look.
         self._leftovers: list[LyingDie] = []  # Dice of the round before, which nobody has picked up yet.
@@ -90,7 +90,7 @@ class DiceReferee:
         # A loose die that shows another face at the same place has been rolled there, and may yet be again.
         self._known = [old for old in self._known if not LyingDie(old.at, None).is_among(fresh)] + fresh
         self._read_roll(loose, gone)
-        self._end_goes([name for name, die in put_down.items() if self._is_in_front(self._lying(name), die)])
+        self._end_goes([name for name, die in put_down.items() if self._is_in_front(self._as_observed(name), die)])
 
     def _is_in_front(self, figure: Figure, die: LyingDie) -> bool:
         facing = places.facings(self._recorder.game)[figure.player]
@@ -105,7 +105,7 @@ class DiceReferee:
     def _paired(
         self, names: list[str], dice: list[LyingDie], suits: Callable[[Figure, LyingDie], bool]
     ) -> dict[str, LyingDie]:
-        figures = [figure for name in names if (figure := self._lying(name)).at]
+        figures = [figure for name in names if (figure := self._as_observed(name)).at]
         facing = places.facings(self._recorder.game)
         pairs = places.paired(figures, [die.at for die in dice], facing, lambda figure, n: suits(figure, dice[n]))
         return {name: dice[index] for name, index in pairs.items()}

@@ -23,43 +23,43 @@ def cost_of(army: Iterable[Figure], content: Content) -> int:
     return sum(content.creatures[figure.kind].cost for figure in army)
 
 
-def points_of(plan: SetupDraft, content: Content) -> int:
-    return int(options.number(plan.setup(content), "points"))
+def points_of(draft: SetupDraft, content: Content) -> int:
+    return int(options.number(draft.setup(content), "points"))
 
 
-def owners(plan: SetupDraft) -> dict[str, Player]:
+def owners(draft: SetupDraft) -> dict[str, Player]:
     """Who has each character. There is one printed tile of each."""
-    return {tile.kind: player for player in reversed(plan.players) for tile in plan.army(player)}
+    return {tile.kind: player for player in reversed(draft.players) for tile in draft.army(player)}
 
 
-def fill_armies(plan: SetupDraft, content: Content) -> None:
+def fill_armies(draft: SetupDraft, content: Content) -> None:
     """Drop figures that can no longer be had, and give a ready-made army to each player who has none.
 
     On the screen, the computer waits to choose until the people have. On a real table it keeps what was folded for it.
     """
-    has_people = not all(player.computer for player in plan.players)
-    offers = ready_made(plan.game, content)
-    plan.props = _as_printed(plan.props, content.props)
-    for seat, player in enumerate(plan.players):
-        army = plan.army(player)
-        if player.computer and (not army or (plan.way == "touch" and has_people)):
+    has_people = not all(player.computer for player in draft.players)
+    offers = ready_made(draft.game, content)
+    draft.props = _as_printed(draft.props, content.props)
+    for seat, player in enumerate(draft.players):
+        army = draft.army(player)
+        if player.computer and (not army or (draft.way == "touch" and has_people)):
             army = ()
-        elif plan.ruleset.on_board:
-            army = _team(plan, content, player, offers.values())
-        elif plan.ruleset.uses_fingers:
+        elif draft.ruleset.on_board:
+            army = _team(draft, content, player, offers.values())
+        elif draft.ruleset.uses_fingers:
             army = tuple(figure for figure in army if figure.kind in content.creatures)
-            army = army or _affordable(plan, content, offers)
+            army = army or _affordable(draft, content, offers)
         else:
             army = army or list(offers.values())[seat % min(2, len(offers))]
-        plan.set_army(player, army)
+        draft.set_army(player, army)
 
 
-def enlist(plan: SetupDraft, content: Content, player: Player) -> None:
+def enlist(draft: SetupDraft, content: Content, player: Player) -> None:
     """Let the computer build its army, if it has none. It spends no more points than its dearest rival."""
-    if not player.computer or plan.army(player):
+    if not player.computer or draft.army(player):
         return
-    setup = _matched(plan.setup(content), content)
-    plan.set_army(player, choose_army(player.computer, setup, content, random.getrandbits(32), owners(plan)))
+    setup = _matched(draft.setup(content), content)
+    draft.set_army(player, choose_army(player.computer, setup, content, random.getrandbits(32), owners(draft)))
 
 
 def wished_for(setup: Setup, content: Content) -> tuple[Figure, ...]:
@@ -87,15 +87,15 @@ def _as_printed(tiles: Iterable[Figure], cast: Mapping[str, Character]) -> Army:
     return tuple(as_tile(cast[tile.kind], "", None) for tile in tiles if tile.kind in cast)
 
 
-def _affordable(plan: SetupDraft, content: Content, offers: dict[str, Army]) -> Army:
-    points = points_of(plan, content)
-    names = sorted(offers, key=lambda name: plan.way == "touch" or name != FIRST_FOLDED_ARMY)
+def _affordable(draft: SetupDraft, content: Content, offers: dict[str, Army]) -> Army:
+    points = points_of(draft, content)
+    names = sorted(offers, key=lambda name: draft.way == "touch" or name != FIRST_FOLDED_ARMY)
     return next((offers[name] for name in names if cost_of(offers[name], content) <= points), ())
 
 
-def _team(plan: SetupDraft, content: Content, player: Player, teams: Iterable[Army]) -> Army:
-    owned = owners(plan)
-    mine = (tile for tile in plan.army(player) if owned[tile.kind] is player)
+def _team(draft: SetupDraft, content: Content, player: Player, teams: Iterable[Army]) -> Army:
+    owned = owners(draft)
+    mine = (tile for tile in draft.army(player) if owned[tile.kind] is player)
     team = {tile.kind: tile for tile in _as_printed(mine, content.characters)}
     cast = (as_tile(character, "", None) for character in content.characters.values())
     for tile in (*(tile for each in teams for tile in each), *cast):

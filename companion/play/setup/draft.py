@@ -215,16 +215,16 @@ def _recruit(figure: Figure) -> Figure:
     )
 
 
-def _check(plan: SetupDraft) -> None:
+def _check(draft: SetupDraft) -> None:
     """Put stored options in their standard spelling, and refuse what the rules would."""
     try:
-        for game, chosen in plan.chosen.items():
+        for game, chosen in draft.chosen.items():
             chosen |= {name: options.checked(game, name, value) for name, value in chosen.items()}
-        for player in plan.players:
+        for player in draft.players:
             check(bad_player(player))
     except RulesError as error:
         raise ValueError(error) from error
 
 
-PLAN_FILE = VersionedFile("last-setup.json", SetupDraft, VERSION, "Set up a game to write it afresh.", _check)
-load_plan, save_plan = PLAN_FILE.load, PLAN_FILE.save
+DRAFT_FILE = VersionedFile("last-setup.json", SetupDraft, VERSION, "Set up a game to write it afresh.", _check)
+load_draft, save_draft = DRAFT_FILE.load, DRAFT_FILE.save

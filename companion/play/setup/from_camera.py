@@ -30,7 +30,7 @@ def figures_of(seen: Iterable[Tracked]) -> tuple[Figure, ...]:
     return tuple(as_recorded(Figure(tracked.id, tracked.army, tracked.kind), tracked) for tracked in seen)
 
 
-class Muster:
+class AutoDeployment:
     """With nobody to ask, the armies count as deployed when the rosters are full, or else at the first move."""
 
     def __init__(self, setup: Setup, armies: Sequence[Army]) -> None:

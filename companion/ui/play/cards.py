@@ -121,17 +121,17 @@ def _rank(score: int) -> str:
     return _RANKS[score] if 0 <= score < len(_RANKS) else f"{score:+}"
 
 
-def forecast(plan: CommandPreview, lead: str = "") -> Widget | None:
-    """What would come of a plan, or why it may not be done."""
-    refusal = note("warning", plan.refusal.why, colour=theme.BAD_WASH) if plan.refusal else None
-    lines = [Text(lead, "label")] if lead and plan.possible else []
-    lines += [Text(line, "small") for line in plan.consequences]
+def forecast(preview: CommandPreview, lead: str = "") -> Widget | None:
+    """What would come of a command, or why it may not be done."""
+    refusal = note("warning", preview.refusal.why, colour=theme.BAD_WASH) if preview.refusal else None
+    lines = [Text(lead, "label")] if lead and preview.possible else []
+    lines += [Text(line, "small") for line in preview.consequences]
     outcome = Card(*lines, colour=theme.WARN_WASH, pad=PAD_DP, gap=2) if lines else None
     return Column(refusal, outcome) if refusal or outcome else None
 
 
-def go_button(plan: CommandPreview, text: str, act: Act, icon: str) -> list[Widget]:
-    """The button that carries a plan out, if anything can."""
-    if not plan.possible:
+def go_button(preview: CommandPreview, text: str, act: Act, icon: str) -> list[Widget]:
+    """The button that carries the command out, if anything can."""
+    if not preview.possible:
         return []
-    return [Button("Allow it anyway", act, "danger") if plan.refusal else Button(text, act, "primary", icon)]
+    return [Button("Allow it anyway", act, "danger") if preview.refusal else Button(text, act, "primary", icon)]

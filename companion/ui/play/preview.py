@@ -55,7 +55,7 @@ def summed(action: Action) -> Action:
     return Action(action.command, tuple(events.values()))
 
 
-def plan(state: State, figure_id: str, command: do.Command) -> CommandPreview:
+def preview(state: State, figure_id: str, command: do.Command) -> CommandPreview:
     preamble, before = readied(state, figure_id)
     trial = _lucky(command) if options.uses_dice(state.setup) else command
     verdict = decide(before, trial)

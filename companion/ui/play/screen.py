@@ -57,7 +57,7 @@ class PlayScreen(Screen):
         self.seats = ComputerSeats(self.session, lambda: app.camera is not None, lambda text: app.voice.say(text))
         self.table = TableView()
         self.motion = Motion(self._draw_table, partial(app.chime, "hit"))
-        self._news: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
+        self._updates: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
         self._hear = Clock.create_trigger(self._catch_up)
         self._redraw = Clock.create_trigger(self._draw, -1)
         self._panel_next_frame = Clock.create_trigger(self._show_panel)
@@ -111,7 +111,7 @@ class PlayScreen(Screen):
         return self._panel.root if self._panel else victory_page(self, was_playing)
 
     def enter(self) -> None:
-        self._stops = [self.session.listen(self._on_news), Clock.schedule_interval(self._poll, POLL_S).cancel]
+        self._stops = [self.session.listen(self._on_update), Clock.schedule_interval(self._poll, POLL_S).cancel]
         self.app.watch()
         if any(player.computer for player in self.state.setup.players):  # It plays only while the table is on show.
             self.seats.start()
@@ -262,23 +262,23 @@ class PlayScreen(Screen):
             return Watching
         return _PHASES.get(self.state.phase) or GAME_SCREENS[self.state.setup.game].mode_class()
 
-    def _on_news(self, news: SessionUpdate) -> None:
+    def _on_update(self, update: SessionUpdate) -> None:
         """On the game's thread."""
-        self._news.put(news)
+        self._updates.put(update)
         self._hear()
 
     def _catch_up(self, *_: object) -> None:
         cue = None
-        while not self._news.empty():
-            news = self._news.get()
+        while not self._updates.empty():
+            update = self._updates.get()
             has_camera = self.app.camera is not None
-            self.orders.hear(news, has_camera or places.is_tracker(self.state), has_camera)
-            cue = story.cue_for(news) or cue
-            if news.notice:
-                toast(news.notice)
-            if news.actions:
+            self.orders.hear(update, has_camera or places.is_tracker(self.state), has_camera)
+            cue = story.cue_for(update) or cue
+            if update.notice:
+                toast(update.notice)
+            if update.actions:
                 self.motion.play(
-                    [beat for step in zip(news.states, news.actions, strict=True) for beat in beats_of(*step)]
+                    [beat for step in zip(update.states, update.actions, strict=True) for beat in beats_of(*step)]
                 )
         if cue:
             self.app.chime(cue)
@@ -290,7 +290,7 @@ class PlayScreen(Screen):
             if self._tool:
                 self._tool.changed()
             self._teach()
-        self._update_if_news()
+        self._update_if_changed()
 
     def _teach(self) -> None:
         """A new lesson is read aloud, and clears the selection so that its card shows."""
@@ -300,7 +300,7 @@ class PlayScreen(Screen):
             self.app.voice.say(self._taught.why)
             self.app.voice.say(self._taught.task)
 
-    def _update_if_news(self) -> None:
+    def _update_if_changed(self) -> None:
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
         app, before = self.app, self._facts
         devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
@@ -335,7 +335,7 @@ class PlayScreen(Screen):
             if pointed and pointed != (before and before.figure) and pointed in self.state.figures:
                 self.mode.select(pointed)
             self.update()
-        self._update_if_news()
+        self._update_if_changed()
 
     def _draw(self, *_: object) -> None:
         gc_tuning.put_off()

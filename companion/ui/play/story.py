@@ -14,11 +14,11 @@ from companion.ui.widgets.text import Text
 LATEST_LINES = 2
 
 
-def cue_for(news: SessionUpdate) -> Cue | None:
-    happened = {type(event) for action in news.actions for event in action.events}
-    if news.new_calls:
+def cue_for(update: SessionUpdate) -> Cue | None:
+    happened = {type(event) for action in update.actions for event in action.events}
+    if update.new_calls:
         return "bad"
-    if news.acknowledged:
+    if update.acknowledged:
         return "card"
     ranked: tuple[tuple[Cue, set[type]], ...] = (
         ("win", {ev.Ended}),

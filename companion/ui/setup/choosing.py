@@ -46,7 +46,7 @@ class GameStep(Step[GameWizard]):
                 Text(screens.pitch),
                 aside(f"{PLAYERS[game][0]} to {PLAYERS[game][-1]} players"),
                 act=partial(self._choose, game),
-                last_time=game == self.wizard.plan.game,
+                last_time=game == self.wizard.draft.game,
                 tall=216,
             )
             for game, screens in GAME_SCREENS.items()
@@ -55,7 +55,7 @@ class GameStep(Step[GameWizard]):
         return self.scroll(*map(note, self.wizard.mistakes), Column(*pairs, gap=14), centred=True)
 
     def _choose(self, game: GameName) -> None:
-        self.wizard.plan.choose_game(game)
+        self.wizard.draft.choose_game(game)
         self.wizard.clear_table()
         self.wizard.next()
 
@@ -65,13 +65,13 @@ class WayStep(Step[GameWizard]):
         return "How will you play?"
 
     def _ways(self) -> list[Way]:
-        routes = GAME_SCREENS[self.wizard.plan.game].routes
+        routes = GAME_SCREENS[self.wizard.draft.game].routes
         # The computer cannot play on a table that nobody measures.
-        barred = {"camera": not self.wizard.may_use_camera, "tracker": self.wizard.plan.has_computer}
+        barred = {"camera": not self.wizard.may_use_camera, "tracker": self.wizard.draft.has_computer}
         return [way for way in _WAYS if way in routes and not barred.get(way)]
 
     def is_settled(self) -> bool:
-        return self.wizard.is_rematch or self._ways() == [self.wizard.plan.way]
+        return self.wizard.is_rematch or self._ways() == [self.wizard.draft.way]
 
     def build(self) -> Widget:
         offers = (
@@ -80,7 +80,7 @@ class WayStep(Step[GameWizard]):
                 _WAYS[way][0],
                 Text(_WAYS[way][1]),
                 act=partial(self._choose, way),
-                last_time=way == self.wizard.plan.way,
+                last_time=way == self.wizard.draft.way,
                 tall=150,
             )
             for way in self._ways()
@@ -88,6 +88,6 @@ class WayStep(Step[GameWizard]):
         return self.scroll(*offers, centred=True)
 
     def _choose(self, way: Way) -> None:
-        self.wizard.plan.way = way
+        self.wizard.draft.way = way
         self.wizard.clear_table()
         self.wizard.next()

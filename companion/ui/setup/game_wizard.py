@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.setup.draft import SetupDraft, load_plan, save_plan
+from companion.play.setup.draft import SetupDraft, load_draft, save_draft
 from companion.rules import Content, Point, Setup, Terrain
 from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.widgets.dialogs import toast
@@ -26,9 +26,9 @@ class GameWizard(CameraWizard):
         self.take_content(load_content())
         self.mistakes = list(self.content.mistakes)
         try:
-            self.plan = load_plan()
+            self.draft = load_draft()
         except CompanionError as error:
-            self.plan = SetupDraft()
+            self.draft = SetupDraft()
             self.mistakes.append(str(error))
         self.known = app.journal.players()
         self.clear_table()
@@ -48,10 +48,10 @@ class GameWizard(CameraWizard):
 
     def begin(self, setup: Setup) -> None:
         """Start the game, and remember how it was set up."""
-        if self.plan.way != "camera":
+        if self.draft.way != "camera":
             self.drop_camera()
         self.app.begin(setup)
         try:
-            save_plan(self.plan)
+            save_draft(self.draft)
         except CompanionError as error:
             toast(str(error), bad=True)

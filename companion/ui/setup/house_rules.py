@@ -18,14 +18,14 @@ from companion.ui.widgets.text import Text
 class HouseRules(Dialog):
     """`closed` is called once the players are done, to show what they changed."""
 
-    def __init__(self, plan: SetupDraft, content: Content, closed: Act) -> None:
+    def __init__(self, draft: SetupDraft, content: Content, closed: Act) -> None:
         super().__init__("House rules", wide=640, on_close=closed)
-        self._plan, self._content = plan, content
+        self._draft, self._content = draft, content
         self.footer.show(Button("Usual rules", self._reset, icon="undo"), self.button("Done", tone="primary"))
         self._fill()
 
     def _fill(self) -> None:
-        setup = self._plan.setup(self._content)
+        setup = self._draft.setup(self._content)
         # Positions follow from the way of playing, which has a page of its own.
         shown = [each for each in ruleset(setup).options if each.name != "positions"]
         self.body.show(
@@ -56,9 +56,9 @@ class HouseRules(Dialog):
         return [Row(title, Button(f"{value} {unit}".strip(), ask, icon="pencil", name=option.title, size_hint_x=0.5))]
 
     def _set(self, name: str, value: str) -> None:
-        self._plan.options[name] = options.checked(self._plan.game, name, value)
+        self._draft.options[name] = options.checked(self._draft.game, name, value)
         self._fill()
 
     def _reset(self) -> None:
-        self._plan.options.clear()
+        self._draft.options.clear()
         self._fill()

@@ -63,7 +63,7 @@ class ReadyStep(Step[GameWizard]):
 
     def base(self) -> Setup:
         """The game with nothing placed."""
-        setup = self.wizard.plan.setup(self.wizard.content)
+        setup = self.wizard.draft.setup(self.wizard.content)
         names = [player.name for player in may_go_first(setup)]
         if self._first not in names:
             self._first, self._tossed = random.choice(names), True
@@ -158,7 +158,7 @@ class ReadyStep(Step[GameWizard]):
         return Tappable(Art(sketches.coin(), 44), words, Icon("pencil"), on_tap=self._ask_first, name="Who goes first")
 
     def _ask_first(self) -> None:
-        plan, dialog = self.wizard.plan, Dialog("Who goes first?")
+        draft, dialog = self.wizard.draft, Dialog("Who goes first?")
 
         def choose(name: str | None) -> None:
             self._first, self._tossed = name, False
@@ -168,7 +168,7 @@ class ReadyStep(Step[GameWizard]):
 
         dialog.body.show(
             *(
-                dialog.button(player.name, partial(choose, player.name), art=badge(plan, plan.players.index(player)))
+                dialog.button(player.name, partial(choose, player.name), art=badge(draft, draft.players.index(player)))
                 for player in may_go_first(self.base())
             )
         )

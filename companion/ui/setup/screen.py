@@ -37,32 +37,32 @@ class SetupScreen(GameWizard):
             camera.follow(None)  # Clearing the table is no move in the last game.
             if os.path.isfile(camera.spec):  # noqa: PTH113 (Path's own raises on an address that is too long.)
                 self.open_camera(camera.spec, camera.table)  # A recording starts again from its beginning.
-        if not self.may_use_camera and self.plan.way == "camera":
-            self.plan.way = "touch"
+        if not self.may_use_camera and self.draft.way == "camera":
+            self.draft.way = "touch"
         if rematch:
             self._repeat(rematch)
-        self.plan.catch_up(self.known)
-        self.plan.fill_colours()
+        self.draft.catch_up(self.known)
+        self.draft.fill_colours()
         self.go(next(step for step in self.route() if not step.is_settled()))
 
     def route(self) -> list[Step[Any]]:
-        routes = GAME_SCREENS[self.plan.game].routes
-        steps = step_classes(routes.get(self.plan.way, routes["touch"]))
-        if self.plan.way == "camera" and not self.in_secret:
+        routes = GAME_SCREENS[self.draft.game].routes
+        steps = step_classes(routes.get(self.draft.way, routes["touch"]))
+        if self.draft.way == "camera" and not self.in_secret:
             steps = [step for step in steps if step is not ArmyStep]
         return self.steps([GameStep, PlayersStep, WayStep, *steps])
 
     def go(self, step: Step[Any], forward: bool = True) -> None:
-        plan = self.plan
+        draft = self.draft
         if isinstance(step, AimStep | BoardStep) and not self.app.camera:
             self.open_camera(self.usual_camera)
-        if isinstance(step, AimStep) and plan.ruleset.uses_fingers and not all(map(plan.has_finger, plan.players)):
+        if isinstance(step, AimStep) and draft.ruleset.uses_fingers and not all(map(draft.has_finger, draft.players)):
             # It takes seconds, which pass while the camera is aimed. Any failure is told when a hand is measured.
             self.app.in_background(load_hand_model, lambda _: None, lambda _: None)
         super().go(step, forward)
 
     def board_size(self) -> tuple[int, int]:
-        return options.board_size(self.plan.setup(self.content))
+        return options.board_size(self.draft.setup(self.content))
 
     def adopt(self, table: Table, is_new: bool) -> None:
         super().adopt(table, is_new)
@@ -71,7 +71,7 @@ class SetupScreen(GameWizard):
 
     def without_camera(self) -> None:
         self.drop_camera()
-        self.plan.way = "touch"
+        self.draft.way = "touch"
         self.clear_table()
         self.go(next(step for step in self.route()[3:] if not step.is_settled()))
 
@@ -79,9 +79,9 @@ class SetupScreen(GameWizard):
         if isinstance(self.step, GameStep):
             return (ToolButton("print", "Print kit", lambda: self.app.show("print"), name="Print the kit"),)
         return (
-            ToolButton("book", "Rules", lambda: self.app.show("rules", game=self.plan.game)),
+            ToolButton("book", "Rules", lambda: self.app.show("rules", game=self.draft.game)),
             ToolButton(
-                "sliders", "House rules", lambda: HouseRules(self.plan, self.content, self.refresh).open(), wide=88
+                "sliders", "House rules", lambda: HouseRules(self.draft, self.content, self.refresh).open(), wide=88
             ),
         )
 
@@ -90,14 +90,14 @@ class SetupScreen(GameWizard):
         super().back()
 
     def _repeat(self, setup: Setup) -> None:
-        app, plan = self.app, self.plan
-        plan.repeat(setup)
-        if not plan.ruleset.on_board and not options.uses_positions(setup):
-            plan.way = "tracker"
-        elif app.camera or (plan.way == "camera" and self.usual_camera):
-            plan.way = "camera"
+        app, draft = self.app, self.draft
+        draft.repeat(setup)
+        if not draft.ruleset.on_board and not options.uses_positions(setup):
+            draft.way = "tracker"
+        elif app.camera or (draft.way == "camera" and self.usual_camera):
+            draft.way = "camera"
         else:
-            plan.way = "touch"
+            draft.way = "touch"
         self.field, self.terrain, self.places = setup.field, setup.terrain, placement.places_in(setup)
 
 

@@ -68,12 +68,12 @@ def test_tiles_are_placed_face_down_and_known_only_when_flipped(start):
 
 def test_a_throw_is_refereed_from_pictures_of_the_printed_board(start):
     table = start(DANCE, "dizzy")
-    lookout, others = TileFeed(table.session), [SeenTile(1, "b2", "north"), SeenTile(3, "a4", "east")]
+    feed, others = TileFeed(table.session), [SeenTile(1, "b2", "north"), SeenTile(3, "a4", "east")]
     pictures = [
         board_picture([*others, SeenTile(2, "b3", "north")]),
         board_picture(others, hand_over=["b3", "c2"]),
         board_picture([*others, SeenTile(2, "c2", "north")]),
     ]
     for look in range(30):
-        lookout.feed(Frame(pictures[look // 10], look / 10))
+        feed.feed(Frame(pictures[look // 10], look / 10))
     assert (table.played, table["A"].square, table["A"].endurance) == (["throw"], "c2", 7)

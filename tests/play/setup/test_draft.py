@@ -12,7 +12,7 @@ from companion.errors import CompanionError
 from companion.play.camera.saved_table import load_table, recognise, save_table, table_path
 from companion.play.setup import armies as recruiting
 from companion.play.setup import placement
-from companion.play.setup.draft import PLAN_FILE, SetupDraft, load_plan, save_plan
+from companion.play.setup.draft import DRAFT_FILE, SetupDraft, load_draft, save_draft
 from companion.rules.content import built_in
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.start.deployment import problems
@@ -20,14 +20,14 @@ from companion.vision.sources.pictures import read_picture
 
 
 def plan_for(game, players=2):
-    plan = SetupDraft(way="touch")
-    plan.choose_game(game)
-    while len(plan.players) < players:
-        plan.add_player()
+    draft = SetupDraft(way="touch")
+    draft.choose_game(game)
+    while len(draft.players) < players:
+        draft.add_player()
     for seat in range(players):
-        plan.set_finger(seat, 70 + 5 * seat)
-    recruiting.fill_armies(plan, built_in())
-    return plan
+        draft.set_finger(seat, 70 + 5 * seat)
+    recruiting.fill_armies(draft, built_in())
+    return draft
 
 
 @pytest.mark.parametrize(("game", "players"), [(game, count) for game in TITLES for count in PLAYERS[game]])
@@ -37,20 +37,20 @@ def test_what_is_offered_is_a_legal_game(game, players):
 
 def test_the_frozen_sample_opens(fixtures, data_home):
     data_home.mkdir()
-    shutil.copy(fixtures / "formats" / "last-setup-v1.json", PLAN_FILE.path)
-    plan = load_plan()
-    assert [player.name for player in plan.players] == ["Zoë", "Blue"]
-    assert plan.options == {"points": "13"} and len(plan.setup(built_in()).figures) == 4
+    shutil.copy(fixtures / "formats" / "last-setup-v1.json", DRAFT_FILE.path)
+    draft = load_draft()
+    assert [player.name for player in draft.players] == ["Zoë", "Blue"]
+    assert draft.options == {"points": "13"} and len(draft.setup(built_in()).figures) == 4
 
 
-@pytest.mark.parametrize(("path", "load"), [(lambda: PLAN_FILE.path, load_plan), (table_path, load_table)])
+@pytest.mark.parametrize(("path", "load"), [(lambda: DRAFT_FILE.path, load_draft), (table_path, load_table)])
 def test_a_newer_file_is_refused_and_left_alone(path, load, data_home, oak_table):
     data_home.mkdir()
     path().write_text(newer := '{"format": "indignity-table", "version": 99}')
     with pytest.raises((CompanionError, CalibrationError), match="newer"):
         load()
     with pytest.raises(CompanionError, match="newer"):
-        save_plan(SetupDraft()) if load is load_plan else save_table(oak_table)
+        save_draft(SetupDraft()) if load is load_draft else save_table(oak_table)
     assert path().read_text() == newer
 
 
@@ -59,28 +59,28 @@ def test_a_newer_file_is_refused_and_left_alone(path, load, data_home, oak_table
 )
 def test_a_damaged_set_up_is_named_and_then_written_afresh(data, data_home):
     data_home.mkdir()
-    PLAN_FILE.path.write_bytes(data)
+    DRAFT_FILE.path.write_bytes(data)
     with pytest.raises(CompanionError, match="damaged"):
-        load_plan()
-    save_plan(plan := plan_for("dizzy"))
-    assert load_plan() == plan
+        load_draft()
+    save_draft(draft := plan_for("dizzy"))
+    assert load_draft() == draft
 
 
 def test_players_named_for_colours_swap_names_with_their_paper_and_keep_their_armies():
-    plan = plan_for("skirmish")
-    armies = list(map(plan.army, plan.players))
-    plan.paint(0, "blue")
-    plan.paint(1, "white")
-    assert [player.name for player in plan.players] == ["Blue", "White"]
-    assert list(map(plan.army, plan.players)) == armies and armies[0] != armies[1]
+    draft = plan_for("skirmish")
+    armies = list(map(draft.army, draft.players))
+    draft.paint(0, "blue")
+    draft.paint(1, "white")
+    assert [player.name for player in draft.players] == ["Blue", "White"]
+    assert list(map(draft.army, draft.players)) == armies and armies[0] != armies[1]
 
 
 def test_a_guessed_finger_does_not_count_on_a_real_table():
-    plan = plan_for("indignity")
-    plan.set_finger(0, 65, guessed=True)
-    assert plan.has_finger(plan.players[0])
-    plan.way = "camera"
-    assert [plan.has_finger(player) for player in plan.players] == [False, True]
+    draft = plan_for("indignity")
+    draft.set_finger(0, 65, guessed=True)
+    assert draft.has_finger(draft.players[0])
+    draft.way = "camera"
+    assert [draft.has_finger(player) for player in draft.players] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -94,10 +94,10 @@ def test_only_the_same_table_is_recognised(picture, known, markers, oak_table, f
 
 
 def duel():
-    plan = plan_for("indignity")
-    for player in plan.players:
-        plan.set_army(player, recruiting.creatures(["crane", "tiger"]))
-    return plan.setup(built_in())
+    draft = plan_for("indignity")
+    for player in draft.players:
+        draft.set_army(player, recruiting.creatures(["crane", "tiger"]))
+    return draft.setup(built_in())
 
 
 def test_a_drawn_field_is_the_loop_or_the_box_round_a_diagonal():

@@ -9,7 +9,7 @@ from companion.play.camera.pointer import Pointing
 from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
 from companion.play.setup.armies import creatures
-from companion.play.setup.draft import SetupDraft, save_plan
+from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
 from companion.ui.table.marks import Halo, Phantom, Trail
@@ -42,11 +42,11 @@ def test_from_launch_to_result_with_no_tap_after_the_start(fixtures, tmp_path, m
     oak, heard = fixtures / "scenes" / "1-oak-daylight", []
     film(oak, footage := tmp_path / "duel.mp4")
     save_table(fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg")))
-    plan = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Blue", 88, colour="blue")])
-    plan.options["deploy"] = "2"
-    for player, kind in zip(plan.players, ("tiger", "frog"), strict=True):
-        plan.set_army(player, creatures([kind]))
-    save_plan(plan)
+    draft = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Blue", 88, colour="blue")])
+    draft.options["deploy"] = "2"
+    for player, kind in zip(draft.players, ("tiger", "frog"), strict=True):
+        draft.set_army(player, creatures([kind]))
+    save_draft(draft)
     monkeypatch.setattr("companion.ui.sounds.sound", heard.append)
     with Driver(source=str(footage)) as ui:
         choose(ui, "Indignity", "With a camera")

@@ -5,7 +5,7 @@ import pytest
 from calibration.fitting.fit import fit_table
 from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
-from companion.play.setup.draft import SetupDraft, save_plan
+from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules import Player
 from companion.rules import commands as do
 from companion.ui.table.marks import Phantom, Ring
@@ -165,11 +165,11 @@ def test_under_a_camera_it_shows_its_army_and_where_it_wants_it(fixtures, tmp_pa
         for frame in stage.hold(2):
             recorder.write(frame)
     save_table(fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg")))
-    plan = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Pip", colour="blue", computer="easy")])
-    plan.options["deploy"] = "3"
-    save_plan(plan)
+    draft = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Pip", colour="blue", computer="easy")])
+    draft.options["deploy"] = "3"
+    save_draft(draft)
     with Driver(source=str(footage)) as ui:
         choose(ui, "Indignity", "With a camera")
         ui.wait_for("Pip would like 1 ")
         assert {mark.figure.player for mark in ui.table.marks if isinstance(mark, Phantom)} == {"Pip"}
-        ui.check("computer-muster")
+        ui.check("computer-confirm")

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from companion.play.setup.armies import creatures
-from companion.play.setup.draft import SetupDraft, save_plan
+from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules import commands as do
 from companion.rules import options, queries
 from companion.rules.game import after, decide
@@ -27,11 +27,11 @@ def seeded(monkeypatch):
 
 def remember_small_armies(game):
     """As if from an earlier game. Whole armies would only make the same taps take longer."""
-    plan = SetupDraft(game=game, players=[Player("Red", colour="red"), Player("Blue", colour="blue")])
-    for player in plan.players if game != "dizzy" else ():
+    draft = SetupDraft(game=game, players=[Player("Red", colour="red"), Player("Blue", colour="blue")])
+    for player in draft.players if game != "dizzy" else ():
         fighters = [Figure("", None, "Knight", melee=2), Figure("", None, "Archer", ranged=2)]
-        plan.set_army(player, fighters if game == "skirmish" else creatures(["tiger", "flapping_crane", "frog"]))
-    save_plan(plan)
+        draft.set_army(player, fighters if game == "skirmish" else creatures(["tiger", "flapping_crane", "frog"]))
+    save_draft(draft)
 
 
 def tap_any(ui, *names):

@@ -10,7 +10,7 @@ from calibration.fitting.fit import fit_table
 from companion.play.camera.saved_table import load_table, save_table
 from companion.play.demo import demo
 from companion.play.setup.armies import creatures
-from companion.play.setup.draft import SetupDraft, save_plan
+from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules.model.setup import Figure, Player
 from companion.userdata.settings import Settings, save_settings
 from companion.vision.imaging.colours import too_alike
@@ -38,11 +38,11 @@ def remember(phone, table, army, game="indignity", **options):
     """As if Red and Blue had played on this table before."""
     save_table(table)
     save_settings(Settings(camera=phone.url))
-    plan = SetupDraft(game=game, players=[Player("Red", 88, colour="red"), Player("Blue", 80, colour="blue")])
-    plan.options.update(options)
-    for player in plan.players:
-        plan.set_army(player, army)
-    save_plan(plan)
+    draft = SetupDraft(game=game, players=[Player("Red", 88, colour="red"), Player("Blue", 80, colour="blue")])
+    draft.options.update(options)
+    for player in draft.players:
+        draft.set_army(player, army)
+    save_draft(draft)
 
 
 def to_the_table(ui, game="Indignity"):
@@ -113,11 +113,11 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
             ui.tap(name)
         ui.tap("Done")
     assert ui.sees("Looking for 3 frogs, 2 cranes") and "Start anyway" not in ui.buttons()
-    ui.check("muster-empty")
+    ui.check("confirm-empty")
     phone.show(oak / "scene-1.jpg")
     wait_for_everybody(ui)
     assert ui.sees("must start 6 fingers from the centre")
-    ui.check("muster")
+    ui.check("confirm-found")
     ui.tap("Start anyway")
     start(ui)
 
@@ -148,7 +148,7 @@ def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps():
 
 
 @pytest.fixture
-def mustered(phone, oak, oak_table):
+def deployed(phone, oak, oak_table):
     remember(phone, oak_table, creatures(OAK_ARMY), points="35")
     phone.show(oak / "scene-1.jpg")
     with Driver() as ui:
@@ -157,8 +157,8 @@ def mustered(phone, oak, oak_table):
         yield ui
 
 
-def test_a_tap_corrects_a_kind_and_a_colour(mustered, truth):
-    ui, crab, frog = mustered, lying(truth, "red-giant_crab-1"), lying(truth, "red-frog-1")
+def test_a_tap_corrects_a_kind_and_a_colour(deployed, truth):
+    ui, crab, frog = deployed, lying(truth, "red-giant_crab-1"), lying(truth, "red-frog-1")
     ui.tap_table(crab)
     ui.check("correct")
     ui.tap("Tiger", 0)
@@ -171,8 +171,8 @@ def test_a_tap_corrects_a_kind_and_a_colour(mustered, truth):
     assert (figure_at(figures, frog).player, figure_at(figures, frog).kind) == ("Blue", "frog")
 
 
-def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(mustered):
-    ui = mustered
+def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(deployed):
+    ui = deployed
     ui.tap("Redraw the field")
     ui.drag_table((-20, -20), (40, 40))
     assert ui.sees("too small to play on")
@@ -186,20 +186,20 @@ def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(mustered):
     wait_for_everybody(ui)
 
 
-def test_paper_colour_comes_from_a_tap_on_the_picture(mustered, truth):
-    ui = mustered
+def test_paper_colour_comes_from_a_tap_on_the_picture(deployed, truth):
+    ui = deployed
     ui.tap("Paper 1")
     ui.tap("Orange")
-    assert ui.app.screen.plan.players[0].name == "Orange" and len(ui.table.state.figures) == 16
+    assert ui.app.screen.draft.players[0].name == "Orange" and len(ui.table.state.figures) == 16
     ui.tap("Paper 1")
     ui.tap("Tap it in the picture")
     ui.tap_table(lying(truth, "red-giant_crab-1"))
-    colour = ui.app.screen.plan.players[0].colour
+    colour = ui.app.screen.draft.players[0].colour
     assert colour.startswith("#") and too_alike(colour, "red")
 
 
-def test_paper_that_would_be_lost_on_the_table_is_pointed_out(mustered):
-    ui = mustered
+def test_paper_that_would_be_lost_on_the_table_is_pointed_out(deployed):
+    ui = deployed
     assert not ui.sees("looks too")
     ui.tap("Paper 1")
     ui.tap("Tap it in the picture")
@@ -218,7 +218,7 @@ def test_skirmish_players_say_which_figure_is_which_and_draw_terrain(phone, oak,
         ui.tap("Boss", 0)
         ui.tap("Rough ground")
         ui.drag_table((-60, -60), (60, -60), (60, 60), (-60, 60))
-        ui.check("muster-skirmish")
+        ui.check("confirm-skirmish")
         ui.tap("Start anyway")
         start(ui)
         state = ui.app.session.state

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from companion.play.camera.saved_table import save_table
-from companion.play.setup.draft import SetupDraft, save_plan
+from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules import Player
 from companion.userdata.settings import Settings, save_settings
 from tests.ui.helpers import Driver
@@ -21,9 +21,9 @@ def seat(source, paper, *names, **options):
     """Two players who have said nothing of their paper or their armies, at a table that the app knows."""
     save_table(paper.table)
     save_settings(Settings(camera=source))
-    plan = SetupDraft(players=[Player(names[0], 80, colour="red"), Player(names[1], 88, colour="blue")])
-    plan.options.update({"deploy": "0.5"} | options)
-    save_plan(plan)
+    draft = SetupDraft(players=[Player(names[0], 80, colour="red"), Player(names[1], 88, colour="blue")])
+    draft.options.update({"deploy": "0.5"} | options)
+    save_draft(draft)
 
 
 def arrive(ui, figures):

@@ -14,7 +14,7 @@ from companion.ui import theme
 from companion.ui.play import attack_cards, cards, markings
 from companion.ui.play.likeness import likeness
 from companion.ui.play.modes.mode import Host, Mode
-from companion.ui.play.preview import CommandPreview, plan
+from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.table.marks import Halo, Mark
 from companion.ui.theme import TARGET_DP, dp
 from companion.ui.widgets.buttons import Button, Tappable, ToolButton
@@ -33,7 +33,7 @@ class Acting(Mode):
         self.goal: Point | None = None
         self.target: str | None = None
         self._reach: tuple[object, queries.Reach] | None = None
-        self._plan: tuple[object, CommandPreview] | None = None
+        self._preview: tuple[object, CommandPreview] | None = None
         self._again: dict[str, CommandPreview] | None = None
         self._active: str | None = None
         self._turn = self.state.turn
@@ -84,7 +84,7 @@ class Acting(Mode):
             self.selected, self.target = (state.active,), None
         self._turn, self._active = state.turn, state.active
         self.selected = tuple(each for each in self.selected if state.figures[each].on_table)
-        if not self.selected or not ((aimed := self.plan()) and aimed.refusal is None):
+        if not self.selected or not ((aimed := self.preview()) and aimed.refusal is None):
             self.target = None
 
     def select(self, figure_id: str) -> None:
@@ -110,7 +110,7 @@ class Acting(Mode):
     def tap(self, point: Point, figure_id: str | None) -> None:
         ordering = bool(self.selected) and self.may_act(self.selected[0])
         if ordering and self._is_proposed(point, figure_id):
-            if (aimed := self.plan()) and not aimed.refusal:
+            if (aimed := self.preview()) and not aimed.refusal:
                 self.confirm()
         elif ordering and self._is_enemy(figure_id):
             self.goal, self.target = None, figure_id
@@ -133,7 +133,7 @@ class Acting(Mode):
         if self.goal and (grip := self.state.figures[figure_id].at):
             middle = self.middle()
             self.goal = point[0] + middle[0] - grip[0], point[1] + middle[1] - grip[1]
-        if done and self.goal and (aimed := self.plan()):
+        if done and self.goal and (aimed := self.preview()):
             if aimed.refusal:
                 self.screen.app.chime("bad")
             else:
@@ -144,16 +144,16 @@ class Acting(Mode):
         places = [at for each in self.selected if (at := self.state.figures[each].at)]
         return sum(x for x, _ in places) / len(places), sum(y for _, y in places) / len(places)
 
-    def plan(self) -> CommandPreview | None:
+    def preview(self) -> CommandPreview | None:
         if not (self.selected and (self.target or self.goal)):
             return None
         command = self.strike_at(self.selected, self.target) if self.target else self.move_to(self.goal or (0, 0))
-        if self._plan is None or self._plan[0] != (self.state, command):
-            self._plan = (self.state, command), plan(self.state, self.selected[0], command)
-        return self._plan[1]
+        if self._preview is None or self._preview[0] != (self.state, command):
+            self._preview = (self.state, command), preview(self.state, self.selected[0], command)
+        return self._preview[1]
 
     def confirm(self) -> None:
-        if (aimed := self.plan()) and aimed.possible:
+        if (aimed := self.preview()) and aimed.possible:
             if not options.uses_dice(self.state.setup) and (self.target or len(self.selected) > 1):
                 self.selected, self.target = (), None
             self.goal = None
@@ -170,7 +170,7 @@ class Acting(Mode):
         for halving in range(1, HALVINGS + 1):
             share = good + 0.5**halving
             goal = round(x + (to_x - x) * share, 1), round(y + (to_y - y) * share, 1)
-            tried = plan(self.state, self.selected[0], self.move_to(goal))
+            tried = preview(self.state, self.selected[0], self.move_to(goal))
             if not tried.refusal and not any(isinstance(event, ev.Fell) for event in tried.events):
                 good, self.goal = share, goal
         if good:
@@ -187,7 +187,7 @@ class Acting(Mode):
 
     def marks(self) -> list[Mark]:
         marks: list[Mark] = [Halo(each) for each in self.selected]
-        aimed, reach = self.plan(), self.reach()
+        aimed, reach = self.preview(), self.reach()
         if self.target:
             marks.append(Halo(self.target, theme.BAD_WASH))
         elif reach:
@@ -200,7 +200,7 @@ class Acting(Mode):
     def cards(self) -> list[Widget | None]:
         if not self.selected:
             return self._idle_cards()
-        aimed, figure = self.plan(), self.state.figures[self.selected[0]]
+        aimed, figure = self.preview(), self.state.figures[self.selected[0]]
         if aimed and self.target:
             return self.strike_cards(cards.forecast(aimed, attack_cards.prospect(aimed) or self.move_words(aimed)))
         if aimed:
@@ -218,7 +218,7 @@ class Acting(Mode):
         ]
 
     def buttons(self) -> list[Widget]:
-        aimed = self.plan()
+        aimed = self.preview()
         if aimed is None:
             return []
         text, icon = self.strike_button(aimed) if self.target else ("Go here", "tick")
@@ -246,8 +246,8 @@ class Acting(Mode):
                 for each in ready
                 for enemy in attack_cards.opponents(self.screen.snapshot.game, state, each)[:1]
             ]
-            plans = {each: plan(state, each, self.standing_strike(each, enemy)) for each, enemy in pairs}
-            self._again = {each: aimed for each, aimed in plans.items() if not aimed.refusal}
+            previews = {each: preview(state, each, self.standing_strike(each, enemy)) for each, enemy in pairs}
+            self._again = {each: aimed for each, aimed in previews.items() if not aimed.refusal}
         return self._again
 
     def offers_again(self) -> bool:

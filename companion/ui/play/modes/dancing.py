@@ -11,7 +11,7 @@ from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.modes.throwing import Aim, throw_marks
-from companion.ui.play.preview import CommandPreview, plan
+from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.table import places
 from companion.ui.table.marks import Halo, Mark, Region, Tag
 from companion.ui.widgets.buttons import Button, ToolButton
@@ -54,7 +54,7 @@ class Dancing(Mode):
         """Each legal move, with the square that it steps on to."""
         return {
             move: next(
-                (e.square for e in plan(self.state, move.figure, move).events if isinstance(e, ev.Stepped)), None
+                (e.square for e in preview(self.state, move.figure, move).events if isinstance(e, ev.Stepped)), None
             )
             for move in self._legal()
             if isinstance(move, do.Turn | do.Step)
@@ -79,17 +79,17 @@ class Dancing(Mode):
     def number(self, face: int) -> None:
         self._aim.squares = face
 
-    def _plan(self) -> CommandPreview | None:
+    def _preview(self) -> CommandPreview | None:
         thrower = self.selected[0] if self.selected else ""
-        return plan(self.state, thrower, self._aim.throw(thrower, self.target)) if self.target else None
+        return preview(self.state, thrower, self._aim.throw(thrower, self.target)) if self.target else None
 
     def _throw(self) -> None:
-        if aimed := self._plan():
+        if aimed := self._preview():
             self.screen.send(*aimed.commands)
 
     def marks(self) -> list[Mark]:
         marks: list[Mark] = [Halo(each) for each in self.selected]
-        if aimed := self._plan():
+        if aimed := self._preview():
             return [*marks, *throw_marks(aimed)]
         for square in dict.fromkeys(filter(None, self._moves().values())):
             marks.append(Region((places.square_outline(square),), theme.GOOD, 0.5 if square == self.square else 0.2))
@@ -101,7 +101,7 @@ class Dancing(Mode):
         if not self.selected:
             return [None if state.thrown else cards.hint("Tap a dancer. Its X catches whoever's O lies against it.")]
         tile = state.figures[self.selected[0]]
-        if (aimed := self._plan()) and self.target:
+        if (aimed := self._preview()) and self.target:
             friend = state.figures[self.target].player == tile.player and state.active is None
             return [
                 self._aim.controls(tile.id),
@@ -126,7 +126,7 @@ class Dancing(Mode):
         ]
 
     def buttons(self) -> list[Widget]:
-        if aimed := self._plan():
+        if aimed := self._preview():
             throw = cards.go_button(aimed, "Throw!", self._throw, self._aim.spin)
             return [*throw, ToolButton("close", "Never mind", self.screen.back, wide=88)]
         return []

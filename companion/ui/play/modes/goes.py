@@ -15,7 +15,7 @@ from companion.ui.play import attack_cards, cards
 from companion.ui.play.likeness import likeness
 from companion.ui.play.modes.acting import Acting
 from companion.ui.play.modes.mode import Host
-from companion.ui.play.preview import CommandPreview, plan
+from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.table.marks import Halo, Mark
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
@@ -85,7 +85,7 @@ class Goes(Acting):
     def _can_go_for(self, figure_id: str, target: str) -> bool:
         if self.selected != (figure_id,) or not self._is_enemy(target):
             return False
-        aimed = plan(self.state, figure_id, self.strike_at(self.selected, target))
+        aimed = preview(self.state, figure_id, self.strike_at(self.selected, target))
         blow = attack_cards.blow_of(aimed)
         return aimed.refusal is None and (blow is None or (blow.needed or 0) <= FACES[-1])
 
@@ -100,9 +100,9 @@ class Goes(Acting):
             target = queries.closest_enemy(state, name)
         if target is None:
             return None
-        aimed, charge = plan(state, name, self.strike_at(self.selected, target)), ()
+        aimed, charge = preview(state, name, self.strike_at(self.selected, target)), ()
         if isinstance(aimed.command, do.Move) and not aimed.refusal and (charged := state_after(state, aimed.commands)):
-            return _blow_of(aimed.commands, plan(charged, name, self.standing_strike(name, target)))
+            return _blow_of(aimed.commands, preview(charged, name, self.standing_strike(name, target)))
         return None if unprompted and isinstance(aimed.command, do.Shoot) else _blow_of(charge, aimed)
 
     def number(self, face: int) -> None:

@@ -9,7 +9,7 @@ from companion.rules import commands as do
 from companion.ui.play.modes.goes import Goes
 from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.throwing import Aim, throw_marks
-from companion.ui.play.preview import CommandPreview, plan
+from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.table.marks import Mark
 from companion.ui.widgets.buttons import Button, Choice
 from companion.ui.widgets.layout import Flow
@@ -60,10 +60,10 @@ class Indignities(Goes):
         buttons = [
             Button(text, partial(self.order, command), icon=icon)
             for text, icon, command in deeds
-            if not plan(self.state, figure.id, command).refusal
+            if not preview(self.state, figure.id, command).refusal
         ]
         return [Flow(*buttons)] if buttons else []
 
     def marks(self) -> list[Mark]:
-        aimed = self.plan()
+        aimed = self.preview()
         return [*super().marks(), *(throw_marks(aimed) if aimed else ())]

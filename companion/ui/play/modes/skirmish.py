@@ -11,7 +11,7 @@ from companion.rules.spelling import key, sentence
 from companion.ui.play import cards
 from companion.ui.play.modes.goes import Goes
 from companion.ui.play.modes.mode import Host
-from companion.ui.play.preview import CommandPreview, plan
+from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.widgets.buttons import Button, Choice, Stepper
 from companion.ui.widgets.layout import Flow, Row
 from companion.ui.widgets.text import Text
@@ -95,7 +95,7 @@ class Skirmishing(Goes):
 
     def verdict_on(self, enemy: str, target: queries.Target) -> tuple[str, str]:
         icon, verdict = super().verdict_on(enemy, target)
-        shot = plan(self.state, self.selected[0], do.Shoot(self.selected[0], enemy))
+        shot = preview(self.state, self.selected[0], do.Shoot(self.selected[0], enemy))
         chance = 0 if shot.refusal else queries.odds(shot.before, shot.command).hit
         return (icon, verdict) if not chance else ("target", f"{verdict}; a shot hits {chance:.0%}")
 
@@ -108,7 +108,7 @@ class Skirmishing(Goes):
             for each in figure.abilities
             if each.cost <= actions
         ]
-        if not self.measured and not plan(self.state, figure.id, do.Move(figure.id, actions=1)).refusal:
+        if not self.measured and not preview(self.state, figure.id, do.Move(figure.id, actions=1)).refusal:
             buttons.append(Button("Move (1)", partial(self.order, do.Move(figure.id, actions=1)), icon="next"))
         return [Flow(*buttons)] if buttons else []
 

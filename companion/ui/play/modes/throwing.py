@@ -53,10 +53,10 @@ class Aim:
         return f"Throw it {self.squares}, {_SPIN_NAMES[self.spin].lower()}"
 
 
-def throw_marks(plan: CommandPreview) -> Iterator[Mark]:
+def throw_marks(preview: CommandPreview) -> Iterator[Mark]:
     """The thrown one's path hop by hop, where everybody lands, and what each loses."""
-    state, trains = plan.before, trains_of(plan.before, plan.events)
-    fainting = {event.figure for event in plan.events if isinstance(event, ev.Fell)}
+    state, trains = preview.before, trains_of(preview.before, preview.events)
+    fainting = {event.figure for event in preview.events if isinstance(event, ev.Fell)}
     here = start_of(state, trains[0][0].figure) if trains else None
     for train in trains:
         there = place_of(train[0])

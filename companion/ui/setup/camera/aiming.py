@@ -15,7 +15,7 @@ from calibration.fitting.bump import refit
 from calibration.fitting.fit import RULER_RANGE_MM, fit_table, with_empty
 from calibration.markers.layout import CORNER_IDS, RULER_MM, SHEET_IDS
 from calibration.table import Table
-from companion.play.camera.live_calibration import Fit, Survey, TableFitter
+from companion.play.camera.live_calibration import Fit, FitProgress, TableFitter
 from companion.ui import theme
 from companion.ui.icons import icon
 from companion.ui.setup import sketches
@@ -52,7 +52,7 @@ def _count(name: str, seen: int, total: int) -> Widget:
     return Row(sign, Text(f"{name}: {seen} of {total}", "label", theme.GOOD if done else theme.INK))
 
 
-class AimStep(LiveStep[CameraWizard, Survey]):
+class AimStep(LiveStep[CameraWizard, FitProgress]):
     def __init__(self, wizard: CameraWizard) -> None:
         super().__init__(wizard)
         self._fit: Fit | None = None
@@ -73,26 +73,26 @@ class AimStep(LiveStep[CameraWizard, Survey]):
         if self.app.camera:
             self.app.camera.follow(None)  # Sheets and hands are about to come and go, and none of that is a move.
 
-    def looker(self) -> Callable[[Frame], Survey]:
+    def looker(self) -> Callable[[Frame], FitProgress]:
         known = self.app.camera.table if self.app.camera else None
-        self._surveyor = TableFitter(self._fit, known, self._recall, self._ruler_mm)
-        return self._surveyor.look
+        self._fitter = TableFitter(self._fit, known, self._recall, self._ruler_mm)
+        return self._fitter.look
 
     def tick(self) -> None:
-        survey = self.result
-        if survey and survey.fit:
-            self._is_new = self._is_new or survey.fit.picture is not None
-            self._fit = survey.fit
+        progress = self.result
+        if progress and progress.fit:
+            self._is_new = self._is_new or progress.fit.picture is not None
+            self._fit = progress.fit
             if self._may_pass and not self._is_new:
                 self._next()
                 return
         super().tick()
 
     def facts(self) -> object:
-        survey = self.result
-        if self._fit or not survey:
+        progress = self.result
+        if self._fit or not progress:
             return self._fit is None
-        return survey.aim.advice, survey.aim.corners_seen, survey.aim.sheet_seen, survey.trouble
+        return progress.aim.advice, progress.aim.corners_seen, progress.aim.sheet_seen, progress.trouble
 
     def overlay(self, view: LiveView) -> None:
         if self.result:
@@ -107,16 +107,16 @@ class AimStep(LiveStep[CameraWizard, Survey]):
     def foot(self) -> Widget:
         aim = self.result.aim if self.result else None
         if not self._fit and aim and aim.can_fit and not aim.ready:
-            return Button("Good enough", partial(setattr, self._surveyor, "good_enough", True), tall=58)
+            return Button("Good enough", partial(setattr, self._fitter, "good_enough", True), tall=58)
         return self.onward("Next", self._next, self._fit is not None)
 
-    def _guide(self, survey: Survey | None) -> list[Widget | None]:
-        corners, sheet = (survey.aim.corners_seen, survey.aim.sheet_seen) if survey else (0, 0)
+    def _guide(self, progress: FitProgress | None) -> list[Widget | None]:
+        corners, sheet = (progress.aim.corners_seen, progress.aim.sheet_seen) if progress else (0, 0)
         counts = Column(_count("Corners", corners, len(CORNER_IDS)), _count("Sheet", sheet, len(SHEET_IDS)))
         return [
             Row(Art(sketches.laid_table(), 130), counts),
-            Text(survey.aim.advice if survey else "Waking the camera…", "label"),
-            note(survey.trouble) if survey and survey.trouble else None,
+            Text(progress.aim.advice if progress else "Waking the camera…", "label"),
+            note(progress.trouble) if progress and progress.trouble else None,
             aside("Mid-game, the centre sheet must lie where it lay before.") if self.wizard.mid_game else None,
             Flow(
                 Button("Print the kit", partial(self.app.show, "print"), icon="print"),

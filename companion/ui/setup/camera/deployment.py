@@ -63,7 +63,7 @@ def _present(setup: Setup) -> Setup:
     return replace(setup, figures=tuple(figure for figure in setup.figures if figure.at))
 
 
-class MusterStep(DeployStep):
+class ConfirmStep(DeployStep):
     def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
         self._call: RollCall | None = None
@@ -98,7 +98,7 @@ class MusterStep(DeployStep):
     @property
     def declared(self) -> bool:
         """Whether the armies were chosen beforehand. Toy soldiers always are: their numbers cannot be seen."""
-        return self.wizard.in_secret or not self.wizard.plan.ruleset.uses_fingers
+        return self.wizard.in_secret or not self.wizard.draft.ruleset.uses_fingers
 
     @property
     def seen(self) -> tuple[Seen, ...]:
@@ -178,11 +178,11 @@ class MusterStep(DeployStep):
 
     def _take_papers(self, roll: Roll) -> None:
         """Give each player the paper that the camera saw on their side."""
-        plan = self.wizard.plan
+        draft = self.wizard.draft
         for seat, army in enumerate(roll.armies):
-            plan.players[seat] = replace(plan.players[seat], foil_frogs=army.foil_frogs)
-            if army.colour != plan.players[seat].colour:
-                plan.paint(seat, army.colour)
+            draft.players[seat] = replace(draft.players[seat], foil_frogs=army.foil_frogs)
+            if army.colour != draft.players[seat].colour:
+                draft.paint(seat, army.colour)
 
     def update(self) -> None:
         setup = self.base()
@@ -278,7 +278,7 @@ class MusterStep(DeployStep):
         self.tick()
 
     def start(self) -> None:
-        lineup, plan = self.lineup(), self.wizard.plan
+        lineup, draft = self.lineup(), self.wizard.draft
         setup, seen = _present(lineup.setup), self.seen
         try:
             remember(
@@ -287,22 +287,22 @@ class MusterStep(DeployStep):
         except CompanionError as error:
             toast(str(error), bad=True)
         for player in () if self.declared else setup.players:
-            plan.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
+            draft.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
         setup = replace(setup, anywhere=bool(self.faults(setup)))
         if options.uses_fingers(setup):
             setup = with_reserves(setup, {army.name: army.roster for army in placement.armies_of(lineup.setup)})
         self.wizard.begin(setup)
 
     def _may_swap(self) -> bool:
-        return bool(self.seen) and not all(is_nameless(player.name) for player in self.wizard.plan.players)
+        return bool(self.seen) and not all(is_nameless(player.name) for player in self.wizard.draft.players)
 
     def _swap(self) -> None:
         """Each player takes the army of the one before."""
-        plan = self.wizard.plan
-        players, seats = list(plan.players), len(plan.players)
+        draft = self.wizard.draft
+        players, seats = list(draft.players), len(draft.players)
         for seat in range(seats):
-            plan.players[seat] = replace(players[seat], foil_frogs=players[seat - 1].foil_frogs)
-            plan.paint(seat, players[seat - 1].colour)
+            draft.players[seat] = replace(players[seat], foil_frogs=players[seat - 1].foil_frogs)
+            draft.paint(seat, players[seat - 1].colour)
         self._corrections = tuple(dataclasses.replace(each, seat=(each.seat + 1) % seats) for each in self._corrections)
         self.update()
 
@@ -324,14 +324,14 @@ class MusterStep(DeployStep):
             return None
 
         def shrink() -> None:
-            self.wizard.plan.options["deploy"] = f"{fingers:g}"
+            self.wizard.draft.options["deploy"] = f"{fingers:g}"
             self.update()
 
         offer = Button(f"Use a ring of {counted(fingers, 'finger')}", shrink, "chosen")
         return note("This table is too small for that ring.", offer)
 
     def _tally(self, setup: Setup, seat: int) -> Widget:
-        plan, name = self.wizard.plan, setup.players[seat].name
+        draft, name = self.wizard.draft, setup.players[seat].name
         army = [figure for figure in setup.figures if figure.player == name]
         missing = placement.still_missing(setup, name)
         present = sum(figure.at is not None for figure in army)
@@ -342,10 +342,10 @@ class MusterStep(DeployStep):
         icon = "warning" if spent > allowed else "search" if missing or not army else "tick"
         head = Row(Text(name, "label", one_line=True), count, Icon(icon))
         return Tappable(
-            Art(badge(plan, seat), 32),
+            Art(badge(draft, seat), 32),
             Column(head, aside(f"Looking for {missing}.") if missing else None, gap=0),
             on_tap=partial(
-                choose_paper, plan, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
+                choose_paper, draft, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
             ),
             name=f"Paper {seat + 1}",
             colour={"warning": theme.BAD_WASH, "search": theme.CARD, "tick": theme.GOOD_WASH}[icon],
@@ -373,7 +373,7 @@ class MusterStep(DeployStep):
             return
         try:
             if self._tool == "field":
-                self.wizard.field = placement.drawn_field(points, four_sided=self.wizard.plan.ruleset.starts_on_edges)
+                self.wizard.field = placement.drawn_field(points, four_sided=self.wizard.draft.ruleset.starts_on_edges)
             elif self._tool in ("rough", "blocking") and (outline := placement.outline_of(points)):
                 self._lay(placement.drawn_terrain(self._tool, outline))
             self._tool = None
@@ -397,7 +397,7 @@ class MusterStep(DeployStep):
         camera, seat = self.app.camera, self._sampled_seat
 
         def sampled(colour: str) -> None:
-            self.wizard.plan.paint(seat, colour)
+            self.wizard.draft.paint(seat, colour)
             self._paper_chosen(seat)
 
         if camera and camera.table and camera.frame:
@@ -423,7 +423,7 @@ class MusterStep(DeployStep):
                 )
                 for kind, like in self._kinds(setup, seat).items()
             )
-            head = Row(Art(badge(self.wizard.plan, seat), 26), Text(player.name, "label", one_line=True))
+            head = Row(Art(badge(self.wizard.draft, seat), 26), Text(player.name, "label", one_line=True))
             dialog.body.column.add(head, Flow(*buttons, stretch=False))
         if figure:
             remove = partial(self._say, number, near[0].seat, figure.kind, counted=False)

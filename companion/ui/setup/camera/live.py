@@ -85,7 +85,7 @@ class LiveStep(Step[C], Generic[C, T]):
 
     def __init__(self, wizard: C) -> None:
         super().__init__(wizard)
-        self.study: FrameWorker[T] | None = None
+        self.worker: FrameWorker[T] | None = None
 
     def looker(self) -> Callable[[Frame], T] | None:
         """What to work out from each frame, on another thread."""
@@ -108,7 +108,7 @@ class LiveStep(Step[C], Generic[C, T]):
 
     @property
     def result(self) -> T | None:
-        return self.study.result if self.study else None
+        return self.worker.result if self.worker else None
 
     @property
     def frame(self) -> Frame | None:
@@ -117,17 +117,17 @@ class LiveStep(Step[C], Generic[C, T]):
     @property
     def trouble(self) -> str | None:
         camera = self.app.camera
-        return (camera.trouble if camera else None) or (self.study.failure if self.study else None)
+        return (camera.trouble if camera else None) or (self.worker.failure if self.worker else None)
 
     def enter(self) -> None:
         self.leave()
         if self.app.camera and (look := self.looker()):
-            self.study = FrameWorker(self.app.camera, look, explain)
+            self.worker = FrameWorker(self.app.camera, look, explain)
 
     def leave(self) -> None:
-        if self.study:
-            self.study.stop()
-        self.study = None
+        if self.worker:
+            self.worker.stop()
+        self.worker = None
 
     def build(self) -> Widget:
         self.view = LiveView(self.overlay, self.tap)

@@ -41,7 +41,7 @@ class MeasureStep(FingersStep):
         super().__init__(wizard)
         self._turn: int | None = None  # Whose hand is wanted.
         self._lift_first = False
-        self._study: FrameWorker[Progress | None] | None = None
+        self._worker: FrameWorker[Progress | None] | None = None
         self._last: tuple[Reading, float] | None = None  # And when it was finished.
 
     def title(self) -> str:
@@ -57,12 +57,12 @@ class MeasureStep(FingersStep):
         self.leave()
         camera, table = self.app.camera, self.wizard.table
         if camera and table and self._turn is not None:
-            self._study = FrameWorker(camera, HandReader(table, self._lift_first).look, explain)
+            self._worker = FrameWorker(camera, HandReader(table, self._lift_first).look, explain)
 
     def leave(self) -> None:
-        if self._study:
-            self._study.stop()
-        self._study = None
+        if self._worker:
+            self._worker.stop()
+        self._worker = None
 
     def guide(self) -> Widget:
         self._view = LiveView(self._overlay)
@@ -75,7 +75,7 @@ class MeasureStep(FingersStep):
         return [Button("Measure", partial(self._measure, seat, False), icon="camera")]
 
     def tick(self) -> None:
-        progress = self._study.result if self._study else None
+        progress = self._worker.result if self._worker else None
         if progress and (reading := progress.reading) and self._turn is not None:
             self._last = reading, time.monotonic()
             self.record(self._turn, reading.finger_mm, reading.half_finger_mm, reading.plus_minus_mm)
@@ -90,8 +90,8 @@ class MeasureStep(FingersStep):
             self._measure(self._next_unknown(), lift_first=plus_minus_mm is not None or self._lift_first)
 
     def _next_unknown(self) -> int | None:
-        plan = self.wizard.plan
-        return next((seat for seat, player in enumerate(plan.players) if not plan.has_finger(player)), None)
+        draft = self.wizard.draft
+        return next((seat for seat, player in enumerate(draft.players) if not draft.has_finger(player)), None)
 
     def _measure(self, seat: int | None, lift_first: bool) -> None:
         self._turn, self._lift_first = seat, lift_first
@@ -102,13 +102,13 @@ class MeasureStep(FingersStep):
         camera = self.app.camera
         self._view.show_frame(camera.frame if camera else None)
         self._meter.value = 1 if self._turn is None else progress.share if progress else 0
-        trouble = (camera.trouble if camera else None) or (self._study.failure if self._study else None)
+        trouble = (camera.trouble if camera else None) or (self._worker.failure if self._worker else None)
         self._advice.text = trouble or self._words(progress)
 
     def _words(self, progress: Progress | None) -> str:
         if self._turn is None:
             return "Every finger is accounted for."
-        name = short(self.wizard.plan.players[self._turn].name)
+        name = short(self.wizard.draft.players[self._turn].name)
         if progress is None and self._lift_first:
             return f"Got it! Hand away. {name} is next."
         if progress is None or progress.advice in (None, Advice.NO_HAND):
@@ -116,7 +116,7 @@ class MeasureStep(FingersStep):
         return f"{name}: {progress.advice}"
 
     def _overlay(self, view: LiveView) -> None:
-        progress = self._study.result if self._study else None
+        progress = self._worker.result if self._worker else None
         done = self._last[0] if self._last and not progress and time.monotonic() - self._last[1] < LINGER_S else None
         if hand := progress.latest if progress else done:
             for joint in view.on_screen(hand.joints_px):

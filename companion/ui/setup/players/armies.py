@@ -36,11 +36,11 @@ class EachPlayerStep(Step[GameWizard]):
 
     @property
     def player(self) -> Player:
-        return self.wizard.plan.players[self.seat]
+        return self.wizard.draft.players[self.seat]
 
     @property
     def army(self) -> Army:
-        return self.wizard.plan.army(self.player)
+        return self.wizard.draft.army(self.player)
 
     @property
     def colour(self) -> Rgb:
@@ -48,26 +48,26 @@ class EachPlayerStep(Step[GameWizard]):
 
     @property
     def most_figures(self) -> int:
-        return MOST_FIGURES // len(self.wizard.plan.players)
+        return MOST_FIGURES // len(self.wizard.draft.players)
 
     def is_settled(self) -> bool:
         return self.wizard.is_rematch
 
     def arrive(self, forward: bool) -> None:
-        armies.fill_armies(self.wizard.plan, self.wizard.content)
+        armies.fill_armies(self.wizard.draft, self.wizard.content)
         self.turn_to(self._seats[0 if forward else -1])
 
     @property
     def _seats(self) -> list[int]:
         """Those that get a page, people first. The computer's army needs one only if somebody must set it out."""
-        plan = self.wizard.plan
-        people = [seat for seat, player in enumerate(plan.players) if not player.computer]
-        computers = [seat for seat, player in enumerate(plan.players) if player.computer]
-        return people if people and plan.way == "touch" else people + computers
+        draft = self.wizard.draft
+        people = [seat for seat, player in enumerate(draft.players) if not player.computer]
+        computers = [seat for seat, player in enumerate(draft.players) if player.computer]
+        return people if people and draft.way == "touch" else people + computers
 
     def turn_to(self, seat: int) -> None:
         self.seat = seat
-        armies.enlist(self.wizard.plan, self.wizard.content, self.player)
+        armies.enlist(self.wizard.draft, self.wizard.content, self.player)
         self.rewind()
 
     def back(self) -> bool:
@@ -81,12 +81,12 @@ class EachPlayerStep(Step[GameWizard]):
             self.turn_to(self._seats[self._seats.index(self.seat) + 1])
             self.refresh()
         else:
-            for player in self.wizard.plan.players:
-                armies.enlist(self.wizard.plan, self.wizard.content, player)
+            for player in self.wizard.draft.players:
+                armies.enlist(self.wizard.draft, self.wizard.content, player)
             self.wizard.next()
 
     def take(self, army: Army) -> None:
-        self.wizard.plan.set_army(self.player, army)
+        self.wizard.draft.set_army(self.player, army)
         self.refresh()
 
     def about(self, army: Army) -> str:
@@ -100,7 +100,7 @@ class EachPlayerStep(Step[GameWizard]):
             dialog.close()
             self.take(army)
 
-        offers = ready_made(self.wizard.plan.game, self.wizard.content).items()
+        offers = ready_made(self.wizard.draft.game, self.wizard.content).items()
         dialog.body.show(
             *(
                 Tappable(
@@ -127,7 +127,7 @@ class ArmyStep(EachPlayerStep):
     @property
     def _has_onlookers(self) -> bool:
         """Whether another person could peek. The computer does not, and its own army is set out by hand."""
-        return not self.player.computer and sum(not player.computer for player in self.wizard.plan.players) > 1
+        return not self.player.computer and sum(not player.computer for player in self.wizard.draft.players) > 1
 
     def about(self, army: Army) -> str:
         return f"{counted(armies.cost_of(army, self.wizard.content), 'point')}: {super().about(army)}"
@@ -135,12 +135,12 @@ class ArmyStep(EachPlayerStep):
     def build(self) -> Widget:
         if self.hidden:
             return self._curtain()
-        plan, content = self.wizard.plan, self.wizard.content
-        points, cost = armies.points_of(plan, content), armies.cost_of(self.army, content)
+        draft, content = self.wizard.draft, self.wizard.content
+        points, cost = armies.points_of(draft, content), armies.cost_of(self.army, content)
         over = cost > points
         tally = f"{cost} of {points} points" + (": too many!" if over else "")
         purse = Row(
-            Art(badge(plan, self.seat), 34),
+            Art(badge(draft, self.seat), 34),
             Text(tally, "label", theme.BAD if over else theme.INK, hug=True),
             Meter(min(1, cost / points), theme.BAD if over else theme.GOOD),
         )
@@ -158,7 +158,7 @@ class ArmyStep(EachPlayerStep):
             return aside("No points left. Take a figure away to make room for another.")
         if spare < min(each.cost for each in self.wizard.content.creatures.values()):
             return aside(f"{counted(spare, 'point')} left over: too few for another figure.")
-        small = "A small army is quick to fold. " if self.wizard.plan.way != "touch" and spare > cost else ""
+        small = "A small army is quick to fold. " if self.wizard.draft.way != "touch" and spare > cost else ""
         return aside(f"{small}You may add {counted(spare, 'point')} more.")
 
     def _curtain(self) -> Widget:

@@ -26,14 +26,14 @@ class FingersStep(Step[GameWizard]):
 
     @property
     def all_known(self) -> bool:
-        return all(map(self.wizard.plan.has_finger, self.wizard.plan.players))
+        return all(map(self.wizard.draft.has_finger, self.wizard.draft.players))
 
     def is_settled(self) -> bool:
-        plan = self.wizard.plan
-        return self.all_known and ("shared_finger" in plan.options or not suggest_shared_finger(plan.players))
+        draft = self.wizard.draft
+        return self.all_known and ("shared_finger" in draft.options or not suggest_shared_finger(draft.players))
 
     def build(self) -> Widget:
-        seats = map(self._seat, range(len(self.wizard.plan.players)))
+        seats = map(self._seat, range(len(self.wizard.draft.players)))
         cards = self.scroll(self._sharing(), *seats, centred=True)
         share = 0.5 if self.app.landscape else 0.42
         return self.wizard.split(self.guide(), pane(cards, self.onward("Next", self._next, self.all_known)), share)
@@ -50,21 +50,21 @@ class FingersStep(Step[GameWizard]):
         return False
 
     def record(self, seat: int, finger_mm: float, half_mm: float | None, plus_minus_mm: float | None = None) -> None:
-        plan = self.wizard.plan
-        plan.set_finger(seat, finger_mm, half_mm)
-        self.app.journal.remember_finger(plan.players[seat].name, finger_mm, half_mm, plus_minus_mm)
+        draft = self.wizard.draft
+        draft.set_finger(seat, finger_mm, half_mm)
+        self.app.journal.remember_finger(draft.players[seat].name, finger_mm, half_mm, plus_minus_mm)
         self._changed()
 
     def _seat(self, seat: int) -> Widget:
-        plan = self.wizard.plan
-        player = plan.players[seat]
+        draft = self.wizard.draft
+        player = draft.players[seat]
         if player.computer:
-            return Row(Art(badge(plan, seat), 32), aside(f"{player.name} has no fingers, and borrows one."), pad=10)
-        finger_mm = player.finger_mm if plan.has_finger(player) else None
-        guessed = key(player.name) in plan.guessed
+            return Row(Art(badge(draft, seat), 32), aside(f"{player.name} has no fingers, and borrows one."), pad=10)
+        finger_mm = player.finger_mm if draft.has_finger(player) else None
+        guessed = key(player.name) in draft.guessed
         length = f"{'about ' * guessed}{finger_mm:.0f} mm" if finger_mm else "? mm"
         head = Row(
-            Art(badge(plan, seat), 32),
+            Art(badge(draft, seat), 32),
             Text(player.name, "heading", one_line=True),
             Text(length, "heading", theme.GOOD if finger_mm else theme.SOFT_INK, hug=True),
         )
@@ -75,20 +75,20 @@ class FingersStep(Step[GameWizard]):
         return Card(head, Flow(*buttons), pad=10, colour=theme.GOLD if self.is_current(seat) else theme.CARD)
 
     def _sharing(self) -> Widget | None:
-        plan = self.wizard.plan
-        shared = plan.options.get("shared_finger") == "on"
-        if not (self.all_known and (shared or suggest_shared_finger(plan.players))):
+        draft = self.wizard.draft
+        shared = draft.options.get("shared_finger") == "on"
+        if not (self.all_known and (shared or suggest_shared_finger(draft.players))):
             return None
-        longest = max(plan.players, key=lambda player: player.finger_mm or 0)
+        longest = max(draft.players, key=lambda player: player.finger_mm or 0)
         return note(
             f"{short(longest.name)} has a much longer finger, and would outrun the rest.",
-            Toggle("Share that finger", shared, lambda on: plan.options.update(shared_finger="on" if on else "off")),
+            Toggle("Share that finger", shared, lambda on: draft.options.update(shared_finger="on" if on else "off")),
             aside("Everybody then moves as far. The shortest finger still starts."),
             icon="hand",
         )
 
     def _guess(self, seat: int, finger_mm: float) -> None:
-        self.wizard.plan.set_finger(seat, finger_mm, guessed=True)
+        self.wizard.draft.set_finger(seat, finger_mm, guessed=True)
         self._changed()
 
     def _changed(self) -> None:
@@ -104,5 +104,5 @@ class FingersStep(Step[GameWizard]):
         NumberPad("Middle knuckle to tip", partial(self.record, seat, finger_mm), low, high, "mm", False).open()
 
     def _next(self) -> None:
-        self.wizard.plan.options.setdefault("shared_finger", "off")
+        self.wizard.draft.options.setdefault("shared_finger", "off")
         self.wizard.next()

@@ -30,20 +30,20 @@ LONGEST_NAME = 40
 MOST_RETURNING = 12  # Anyone else is found by typing their name.
 
 
-def badge(plan: SetupDraft, seat: int) -> Drawing:
-    player = plan.players[seat]
+def badge(draft: SetupDraft, seat: int) -> Drawing:
+    player = draft.players[seat]
     return emblem(seat, seat_colour(seat, player.colour, player.name))
 
 
-def _champion(plan: SetupDraft, seat: int) -> Drawing:
-    player = plan.players[seat]
-    kinds = GAME_SCREENS[plan.game].champions
-    return sketch(plan.game, kinds[seat % len(kinds)], 0, seat_colour(seat, player.colour, player.name))
+def _champion(draft: SetupDraft, seat: int) -> Drawing:
+    player = draft.players[seat]
+    kinds = GAME_SCREENS[draft.game].champions
+    return sketch(draft.game, kinds[seat % len(kinds)], 0, seat_colour(seat, player.colour, player.name))
 
 
-def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None = None) -> Dialog:
+def choose_paper(draft: SetupDraft, seat: int, changed: Act, sample: Act | None = None) -> Dialog:
     """Ask for a player's colour. `sample` lets them point at it in the camera's picture instead."""
-    player = plan.players[seat]
+    player = draft.players[seat]
 
     def paint(word: str) -> None:
         try:
@@ -51,11 +51,11 @@ def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None =
         except CompanionError as error:
             toast(str(error), bad=True)
             return
-        plan.paint(seat, word.strip().lower())
+        draft.paint(seat, word.strip().lower())
         changed()
 
     def foil(wanted: bool) -> None:
-        plan.players[seat] = replace(plan.players[seat], foil_frogs=wanted)
+        draft.players[seat] = replace(draft.players[seat], foil_frogs=wanted)
         changed()
 
     dialog = Dialog(f"Paper for {short(player.name)}", wide=640)
@@ -68,7 +68,7 @@ def choose_paper(plan: SetupDraft, seat: int, changed: Act, sample: Act | None =
         )
         for word in PAPERS
     )
-    has_frogs = plan.ruleset.uses_fingers
+    has_frogs = draft.ruleset.uses_fingers
     dialog.body.show(Flow(*swatches, cell=145), Toggle("Frogs of foil", player.foil_frogs, foil) if has_frogs else None)
     dialog.footer.show(
         dialog.button("Tap it in the picture", sample, icon="camera") if sample else None,
@@ -85,41 +85,41 @@ class PlayersStep(Step[GameWizard]):
         return self.wizard.is_rematch
 
     def build(self) -> Widget:
-        plan = self.wizard.plan
-        has_room = len(plan.players) + 1 in plan.ruleset.players
-        seated = {key(player.name) for player in plan.players}
+        draft = self.wizard.draft
+        has_room = len(draft.players) + 1 in draft.ruleset.players
+        seated = {key(player.name) for player in draft.players}
         waiting = [each for each in self.wizard.known if key(each.name) not in seated and not is_nameless(each.name)]
         body = self.scroll(
             aside("Tap a name to change it, and a colour to match your paper.", "center"),
-            *map(self._seat, range(len(plan.players))),
+            *map(self._seat, range(len(draft.players))),
             Flow(
                 Button("Add a player", self._add, icon="plus") if has_room else None,
-                None if plan.has_computer else Button("Play the computer", self._play_the_computer, icon="robot"),
+                None if draft.has_computer else Button("Play the computer", self._play_the_computer, icon="robot"),
                 cell=260,
             ),
-            *map(note, colour_warnings([army_of(player) for player in plan.players])),
+            *map(note, colour_warnings([army_of(player) for player in draft.players])),
             Text("Back for more?", "heading") if waiting else None,
             Flow(*map(self._returning, waiting[:MOST_RETURNING]), cell=180) if waiting else None,
             centred=True,
         )
-        rivals = (Art(_champion(plan, seat)) for seat in range(len(plan.players)))
+        rivals = (Art(_champion(draft, seat)) for seat in range(len(draft.players)))
         parade = (Column if self.app.landscape else Row)(*rivals, fill=True)
         return pane(self.wizard.split(parade, body, 0.2), self.onward("Next", self._next))
 
     def _next(self) -> None:
-        plan = self.wizard.plan
-        unmeasured = {key(player.name) for player in plan.players if not player.finger_mm}
-        plan.catch_up([each for each in self.wizard.known if key(each.name) in unmeasured])
+        draft = self.wizard.draft
+        unmeasured = {key(player.name) for player in draft.players if not player.finger_mm}
+        draft.catch_up([each for each in self.wizard.known if key(each.name) in unmeasured])
         self.wizard.next()
 
     def _seat(self, seat: int) -> Widget:
-        plan = self.wizard.plan
-        player = plan.players[seat]
+        draft = self.wizard.draft
+        player = draft.players[seat]
         colour = "Own" if player.colour.startswith("#") else player.colour.capitalize()
         paper = Button(
             colour + (", foil" if player.foil_frogs else ""),
-            partial(choose_paper, plan, seat, self.refresh),
-            art=badge(plan, seat),
+            partial(choose_paper, draft, seat, self.refresh),
+            art=badge(draft, seat),
             name=f"Paper {seat + 1}",
             tall=68,
             size_hint_x=0.6,
@@ -131,7 +131,7 @@ class PlayersStep(Step[GameWizard]):
             name=f"Name {seat + 1}",
             tall=68,
         )
-        may_leave = len(plan.players) > plan.ruleset.players[0]
+        may_leave = len(draft.players) > draft.ruleset.players[0]
         leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
         tone: Tone = "chosen" if player.computer else "plain"
         return Row(
@@ -139,16 +139,16 @@ class PlayersStep(Step[GameWizard]):
         )
 
     def _ask_level(self, seat: int) -> None:
-        plan, dialog = self.wizard.plan, Dialog("Who plays this seat?", wide=620)
+        draft, dialog = self.wizard.draft, Dialog("Who plays this seat?", wide=620)
 
         def choose(level: ComputerLevel | None) -> None:
             dialog.close()
-            if level != plan.players[seat].computer:
-                plan.seat_computer(seat, level)
+            if level != draft.players[seat].computer:
+                draft.seat_computer(seat, level)
             self.refresh()
 
         def offer(level: ComputerLevel | None, icon: str, title: str, about: str) -> Widget:
-            colour = theme.GOLD if level == plan.players[seat].computer else theme.CARD
+            colour = theme.GOLD if level == draft.players[seat].computer else theme.CARD
             words = Column(Text(title, "label"), aside(about), gap=0)
             return Tappable(
                 Icon(icon, side=34), words, on_tap=partial(choose, level), name=title, colour=colour, gap=12
@@ -164,7 +164,7 @@ class PlayersStep(Step[GameWizard]):
         dialog.open()
 
     def _play_the_computer(self) -> None:
-        players = self.wizard.plan.players
+        players = self.wizard.draft.players
         self._ask_level(max(range(len(players)), key=lambda seat: (is_nameless(players[seat].name), seat)))
 
     def _returning(self, known: PlayerProfile) -> Widget:
@@ -172,25 +172,25 @@ class PlayersStep(Step[GameWizard]):
         return Tappable(Icon("person"), name, on_tap=partial(self._welcome, known), name=known.name)
 
     def _ask_name(self, seat: int) -> None:
-        name = self.wizard.plan.players[seat].name
+        name = self.wizard.draft.players[seat].name
         ask_text("Your name", "" if is_nameless(name) else name, partial(self._rename, seat), LONGEST_NAME)
 
     def _rename(self, seat: int, name: str) -> None:
         try:
             if name.strip():
-                self.wizard.plan.name_player(seat, name, self.app.journal.player(name))
+                self.wizard.draft.name_player(seat, name, self.app.journal.player(name))
         except CompanionError as error:
             toast(str(error), bad=True)
         self.refresh()
 
     def _welcome(self, known: PlayerProfile) -> None:
-        self.wizard.plan.welcome(known)
+        self.wizard.draft.welcome(known)
         self.refresh()
 
     def _add(self) -> None:
-        self.wizard.plan.add_player()
+        self.wizard.draft.add_player()
         self.refresh()
 
     def _remove(self, seat: int) -> None:
-        self.wizard.plan.remove_player(seat)
+        self.wizard.draft.remove_player(seat)
         self.refresh()

@@ -42,7 +42,7 @@ class RosterStep(EachPlayerStep):
 
     def build(self) -> Widget:
         tally = Row(
-            Art(badge(self.wizard.plan, self.seat), 34),
+            Art(badge(self.wizard.draft, self.seat), 34),
             Text(f"{counted(len(self.army), 'fighter')}. About ten makes a good fight.", "label"),
         )
         rows = (self._row(fighter, count) for fighter, count in Counter(self.army).items())

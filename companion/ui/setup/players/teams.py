@@ -52,41 +52,41 @@ class TeamStep(EachPlayerStep):
 
     def take(self, army: Army) -> None:
         """There is one tile of each character, so it leaves whichever team had it."""
-        plan, names = self.wizard.plan, {tile.kind for tile in army}
-        for player in plan.players:
-            plan.set_army(player, (tile for tile in plan.army(player) if tile.kind not in names))
+        draft, names = self.wizard.draft, {tile.kind for tile in army}
+        for player in draft.players:
+            draft.set_army(player, (tile for tile in draft.army(player) if tile.kind not in names))
         super().take(army)
 
     def done(self) -> None:
-        armies.fill_armies(self.wizard.plan, self.wizard.content)
+        armies.fill_armies(self.wizard.draft, self.wizard.content)
         super().done()
 
     def build(self) -> Widget:
-        plan, short = self.wizard.plan, TILES_A_PLAYER - len(self.army)
-        owners = armies.owners(plan)
+        draft, short = self.wizard.draft, TILES_A_PLAYER - len(self.army)
+        owners = armies.owners(draft)
         cards = []
         for name, character in self.wizard.content.characters.items():
             owner = owners.get(name)
-            sign = Art(badge(plan, plan.players.index(owner)), 28) if owner else None
+            sign = Art(badge(draft, draft.players.index(owner)), 28) if owner else None
             cards.append(_card(character, owner is self.player, sign, partial(self._toggle, character)))
         tally = f"Tap {short} more." if short > 0 else f"{len(self.army)} chosen. Tap a dancer to take or leave them."
         buttons = Row(
             Button("Ready-made", self.offer_ready_made, icon="book", hug=True, tall=58),
-            Button(f"Props: {len(plan.props)}", self._offer_props, hug=True, tall=58),
+            Button(f"Props: {len(draft.props)}", self._offer_props, hug=True, tall=58),
             self.onward("Done", self.done, short <= 0),
         )
-        head = Row(Art(badge(plan, self.seat), 34), Text(tally, "label"))
+        head = Row(Art(badge(draft, self.seat), 34), Text(tally, "label"))
         return pane(head, self.scroll(Flow(*cards, cell=380)), buttons)
 
     def _toggle(self, character: Character) -> None:
         self.take(_toggled(self.army, character))
 
     def _offer_props(self) -> None:
-        plan, dialog = self.wizard.plan, Dialog("Props, for experts", on_close=self.refresh)
+        draft, dialog = self.wizard.draft, Dialog("Props, for experts", on_close=self.refresh)
 
         def fill(prop: Character | None = None) -> None:
-            plan.props = _toggled(plan.props, prop) if prop else plan.props
-            chosen = {tile.kind for tile in plan.props}
+            draft.props = _toggled(draft.props, prop) if prop else draft.props
+            chosen = {tile.kind for tile in draft.props}
             cards = (
                 _card(each, name in chosen, Icon("tick") if name in chosen else None, partial(fill, each))
                 for name, each in self.wizard.content.props.items()
