@@ -43,11 +43,6 @@ class Disputes:
         self._asked[topic] = _Asked(Question(text, tuple(answers), figure), tuple(answers.values()), stands)
 
     @property
-    def question(self) -> Question | None:
-        """The newest question. Answering it first leaves the earlier ones answerable."""
-        return next((asked.question for asked in reversed(self._asked.values())), None)
-
-    @property
     def questions(self) -> tuple[Question, ...]:
         """All that are open, the oldest first."""
         return tuple(asked.question for asked in self._asked.values())

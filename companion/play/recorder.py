@@ -105,11 +105,6 @@ class GameRecorder:
             self.play(Overrule(command), source) if isinstance(verdict, Refusal) and verdict.can_overrule else verdict
         )
 
-    def allows(self, command: Command) -> bool:
-        """Whether a command is legal, but for its roll."""
-        verdict = self.game.decide(command)
-        return isinstance(verdict, Action) or verdict.cause == "needs_roll"
-
     def roll_what_is_due(self) -> None:
         """Roll for the players, if the app is doing that. The computer's dice are always the app's to roll."""
         if self.pending_attack and self.app_rolls:

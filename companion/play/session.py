@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import logging
 import math
 import random
@@ -13,15 +12,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.journal import Journal
-from companion.play.call_details import with_details
 from companion.play.dice import dealing
 from companion.play.dice.referee import DiceReferee, LyingDie
 from companion.play.disputes import Disputes
+from companion.play.publisher import Listener, Publisher
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.tiles import TileReader
 from companion.play.unexplained import Unexplained
-from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
+from companion.play.updates import Call, Ghost, Question, Snapshot
 from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt, ruleset
 from companion.rules.commands import Command, End, Redo, Undo
 from companion.rules.spelling import sentence
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from companion.vision import SeenBoard, Sighting
 
 T = TypeVar("T")
-Listener = Callable[[SessionUpdate], object]
 
 REACTION_S = 1.0  # An End that comes this soon after the camera passed the turn was meant for the turn before.
 
@@ -63,18 +61,15 @@ class Session:
         self.clock: Callable[[], float] = time.monotonic
         self._thread = ThreadPoolExecutor(1, "game")
         self._thread_id = self._thread.submit(threading.get_ident).result()
-        self._listeners: dict[object, Listener] = {}
         self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
+        self._publisher = Publisher(self._recorder)
         self._disputes = Disputes()
         self._reader = self._new_reader()
         self._unexplained = Unexplained()
         self._dice: DiceReferee | None = None
         self._watched = self._ends_spent_goes = False
-        self._detailed: dict[Call, Call] = {}
-        self._acknowledged = False
         self._turn_began_version = 0
         self._camera_passed_turn_s = -math.inf
-        self.snapshot = Snapshot(copy.copy(game))
         self.app_rolls = app_rolls
 
     @classmethod
@@ -95,9 +90,11 @@ class Session:
 
         Listeners run on the game's thread. They must not wait, so of this class they may call only `post`.
         """
-        key = object()
-        self._listeners[key] = listener
-        return lambda: self._listeners.pop(key, None)
+        return self._publisher.listen(listener)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._publisher.snapshot
 
     # Shorthands for one fact. To read several that agree with each other, take `snapshot` once.
 
@@ -128,14 +125,6 @@ class Session:
     @property
     def pending_dice(self) -> tuple[int, ...]:
         return self.snapshot.pending_dice
-
-    @property
-    def can_undo(self) -> bool:
-        return self.snapshot.can_undo
-
-    @property
-    def can_redo(self) -> bool:
-        return self.snapshot.can_redo
 
     @property
     def app_rolls(self) -> bool:
@@ -243,7 +232,7 @@ class Session:
         """Have the outputs confirm that a card or a button was heard."""
 
         def acknowledge() -> None:
-            self._acknowledged, self._disputes.notice = True, notice
+            self._publisher.acknowledged, self._disputes.notice = True, notice
 
         self._change(acknowledge)
 
@@ -354,37 +343,10 @@ class Session:
             self._publish()
 
     def _publish(self) -> None:
-        recorder, before = self._recorder, self.snapshot
-        fresh, (new_calls, notice) = recorder.take_fresh(), self._disputes.take_news()
-        self._detailed = {
-            call: self._detailed.get(call) or with_details(recorder.state, call)
-            for call in self._disputes.calls.values()
-        }
-        called = {call.figure: call.ghost for call in self._detailed.values() if call.ghost.furthest}
-        self.snapshot = Snapshot(
-            game=copy.copy(recorder.game) if fresh else before.game,
-            calls=tuple(self._detailed.values()),
-            questions=self._disputes.questions,
-            ghosts=tuple(called.get(ghost.figure, ghost) for ghost in self._reader.ghosts()),
-            awaited=recorder.awaited,
-            pending_dice=tuple(face for face, _ in recorder.pending_dice),
-            can_undo=recorder.can_undo,
-            laid_dice=self._dice.laid() if self._dice and not recorder.app_rolls else None,
-            app_rolls=recorder.app_rolls,
-        )
-        if _turn(self.state) != _turn(before.state):
-            self._turn_began_version = self.snapshot.version
-        actions, states = tuple(action for _, action in fresh), tuple(state for state, _ in fresh)
-        new_calls = tuple(self._detailed.get(call, call) for call in new_calls)
-        for call in new_calls:
-            recorder.note_call(call.why, call.figure)
-        acknowledged, self._acknowledged = self._acknowledged, False
-        update = SessionUpdate(before.state, self.snapshot, actions, states, new_calls, notice, acknowledged)
-        for listener in list(self._listeners.values()):
-            try:
-                listener(update)
-            except Exception:
-                _log.exception("Fault in a listener")
+        laid_dice = self._dice.laid() if self._dice and not self._recorder.app_rolls else None
+        update = self._publisher.publish(self._disputes, self._reader.ghosts(), laid_dice)
+        if _turn(update.state) != _turn(update.before):
+            self._turn_began_version = update.snapshot.version
 
 
 def _turn(state: State) -> object:

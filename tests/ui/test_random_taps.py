@@ -73,7 +73,7 @@ def test_five_thousand_random_taps_crash_nothing(playpen, ui, monkeypatch):
             begin(ui, setup, seed) if setup else ui.app.go_home()
             ui.paint()
         poke(ui, rng)
-        if (session := ui.app.session) and session.can_undo:
+        if (session := ui.app.session) and session.snapshot.can_undo:
             played.add(session.state.setup.game)
         if setup and rng.random() < 0.2 and not isinstance(ui.app.screen, PlayScreen) and ui.app.session:
             ui.app.play(ui.app.session)

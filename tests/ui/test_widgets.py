@@ -91,4 +91,4 @@ def test_two_fingers_zoom_the_table(ui):
     other.lift()
     ui.settle()
     assert math.isclose(ui.table.zoom, 2, rel_tol=0.02) and math.dist(ui.table.where("tiger"), (x, y)) < 2
-    assert not session.can_undo
+    assert not session.snapshot.can_undo

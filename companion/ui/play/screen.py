@@ -11,22 +11,22 @@ from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
 from companion.play.computer import lessons
-from companion.play.computer.hints import has_hints, may_hint
 from companion.play.computer.seats import ComputerSeats, computer_to_act
 from companion.play.updates import SessionUpdate
-from companion.rules import Action, Point, Refusal, State, after, decide, options, queries
+from companion.rules import Point, Refusal, State
 from companion.rules import commands as do
-from companion.rules.queries import is_spent, readied
 from companion.ui import gc_tuning, theme
 from companion.ui.games import GAME_SCREENS
 from companion.ui.play import markings, menus, story
-from companion.ui.play.modes.computer import Hinting, Watching, order_marks, pointing_marks
+from companion.ui.play.live_camera import LiveCamera
+from companion.ui.play.modes.computer import Watching, order_marks, pointing_marks
+from companion.ui.play.modes.goes import idle_go, is_next
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.real_dice import RealDice
 from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning
-from companion.ui.play.modes.tools import Lasso, Tool
+from companion.ui.play.modes.tools import Tool
 from companion.ui.play.motion import Motion, beats_of
 from companion.ui.play.orders import Orders
 from companion.ui.play.panel import alerts
@@ -35,12 +35,11 @@ from companion.ui.play.panel.victory import victory_page
 from companion.ui.play.shortcuts import Shortcuts
 from companion.ui.screen import Screen
 from companion.ui.table import places
-from companion.ui.table.marks import Mark, Tag, Trail
+from companion.ui.table.marks import Mark, Tag
 from companion.ui.table.view import TableView
 from companion.ui.widgets.dialogs import toast
 
 if TYPE_CHECKING:
-    from companion.play.camera.pointer import Pointing
     from companion.ui.shell import Shell
 
 POLL_S = 0.1
@@ -66,8 +65,7 @@ class PlayScreen(Screen):
         self._stops: list[Callable[[], object]] = []
         self._marks: list[Mark] = []
         self._facts: object = None
-        self._photo: object = None
-        self._pointing: Pointing | None = None
+        self._live = LiveCamera(self)
         self._notice: str | None = None
         self._tool: Mode | None = None
         self._taught: lessons.Lesson | None = None
@@ -106,7 +104,7 @@ class PlayScreen(Screen):
     def build(self) -> Widget:
         self.table = TableView(on_tap=self._touch, on_drag=self._drag, can_drag=lambda each: self.mode.can_drag(each))
         was_playing = self._panel is not None
-        self._panel, self._photo = None if self._is_over else Panel(self), None
+        self._panel, self._live.photo = None if self._is_over else Panel(self), None
         self.update()
         return self._panel.root if self._panel else victory_page(self, was_playing)
 
@@ -168,14 +166,8 @@ class PlayScreen(Screen):
         return verdict if isinstance(verdict, Refusal) and verdict.cause != "needs_roll" else None
 
     def end_go(self) -> None:
-        """With dice, a figure that is to do nothing need not be activated first."""
-        if computer_to_act(self.state):
-            return
-        idle = next(filter(None, (readied(self.state, each)[0] for each in self._candidates())), ())
-        self.send(*idle, do.End())
-
-    def _candidates(self) -> tuple[str, ...]:
-        return *self.mode.selected, *queries.queue(self.state)[:1]
+        if not computer_to_act(self.state):
+            self.send(*idle_go(self.state, self.mode.selected), do.End())
 
     def order_done(self) -> None:
         (self.seats.carry_on if self.seats.awaited else self.orders.done)()
@@ -206,30 +198,13 @@ class PlayScreen(Screen):
         self.update()
 
     def _is_next(self, figure_id: str) -> bool:
-        ended = decide(self.state, do.End()) if is_spent(self.state) and not self._tool else None
-        if not isinstance(ended, Action):
-            return False
-        state = after(self.state, ended)
-        figure = state.figures[figure_id]
-        return state.phase == "act" and figure.player == state.to_act and bool(queries.choices(state, figure_id))
+        return not self._tool and is_next(self.state, figure_id)
 
     def put_right(self, figure_id: str) -> None:
         menus.Correction(self, figure_id).open()
 
-    def offers(self, tool: type[Tool]) -> bool:
-        setup = self.state.setup
-        if tool is Lasso:
-            return queries.acts_in_groups(setup) and self.state.phase == "act"
-        if tool is Hinting:
-            return has_hints(setup)
-        return options.uses_positions(setup)
-
-    def may_use(self, tool: type[Tool]) -> bool:
-        """A tool that is offered stays in its place while the computer plays, so that the buttons do not shift."""
-        return self.offers(tool) and (tool not in (Lasso, Hinting) or may_hint(self.state))
-
     def toggle(self, tool: type[Tool]) -> None:
-        self.use(None if isinstance(self._tool, tool) or not self.may_use(tool) else tool(self))
+        self.use(None if isinstance(self._tool, tool) or not tool.is_usable(self.state) else tool(self))
 
     def use(self, tool: Mode | None) -> None:
         self._tool = tool
@@ -318,23 +293,13 @@ class PlayScreen(Screen):
 
     def _poll(self, elapsed_s: float = 0.0) -> None:
         """Follow the camera's picture and the devices, which change with no update from the game."""
-        camera = self.app.camera
         self.orders.wait(0.0 if self.seats.awaited else elapsed_s)  # The computer's order is shown in their place.
         if self.session.app_rolls != self.app.app_rolls:
             self.session.app_rolls = self.app.app_rolls
         before_notice, self._notice = self._notice, self.app.devices.notice
         if self._notice and self._notice != before_notice:
             toast(self._notice)
-        photo = camera.overhead() if camera and self._panel and options.uses_positions(self.state.setup) else None
-        if photo is not self._photo:
-            self._photo = photo
-            self.table.show_photo(*(photo or (None,)))
-        before, self._pointing = self._pointing, camera.pointing if camera else None
-        if before != self._pointing:
-            pointed = self._pointing and self._pointing.figure
-            if pointed and pointed != (before and before.figure) and pointed in self.state.figures:
-                self.mode.select(pointed)
-            self.update()
+        self._live.poll(self._panel is not None)
         self._update_if_changed()
 
     def _draw(self, *_: object) -> None:
@@ -345,8 +310,7 @@ class PlayScreen(Screen):
         self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
         if (lesson := self.lesson) and not self._tool:
             self._marks += pointing_marks(self.state, lesson.figure, lesson.target, lesson.spot)
-        if self._pointing and (laid := self._pointing.laid_mm):
-            self._marks += [Trail(laid, theme.SKY, arrow=True), Tag(laid[0], "1 finger", theme.GOLD)]
+        self._marks += self._live.marks()
         if self._shortcuts.cursor:
             self._marks.insert(0, Tag(self._shortcuts.cursor, "", theme.GOLD, "target"))
         self.table.on_stroke = self._stroke if self.mode.draws else None

@@ -177,7 +177,7 @@ def test_it_plays_on_its_own_thread(tmp_path):
 
 def test_it_rolls_its_own_dice_when_people_roll_real_ones(tmp_path):
     session = Table(tmp_path, FIGHTERS, app_rolls=False).session
-    assert (list(queries.dice_due(session.state)), session.can_undo) == (["red"], False)
+    assert (list(queries.dice_due(session.state)), session.snapshot.can_undo) == (["red"], False)
     session.play(do.Dice("red", (1, 2)))
     run(ComputerSeats(session))
     assert [bool(figure.die) for figure in session.state.figures.values()] == [False, False, True, True]

@@ -2,11 +2,12 @@
 
 import itertools
 import math
+from types import SimpleNamespace
 
 import pytest
 
 from companion.play.devices.lights import ALIKE, AMBER, PULSE_S, Scene, ShownRoll, army_colours
-from companion.play.updates import Call, Ghost, SessionUpdate
+from companion.play.updates import Call, Ghost, SessionUpdate, Snapshot
 from companion.rules.commands import Activate, Assign, Concede, Dice, Draw, End, Melee, Move
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
@@ -20,10 +21,14 @@ def shown(game, length=16, now_s=0):
     return Scene().showing(game.state).frame(length, now_s)
 
 
+def update(before, state, *more, **named):
+    return SessionUpdate(before, Snapshot(SimpleNamespace(state=state)), *more, **named)
+
+
 def scene_after(game, command):
     before = game.state
     played(game, command)
-    return Scene().after(SessionUpdate(before, game.state, (game.actions[-1],), (before,)), 100)
+    return Scene().after(update(before, game.state, (game.actions[-1],), (before,)), 100)
 
 
 @pytest.mark.parametrize(("initiative", "expected"), [("own", "rwww brb"), ("global", "bw brr")])
@@ -88,9 +93,7 @@ def test_a_hit_flashes_and_a_miss_does_not():
 
 def test_a_call_flashes_amber_three_times():
     state = Game(indignity()).state
-    scene = Scene().after(
-        SessionUpdate(state, state, new_calls=(Call("too_far", "a0", "Too far.", Ghost("a0"), ()),)), 0
-    )
+    scene = Scene().after(update(state, state, new_calls=(Call("too_far", "a0", "Too far.", Ghost("a0"), ()),)), 0)
     amber = [set(scene.frame(8, tick / 20)) == {AMBER} for tick in range(100)]
     assert [lit for lit, _ in itertools.groupby(amber)] == [True, False] * 3
 
@@ -119,6 +122,4 @@ def test_every_moment_of_every_worked_game_lights_something(fixtures):
     for case in cases:
         game = read_game(case.read_bytes(), case.name).game
         for before, action, state in zip(game.states, game.standing[1:], game.states[1:], strict=False):
-            assert Scene().after(SessionUpdate(before, state, (action,), (before,)), 0).frame(30, 0)[0] != DARK, (
-                case.name
-            )
+            assert Scene().after(update(before, state, (action,), (before,)), 0).frame(30, 0)[0] != DARK, case.name

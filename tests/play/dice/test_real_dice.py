@@ -174,7 +174,7 @@ def test_a_spent_go_ends_by_itself_and_one_undo_takes_back_its_last_action(start
     session.play(Undo())
     assert (session.state.active, session.state.actions_left) == ("r2", 1)
     session.play(Redo())
-    assert session.state == ended and not session.can_redo
+    assert session.state == ended and not session.snapshot.can_redo
 
 
 def test_an_incomplete_deal_plays_nothing(dicing):

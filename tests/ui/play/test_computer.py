@@ -78,7 +78,7 @@ def test_its_turn_is_shown_and_an_undo_stops_it(ui, stepped, spoken):
     ui.wait_for("Bo waits for you.")
     ui.check("computer-paused")
     ui.tap("Back to my turn")
-    assert (ui.app.session.state.to_act, ui.app.session.can_undo) == ("Ada", False)
+    assert (ui.app.session.state.to_act, ui.app.session.snapshot.can_undo) == ("Ada", False)
 
 
 @pytest.mark.slow

@@ -61,7 +61,7 @@ def test_a_tapped_move_is_shown_first_and_a_dragged_one_is_made_at_once(ui, sess
 
 def test_a_move_too_far_can_stop_short_or_be_allowed(ui, session):
     ui.drag_table((-120, 40), (-450, 40))
-    assert ui.sees("too far") and not session.can_undo
+    assert ui.sees("too far") and not session.snapshot.can_undo
     ui.check("too-far")
     ui.tap("Stop short")
     assert session.state.figures["tiger"].at[0] == pytest.approx(-262, abs=3)

@@ -91,7 +91,7 @@ def test_orders_come_one_at_a_time_and_lapse(ui):
     ui.app.screen.orders.wait(ORDER_S)
     ui.wait_for("off the table")
     ui.tap("Undo")
-    assert staged(ui).text == "Ada's turn." and not session.can_undo
+    assert staged(ui).text == "Ada's turn." and not session.snapshot.can_undo
 
 
 def test_the_paper_shows_through_the_map_in_its_own_colour(ui):

@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.computer import LEVELS
-from companion.play.computer.hints import Hint, hint_for
+from companion.play.computer.hints import Hint, has_hints, hint_for, may_hint
 from companion.play.computer.seats import RING_MM, Order, computer_to_act
 from companion.rules import Action, Point, State, after, decide, queries
 from companion.rules import commands as do
@@ -96,6 +96,14 @@ class Hinting(Tool):
         self._hint: Hint | None = None
         self._asked = screen.snapshot
         screen.app.in_background(partial(hint_for, screen.snapshot, screen.app.camera is not None), self._show)
+
+    @classmethod
+    def is_offered(cls, state: State) -> bool:
+        return has_hints(state.setup)
+
+    @classmethod
+    def is_usable(cls, state: State) -> bool:
+        return cls.is_offered(state) and may_hint(state)
 
     @property
     def secret(self) -> bool:

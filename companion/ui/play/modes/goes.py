@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.play.dice.dealing import state_after
 from companion.play.recorder import with_roll
-from companion.rules import FACES, Action, Point, name_of, options, queries, tell
+from companion.rules import FACES, Action, Point, State, after, decide, name_of, options, queries, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.ui import theme
@@ -23,6 +23,22 @@ from companion.ui.widgets.buttons import Button, Tappable
 from companion.ui.widgets.layout import Card, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
+
+
+def is_next(state: State, figure_id: str) -> bool:
+    """Whether the go in progress is spent, and this figure could act once it has ended."""
+    ended = decide(state, do.End()) if queries.is_spent(state) else None
+    if not isinstance(ended, Action):
+        return False
+    state = after(state, ended)
+    figure = state.figures[figure_id]
+    return state.phase == "act" and figure.player == state.to_act and bool(queries.choices(state, figure_id))
+
+
+def idle_go(state: State, selected: tuple[str, ...]) -> tuple[do.Command, ...]:
+    """The activation, if any, that must come before the `End` of a figure that is to do nothing."""
+    candidates = *selected, *queries.queue(state)[:1]
+    return next(filter(None, (queries.readied(state, each)[0] for each in candidates)), ())
 
 
 @dataclass(frozen=True)

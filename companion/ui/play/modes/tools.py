@@ -7,8 +7,9 @@ from functools import partial
 import shapely
 from kivy.uix.widget import Widget
 
+from companion.play.computer.hints import may_hint
 from companion.play.setup.placement import WOBBLE_MM, outline_of
-from companion.rules import Point, name_of, queries
+from companion.rules import Point, State, name_of, options, queries
 from companion.rules import commands as do
 from companion.ui import theme
 from companion.ui.play import cards
@@ -22,6 +23,15 @@ MOST_NOTCHES = 60
 
 
 class Tool(Mode):
+    @classmethod
+    def is_offered(cls, state: State) -> bool:
+        """Whether it has a button. One stays in its place while the computer plays, so that the rest do not shift."""
+        return options.uses_positions(state.setup)
+
+    @classmethod
+    def is_usable(cls, state: State) -> bool:
+        return cls.is_offered(state)
+
     def cancel(self) -> bool:
         self.screen.use(None)
         return True
@@ -87,6 +97,14 @@ class _Loop(Tool):
 
 class Lasso(_Loop):
     """Gathers a group from the figures still to act."""
+
+    @classmethod
+    def is_offered(cls, state: State) -> bool:
+        return queries.acts_in_groups(state.setup) and state.phase == "act"
+
+    @classmethod
+    def is_usable(cls, state: State) -> bool:
+        return cls.is_offered(state) and may_hint(state)
 
     def changed(self) -> None:
         self.selected = tuple(each for each in self.selected if each in queries.queue(self.state))

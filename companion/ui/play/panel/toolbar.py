@@ -23,10 +23,10 @@ def tool_buttons(screen: Controls) -> list[Widget | None]:
 
     def tool(icon: str, kind: type[Tool], word: str = "") -> Widget | None:
         tone: Tone = "chosen" if isinstance(screen.mode, kind) else "plain"
-        if not screen.offers(kind):
+        if not kind.is_offered(screen.state):
             return None
         return button(
-            icon, word or kind.__name__, partial(screen.toggle, kind), tone, disabled=not screen.may_use(kind)
+            icon, word or kind.__name__, partial(screen.toggle, kind), tone, disabled=not kind.is_usable(screen.state)
         )
 
     return [
