@@ -40,7 +40,7 @@ def test_the_furthest_spot_keeps_out_of_zones(start):
 def test_end_and_undo(table):
     show_card(table.session, "end")
     assert table.to_act == "blue"
-    assert table.journal.entry(table.session.game_id).steps[-1].source == "card"
+    assert table.journal.record(table.session.game_id).steps[-1].source == "card"
     show_card(table.session, "undo")
     assert table.to_act == "red"
     show_card(table.session, "undo")

@@ -36,7 +36,7 @@ def test_a_game_resumes_with_its_undos(start, data_home):
         table.session.play(command)
     with Journal(data_home) as journal:
         resumed = Session.resume(table.session.game_id, journal)
-        assert (resumed.state, resumed.can_redo) == (table.session.state, True)
+        assert (resumed.state, resumed.snapshot.can_redo) == (table.session.state, True)
 
 
 def test_a_listener_can_leave(start):
