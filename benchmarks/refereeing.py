@@ -3,7 +3,7 @@
 A play is recorded rightly if the record has its every effect: the move, the wounds and the dizziness, on figures of the
 right player and kind, in the right place. Nobody answers a question.
  With dice, what a camera cannot see is tapped: dice, blows, throws that
-hit a third figure, idle goes, and moves too short to show.
+hit a third figure, idle goes, and moves too short to show; and calls are allowed.
 Run from the project's root: python benchmarks/refereeing.py [--games N] [--only KIND] [--seed N]
 """
 
@@ -222,6 +222,7 @@ class Match:
         landings = {event.figure: event.at for event in action.events if isinstance(event, ev.Dizzied)}
         flights_mm = [apart_mm(at, self.truth.state.figures[name].at) for name, at in landings.items()]
         tapped_throw = len(landings) > 1 or any(flight_mm < SHOWS_MM for flight_mm in flights_mm)
+        tapped_throw |= isinstance(action.command, do.Throw) and not landings  # The thrower fell to retaliation.
         if tapped_throw:
             self._trust_the_screen()
             if not isinstance(verdict := self.truth.decide(action.command), Action):
@@ -292,6 +293,8 @@ class Match:
         called = [call for call in self._hear() if call.call == "too_far"]
         self.counts["false_calls"] += max(0, len(called) - foul)
         self.counts["fouls"] += foul
+        for name in list(self._disputes.calls) if self._dice and clear else ():  # They are at the screen, and allow it.
+            self._reader.overrule(name)
         self.counts["missed_calls"] += foul and not self._disputes.calls
 
     def _hear(self) -> tuple[Any, ...]:
@@ -316,7 +319,7 @@ class Match:
         for question in self._disputes.questions:
             if "throw?" in question.text:
                 self._disputes.answer(question, question.yes)
-                self.questions.pop()
+                self.questions = [asked for asked in self.questions if asked[1] != question.text]
         if self._recorder.offer_roll(attack.roll or 1, "typed"):
             self._reader.catch_up()
 
@@ -337,7 +340,8 @@ class Match:
             key: ours[value] for key in ("figure", "target") if (value := getattr(command, key, None))
         }
         fields |= {"figures": tuple(ours[name] for name in command.figures)} if isinstance(command, do.Attack) else {}
-        taps.append(command if isinstance(command, do.End) else do.Seen(replace(command, **fields)))
+        tapped = cast(do.Command, replace(command, **fields))
+        taps.append(tapped if isinstance(command, do.End | do.Throw) else do.Seen(tapped))
         for each in () if self._is_given_up else taps:
             self._reader.play(each, "tap")
         self._hear()
@@ -395,7 +399,7 @@ def main() -> int:
     """Print each figure with its target. The exit status is 1 on a miss."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=1000, help="the first seed; tune on others")
+    parser.add_argument("--seed", type=int, default=2000, help="the first seed; tune on others")
     parser.add_argument("--frantic", action="store_true", help="add habits that often leave no way to tell")
     parser.add_argument("--only", choices=list(KINDS))
     args, total = parser.parse_args(), Counter[str]()

@@ -268,9 +268,10 @@ class Acts:
         for foe in standing(state, state.to_act):
             if foe.attacked or not is_within(foe, victim, attack_gap_mm(state, foe.player)):
                 continue
-            if foe.id in story.unread and change.off_mm[foe.id] > HANDLED_MM and survives(state, foe, victim):
+            left = foe.id in story.unread and change.off_mm[foe.id] > HANDLED_MM and survives(state, foe, victim)
+            if left and not change.is_sought_out(foe):
                 continue  # It has gone somewhere else, which is its whole go.
-            cost = costs.STANDING_ATTACK + gap_mm(foe, victim) / 100
+            cost = costs.STANDING_ATTACK + gap_mm(foe, victim) / 100 + left * costs.TURN
             cost += costs.OUT_OF_TOUCH * (not is_within(foe, victim, engaging_mm(state, foe.player)))
             cost += costs.OR_WITHDREW * (HANDLED_MM < change.off_mm[victim.id] <= furthest_mm(state, victim))
             yield Act(cost, (foe.id, victim.id), partial(self._strike, foe, victim))
@@ -304,7 +305,7 @@ class Acts:
         for enemy in sorted((e for e in near if not survives(state, figure, e)), key=partial(gap_mm, figure))[:2]:
             engaged = is_within(figure, enemy, engaging_mm(state, figure.player))
             cost = costs.STANDING_ATTACK if engaged else costs.FATAL_APPROACH + gap_mm(figure, enemy) / 1000
-            cost += costs.FATAL_AND_TOSSED * (name in change.lying and not engaged)
+            cost += costs.FATAL_AND_TOSSED * (name in change.lying)
             yield Act(cost, (name, enemy.id), partial(self.story.play, [Seen(Attack((name,), enemy.id))]))
         if name not in change.fresh or change.is_sought_out(figure):
             return

@@ -73,6 +73,7 @@ TIDYING_UP = 2.5  # A figure is moved after the end of the game.
 # Things gone wrong.
 MISSING = 5.6
 FOUL = 6.5
+HIDDEN_BLOW = 7.0  # It was slain and tossed by an enemy that is still under a hand.
 WILD_FOUL = 8.5  # Nobody misjudges a move by so much.
 WILD_MM = 100.0
 OUT_OF_TURN = 8.0

@@ -7,16 +7,15 @@ from companion.play.disputes import Answer, Disputes
 from companion.play.recorder import GameRecorder, unwrap
 from companion.play.referee import costs, doubts
 from companion.play.referee.acts import infers_attacks
-from companion.play.referee.change import Evidence, furthest_mm
+from companion.play.referee.change import Evidence
 from companion.play.referee.history import History, parted_in
-from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of, is_within
+from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of
 from companion.play.referee.story import CAMERA, Story, fork, without
 from companion.play.referee.turns import end_turn
 from companion.play.updates import Ghost
 from companion.rules import Action, Figure, Refusal, name_of
 from companion.rules import events as ev
 from companion.rules.commands import Command, Correct, Dice, End, Place, Retreat, Seen
-from companion.rules.queries import enemies
 from companion.vision import Sighting
 
 
@@ -192,6 +191,7 @@ class FigureReader:
     def _decide(self) -> None:
         """A figure that has come up to an enemy is not going to throw it."""
         if self._recorded.waiting:
+            self._history = History(self._recorded)
             self._held = Evidence(self._recorded.table, may_wait=False)
             self.catch_up()
 
@@ -257,9 +257,8 @@ class FigureReader:
     def _ask_missing(self, story: Story, asked: set[str]) -> None:
         state = story.state
         for name in story.missing():
-            figure, topic = state.figures[name], f"gone {name}"
-            covered = [foe for foe in enemies(state, figure) if (piece := story.piece(foe.id)) and piece.hidden]
-            if topic not in asked and any(is_within(foe, figure, furthest_mm(state, foe)) for foe in covered):
+            topic = f"gone {name}"
+            if topic not in asked and story.is_near_hidden_enemy(name):
                 continue  # Its attacker may be under the hand.
             answers: dict[str, Answer] = {
                 "Yes, only lifted": partial(self._say, name),

@@ -115,6 +115,8 @@ def _out_of_place(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     fresh, far = name in change.fresh, change.is_far(name)
     if far and change.off_mm[name] > HANDLED_MM and fresh:
         yield from _slain_early(story, name, costs.BODY_TOSSED)
+    if far and figure.player != state.to_act and name not in story.calls and story.is_near_hidden_enemy(name):
+        yield story.costing(costs.HIDDEN_BLOW * fresh)
     if acts.may_move(name) and story.waiting in (None, name) and (cost := acts.waiting_cost(name)) is not None:
         yield story.but(waiting=name, calls=without(story.calls, [name])).costing(cost * fresh)
     elif acts.may_move(name) and not change.first_look and (call := acts.call(name)):

@@ -9,11 +9,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.play.referee.observed import Table, as_recorded
+from companion.play.referee.observed import Table, as_recorded, is_within
 from companion.play.updates import Call
-from companion.rules import Action, Figure, Refusal, State, after, decide
+from companion.rules import Action, Figure, Refusal, State, after, decide, options
 from companion.rules import events as ev
 from companion.rules.commands import Command, Place
+from companion.rules.queries import enemies, full_move_mm
 from companion.vision import Tracked
 
 CAMERA = "camera"
@@ -75,6 +76,12 @@ class Story(Struct, frozen=True):
         """The figures that vanished in plain view, and that nothing has accounted for."""
         unseen = [name for name in self.unread if self.piece(name) is None and name not in self.calls]
         return sorted(name for name in unseen if self.state.figures[name].on_table)
+
+    def is_near_hidden_enemy(self, name: str) -> bool:
+        """Whether an enemy that the camera cannot see just now could have reached a figure."""
+        state, figure = self.state, self.state.figures[name]
+        hidden = (foe for foe in enemies(state, figure) if (piece := self.piece(foe.id)) and piece.hidden)
+        return options.uses_fingers(state.setup) and any(is_within(f, figure, full_move_mm(state, f)) for f in hidden)
 
     def settled(self, *names: str) -> Story:
         """The story with nothing more to explain about these figures."""
