@@ -24,6 +24,7 @@ from companion.vision.sources.frames import Frame, look_at
 from companion.vision.sources.pictures import Picture
 from companion.vision.tracking.frame_evidence import FrameEvidence
 from companion.vision.tracking.matching import STAY_MM, Track, TrackState, told_spot
+from companion.vision.tracking.strangers import strangers
 from companion.vision.tracking.tracker import Tracker
 from companion.vision.types import Army, Sighting, Tracked
 
@@ -117,7 +118,7 @@ class Watcher:
         figures = self._tracker.figures()
         if doubts is None or not (self._owed or self._bumped or _differ(figures, self._reported)):
             return None
-        sighting = Sighting(source_t, figures, tuple(doubts), self._bumped, self._after_gap)
+        sighting = Sighting(source_t, figures, tuple(doubts), self._bumped, self._after_gap, strangers(self._tracker))
         self._reported, self._bumped, self._after_gap, self._owed = figures, False, False, False
         return sighting
 
