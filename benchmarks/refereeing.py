@@ -340,7 +340,7 @@ class Match:
             key: ours[value] for key in ("figure", "target") if (value := getattr(command, key, None))
         }
         fields |= {"figures": tuple(ours[name] for name in command.figures)} if isinstance(command, do.Attack) else {}
-        tapped = cast(do.Command, replace(command, **fields))
+        tapped = replace(command, **fields)
         taps.append(tapped if isinstance(command, do.End | do.Throw) else do.Seen(tapped))
         for each in () if self._is_given_up else taps:
             self._reader.play(each, "tap")
