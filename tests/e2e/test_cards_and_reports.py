@@ -103,3 +103,8 @@ def test_a_zip_that_is_no_report_gets_one_line(companion, tmp_path):
 def test_watch_names_a_missing_option(companion):
     done = companion("watch", "game.mp4", "--table", "kitchen.table")
     assert (done.returncode, "--armies" in done.stderr) == (2, True)
+
+
+def test_the_frozen_sample_replays(companion, fixtures):
+    lines = lines_of(companion("watch", fixtures / "formats/bug-report-1.zip", "--json").stdout)
+    assert [call["call"] for line in lines for call in line["calls"]] == ["too_far"]

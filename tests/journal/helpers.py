@@ -71,4 +71,4 @@ def write_games(folder, name, count):
     with Journal(folder) as journal:
         for _ in range(count):
             logged(journal, name)
-        assert journal.all_saved, journal.trouble
+    assert journal.all_saved, journal.trouble

@@ -16,10 +16,11 @@ from companion import __version__
 from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.camera.evidence import KeptFrame, decoded
+from companion.play.camera.feeds import armies_in
 from companion.play.camera.headless import HeadlessReferee, Report
 from companion.play.session import Session
 from companion.rules import Action, Game
-from companion.vision import LOOKS_PER_S, Frame, Source
+from companion.vision import LOOKS_PER_S, Army, Frame, Source
 
 VERSION = 1
 INDEX, TABLE = "report.json", "kitchen.table"
@@ -35,6 +36,7 @@ class Index(msgspec.Struct, frozen=True):
     frames: tuple[tuple[float, int], ...]
     actions: tuple[Action, ...]
     sources: tuple[str, ...]  # What asked for each action: the camera, a tap, a card and so on.
+    armies: tuple[Army, ...]  # With what the camera had learnt of their paper.
 
 
 class _Versioned(msgspec.Struct):
@@ -49,7 +51,8 @@ def write_report(session: Session, table: Table, frames: Sequence[KeptFrame]) ->
     actions = tuple(session.game.actions)
     steps = session.journal.record(session.journal.stored_id(session.game_id)).steps
     times = tuple((round(frame.t - frames[0].t, 3), frame.version) for frame in frames)
-    index = Index("indignity-bug-report", VERSION, __version__, times, actions, tuple(step.source for step in steps))
+    sources, armies = tuple(step.source for step in steps), tuple(armies_in(session.state))
+    index = Index("indignity-bug-report", VERSION, __version__, times, actions, sources, armies)
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr(INDEX, msgspec.json.encode(index, enc_hook=lambda number: number.item()))
@@ -97,8 +100,8 @@ class Replay(HeadlessReferee):
         index = footage.index
         played = index.frames[0][1]
         game = Game.replay(index.actions[:played])
-        super().__init__(footage.table, game.setup, (), journal, footage.name)
-        self.follow(Session(game, journal, journal.begin(game, footage.name), app_rolls=False))
+        super().__init__(footage.table, game.setup, index.armies, journal, footage.name)
+        self.follow(Session(game, journal, journal.begin(game, footage.name), app_rolls=False), armies=index.armies)
         self._taps = deque(
             (next((t for t, version in index.frames if version > number), index.frames[-1][0]), action.command)
             for number, (action, source) in enumerate(zip(index.actions, index.sources, strict=False))

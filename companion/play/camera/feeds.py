@@ -1,6 +1,6 @@
 """Showing a game's frames to the right kind of vision, and keeping the two in step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +15,7 @@ from companion.play.setup.from_camera import ANY_MODEL, army_of
 from companion.play.setup.known_armies import recalled
 from companion.rules import Figure, State, options, ruleset
 from companion.rules.queries import shape
-from companion.vision import Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
+from companion.vision import Army, Frame, Overhead, Picture, Settler, Sighting, Tracked, Watcher, read_board
 
 PHOTO_PX = 960
 PHOTO_QUALITY = 80
@@ -49,17 +49,23 @@ class _Photographer:
         session.journal.add_photo(session.game_id, turn_on_the_table(shown.game), jpeg.tobytes())
 
 
+def armies_in(state: State) -> list[Army]:
+    """A game's armies, with what was last learnt of their paper."""
+    rosters = {
+        player: [_kind(state, figure) for figure in state.figures.values() if figure.player == player.name]
+        for player in state.setup.players
+    }
+    return recalled(army_of(*each) for each in rosters.items())
+
+
 class FigureFeed:
     """Follows the figures of one session. Use it from one thread."""
 
-    def __init__(self, session: Session, table: Table, watcher: Watcher | None = None) -> None:
-        """A `watcher` that saw the deployment is kept on, with what it has learnt of the paper."""
-        state = session.state
-        rosters = {
-            player: [_kind(state, figure) for figure in state.figures.values() if figure.player == player.name]
-            for player in state.setup.players
-        }
-        self.watcher = watcher or Watcher(table, recalled(army_of(*each) for each in rosters.items()))
+    def __init__(
+        self, session: Session, table: Table, watcher: Watcher | None = None, armies: Sequence[Army] = ()
+    ) -> None:
+        """A `watcher` that saw the deployment is kept on. Otherwise one is made for `armies`, or those remembered."""
+        self.watcher = watcher or Watcher(table, armies or armies_in(session.state))
         self.photos = True
         self._session = session
         self._synced: State | None = None

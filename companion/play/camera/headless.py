@@ -48,11 +48,11 @@ class HeadlessReferee:
         """The source's frames before this one are of no use."""
         return 0 if self._cards.is_deciding else self.watcher.next_look
 
-    def follow(self, session: Session, watcher: Watcher | None = None) -> FigureFeed:
+    def follow(self, session: Session, watcher: Watcher | None = None, armies: Sequence[Army] = ()) -> FigureFeed:
         """Referee a game that has begun. A `watcher` is one that saw its deployment."""
         self.session = session
         session.listen(self._updates.append)
-        self._feed = FigureFeed(session, self.watcher.table, watcher)
+        self._feed = FigureFeed(session, self.watcher.table, watcher, armies)
         self._feed.photos, self.watcher = self.photos, self._feed.watcher
         return self._feed
 
