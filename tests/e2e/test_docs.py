@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pillow_heif
 import pytest
+import typer
 from PIL import Image
 
 from calibration.fitting.fit import fit_table
+from companion.cli.main import app
 from companion.play.demo.demo import FOOTAGE
 from companion.vision.sources.pictures import read_picture
 
@@ -85,3 +87,29 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+def every_command(command, words=()):
+    yield words, command
+    for name, each in getattr(command, "commands", {}).items():
+        yield from every_command(each, (*words, name))
+
+
+def test_the_commands_page_has_every_command_and_option():
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    sections = dict(re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## )", page))
+    for words, command in every_command(typer.main.get_command(app)):
+        section = sections.get(" ".join(words) or "The app") or sections.get(words[0], page)
+        options = [
+            name
+            for each in command.params
+            for name in (*each.opts, *each.secondary_opts)
+            if name.startswith("-") and name != "--json" and not each.hidden
+        ]
+        assert all(re.search(rf"[` ]{word}[` ]", page) for word in words), words
+        assert [name for name in options if not re.search(rf"{name}(?![\w-])", section)] == [], words
+
+
+def test_the_formats_page_lists_every_sample():
+    page = (ROOT / "docs/dev/formats.md").read_text(encoding="utf-8")
+    assert [path.name for path in (ROOT / "fixtures/formats").iterdir() if f"`{path.name}`" not in page] == []

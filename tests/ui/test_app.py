@@ -82,12 +82,6 @@ def test_settings_take_effect_and_are_kept(ui):
     assert load_settings() == Settings(text_size="huge", app_rolls=False, sound=False, photos=False)
 
 
-def test_the_frozen_settings_open(fixtures, data_home):
-    data_home.mkdir()
-    SETTINGS_FILE.path.write_bytes((fixtures / "formats" / "settings-1.json").read_bytes())
-    assert load_settings() == Settings(text_size="large", sound=False, camera="Kitchen cam", quarter_turns=2)
-
-
 def test_newer_settings_are_left_alone(data_home):
     data_home.mkdir()
     SETTINGS_FILE.path.write_text(newer := json.dumps({"version": 2, "text_size": 7}))

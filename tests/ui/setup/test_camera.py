@@ -139,7 +139,7 @@ def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps():
         choose(ui, "Indignity", "With a camera")
         start(ui)
         first = ui.app.session
-        ui.wait_for(lambda: first.can_undo)
+        ui.wait_for(lambda: first.snapshot.can_undo)
 
         ui.app.show("setup", rematch=first.game.setup)
         start(ui)
