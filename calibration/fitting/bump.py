@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.arrays import Floats, Image, as_points, signed_area, size_of
 from calibration.camera_model import Camera
-from calibration.fitting.solve import Doubts, Sight, Solution, place_of, placed, solve
+from calibration.fitting.solve import Observation, Priors, Solution, place_of, placed, solve
 from calibration.markers.detect import UNIT_SQUARE, find_marker_near, find_markers, is_mirrored, marker_edges
 from calibration.markers.edges import Edges
 from calibration.markers.layout import CORNER_MARKER_MM
@@ -20,7 +20,7 @@ NEARBY = 0.7  # Of a marker's size: how far round it to look before searching th
 AGREE_PX = 0.8  # Curling paper misses the new pose by less. A marker that misses by more was itself pushed.
 CLEAR_EDGES = 20  # A marker has 34 or more. With fewer than this it is mostly covered.
 # A bump turns the camera and barely carries it, which steadies a fit from only two markers. The lens does not change.
-AFTER_BUMP = Doubts(focal=0, centre=0, distortion=0, position_mm=30.0)
+AFTER_BUMP = Priors(focal=0, centre=0, distortion=0, position_mm=30.0)
 AFTER_ZOOM = replace(AFTER_BUMP, focal=0.5)
 ZOOMED = 0.03  # Refocusing, or a knock, changes the picture's size by less.
 WARP_STEP_PX = 8  # The change of view is smooth, so it is worked out on a coarse grid.
@@ -61,12 +61,12 @@ def zoom_between(before: Camera, after: Camera) -> float:
     return sizes[1] / sizes[0]
 
 
-def _new_pose(guess: Camera, sights: list[Sight]) -> Solution:
+def _new_pose(guess: Camera, observations: list[Observation]) -> Solution:
     """The camera after a bump, or after a zoom if the table has changed size and that fits better."""
-    bumped = solve(guess, sights, AFTER_BUMP)
+    bumped = solve(guess, observations, AFTER_BUMP)
     if abs(zoom_between(guess, bumped.camera) - 1) < ZOOMED / 2:
         return bumped
-    return min(bumped, solve(guess, sights, AFTER_ZOOM), key=lambda solution: solution.misfit)
+    return min(bumped, solve(guess, observations, AFTER_ZOOM), key=lambda solution: solution.misfit)
 
 
 def follow(table: Table, before_px: Floats, after_px: Floats) -> Table:
@@ -75,8 +75,8 @@ def follow(table: Table, before_px: Floats, after_px: Floats) -> Table:
     This serves when no markers show. It takes four points or more, and a few wrong matches do no harm.
     """
     at_mm, after_px = table.to_mm(before_px), as_points(after_px)
-    sight = Sight(Edges.of_corners(at_mm, after_px), printed=False)
-    return _seen_by(table, _new_pose(_turned(table, at_mm, after_px), [sight]).camera)
+    observation = Observation(Edges.of_corners(at_mm, after_px), printed=False)
+    return _seen_by(table, _new_pose(_turned(table, at_mm, after_px), [observation]).camera)
 
 
 def _seen_by(table: Table, camera: Camera) -> Table:
@@ -122,7 +122,7 @@ def _agreed_pose(
         for markers in combinations(seen, count):
             at_mm = np.concatenate([table.marker_corners_mm[marker] for marker in markers])
             guess = _turned(table, at_mm, np.concatenate([corners_px[marker] for marker in markers]))
-            fit = _new_pose(guess, [Sight(seen[marker]) for marker in markers])
+            fit = _new_pose(guess, [Observation(seen[marker]) for marker in markers])
             if max(fit.misses_px) < AGREE_PX:
                 fits.append((fit, set(markers)))
         if fits:

@@ -13,7 +13,7 @@ from calibration.fitting.bump import CLEAR_EDGES, lying_at, refit
 from calibration.fitting.field import LONGEST_MM, field_around, length_error_mm
 from calibration.fitting.flaws import KitFit, fit_kit
 from calibration.fitting.print_scale import MISPRINT, OUTLINE_DOUBT, sheet_scale
-from calibration.fitting.solve import Sight, first_guess, place_of
+from calibration.fitting.solve import Observation, first_guess, place_of
 from calibration.markers.detect import UNIT_SQUARE, find_copies, find_markers, has_border, marker_edges
 from calibration.markers.layout import (
     CORNER_IDS,
@@ -25,7 +25,7 @@ from calibration.markers.layout import (
 )
 from calibration.table import Table
 
-__all__ = ["FEWEST_CORNERS", "FEWEST_ON_SHEET", "fit_table", "print_scale", "refit", "sheet_sights"]
+__all__ = ["FEWEST_CORNERS", "FEWEST_ON_SHEET", "fit_table", "print_scale", "refit", "sheet_observations"]
 
 FEWEST_ON_SHEET = 2
 FEWEST_CORNERS = 2  # It takes two to follow a bumped camera.
@@ -54,7 +54,7 @@ def fit_table(image: Image, empty: Image | None = None, ruler_mm: float | None =
         raise CalibrationError(twice)
     found = {marker: each[0] for marker, each in copies.items()}
     _check_seen(found)
-    sights, guess = sheet_sights(image, found, scale)
+    observations, guess = sheet_observations(image, found, scale)
     corners = {marker: found[marker] for marker in CORNER_IDS if marker in found}
     views = [(image, corners)]
     if empty is not None:
@@ -70,17 +70,17 @@ def fit_table(image: Image, empty: Image | None = None, ruler_mm: float | None =
             f"Lay one near each corner of the play area, uncovered and in view, {BORDERS}."
         )
     side_mm = CORNER_MARKER_MM * scale
-    marker_sights, trimmed = list(sights.items()), False
+    marker_observations, trimmed = list(observations.items()), False
     for picture, markers in views:
         for marker, corners_px in markers.items():
             edges = marker_edges(picture, marker, corners_px, side_mm)
             if not has_border(picture, marker, corners_px):  # Its outline is where the scissors went.
                 edges, trimmed = edges.only(np.abs(edges.at_mm).max(axis=1) < 0.49 * side_mm), True
-            marker_sights.append((marker, Sight(edges, loose=marker)))
+            marker_observations.append((marker, Observation(edges, loose=marker)))
     own_mm = UNIT_SQUARE * side_mm
     places = {marker: place_of(own_mm, guess.to_mm(corners_px)) for marker, corners_px in corners.items()}
-    kit = fit_kit(guess, marker_sights, places, own_mm, scale)
-    _check_fit(kit, [sight for _, sight in marker_sights])
+    kit = fit_kit(guess, marker_observations, places, own_mm, scale)
+    _check_fit(kit, [observation for _, observation in marker_observations])
     table = _table_of(kit, image, scale, measured=ruler_mm is not None)
     if trimmed and not _is_bowed(kit):
         table = replace(table, flaws=(*table.flaws, TRIMMED))
@@ -178,22 +178,22 @@ def print_scale(ruler_mm: float) -> float:
     return ruler_mm / RULER_MM
 
 
-def sheet_sights(
+def sheet_observations(
     image: Image, found: dict[int, Floats], scale: float, focal_px: float | None = None
-) -> tuple[dict[int, Sight], Camera]:
+) -> tuple[dict[int, Observation], Camera]:
     """The edges of the centre sheet's markers, and a first guess at the camera from them."""
     side_mm = SHEET_MARKER_MM * scale
     centres = {marker: np.array(SHEET_CENTRES_MM[marker]) * scale for marker in SHEET_IDS if marker in found}
-    sights = {}
+    observations = {}
     for marker, centre_mm in centres.items():
         edges = marker_edges(image, marker, found[marker], side_mm)
         if len(edges) >= CLEAR_EDGES:
             trust = min(1.0, math.sqrt(abs(signed_area(found[marker]))) / CLEAR_SIDE_PX)
-            sights[marker] = Sight(replace(edges, at_mm=edges.at_mm + centre_mm), trust=trust)
-    if len(sights) < FEWEST_ON_SHEET:
+            observations[marker] = Observation(replace(edges, at_mm=edges.at_mm + centre_mm), trust=trust)
+    if len(observations) < FEWEST_ON_SHEET:
         raise CalibrationError("The centre sheet's markers are too blurred to measure. Add light, or move closer.")
     at_mm = np.concatenate([UNIT_SQUARE * side_mm + centre_mm for centre_mm in centres.values()])
-    return sights, first_guess(size_of(image), at_mm, np.concatenate([found[m] for m in centres]), focal_px)
+    return observations, first_guess(size_of(image), at_mm, np.concatenate([found[m] for m in centres]), focal_px)
 
 
 def _is_bowed(kit: KitFit) -> bool:
@@ -228,11 +228,11 @@ def _check_seen(found: dict[int, Floats]) -> None:
         )
 
 
-def _check_fit(kit: KitFit, sights: list[Sight]) -> None:
+def _check_fit(kit: KitFit, observations: list[Observation]) -> None:
     solution, sizes = kit.solution, kit.corner_sizes.values()
     possible = solution.camera.position_mm[2] > 0 and max(sizes) < UNLIKE_SIZES * min(sizes)
-    for sight, miss_px in zip(sights, solution.misses_px, strict=True):
-        side_px = float(np.ptp(sight.edges.seen_px, axis=0).max())
+    for observation, miss_px in zip(observations, solution.misses_px, strict=True):
+        side_px = float(np.ptp(observation.edges.seen_px, axis=0).max())
         if not miss_px <= max(NOISY_MISS_PX, WORST_MISS * side_px) or not possible:
             raise CalibrationError(
                 "The markers do not fit one flat table. Flatten any that curl, take them off mats and books, "

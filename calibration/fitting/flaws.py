@@ -18,9 +18,9 @@ from calibration.fitting.solve import (
     DISTORTION_DOUBT,
     NUDGE,
     Adjustment,
-    Doubts,
+    Observation,
     Place,
-    Sight,
+    Priors,
     Solution,
     placed,
     softened,
@@ -59,24 +59,31 @@ class KitFit:
 
 
 def fit_kit(
-    guess: Camera, sights: Sequence[tuple[int, Sight]], places: Mapping[int, Place], own_mm: Floats, scale: float
+    guess: Camera,
+    observations: Sequence[tuple[int, Observation]],
+    places: Mapping[int, Place],
+    own_mm: Floats,
+    scale: float,
 ) -> KitFit:
-    """Fit each marker's sights. `own_mm` is a corner marker's square, and `scale` the kit's printed size."""
-    bent = [replace(sight, bends=_bends(marker, sight.edges.at_mm, scale)) for marker, sight in sights]
+    """Fit the markers' edges. `own_mm` is a corner marker's square, and `scale` the kit's printed size."""
+    bent = [
+        replace(observation, bends=_bends(marker, observation.edges.at_mm, scale))
+        for marker, observation in observations
+    ]
     adjustment = Adjustment(guess, bent, places, is_placed=False)
-    stories = _stories(list(places))
-    terms, best = adjustment.solve(replace(_doubts(misprint=(MISPRINT, 0)), edge_px=ROUGH_PX)).terms, None
+    hypotheses = _hypotheses(list(places))
+    terms, best = adjustment.solve(replace(_priors(misprint=(MISPRINT, 0)), edge_px=ROUGH_PX)).terms, None
     for _ in range(3):  # A large flaw moves the fit far enough for the weighing to be worth doing again.
-        weights, means, roots = _weigh(adjustment, terms, stories)
+        weights, means, roots = _weigh(adjustment, terms, hypotheses)
         if best == int(weights.argmax()):
             break
         best = int(weights.argmax())
-        solution = adjustment.solve(stories[best][1], means[best])
+        solution = adjustment.solve(hypotheses[best][1], means[best])
         terms = solution.terms
     random = np.random.default_rng(0)
     draws = [
-        means[story] + roots[story] @ random.standard_normal(len(terms))
-        for story in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
+        means[hypothesis] + roots[hypothesis] @ random.standard_normal(len(terms))
+        for hypothesis in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
     ]
     solution = replace(solution, nudged=[adjustment.camera(terms + NUDGE * (draw - terms)) for draw in draws])
 
@@ -111,46 +118,46 @@ def _bends(marker: int, at_mm: Floats, scale: float) -> Floats:
     return bends
 
 
-def _doubts(
+def _priors(
     misprint: tuple[float, float], curls: Mapping[int, float] = {}, raised: float = 0, sheet: float = 0, lens: float = 1
-) -> Doubts:
+) -> Priors:
     """`misprint` is of all the corner markers alike, and of each. The rest are multiples of the usual flaw."""
     corners = np.outer([curls.get(marker, 0) for marker in CORNER_IDS], CURLED_CORNER)
     corners[:, 0] = np.hypot(corners[:, 0], misprint[1])
     flaws = np.r_[misprint[0], RAISED_MM * raised, corners.ravel(), np.tile(CURLED_SHEET, len(SHEET_IDS)) * sheet]
-    return Doubts(distortion=DISTORTION_DOUBT * lens, flaws=tuple(flaws))
+    return Priors(distortion=DISTORTION_DOUBT * lens, flaws=tuple(flaws))
 
 
-def _stories(corners: list[int]) -> list[tuple[float, Doubts]]:
-    """Each combination of flaws, and its odds against a perfect kit before the picture is seen."""
+def _hypotheses(corners: list[int]) -> list[tuple[float, Priors]]:
+    """Each combination of flaws, and its prior odds against a perfect kit."""
     misprints = [(1, (0.0, 0.0)), (0.05, (MISPRINT, 0.0)), (0.02, (0.0, MISPRINT))]
     curls = [(1, {}), (0.3, dict.fromkeys(corners, SLIGHT)), (0.05, dict.fromkeys(corners, 1.0))]
     curls += [(0.01, {marker: 2.0}) for marker in corners]
     sheets = [(1, (0, 0)), (0.3, (SLIGHT, SLIGHT)), (0.05, (1, 1)), (0.02, (1, 0))]  # The last lies on a mat or book.
     lenses = [(1, 1), (0.1, ODD_LENS)]
     return [
-        (a * b * c * d, _doubts(misprint, curl, *sheet, lens))
+        (a * b * c * d, _priors(misprint, curl, *sheet, lens))
         for (a, misprint), (b, curl), (c, sheet), (d, lens) in product(misprints, curls, sheets, lenses)
     ]
 
 
 def _weigh(
-    adjustment: Adjustment, terms: Floats, stories: list[tuple[float, Doubts]]
+    adjustment: Adjustment, terms: Floats, hypotheses: list[tuple[float, Priors]]
 ) -> tuple[Floats, list[Floats], list[Floats]]:
-    """Each story's probability, its best terms, and a square root of their covariance."""
+    """Each hypothesis's posterior probability, its best terms, and a square root of their covariance."""
     misses = np.concatenate(adjustment.misses_px(terms))
     slopes = np.transpose([np.concatenate(adjustment.misses_px(terms + step)) for step in STEP * np.eye(len(terms))])
     slopes = (slopes - misses[:, None]) / STEP
     # What no flaw explains is the picture's own noise, and shows which edges are smudged.
     left = misses - slopes @ np.linalg.lstsq(slopes, misses, rcond=1e-6)[0]
-    noise_px = max(Doubts().edge_px, float(np.sqrt(np.mean(left**2))))
+    noise_px = max(Priors().edge_px, float(np.sqrt(np.mean(left**2))))
     trust = softened(np.abs(left) / noise_px + STEP) / (np.abs(left) + STEP * noise_px)
     slopes = slopes * trust[:, None]
     wanted = slopes @ terms - misses * trust
     scores, means, roots = [], [], []
     normal = slopes.T @ slopes
-    for odds, doubts in stories:
-        spreads = np.minimum(adjustment.spreads(doubts), LOOSE)
+    for odds, priors in hypotheses:
+        spreads = np.minimum(adjustment.spreads(priors), LOOSE)
         factor = np.linalg.cholesky(normal * np.outer(spreads, spreads) + np.eye(len(terms)))
         root = spreads[:, None] * np.linalg.inv(factor).T
         mean = root @ (root.T @ (slopes.T @ wanted))

@@ -86,7 +86,7 @@ def _judged(small: Image, corners: Floats) -> _Shape | None:
     edges = edge_shares(np.linspace(0.05, 0.95, 30), SHADOW)
     if edges.mean() < LEAST_EDGE or edges.min() < LEAST_SIDE:
         return None
-    # Part of a sheet, cut off by the hand, gives itself away: its edges run on past its corners.
+    # A shape whose edges run on past its corners is only a part of a sheet, cut off by the hand.
     beyond = np.linspace(0.05, 0.4, 12)
     runs_on = np.concatenate([edge_shares(-beyond, 0.85), edge_shares(1 + beyond, 0.85)])
     if runs_on.max() > 0.7:

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.arrays import Floats, Image, across, signed_area, size_of, unit
 from calibration.errors import CalibrationError
 from calibration.fitting.outlines import pale_shapes
-from calibration.fitting.solve import Doubts, Sight, Solution, first_guess, solve
+from calibration.fitting.solve import Observation, Priors, Solution, first_guess, solve
 from calibration.markers.detect import UNIT_SQUARE, find_markers
 from calibration.markers.edges import Edges, measure_edges
 from calibration.markers.layout import CORNER_IDS, PAPER_MM
@@ -39,9 +39,9 @@ def paper_size_mm(paper: str) -> tuple[float, float]:
         raise CalibrationError(f"There is no paper size {paper!r}. Use {' or '.join(PAPER_MM)}.") from None
 
 
-def lens_doubts(focal_px: float | None) -> Doubts:
+def lens_priors(focal_px: float | None) -> Priors:
     """What may be assumed of a lens. A phone that states its focal length has also straightened its photo."""
-    return Doubts(focal=EXIF_DOUBT, distortion=0.02) if focal_px else Doubts()
+    return Priors(focal=EXIF_DOUBT, distortion=0.02) if focal_px else Priors()
 
 
 def find_paper(image: Image, paper: str, focal_px: float | None = None) -> Paper | None:
@@ -75,9 +75,9 @@ def _fit(whiteness: Image, corners_mm: Floats, corners_px: Floats, focal_px: flo
         return None
     wave_px = max(0.2, WAVE * math.sqrt(cv2.contourArea(corners_px.astype(np.float32))))
     # Neighbouring points of one wavy edge are not independent: a whole side counts as about two.
-    doubts = replace(lens_doubts(focal_px), edge_px=wave_px * math.sqrt(POINTS_A_SIDE / 2))
+    priors = replace(lens_priors(focal_px), edge_px=wave_px * math.sqrt(POINTS_A_SIDE / 2))
     for _ in range(2):  # The second time without the points that met an arm, or the cloth's pattern.
-        solution = solve(guess, [Sight(edges, printed=False)], doubts)
+        solution = solve(guess, [Observation(edges, printed=False)], priors)
         misses_px = np.abs(edges.misses_px(solution.camera.to_px(edges.at_mm)))
         edges = edges.only(misses_px <= max(3 * float(np.median(misses_px)), wave_px))
     camera = solution.camera

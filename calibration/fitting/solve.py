@@ -13,7 +13,7 @@ from calibration.markers.edges import Edges
 
 Place = tuple[float, float, float]  # x and y in millimetres, and the turn in radians.
 
-# What is believed of a lens before the picture speaks. From straight above, a picture cannot tell a long lens far off
+# Priors on the lens. From straight above, a picture cannot tell a long lens far off
 # from a wide one close by, and these decide. Lengths on the table do not depend on the choice.
 USUAL_FOCAL = 0.66  # Of the picture's diagonal: 74 degrees, between a phone's main camera and a webcam.
 FOCAL_DOUBT = 0.2  # As a share of it. Two of these take in 53 to 97 degrees.
@@ -28,8 +28,8 @@ NUDGE = 0.01  # The cameras that fit lie along a curve, which only a short strai
 
 
 @dataclass(frozen=True)
-class Sight:
-    """One thing's edges in one picture."""
+class Observation:
+    """One marker's or sheet's edges, as measured in one picture."""
 
     edges: Edges
     loose: int | None = None  # The marker's id, if its place is to be found. Otherwise `edges` are in table axes.
@@ -39,15 +39,15 @@ class Sight:
 
 
 @dataclass(frozen=True)
-class Doubts:
-    """How far the camera may lie from the first guess, as standard deviations. No doubt holds a term fixed."""
+class Priors:
+    """How far the camera may lie from the first guess, as standard deviations. Zero holds a term fixed."""
 
     focal: float = FOCAL_DOUBT
     centre: float = CENTRE_DOUBT
     distortion: float = DISTORTION_DOUBT
     position_mm: float = math.inf
     edge_px: float = EDGE_DOUBT_PX
-    flaws: tuple[float, ...] = ()  # How large each of the sights' `bends` may be.
+    flaws: tuple[float, ...] = ()  # How large each of the observations' `bends` may be.
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Solution:
 
     camera: Camera
     places: dict[int, Place]
-    misses_px: list[float]  # The root-mean-square miss of each sight.
+    misses_px: list[float]  # The root-mean-square residual of each observation.
     misfit: float  # The sum of all misses and departures from the first guess, in squared standard deviations.
     terms: Floats = field(repr=False)  # As `Adjustment` counts them.
     nudged: list[Camera] = field(repr=False)  # Each lies NUDGE of the way to another camera that fits about as well.
@@ -94,22 +94,24 @@ def first_guess(size_px: tuple[int, int], at_mm: Floats, seen_px: Floats, focal_
 class Adjustment:
     """One fit's unknowns, as a vector of departures from the first guess: camera, loose markers' places, flaws."""
 
-    def __init__(self, guess: Camera, sights: Sequence[Sight], places: Mapping[int, Place], is_placed: bool):
+    def __init__(
+        self, guess: Camera, observations: Sequence[Observation], places: Mapping[int, Place], is_placed: bool
+    ):
         """`is_placed` says that the camera's position is known. If not, heights grow with the focal length.
 
         From overhead, a longer lens higher up sees the same. Counted so, those cameras lie on a straight line,
         along which the search is quick.
         """
         self._is_placed = is_placed
-        self._guess, self._sights, self._loose = guess, sights, list(places)
+        self._guess, self._observations, self._loose = guess, observations, list(places)
         self._start = np.r_[0, 0, 0, guess.distortion, guess.rotation, guess.position_mm, np.ravel([*places.values()])]
-        self._ends = np.cumsum([len(sight.edges) for sight in sights])[:-1]
+        self._ends = np.cumsum([len(observation.edges) for observation in observations])[:-1]
 
-    def spreads(self, doubts: Doubts) -> Floats:
-        """Each term's standard deviation before the picture speaks."""
-        lens = [doubts.focal, doubts.centre, doubts.centre, doubts.distortion, doubts.distortion * SECOND_TERM]
-        pose = [math.inf] * 3 + [doubts.position_mm] * 3
-        return np.array([*lens, *pose, *[math.inf] * 3 * len(self._loose), *doubts.flaws])
+    def spreads(self, priors: Priors) -> Floats:
+        """Each term's prior standard deviation."""
+        lens = [priors.focal, priors.centre, priors.centre, priors.distortion, priors.distortion * SECOND_TERM]
+        pose = [math.inf] * 3 + [priors.position_mm] * 3
+        return np.array([*lens, *pose, *[math.inf] * 3 * len(self._loose), *priors.flaws])
 
     def camera(self, terms: Floats) -> Camera:
         """The camera that these terms describe."""
@@ -134,24 +136,30 @@ class Adjustment:
         return terms[len(self._start) :]
 
     def misses_px(self, terms: Floats) -> list[Floats]:
-        """For each sight, how far from where it was seen they put each edge."""
+        """For each observation, each edge's reprojection error under these terms."""
         places, flaws = self.places(terms), self.flaws(terms)
         at_mm, heights_mm = [], []
-        for sight in self._sights:
-            moves_mm = np.zeros((len(sight.edges), 3)) if sight.bends is None else sight.bends @ flaws
-            own_mm = sight.edges.at_mm + moves_mm[:, :2]
-            at_mm.append(own_mm if sight.loose is None else placed(own_mm, places[sight.loose]))
+        for observation in self._observations:
+            moves_mm = np.zeros((len(observation.edges), 3)) if observation.bends is None else observation.bends @ flaws
+            own_mm = observation.edges.at_mm + moves_mm[:, :2]
+            at_mm.append(own_mm if observation.loose is None else placed(own_mm, places[observation.loose]))
             heights_mm.append(moves_mm[:, 2])
         expected_px = self.camera(terms).to_px(np.concatenate(at_mm), np.concatenate(heights_mm) * self.rise(terms))
         expected = np.split(expected_px, self._ends)
-        misses = [sight.trust * sight.edges.misses_px(px) for sight, px in zip(self._sights, expected, strict=True)]
-        return [miss - miss.mean() if sight.printed else miss for sight, miss in zip(self._sights, misses, strict=True)]
+        misses = [
+            observation.trust * observation.edges.misses_px(px)
+            for observation, px in zip(self._observations, expected, strict=True)
+        ]
+        return [
+            miss - miss.mean() if observation.printed else miss
+            for observation, miss in zip(self._observations, misses, strict=True)
+        ]
 
-    def solve(self, doubts: Doubts, near: Floats | None = None) -> Solution:
+    def solve(self, priors: Priors, near: Floats | None = None) -> Solution:
         """The best terms, searched for from `near`, or else from the first guess."""
         from scipy.optimize import least_squares  # Slow to import, and most games never need it.
 
-        spreads = self.spreads(doubts)
+        spreads = self.spreads(priors)
         free = spreads > 0
         start = np.zeros(len(spreads)) if near is None else near * free
 
@@ -162,22 +170,24 @@ class Adjustment:
 
         def costs(steps: Floats) -> Floats:
             terms = terms_at(steps)
-            scaled = np.concatenate(self.misses_px(terms)) / doubts.edge_px
+            scaled = np.concatenate(self.misses_px(terms)) / priors.edge_px
             return np.concatenate([softened(scaled), terms[free] / spreads[free]])
 
         best = least_squares(costs, np.zeros(free.sum()), method="lm", x_scale="jac", ftol=1e-6, max_nfev=3000)
         terms = terms_at(best.x)
         misses = self.misses_px(terms)
-        roughness = max(1.0, _rms(np.concatenate(misses)) / doubts.edge_px)
+        roughness = max(1.0, _rms(np.concatenate(misses)) / priors.edge_px)
         _, strengths, directions = np.linalg.svd(best.jac, full_matrices=False)
         draws = np.random.default_rng(0).standard_normal((DRAWS, len(best.x))) / np.maximum(strengths, 1e-9)
         nudged = [self.camera(terms_at(best.x + NUDGE * roughness * draw)) for draw in draws @ directions]
         return Solution(self.camera(terms), self.places(terms), [*map(_rms, misses)], 2 * best.cost, terms, nudged)
 
 
-def solve(guess: Camera, sights: Sequence[Sight], doubts: Doubts, places: Mapping[int, Place] = {}) -> Solution:
+def solve(
+    guess: Camera, observations: Sequence[Observation], priors: Priors, places: Mapping[int, Place] = {}
+) -> Solution:
     """Adjust the camera, and the loose markers' places, until the edges appear where they were seen."""
-    return Adjustment(guess, sights, places, doubts.position_mm < math.inf).solve(doubts)
+    return Adjustment(guess, observations, places, priors.position_mm < math.inf).solve(priors)
 
 
 def softened(misses: Floats) -> Floats:

@@ -11,8 +11,8 @@ from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 from calibration.fitting.field import length_error_mm
 from calibration.fitting.fit import same_size, with_empty
-from calibration.fitting.paper import STEEPEST_DEG, find_paper, lens_doubts
-from calibration.fitting.solve import Doubts, Sight, Solution, first_guess, solve
+from calibration.fitting.paper import STEEPEST_DEG, find_paper, lens_priors
+from calibration.fitting.solve import Observation, Priors, Solution, first_guess, solve
 from calibration.hands.posture import Advice
 from calibration.markers.detect import UNIT_SQUARE
 from calibration.markers.edges import Edges
@@ -48,13 +48,13 @@ def fit_corners(
             f"A table cannot be {size_mm[0]:g} x {size_mm[1]:g} mm. Give its sides in millimetres, like 1200x800."
         )
     seen_px = _clockwise(as_points(corners_px), size_of(image))
-    lens = lens_doubts(focal_px)
-    doubts = Doubts(lens.focal, lens.centre, lens.distortion, edge_px=TAP_DOUBT * math.hypot(*size_of(image)))
+    lens = lens_priors(focal_px)
+    priors = Priors(lens.focal, lens.centre, lens.distortion, edge_px=TAP_DOUBT * math.hypot(*size_of(image)))
     fits: list[tuple[float, Solution, Floats]] = []
     for lying_mm in (size_mm, size_mm[::-1]):
         corners_mm = UNIT_SQUARE * lying_mm
         guess = first_guess(size_of(image), corners_mm, seen_px, focal_px)
-        solution = solve(guess, [Sight(Edges.of_corners(corners_mm, seen_px), printed=False)], doubts)
+        solution = solve(guess, [Observation(Edges.of_corners(corners_mm, seen_px), printed=False)], priors)
         if solution.camera.tilt_deg < STEEPEST_DEG and solution.misfit < WORST_MISFIT:
             fits.append((solution.misfit, solution, corners_mm))
     if not fits:

@@ -10,8 +10,8 @@ from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 from calibration.fitting.bump import refit
 from calibration.fitting.field import LONGEST_MM
-from calibration.fitting.fit import FEWEST_ON_SHEET, print_scale, sheet_sights
-from calibration.fitting.paper import find_paper, lens_doubts
+from calibration.fitting.fit import FEWEST_ON_SHEET, print_scale, sheet_observations
+from calibration.fitting.paper import find_paper, lens_priors
 from calibration.fitting.print_scale import MISPRINT, OUTLINE_DOUBT, sheet_scale
 from calibration.fitting.solve import NUDGE, solve
 from calibration.fitting.view import why_misfit
@@ -74,8 +74,8 @@ def _by_markers(
     image: Image, found: dict[int, Floats], printed: float, focal_px: float | None, measured: bool
 ) -> tuple[Scale, bool] | None:
     """The centre sheet's scale, and whether its outline confirms it. None if the markers are not laid out so."""
-    sights, guess = sheet_sights(image, found, printed, focal_px)
-    solution = solve(guess, [*sights.values()], lens_doubts(focal_px))
+    observations, guess = sheet_observations(image, found, printed, focal_px)
+    solution = solve(guess, [*observations.values()], lens_priors(focal_px))
     side_px = np.mean([math.sqrt(abs(signed_area(corners))) for corners in found.values()])
     miss = max(solution.misses_px) / float(side_px)
     if not miss < OTHER_LAYOUT:

@@ -14,7 +14,7 @@ from calibration.fitting import view
 from calibration.fitting.aim import COARSEST_MM_PER_PX, DARKEST, check_aim, warnings_about
 from calibration.fitting.field import field_around
 from calibration.fitting.fit import BORDERS, FEWEST_CORNERS, TRIMMED, fit_table, printed_twice
-from calibration.fitting.solve import Doubts, Sight, first_guess, place_of, solve
+from calibration.fitting.solve import Observation, Priors, first_guess, place_of, solve
 from calibration.markers.detect import UNIT_SQUARE, find_copies, has_border, marker_edges
 from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM, SHEET_IDS
 from calibration.picture_faults import FLICKER, NO_COLOUR, flickers, lacks_colour
@@ -99,9 +99,9 @@ def _by_corners(image: Picture, markers_px: dict[int, Floats]) -> Table | None:
     first, *others = sorted(CORNER_IDS, key=lambda marker: -np.ptp(markers_px[marker], axis=0).prod())
     guess = first_guess(size_of(image), own_mm, markers_px[first])
     edges = {marker: marker_edges(image, marker, markers_px[marker], CORNER_MARKER_MM) for marker in CORNER_IDS}
-    sights = [Sight(edges[first]), *(Sight(edges[marker], loose=marker) for marker in others)]
+    sights = [Observation(edges[first]), *(Observation(edges[marker], loose=marker) for marker in others)]
     places = {marker: place_of(own_mm, guess.to_mm(markers_px[marker])) for marker in others}
-    camera = solve(guess, sights, Doubts(), places).camera
+    camera = solve(guess, sights, Priors(), places).camera
     corners_mm = np.array([camera.to_mm(markers_px[marker]) for marker in CORNER_IDS])
     middle_mm, (x, y, z) = corners_mm.mean(axis=(0, 1)), camera.position_mm
     # The field's long side is turned to run east and west, as players would lay the centre sheet.
