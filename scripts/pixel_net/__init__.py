@@ -1,1 +1,1 @@
-"""Remakes the network that tells figures from table, shadow and clutter: see docs/dev/finder.md."""
+"""Trains the U-Net that tells figures from table, shadow and clutter: see docs/dev/finder.md."""

@@ -1,4 +1,4 @@
-"""A piece of a render, recoloured, as a cheap camera would give it and as the finder would hand it on."""
+"""Training examples: crops of the renders, recoloured and passed through a simulated cheap camera."""
 
 import math
 from pathlib import Path
@@ -15,14 +15,14 @@ from scripts.pixel_net.scenery import pattern
 
 CROP_PX = 80
 PATTERN_PX = 200
-FIREFLY = 1.25  # A pixel of table so much brighter than its neighbours is the path tracer's noise.
+FIREFLY = 1.25  # Path-tracer noise: pixels are clamped to this many times their neighbours' median.
 
 
 def _log_between(low: float, high: float) -> float:
     return math.exp(between(math.log(low), math.log(high)))
 
 
-def _cast(spread: float) -> Array:
+def _colour_cast(spread: float) -> Array:
     tint = random.normal(0, spread) * np.array([-1.3, 0, 1]) + random.normal(0, spread / 3, 3)
     return np.asarray(np.exp(tint), np.float32)
 
@@ -30,15 +30,15 @@ def _cast(spread: float) -> Array:
 def _load(path: Path) -> tuple[Array, Array, Array]:
     with np.load(path) as tile:
         empty, crowded, labels = tile["empty"].astype(np.float32), tile["crowded"].astype(np.float32), tile["labels"]
-    calm = np.minimum(crowded, FIREFLY * cv2.medianBlur(crowded, 3) + 0.01)
-    return empty, np.where(labels[..., PixelClass.FOIL, None] > 0, crowded, calm), labels
+    despeckled = np.minimum(crowded, FIREFLY * cv2.medianBlur(crowded, 3) + 0.01)
+    return empty, np.where(labels[..., PixelClass.FOIL, None] > 0, crowded, despeckled), labels
 
 
 class Camera:
-    """One exposure, lens and sensor."""
+    """A random exposure, lens and sensor."""
 
     def __init__(self) -> None:
-        self._white = _log_between(0.13, 1.3) * _cast(0.16)
+        self._white = _log_between(0.13, 1.3) * _colour_cast(0.16)
         self._blur_px, self._flare = _log_between(0.3, 1.25), between(0, 0.012)
         self._noise, self._grain_px = _log_between(0.6, 6), between(0.4, 0.9)
         self._sharpening = between(0, 0.8) * (random.random() < 0.4)
@@ -75,7 +75,7 @@ def _guessed_cloth(seen: Array, bare: Array) -> Array:
 
 
 class Examples:
-    """An endless supply, from a folder of renders."""
+    """Draws augmented examples from a folder of renders."""
 
     def __init__(self, folder: Path) -> None:
         self._tiles = [_load(path) for path in sorted(folder.glob("*.npz"))]
@@ -86,29 +86,29 @@ class Examples:
         y, x = random.integers(side - CROP_PX + 1, size=2)
         return slice(y, y + CROP_PX), slice(x, x + CROP_PX)
 
-    def _redyed(self, empty: Array, crowded: Array, table: Array) -> tuple[Array, Array]:
-        """Shadows of another depth and tint, another cloth, or the same scene in other hues."""
+    def _recoloured(self, empty: Array, crowded: Array, table: Array) -> tuple[Array, Array]:
+        """Colour augmentation: change the shadows' depth and tint, dye the cloth, or permute the channels."""
         if random.random() < 0.6:
-            deeper = between(0.8, 1.5) * _cast(0.13) - 1
+            deeper = between(0.8, 1.5) * _colour_cast(0.13) - 1
             crowded = crowded * np.exp(table * np.log(np.clip(crowded / (empty + 1e-4), 0.05, 1)) * deeper)
         if random.random() < 0.5:
             shares = self._patterns[random.integers(len(self._patterns))][self._window(PATTERN_PX)][..., None]
             lightest = min(2.5, 0.95 / float(np.percentile(empty[::4, ::4], 98)))
-            first = lightest * _log_between(0.3, 1) * np.minimum(_cast(0.25), 1)
+            first = lightest * _log_between(0.3, 1) * np.minimum(_colour_cast(0.25), 1)
             dye = first * (1 - shares * random.beta(0.9, 1.2, 1 if random.random() < 0.5 else 3).astype(np.float32))
             empty, crowded = empty * dye, crowded * (1 + table * (dye - 1))
         order = random.permutation(3) if random.random() < 0.4 else np.arange(3)
         return empty[..., order], crowded[..., order]
 
     def draw(self) -> tuple[Array, Array]:
-        """The network's input, and what it should answer."""
+        """One example: the network's input, and its labels."""
         tile = self._tiles[random.integers(len(self._tiles))]
         window, turns, way = self._window(len(tile[0])), random.integers(4), random.choice([-1, 1])
         empty, crowded, labels = (np.rot90(layer[window], turns)[::way] for layer in tile)
         labels = labels * np.float32(1 / 255)
-        empty, crowded = self._redyed(empty, crowded, labels[..., PixelClass.TABLE, None])
-        astray = np.hstack([np.eye(2), random.normal(0, random.choice([0.05, 0.25, 0.5]), (2, 1))])
-        empty = cv2.warpAffine(np.ascontiguousarray(empty), astray, (CROP_PX,) * 2, borderMode=cv2.BORDER_REFLECT)
+        empty, crowded = self._recoloured(empty, crowded, labels[..., PixelClass.TABLE, None])
+        misalignment = np.hstack([np.eye(2), random.normal(0, random.choice([0.05, 0.25, 0.5]), (2, 1))])
+        empty = cv2.warpAffine(np.ascontiguousarray(empty), misalignment, (CROP_PX,) * 2, borderMode=cv2.BORDER_REFLECT)
         camera = Camera()
         seen, bare = camera.tones(np.ascontiguousarray(crowded)), camera.tones(empty)
         if random.random() < 0.15:

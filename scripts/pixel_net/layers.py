@@ -1,4 +1,4 @@
-"""The pixel network's layers, for both training and saving."""
+"""The U-Net's layers, for both training and saving."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -33,15 +33,15 @@ def stride_of(name: str) -> int:
     return 2 if name.endswith("down") else 1
 
 
-def wiring(image: Any, layer: Callable[[str, Any], Any], add_doubled: Callable[[Any, Any], Any]) -> Any:
-    """How the layers join. `add_doubled` adds to its first argument the second at twice its size."""
+def forward(image: Any, layer: Callable[[str, Any], Any], add_upsampled: Callable[[Any, Any], Any]) -> Any:
+    """The forward pass. `add_upsampled` is a skip connection: its first argument, plus the second upsampled by 2."""
     fine = layer("in", image)
     half = layer("half_first", layer("half_down", fine))
     quarter = layer("quarter_first", layer("quarter_down", half))
     eighth = layer("eighth_again", layer("eighth_first", layer("eighth_down", quarter)))
-    quarter = layer("quarter_again", add_doubled(quarter, layer("quarter_up", eighth)))
-    half = layer("half_again", add_doubled(half, layer("half_up", quarter)))
-    return layer("out", layer("fine", add_doubled(fine, layer("fine_up", half))))
+    quarter = layer("quarter_again", add_upsampled(quarter, layer("quarter_up", eighth)))
+    half = layer("half_again", add_upsampled(half, layer("half_up", quarter)))
+    return layer("out", layer("fine", add_upsampled(fine, layer("fine_up", half))))
 
 
 def save(weights: Mapping[str, Array]) -> None:
@@ -54,7 +54,7 @@ def save(weights: Mapping[str, Array]) -> None:
         summed = graph.step("Conv", image, weights=own, **shape)
         return summed if name == "out" else graph.step("Relu", summed)
 
-    def add_doubled(fine: str, coarse: str) -> str:
+    def add_upsampled(fine: str, coarse: str) -> str:
         doubled = graph.step(
             "Resize",
             coarse,
@@ -65,4 +65,4 @@ def save(weights: Mapping[str, Array]) -> None:
         )
         return graph.step("Add", fine, doubled)
 
-    graph.save(wiring(graph.input, layer, add_doubled), WEIGHTS)
+    graph.save(forward(graph.input, layer, add_upsampled), WEIGHTS)

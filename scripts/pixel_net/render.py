@@ -1,4 +1,4 @@
-"""Path-trace made-up tables, bare and crowded, with what each pixel shows.
+"""Path-trace synthetic tables, empty and with figures, and label each pixel.
 
 python -m scripts.pixel_net.render FOLDER FIRST LAST    one file for each seed
 """
@@ -24,13 +24,13 @@ SAMPLES = 16
 BOUNCES = 3
 STEEPEST_DEG = 60
 CLOTH_MM, CLOTH_PX = 1000, 800
-FINER = 3  # Labels are drawn this much finer than the picture.
-MIDDLE_MM = 3.0  # The spread of the dot that marks a frog's middle.
+SUPERSAMPLING = 3  # Labels are supersampled by this factor.
+CENTRE_SPREAD_MM = 3.0  # The spread of the heat map's peak at a frog's centre.
 
 Part = dict[str, Any]
 
 
-class Eye:
+class Viewpoint:
     """A camera that looks at the origin from the south."""
 
     def __init__(self) -> None:
@@ -112,40 +112,42 @@ def _meshes(things: list[Thing]) -> dict[str, Any]:
     foil = {"type": "roughconductor", "material": "Al", "alpha": between(0.12, 0.45)}
     paper = dyed | {"roughness": between(0.45, 0.9), "specular": between(0.05, 0.5)}
     groups: dict[str, tuple[list[Thing], Part, float]] = {
-        "foil": ([thing for thing in things if thing.sort == PixelClass.FOIL], foil, 0.0),
-        "paper": ([t for t in things if t.sort != PixelClass.FOIL and not t.glossy], paper, between(0, 0.1)),
+        "foil": ([thing for thing in things if thing.pixel_class == PixelClass.FOIL], foil, 0.0),
+        "paper": ([t for t in things if t.pixel_class != PixelClass.FOIL and not t.glossy], paper, between(0, 0.1)),
         "china": ([thing for thing in things if thing.glossy], dyed | {"roughness": between(0.2, 0.5)}, 0.0),
     }
     return {name: _mesh(name, *group) for name, group in groups.items() if group[0]}
 
 
-def _labels(things: list[Thing], eye: Eye) -> Array:
-    """Each sort's share of each pixel, and then the dots on the frogs that mostly show. All run to 255."""
-    owner = np.zeros((SIDE_PX * FINER,) * 2, np.uint8)
+def _labels(things: list[Thing], viewpoint: Viewpoint) -> Array:
+    """A channel for each PixelClass's coverage, then a heat map of the mostly visible frogs' centres. 0 to 255."""
+    owner = np.zeros((SIDE_PX * SUPERSAMPLING,) * 2, np.uint8)
     solids = [(number, solid) for number, thing in enumerate(things, 1) for solid in thing.solids]
     hulls: dict[int, list[Array]] = {}
-    for number, solid in sorted(solids, key=lambda pair: -np.linalg.norm(pair[1].mean(axis=0) - eye.at)):
-        fine = (eye.to_px(np.maximum(solid, [-np.inf, -np.inf, 0])) + 0.5) * FINER - 0.5
+    for number, solid in sorted(solids, key=lambda pair: -np.linalg.norm(pair[1].mean(axis=0) - viewpoint.at)):
+        fine = (viewpoint.to_px(np.maximum(solid, [-np.inf, -np.inf, 0])) + 0.5) * SUPERSAMPLING - 0.5
         hulls.setdefault(number, []).append(cv2.convexHull(np.round(fine).astype(np.int32)))
         cv2.fillConvexPoly(owner, hulls[number][-1], (number,))
-    sorts = np.array([PixelClass.TABLE, *(thing.sort for thing in things)], np.uint8)[owner]
+    classes = np.array([PixelClass.TABLE, *(thing.pixel_class for thing in things)], np.uint8)[owner]
     layers = [
-        cv2.resize((sorts == s) * np.float32(1), (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA) for s in PixelClass
+        cv2.resize((classes == s) * np.float32(1), (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA) for s in PixelClass
     ]
     shown, dots = np.bincount(owner.ravel(), minlength=len(things) + 1), np.zeros_like(layers[0])
     rows, columns = np.mgrid[:SIDE_PX, :SIDE_PX]
     for number, thing in enumerate(things, 1):
         outline = cv2.convexHull(np.vstack(hulls[number]))
-        if thing.sort in (PixelClass.WAD, PixelClass.FOIL) and shown[number] > 0.25 * cv2.contourArea(outline):
-            x, y = eye.to_px(np.vstack(thing.solids)).mean(axis=0)
-            dots = np.maximum(dots, np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 2 * (MM_PER_PX / MIDDLE_MM) ** 2))
+        if thing.pixel_class in (PixelClass.WAD, PixelClass.FOIL) and shown[number] > 0.25 * cv2.contourArea(outline):
+            x, y = viewpoint.to_px(np.vstack(thing.solids)).mean(axis=0)
+            dots = np.maximum(
+                dots, np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 2 * (MM_PER_PX / CENTRE_SPREAD_MM) ** 2)
+            )
     return np.asarray(np.round(np.dstack([*layers, dots]) * 255), np.uint8)
 
 
 def render(seed: int, folder: Path) -> None:
     """Pictures are in linear light, with white paper at 1."""
     random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
-    eye, (lights, white) = Eye(), _lights()
+    viewpoint, (lights, white) = Viewpoint(), _lights()
     things = scenery.things(SIDE_PX * MM_PER_PX * 0.48)
     cloth = {"type": "bitmap", "bitmap": mi.Bitmap(scenery.cloth(CLOTH_PX, CLOTH_PX / CLOTH_MM)), "raw": True}
     varnish = {"roughness": between(0.15, 0.5), "specular": 0.4} if random.random() < 0.4 else {"specular": 0.02}
@@ -154,11 +156,16 @@ def render(seed: int, folder: Path) -> None:
         "to_world": mi.ScalarTransform4f().rotate([0, 0, 1], between(0, 360)).scale(CLOTH_MM / 2),
         "bsdf": {"type": "principled", "base_color": cloth} | varnish,
     }
-    bare = {"type": "scene", "way": {"type": "path", "max_depth": 2}, "eye": eye.sensor(), "table": table} | lights
+    bare = {
+        "type": "scene",
+        "way": {"type": "path", "max_depth": 2},
+        "eye": viewpoint.sensor(),
+        "table": table,
+    } | lights
     laid = bare | _meshes(things) | {"way": {"type": "path", "max_depth": BOUNCES + 1}}
     pictures = [np.array(mi.render(mi.load_dict(scene)))[..., 2::-1] for scene in (bare, laid)]
     empty, crowded = (np.minimum(picture / white[::-1], 3).astype(np.float16) for picture in pictures)
-    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=_labels(things, eye))
+    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=_labels(things, viewpoint))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Made-up corners of tables: cloths, figures and clutter, with every colour and place drawn by lot."""
+"""Synthetic scenes for the renderer: cloths, figures and clutter, with random colours and places."""
 
 import colorsys
 import math
@@ -24,7 +24,7 @@ PIPS = ("0,0", "1,1 -1,-1", "1,1 0,0 -1,-1", "1,1 1,-1 -1,1 -1,-1", "1,1 1,-1 0,
 class Thing:
     """Solids, each with its colour in linear light."""
 
-    sort: PixelClass
+    pixel_class: PixelClass
     solids: Solids
     colours: list[Array]
     glossy: bool = False
@@ -40,11 +40,11 @@ def _hsv(hue: float, saturation: float, value: float) -> Array:
 
 def any_colour() -> Array:
     """Mostly strong colours, with white, black and grey among them."""
-    lot = random.random()
-    if lot < 0.3:
-        value = between(0.86, 0.95) if lot < 0.14 else between(0.12, 0.22) if lot < 0.28 else between(0.35, 0.7)
+    chance = random.random()
+    if chance < 0.3:
+        value = between(0.86, 0.95) if chance < 0.14 else between(0.12, 0.22) if chance < 0.28 else between(0.35, 0.7)
         return _hsv(between(0, 1), between(0, 0.06), value)
-    return _hsv(between(0, 1), between(0.3, 0.88), between(0.38, 0.96) if lot < 0.7 else between(0.7, 0.96))
+    return _hsv(between(0, 1), between(0.3, 0.88), between(0.38, 0.96) if chance < 0.7 else between(0.7, 0.96))
 
 
 def blotches(side: int, across: float, along: float) -> Array:
@@ -76,12 +76,12 @@ def pattern(side: int, px_per_mm: float) -> Array:
 
 def cloth(side: int, px_per_mm: float) -> Array:
     """A table's top."""
-    lot = random.random()
-    if lot < 0.35:  # Wood.
+    chance = random.random()
+    if chance < 0.35:  # Wood.
         first = _hsv(between(0.04, 0.11), between(0.25, 0.68), between(0.3, 0.88))
     else:
-        first = _hsv(between(0, 1), between(0, 0.15) if lot < 0.7 else between(0.15, 0.7), between(0.25, 0.92))
-    second = any_colour() if lot > 0.35 and random.random() < 0.35 else first * between(0.5, 0.95)
+        first = _hsv(between(0, 1), between(0, 0.15) if chance < 0.7 else between(0.15, 0.7), between(0.25, 0.92))
+    second = any_colour() if chance > 0.35 and random.random() < 0.35 else first * between(0.5, 0.95)
     return np.asarray(first + pattern(side, px_per_mm)[..., None] * (second - first), np.float32)
 
 
@@ -187,12 +187,12 @@ def things(half_mm: float) -> list[Thing]:
         _set_down(_clutter(), laid, outlines, half_mm, 0.05)
     for _ in range(5):
         colour, scale, radius_mm = any_colour(), folds.paper_scale(), 11.5 * math.exp(random.normal(0, 0.15))
-        sort = PixelClass.FOIL if random.random() < 0.22 else PixelClass.WAD
+        pixel_class = PixelClass.FOIL if random.random() < 0.22 else PixelClass.WAD
         for _ in range(random.integers(1, 5)):
             solids = folds.turned(makers[random.integers(len(makers))](), scale)
             _set_down(Thing(PixelClass.FOLD, solids, [colour] * len(solids)), laid, outlines, half_mm, 0.3)
         heaped = random.choice([0.15, 0.9])
         for _ in range(random.integers(3, 13)):
             solids = _wad(radius_mm * between(0.8, 1.2))
-            _set_down(Thing(sort, solids, [colour] * len(solids)), laid, outlines, half_mm, heaped)
+            _set_down(Thing(pixel_class, solids, [colour] * len(solids)), laid, outlines, half_mm, heaped)
     return laid

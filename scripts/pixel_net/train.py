@@ -1,4 +1,4 @@
-"""Fit the pixel network to renders, and write companion/vision/detection/segmentation/unet.onnx.
+"""Train the U-Net on renders, and write companion/vision/detection/segmentation/unet.onnx.
 
 python -m scripts.pixel_net.train FOLDER STEPS    carries on from that file, unless you delete it
 """
@@ -16,12 +16,12 @@ from torch import nn
 from companion.vision.detection.segmentation.unet import WEIGHTS
 from scripts.onnx_files import weights_in
 from scripts.pixel_net.camera import Examples
-from scripts.pixel_net.layers import LAYERS, save, stride_of, wiring
+from scripts.pixel_net.layers import LAYERS, forward, save, stride_of
 
 FRESH = 6  # Examples are slow to draw, so each batch also repeats as many earlier ones, mirrored.
 REPEAT_AFTER = 400
-RATE = 0.004
-MIDDLES_WEIGHT = 6.0  # The dots cover few pixels.
+LEARNING_RATE = 0.004
+CENTRES_WEIGHT = 6.0  # The loss weight of the heat map of frogs' centres, which covers few pixels.
 
 
 def _layer(name: str, before: int, after: int, side: int) -> Any:
@@ -29,7 +29,7 @@ def _layer(name: str, before: int, after: int, side: int) -> Any:
     return convolution if name == "out" else nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
-def _add_doubled(fine: Any, coarse: Any) -> Any:
+def _add_upsampled(fine: Any, coarse: Any) -> Any:
     return fine + nn.functional.interpolate(coarse, scale_factor=2, mode="bilinear")
 
 
@@ -38,20 +38,20 @@ def _batch(examples: Examples) -> list[Any]:
 
 
 def _save(layers: Any) -> None:
-    numbers = {}
+    weights = {}
     for name, layer in layers.eval().items():
         plain = layer if name == "out" else nn.utils.fuse_conv_bn_eval(layer[0], layer[1])
-        numbers[name] = plain.weight.detach().numpy()
-        numbers[f"{name}_bias"] = plain.bias.detach().numpy()
-    save(numbers)
+        weights[name] = plain.weight.detach().numpy()
+        weights[f"{name}_bias"] = plain.bias.detach().numpy()
+    save(weights)
     layers.train()
 
 
-def _resume(layers: Any, given: Any) -> None:
-    """Take up the stored numbers, setting each normalisation so that it changes nothing."""
+def _resume(layers: Any, inputs: Any) -> None:
+    """Load the stored weights, and set each batch norm to the identity on this batch."""
     stored = {name: torch.from_numpy(value) for name, value in weights_in(WEIGHTS).items()}
 
-    def take_up(name: str, image: Any) -> Any:
+    def load(name: str, image: Any) -> Any:
         layer = layers[name]
         (layer if name == "out" else layer[0]).weight.copy_(stored[name])
         if name == "out":
@@ -63,33 +63,33 @@ def _resume(layers: Any, given: Any) -> None:
         return layer(image)
 
     with torch.no_grad():
-        wiring(given, take_up, _add_doubled)
+        forward(inputs, load, _add_upsampled)
 
 
 def train(examples: Examples, steps: int) -> None:
     torch.manual_seed(0)
     layers = nn.ModuleDict({name: _layer(name, *shape) for name, shape in LAYERS.items()})
     layers.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(layers.parameters(), RATE, weight_decay=0.02)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.05)
+    optimiser = torch.optim.AdamW(layers.parameters(), LEARNING_RATE, weight_decay=0.02)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.05)
     losses = []
     if WEIGHTS.exists():
         _resume(layers, torch.from_numpy(np.stack([examples.draw()[0] for _ in range(128)])).permute(0, 3, 1, 2))
     batches = deque((_batch(examples) for _ in range(REPEAT_AFTER)), maxlen=REPEAT_AFTER)
     for step in range(1, steps + 1):
         batches.append(_batch(examples))
-        given, wanted = (
+        inputs, labels = (
             torch.from_numpy(np.ascontiguousarray(np.vstack([new, old.swapaxes(1, 2)]))).permute(0, 3, 1, 2)
             for new, old in zip(batches[-1], batches[0], strict=True)
         )
-        out = wiring(given, lambda name, image: layers[name](image), _add_doubled)
-        sorts = -(out[:, :-1].contiguous().log_softmax(1) * wanted[:, :-1]).sum(1).mean()
-        middles = nn.functional.binary_cross_entropy_with_logits(out[:, -1], wanted[:, -1])
+        out = forward(inputs, lambda name, image: layers[name](image), _add_upsampled)
+        classes = -(out[:, :-1].contiguous().log_softmax(1) * labels[:, :-1]).sum(1).mean()
+        centres = nn.functional.binary_cross_entropy_with_logits(out[:, -1], labels[:, -1])
         optimiser.zero_grad()
-        (sorts + MIDDLES_WEIGHT * middles).backward()
+        (classes + CENTRES_WEIGHT * centres).backward()
         optimiser.step()
         schedule.step()
-        losses.append([sorts.item(), middles.item()])
+        losses.append([classes.item(), centres.item()])
         if step % 500 == 0 or step == steps:
             print(f"step {step}: losses {np.mean(losses[-500:], axis=0).round(4)}", flush=True)
             _save(layers)

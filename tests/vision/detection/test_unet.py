@@ -9,7 +9,7 @@ from companion.vision.detection.segmentation.patches import Survey
 from companion.vision.detection.segmentation.unet import PixelClass, segment
 from companion.vision.imaging.masks import Box, whole
 from scripts.onnx_files import weights_in
-from scripts.pixel_net.layers import LAYERS, stride_of, wiring
+from scripts.pixel_net.layers import LAYERS, forward, stride_of
 from tests.vision.detection.helpers import PINE, picture, table, there
 
 
@@ -26,7 +26,7 @@ def test_the_stored_network_computes_what_its_weights_and_wiring_say():
         return fine + np.array([cv2.resize(channel, None, fx=2, fy=2) for channel in coarse])
 
     image = np.random.default_rng(0).standard_normal((6, 16, 24), np.float32)
-    assert Network(unet.WEIGHTS)(image) == pytest.approx(wiring(image, layer, add_doubled), abs=1e-3)
+    assert Network(unet.WEIGHTS)(image) == pytest.approx(forward(image, layer, add_doubled), abs=1e-3)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 50), (37, 41)])
