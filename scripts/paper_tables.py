@@ -18,7 +18,8 @@ from scipy.spatial import ConvexHull
 
 from calibration.fitting.fit import fit_table
 from calibration.table import Table
-from companion.vision.imaging.colours import SRGB_OFFSET, WORDS, Rgb
+from companion.primitives import Rgb
+from companion.vision.imaging.colours import SRGB_OFFSET, WORDS
 from companion.vision.imaging.masks import Array, Picture, whole
 from companion.vision.imaging.tones import white_in
 from scripts import folds

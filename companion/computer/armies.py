@@ -19,7 +19,7 @@ CHEAP_SHARE = 0.2  # At most this share of the points goes on frogs, so that its
 def choose_army(
     level: ComputerLevel, setup: Setup, content: Content, seed: int, taken: Collection[str] = ()
 ) -> tuple[Figure, ...]:
-    """Figures with no owner or place, drawn by lot. The higher the level, the more the lot favours strong ones.
+    """Figures with no owner or place, drawn at random. A higher level weights the draw towards strong ones.
 
     `taken` names the characters whose one printed tile somebody else has.
     """

@@ -46,7 +46,7 @@ def player_at(level: ComputerLevel, game: Game, seed: int = 0) -> Player:
 
 
 def careless(state: State, rng: Random) -> list[do.Command]:
-    """Picks by lot, with more tickets for fighting and closing in so that games end."""
+    """Picks at random, weighted towards fighting and closing in so that games end."""
     for figure in _up_next(state, rng):
         offered = list(candidates(state, figure))
         tickets = _tickets(state, figure, offered)

@@ -78,7 +78,7 @@ class Server:
         self.host = f"[{address}]:{self.port}" if address.version == 6 else f"{address}:{self.port}"
         self._guard = Guard(self.host, lambda: self._pairing, lambda: self.links)
         self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
-        self._loop.set_exception_handler(lambda *_: None)  # Broken connections are no news to the players.
+        self._loop.set_exception_handler(lambda *_: None)  # Do not print broken connections.
         self._thread = threading.Thread(target=self._run, name="server", daemon=True)
         self._thread.start()
 

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from companion.errors import CompanionError
 from companion.kit.art import shapes
-from companion.kit.art.shapes import INK, Drawing, Rgb, Shape, arc, finished, points, shade
+from companion.kit.art.shapes import INK, Drawing, Shape, arc, finished, points, shade
+from companion.primitives import Rgb
 from companion.rules import Figure, Setup, number_of
 from companion.ui import theme
 from companion.ui.games import GAME_SCREENS

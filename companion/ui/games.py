@@ -10,7 +10,8 @@ from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
 from companion.kit.art.fighters import Weapon, fighter
 from companion.kit.art.portraits import portrait
-from companion.kit.art.shapes import Drawing, Rgb
+from companion.kit.art.shapes import Drawing
+from companion.primitives import Rgb
 from companion.rules import Figure, GameName
 
 # Set-up steps. They are named, not imported, so that a screen loads only what it shows.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-Point = tuple[float, float]
+from companion.primitives import Point as Point
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""One die, ray-cast from afar: a cube cut by a sphere, with every proportion and colour drawn by lot."""
+"""One die, ray-cast from afar: a cube cut by a sphere, with every proportion and colour random."""
 
 import colorsys
 import math

@@ -1,4 +1,4 @@
-"""What must hold in every game, on seeded games that are played by lot and peppered with wild commands."""
+"""What must hold in every game, on seeded games that are played at random and peppered with wild commands."""
 
 from random import Random
 

@@ -14,11 +14,10 @@ from companion.journal.report.maps import WIDTH, maps_of
 from companion.journal.report.turns import CALLED, chapters
 from companion.journal.stats.army_stats import army_stats_of
 from companion.journal.stats.heroes import hero_of
+from companion.primitives import Rgb
 from companion.rules import RULESETS, Figure, Game, Player, Point, name_of
 from companion.rules.options import TITLES, uses_fingers
 from companion.rules.spelling import counted, sentence
-
-Rgb = tuple[int, int, int]
 
 PAPERS: dict[str, Rgb] = {
     "red": (214, 72, 58),

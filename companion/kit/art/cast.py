@@ -19,7 +19,6 @@ from companion.kit.art.shapes import (
     WHITE,
     YELLOW,
     Drawing,
-    Rgb,
     Shape,
     arc,
     line,
@@ -30,6 +29,7 @@ from companion.kit.art.shapes import (
     polygon,
     shade,
 )
+from companion.primitives import Rgb
 
 STEEL = shade(GREY, 0.4)
 SOOT = shade(INK, 0.12)

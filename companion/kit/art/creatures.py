@@ -12,7 +12,6 @@ from companion.kit.art.shapes import (
     WHITE,
     Drawing,
     Point,
-    Rgb,
     Shape,
     between,
     finished,
@@ -23,6 +22,7 @@ from companion.kit.art.shapes import (
     points,
     shade,
 )
+from companion.primitives import Rgb
 
 DARKEST_PAPER = 90  # Black paper is lifted to this, or its folds and outline would not show.
 EDGE = -0.62  # The shade of a fold's line.

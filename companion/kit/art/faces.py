@@ -9,7 +9,6 @@ from companion.kit.art.shapes import (
     WHITE,
     YELLOW,
     Drawing,
-    Rgb,
     Shape,
     arc,
     line,
@@ -19,6 +18,7 @@ from companion.kit.art.shapes import (
     polygon,
     shade,
 )
+from companion.primitives import Rgb
 
 SKINS: tuple[Rgb, ...] = ((250, 214, 184), (232, 180, 138), (196, 138, 96), (150, 100, 70))
 

@@ -19,7 +19,6 @@ from companion.kit.art.shapes import (
     WHITE,
     YELLOW,
     Drawing,
-    Rgb,
     Shape,
     arc,
     finished,
@@ -30,6 +29,7 @@ from companion.kit.art.shapes import (
     polygon,
     shade,
 )
+from companion.primitives import Rgb
 
 Weapon = Literal["sword", "bow", "wand", "spear"]
 

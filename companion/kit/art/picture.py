@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from companion.kit.art.shapes import INK, Drawing, Point, Rgb, Shape, between
+from companion.kit.art.shapes import INK, Drawing, Point, Shape, between
+from companion.primitives import Rgb
 
 HEAD = 3.6  # An arrowhead's length, in widths of its line.
 

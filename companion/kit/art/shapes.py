@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from companion.primitives import Rgb
 from companion.rules import Point as Point
-
-Rgb = tuple[int, int, int]
 
 INK: Rgb = (43, 38, 48)
 WHITE: Rgb = (255, 255, 255)

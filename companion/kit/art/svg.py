@@ -3,7 +3,7 @@
 from html import escape
 
 from companion.kit.art.picture import Picture
-from companion.kit.art.shapes import Rgb
+from companion.primitives import Rgb
 
 MARGIN = 2
 

@@ -13,7 +13,6 @@ from companion.kit.art.shapes import (
     YELLOW,
     Drawing,
     Point,
-    Rgb,
     Shape,
     arc,
     between,
@@ -34,6 +33,7 @@ from companion.kit.content.step_parts import (
     step,
     turn_over,
 )
+from companion.primitives import Rgb
 
 PAPER = shade(RED, 0.5)
 NARROW = Bird(shoulder=(0.38, 0.497), hip=(0.267, -0.072))  # The crane, whose legs are folded to half their width.

@@ -10,7 +10,6 @@ from companion.kit.art.shapes import (
     WHITE,
     Drawing,
     Point,
-    Rgb,
     Shape,
     line,
     mirrored,
@@ -22,6 +21,7 @@ from companion.kit.art.shapes import (
     shade,
 )
 from companion.kit.content.step_parts import Model, finished_creature, fold, move, paper, step, waste
+from companion.primitives import Rgb
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from companion.kit.art.shapes import (
     YELLOW,
     Drawing,
     Point,
-    Rgb,
     Shape,
     arc,
     line,
@@ -25,6 +24,7 @@ from companion.kit.art.shapes import (
     placed,
     shade,
 )
+from companion.primitives import Rgb
 
 WIDTH = 100
 WORDS = 3.6

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion.kit.art.shapes import INK, WHITE, Drawing, Point, Rgb, Shape, shade
+from companion.kit.art.shapes import INK, WHITE, Drawing, Point, Shape, shade
 from companion.kit.content.step_parts import EDGE_PEN
+from companion.primitives import Rgb
 
 Vector = NDArray[np.float64]
 

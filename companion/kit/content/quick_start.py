@@ -11,7 +11,6 @@ from companion.kit.art.shapes import (
     RED,
     WHITE,
     Drawing,
-    Rgb,
     line,
     mirrored,
     oval,
@@ -20,6 +19,7 @@ from companion.kit.art.shapes import (
     shade,
 )
 from companion.kit.content import diagrams
+from companion.primitives import Rgb
 from companion.rules import built_in
 from companion.rules.options import OPTIONS
 from companion.rules.spelling import counted

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from companion.kit.art.creatures import creature
 from companion.kit.art.picture import Picture, arrow, dashes
-from companion.kit.art.shapes import GRID, INK, Drawing, Point, Rgb, Shape, arc, placed, points, shade
+from companion.kit.art.shapes import GRID, INK, Drawing, Point, Shape, arc, placed, points, shade
+from companion.primitives import Rgb
 
 KEY = "Dashes: fold here.  Thin line: an old crease.  Grey: cut away.  Press every fold flat with a fingernail."
 WASTE: Rgb = (205, 203, 206)

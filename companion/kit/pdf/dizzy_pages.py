@@ -8,8 +8,9 @@ from companion.errors import CompanionError
 from companion.kit.art.marks import catch, caught, edge_marks, front_arrows
 from companion.kit.art.picture import box
 from companion.kit.art.portraits import portrait
-from companion.kit.art.shapes import INK, PURPLE, WHITE, YELLOW, Point, Rgb, Shape, arc, oval, placed, polygon, shade
+from companion.kit.art.shapes import INK, PURPLE, WHITE, YELLOW, Point, Shape, arc, oval, placed, polygon, shade
 from companion.kit.pdf.sheet import FAINT, LEFT, TOP, WIDTH, Page, Sheet
+from companion.primitives import Rgb
 from companion.rules import Character
 from companion.rules.setups import SKILLS
 

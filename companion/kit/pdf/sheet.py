@@ -9,8 +9,9 @@ import numpy as np
 
 from calibration.markers.layout import MARKER_CELLS
 from companion.kit.art.picture import Picture, box, dashes
-from companion.kit.art.shapes import INK, RED, WHITE, Point, Rgb, Shape, oval, placed, shade
+from companion.kit.art.shapes import INK, RED, WHITE, Point, Shape, oval, placed, shade
 from companion.kit.pdf.fonts import draw_outlines, runs, text_width, wrap
+from companion.primitives import Rgb
 
 # What every printer can reach on both papers: 10 mm in from A4's sides, and half an inch from Letter's ends.
 LEFT, RIGHT, BOTTOM, TOP = -95.0, 95.0, -127.0, 127.0

@@ -9,8 +9,9 @@ import shapely
 from calibration.markers import layout
 from companion.kit.art.creatures import creature
 from companion.kit.art.picture import arrow, box
-from companion.kit.art.shapes import BLUE, GREEN, INK, ORANGE, RED, TEAL, Rgb, Shape, oval, placed, shade
+from companion.kit.art.shapes import BLUE, GREEN, INK, ORANGE, RED, TEAL, Shape, oval, placed, shade
 from companion.kit.pdf.sheet import FAINT, LEFT, RIGHT, WIDTH, Page, Sheet
+from companion.primitives import Rgb
 
 CORNER_CARD_MM = 125.0  # Two fit on a page, and each leaves its marker a white margin.
 CORNER_GUARDS = (("crane", RED), ("tiger", ORANGE), ("frog", GREEN), ("giant_crab", BLUE))

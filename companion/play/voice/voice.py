@@ -17,7 +17,7 @@ from companion.userdata.settings import VoiceLevel
 if TYPE_CHECKING:
     from companion.play.session import Session
 
-STALE_S = 12.0  # About one utterance of the greatest length. What has waited longer is old news.
+STALE_S = 12.0  # About one utterance of the greatest length. What has waited longer is dropped.
 POLL_S = 0.05
 
 

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-Point = tuple[float, float]
+from companion.primitives import Point as Point
+
 GameName = Literal["indignity", "skirmish", "dizzy", "dizzy-indignity"]
 Facing = Literal["north", "east", "south", "west"]
 Edge = Literal["front", "right", "back", "left"]

@@ -13,7 +13,6 @@ from companion.kit.art.shapes import (
     WHITE,
     YELLOW,
     Drawing,
-    Rgb,
     Shape,
     finished,
     oval,
@@ -22,6 +21,7 @@ from companion.kit.art.shapes import (
     polygon,
     shade,
 )
+from companion.primitives import Rgb
 from companion.rules import Edge, Figure, Point, State, number_of, ruleset
 from companion.ui import armies, theme
 from companion.ui.icons import icon

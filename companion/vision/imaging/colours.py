@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from companion.errors import CompanionError
+from companion.primitives import Rgb
 
 if TYPE_CHECKING:
     from companion.vision.imaging.masks import Picture
     from companion.vision.types import Army, Point
 
-Rgb = tuple[int, int, int]
 
 # Dyed paper in white light, which is duller than a screen's colour of the same name.
 WORDS: dict[str, Rgb] = {

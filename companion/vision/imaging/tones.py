@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.imaging.colours import SRGB_OFFSET, WORDS, Rgb
+from companion.primitives import Rgb
+from companion.vision.imaging.colours import SRGB_OFFSET, WORDS
 from companion.vision.imaging.masks import Array, Box, Picture
 from companion.vision.types import Point
 

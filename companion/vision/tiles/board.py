@@ -58,7 +58,7 @@ def read_board(image: Array, columns: int, rows: int) -> SeenBoard | None:
         raise CompanionError(f"The camera reads boards up to {side}x{side}. Choose a smaller one, or play by taps.")
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     markers = _first_look(grey)
-    # In a mirror a few markers read as other ones, so a poor haul is checked against the flipped picture's.
+    # In a mirror a few markers read as other ones, so if few are found the flipped picture is tried too.
     if len(markers) < columns * rows / 2 and len(others := _first_look(flipped := cv2.flip(grey, 1))) > len(markers):
         board = _read(flipped, others, columns, rows)
         return board and replace(board, corners_px=tuple((grey.shape[1] - 1 - x, y) for x, y in board.corners_px))

@@ -7,9 +7,9 @@ from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
 from companion.kit.art.creatures import creature
-from companion.kit.art.shapes import Rgb
 from companion.play.setup import armies
 from companion.play.setup.armies import Army
+from companion.primitives import Rgb
 from companion.rules import Creature, Player, kind_name
 from companion.rules.setups import MOST_FIGURES, ready_made
 from companion.rules.spelling import counted, listed, sentence

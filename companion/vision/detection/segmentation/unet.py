@@ -1,6 +1,6 @@
 """What each pixel shows, by a small U-Net that is given the picture and the bare table, and no colour of any army.
 
-Its numbers are fitted to made-up renders by scripts/pixel_net.
+Its weights are trained on synthetic renders by scripts/pixel_net.
 """
 
 from dataclasses import dataclass
