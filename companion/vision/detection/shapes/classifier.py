@@ -25,6 +25,9 @@ LEAST_CHANCE = 0.002
 LEAST_SIZE_MM = 21.0
 # The logarithm of an outline's extent over its silhouette's lies between these.
 STRETCHES = (-0.7, 0.3)
+# Seen from straight above, a hull's middle is the centre, and the network's guess for a strange fold only adds error.
+# It counts fully from this slant, in radians, where tall parts lean.
+LEANING = 0.6
 _NETWORK = Network(WEIGHTS)
 
 
@@ -55,7 +58,7 @@ def classify(shape: Shape) -> Reading:
     logits, offset, stretch = np.split(out.astype(float), [len(CLASSES), len(CLASSES) + 2])
     chances = np.exp(logits - logits.max())
     named = dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True))
-    centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm
+    centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm * min(shape.slant / LEANING, 1)
     return Reading(named, centre, MIDDLE_HEIGHT_MM / zoom, np.exp(np.clip(stretch, *STRETCHES)))
 
 
