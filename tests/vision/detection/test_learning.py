@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -43,6 +44,15 @@ def test_a_blob_in_an_army_s_colours_that_nothing_explains_is_reported_as_such()
     found = finder.find(with_shapes(KITE + 100, disc(-100, 0, 11)))
     assert sorted((figure.kind, figure.unexplained) for figure in found) == [("crane", False), ("frog", True)]
     assert [figure.unexplained for figure in finder.candidates(with_shapes(KITE), expected=[])] == [True]
+
+
+@pytest.mark.parametrize("colour", ["white", "black"])
+def test_a_card_is_no_figure_of_its_own_colours(colour):
+    image, marker = picture(OAK, "empty.jpg"), cv2.aruco.getPredefinedDictionary(0).generateImageMarker(20, 65)
+    image[400:527, 800:901] = (200, 205, 210)
+    image[415:480, 818:883] = marker[..., None] / 255 * 170 + 35
+    finder = Finder([Army("Ann", colour)], table(OAK))
+    assert finder.candidates(image) == [] and finder.cover(image)[410:520, 810:890].all()
 
 
 def test_paper_unlike_its_colour_word_is_found_once_it_is_pointed_at():

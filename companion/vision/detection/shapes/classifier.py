@@ -58,7 +58,8 @@ def classify(shape: Shape) -> Reading:
     logits, offset, stretch = np.split(out.astype(float), [len(CLASSES), len(CLASSES) + 2])
     chances = np.exp(logits - logits.max())
     named = dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True))
-    centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm * min(shape.slant / LEANING, 1)
+    trust = max(min(shape.slant / LEANING, 1), sum(named[kind] for kind in FOLDS))
+    centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm * trust
     return Reading(named, centre, MIDDLE_HEIGHT_MM / zoom, np.exp(np.clip(stretch, *STRETCHES)))
 
 

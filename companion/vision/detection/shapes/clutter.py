@@ -1,8 +1,10 @@
-"""Telling figures from the other things that lie on a table: arms, sleeves, mugs and dice."""
+"""Telling figures from the other things that lie on a table: arms, sleeves, mugs, cards and dice."""
 
 import cv2
 import numpy as np
 
+from calibration.markers.detect import find_markers
+from calibration.markers.layout import CARD_IDS, CARD_MM
 from companion.vision.detection.segmentation.pixels import SortedPixels
 from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.imaging.masks import (
@@ -23,6 +25,7 @@ from companion.vision.imaging.tones import COLOURED, SHADE_WEIGHTS, logarithms
 ARM_MM = 16
 # No fold has a solid body of this area, even a flat one from a large square. A book or the centre sheet does.
 BULKY_MM2 = 14_000
+CARD_REACH = 2.5  # A card lies within a square this many times as wide as its marker.
 # A hole smaller than this in something large is print on it, such as a marker on the centre sheet.
 PRINT_MM2 = 2000
 # A piece of paper colour with this much of its edge against something else is a part of that thing.
@@ -53,6 +56,16 @@ def _bulk(pixels: SortedPixels) -> Mask:
     return bulk
 
 
+def _cards(pixels: SortedPixels) -> Mask:
+    """The kit's cards, known by their markers: one is no larger than a big fold, and may be of an army's white."""
+    cards, solid = np.zeros_like(pixels.things), filled(pixels.things)
+    if depth(solid).max() * pixels.patch.mm_per_px > CARD_MM / 2:
+        for corners in find_markers(pixels.patch.picture, tuple(CARD_IDS.values())).values():
+            around = corners.mean(axis=0) + (corners - corners.mean(axis=0)) * CARD_REACH
+            cv2.fillConvexPoly(cards, around.astype(np.int32), (1,))
+    return cards & solid
+
+
 def _goes_with(piece: Mask, bulk: Mask, seen: Array, scale: float) -> bool:
     if not bulk.any():
         return False
@@ -67,7 +80,7 @@ def _goes_with(piece: Mask, bulk: Mask, seen: Array, scale: float) -> bool:
 
 def cover_of(pixels: SortedPixels) -> Mask:
     """Whatever is neither table nor figure, with those parts of it that happen to be an army's colour."""
-    bulk = _bulk(pixels)
+    bulk = _bulk(pixels) | _cards(pixels)
     cover: Mask = pixels.other | bulk
     if not cover.any():
         return cover
