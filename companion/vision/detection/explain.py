@@ -117,7 +117,10 @@ class Candidate:
     def kinds(self) -> dict[str, float]:
         """The odds of each kind, with nothing expected."""
         folds = self.piece.reading.folds if self.fold else dict.fromkeys(FOLDS, 0.0)
-        return {FROG: self.wad + SCRAP * self.is_wad} | {kind: self.fold * chance for kind, chance in folds.items()}
+        crumpled = 1 + self.piece.share(PixelClass.WAD)  # Where size leaves a doubt, the surface settles it.
+        return {FROG: self.wad * crumpled + SCRAP * self.is_wad} | {
+            kind: self.fold * chance for kind, chance in folds.items()
+        }
 
     def as_member(self, member: Member) -> float:
         """The odds that it is this figure, by its size and shape."""
