@@ -8,7 +8,6 @@ from calibration.fitting.fit import fit_table
 from companion.play.camera.pointer import Pointing
 from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
-from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
@@ -19,7 +18,7 @@ from companion.vision.sources.recorder import Recorder
 from companion.vision.types import Sighting, Tracked
 from tests.ui.games import MELEE, begin, written
 from tests.ui.helpers import Driver
-from tests.ui.setup.helpers import accept_armies, choose, wait_to_tap
+from tests.ui.setup.helpers import choose, wait_to_tap
 from tests.vision.stage import Stage
 
 TIGER, FROG = "red-tiger-1", "blue-frog-1"
@@ -44,15 +43,12 @@ def test_from_launch_to_result_with_no_tap_after_the_start(fixtures, tmp_path, m
     save_table(fit_table(read_picture(oak / "sheet.jpg"), read_picture(oak / "empty.jpg")))
     draft = SetupDraft(players=[Player("Red", 80, colour="red"), Player("Blue", 88, colour="blue")])
     draft.options["deploy"] = "2"
-    for player, kind in zip(draft.players, ("tiger", "frog"), strict=True):
-        draft.set_army(player, creatures([kind]))
     save_draft(draft)
     monkeypatch.setattr("companion.ui.sounds.sound", heard.append)
     with Driver(source=str(footage)) as ui:
         choose(ui, "Indignity", "With a camera")
-        ui.wait_for(lambda: {"Done", "Nobody is peeking"} & set(ui.buttons()))
-        accept_armies(ui)
         wait_to_tap(ui, "Start!")
+        ui.wait_for(lambda: ui.app.session)
         ui.wait_for(lambda: ui.app.camera.ended or ui.sees("Red wins!"))
         ui.wait_for(lambda: ui.widgets(Picture))
         assert ui.sees("Red wins!") and ui.sees("Red's tiger") and not ui.sees("Toss")
