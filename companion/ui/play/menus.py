@@ -29,7 +29,7 @@ def menu(screen: Controls) -> None:
         ("Rules", "book", partial(app.show, "rules", game=state.setup.game), True),
         ("Options", "tick", partial(_options, screen), True),
         ("The story so far", "clock", partial(_story, screen), True),
-        ("Put a figure right", "pencil", partial(_roll_call, screen), live),
+        ("Put a figure right", "pencil", partial(_choose_figure, screen), live),
         ("Redraw the field", "lasso", partial(screen.use, Fence(screen)), live and options.uses_positions(state.setup)),
         ("End the game", "flag", partial(_endings, screen), live),
         ("Camera", "camera", partial(app.show, "camera"), not places.is_tracker(state)),
@@ -76,7 +76,7 @@ def _endings(screen: Controls) -> None:
     dialog.open()
 
 
-def _roll_call(screen: Controls) -> None:
+def _choose_figure(screen: Controls) -> None:
     state, dialog = screen.state, Dialog("Which figure?", wide=620)
 
     def button(figure: Figure) -> Widget:

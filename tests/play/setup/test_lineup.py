@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.play.camera.roll_call import Request, RollCall
+from companion.play.camera.deployment_reader import DeploymentReader, Request
 from companion.play.setup.known_armies import ARMIES_FILE, recalled, remember
 from companion.play.setup.lineup import Correction, Seen, corrected, line_up, mismatch
 from companion.rules import Figure, Player, Setup
@@ -54,7 +54,7 @@ def test_only_a_far_weaker_army_that_has_begun_to_deploy_is_warned_of():
 
 def test_a_correction_follows_its_figure_and_a_missed_one_is_measured():
     call, seconds = (
-        RollCall(table(OAK), Request((Army("Ann", "red"), Army("Bob", "blue")), fixed=frozenset(["Bob"]))),
+        DeploymentReader(table(OAK), Request((Army("Ann", "red"), Army("Bob", "blue")), fixed=frozenset(["Bob"]))),
         iter(range(99)),
     )
 

@@ -5,14 +5,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal
 
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
+from companion.play.camera.deployment_reader import SAME_SPOT_MM, Deployment, DeploymentReader, Request
 from companion.play.camera.live_calibration import FrameWorker
-from companion.play.camera.roll_call import SAME_SPOT_MM, Request, Roll, RollCall
 from companion.play.referee.reserves import with_reserves
 from companion.play.setup import placement
 from companion.play.setup.armies import wished_for
@@ -21,12 +20,15 @@ from companion.play.setup.from_camera import army_of, field_of
 from companion.play.setup.known_armies import known_armies, remember
 from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, mismatch, points_in
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
-from companion.rules.setups import MOST_TERRAIN, Problem, fitting_deploy, problems
+from companion.rules.setups import Problem, fitting_deploy, problems
 from companion.rules.spelling import counted, listed, sentence
 from companion.ui import theme
 from companion.ui.armies import drawing_of
 from companion.ui.error_handler import explain
+from companion.ui.setup.camera import ground_tools
+from companion.ui.setup.camera.army_tally import army_tally
 from companion.ui.setup.camera.figure_tiles import TILE_DP, figure_tile, spare_tile
+from companion.ui.setup.camera.ground_tools import Tool
 from companion.ui.setup.camera.live import trouble_note
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.armies import ArmyStep
@@ -35,28 +37,26 @@ from companion.ui.setup.ready import DeployStep
 from companion.ui.setup.wizard import aside, note, pane, short
 from companion.ui.table.marks import Mark, Tag, Trail
 from companion.ui.table.view import TableView
-from companion.ui.widgets.buttons import Button, Tappable
+from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.dialogs import Dialog, ask, toast
 from companion.ui.widgets.layout import Column, Flow, Row
-from companion.ui.widgets.pictures import Art, Icon
+from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 from companion.vision import colour_at, dice_size_warning
 
 TABLE_SHARE = 0.37  # Of the page. The rest is for the pictures of the figures.
 NOTICED_MM = 10
-Tool = Literal["field", "rough", "blocking", "paper"]
-_TOOLS: dict[Tool, str] = {
-    "field": "Draw a loop round the play area. I will ignore whatever lies outside it.",
-    "rough": "Draw round the rough ground.",
-    "blocking": "Draw round whatever blocks the way.",
-    "paper": "Tap the middle of one of that army's figures.",
-}
 
 
-def _gist(roll: Roll) -> object:
-    """The page is made afresh only when this changes, so that no tap is lost to a flicker of the light."""
-    places = [(each.number, *(round(mm / NOTICED_MM) for mm in each.centre_mm)) for each in roll.seen]
-    return roll.armies, roll.warnings, places, [(each.seat, each.kind, each.counted) for each in roll.seen]
+def _summary(deployment: Deployment) -> object:
+    """The page is rebuilt only when this changes. A rebuild for mere noise could drop a tap."""
+    places = [(each.number, *(round(mm / NOTICED_MM) for mm in each.centre_mm)) for each in deployment.seen]
+    return (
+        deployment.armies,
+        deployment.warnings,
+        places,
+        [(each.seat, each.kind, each.counted) for each in deployment.seen],
+    )
 
 
 def _present(setup: Setup) -> Setup:
@@ -66,8 +66,8 @@ def _present(setup: Setup) -> Setup:
 class ConfirmStep(DeployStep):
     def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
-        self._call: RollCall | None = None
-        self._worker: FrameWorker[Roll | None] | None = None
+        self._reader: DeploymentReader | None = None
+        self._worker: FrameWorker[Deployment | None] | None = None
         self._sampled_seat = 0
         self._facts: object = None
         self._photo: object = None
@@ -78,17 +78,17 @@ class ConfirmStep(DeployStep):
 
     def arrive(self, forward: bool) -> None:
         self._tool: Tool | None = None
-        self._roll: Roll | None = None
+        self._deployment: Deployment | None = None
         self._corrections: tuple[Correction, ...] = ()
         self._chosen: set[int] = set()  # The seats whose paper was picked here, and is no longer guessed.
         self._starting = False
-        self._call = None
+        self._reader = None
 
     def enter(self) -> None:
         self.leave()
         if self.app.camera and self.wizard.table:
-            self._call = self._call or RollCall(self.wizard.table, self._request())
-            self._worker = FrameWorker(self.app.camera, self._call.look, explain)
+            self._reader = self._reader or DeploymentReader(self.wizard.table, self._request())
+            self._worker = FrameWorker(self.app.camera, self._reader.look, explain)
 
     def leave(self) -> None:
         if self._worker:
@@ -103,7 +103,7 @@ class ConfirmStep(DeployStep):
     @property
     def seen(self) -> tuple[Seen, ...]:
         """With the latest taps, which the camera's thread may not have had yet."""
-        things = self._roll.seen if self._roll else ()
+        things = self._deployment.seen if self._deployment else ()
         kinds = self.wizard.content.creatures
         return tuple(
             each if self.declared or each.kind in kinds else dataclasses.replace(each, kind=next(iter(kinds)))
@@ -112,8 +112,8 @@ class ConfirmStep(DeployStep):
 
     @property
     def trouble(self) -> str | None:
-        camera, call, worker = self.app.camera, self._call, self._worker
-        return (camera and camera.trouble) or (call and call.trouble) or (worker and worker.failure) or None
+        camera, reader, worker = self.app.camera, self._reader, self._worker
+        return (camera and camera.trouble) or (reader and reader.trouble) or (worker and worker.failure) or None
 
     def back(self) -> bool:
         tool, self._tool = self._tool, None
@@ -156,17 +156,17 @@ class ConfirmStep(DeployStep):
         if (photo := camera.overhead()) and photo is not self._photo:
             self._photo = photo
             self.view.show_photo(*photo)
-        if not (self._call and self._worker):
+        if not (self._reader and self._worker):
             return
-        request, roll = self._request(), self._worker.result
-        self._call.request = request
-        if roll and roll is not self._roll and roll.request == request:
-            self._roll = roll
-            self._take_papers(roll)
-        if self._starting and self._roll and self._roll.request == self._request():
+        request, deployment = self._request(), self._worker.result
+        self._reader.request = request
+        if deployment and deployment is not self._deployment and deployment.request == request:
+            self._deployment = deployment
+            self._take_papers(deployment)
+        if self._starting and self._deployment and self._deployment.request == self._request():
             self._starting = False
             self.start()
-        elif (facts := (self.trouble, self._roll and _gist(self._roll))) != self._facts:
+        elif (facts := (self.trouble, self._deployment and _summary(self._deployment))) != self._facts:
             self._facts = facts
             self.update()
 
@@ -176,10 +176,10 @@ class ConfirmStep(DeployStep):
         fixed = frozenset(setup.players[seat].name for seat in self._chosen)
         return Request(tuple(armies), setup.field, fixed, options.uses_dice(setup), self._corrections)
 
-    def _take_papers(self, roll: Roll) -> None:
+    def _take_papers(self, deployment: Deployment) -> None:
         """Give each player the paper that the camera saw on their side."""
         draft = self.wizard.draft
-        for seat, army in enumerate(roll.armies):
+        for seat, army in enumerate(deployment.armies):
             draft.players[seat] = replace(draft.players[seat], foil_frogs=army.foil_frogs)
             if army.colour != draft.players[seat].colour:
                 draft.paint(seat, army.colour)
@@ -191,7 +191,10 @@ class ConfirmStep(DeployStep):
             self._show_armies(self.setup())
         else:
             self.draw(setup if self._tool == "paper" else self.setup())
-            self.say([note(_TOOLS[self._tool], icon="pencil")], Button("Cancel", partial(self._pick_up, None), tall=58))
+            self.say(
+                [note(ground_tools.PROMPTS[self._tool], icon="pencil")],
+                Button("Cancel", partial(self._pick_up, None), tall=58),
+            )
 
     def _show_armies(self, setup: Setup) -> None:
         """What is wrong with the armies goes by the button, so that the pictures stay put as they are tapped."""
@@ -207,7 +210,7 @@ class ConfirmStep(DeployStep):
         return [*super().marks(wished), *(Tag(each.id, short(each.kind)) for each in named)]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
-        warnings = self._roll.warnings if self._roll else ()
+        warnings = self._deployment.warnings if self._deployment else ()
         return [trouble_note(self.wizard, self.trouble), self._smaller_ring(setup), *map(note, warnings)]
 
     def dice_warning(self) -> str | None:
@@ -228,7 +231,7 @@ class ConfirmStep(DeployStep):
                 kinds = listed([counted(count, kind_name(kind)) for kind, count in wish.items()])
                 parts.append(Text(f"{short(player.name)} would like {kinds}, but will take what you have."))
         spares = [
-            spare_tile(each, partial(self._say, each.number, each.seat, each.kind))
+            spare_tile(each, partial(self._correct, each.number, each.seat, each.kind))
             for each in seen
             if each.number not in lineup.figures and (each.number > 0 or each.counted)
         ]
@@ -241,8 +244,8 @@ class ConfirmStep(DeployStep):
         kinds = list(self._kinds(setup, seat))
         following = kinds[(kinds.index(figure.kind) + 1) % len(kinds)]
         cost = next((counted(each.cost, "point") for each in setup.creatures if each.kind == figure.kind), "")
-        change = partial(self._say, seen.number, seat, following)
-        remove = partial(self._say, seen.number, seat, figure.kind, counted=False)
+        change = partial(self._correct, seen.number, seat, following)
+        remove = partial(self._correct, seen.number, seat, figure.kind, counted=False)
         return figure_tile(seen, short(sentence(kind_name(figure.kind))), cost, change, remove)
 
     def _kinds(self, setup: Setup, seat: int) -> dict[str, Figure]:
@@ -331,25 +334,9 @@ class ConfirmStep(DeployStep):
         return note("This table is too small for that ring.", offer)
 
     def _tally(self, setup: Setup, seat: int) -> Widget:
-        draft, name = self.wizard.draft, setup.players[seat].name
-        army = [figure for figure in setup.figures if figure.player == name]
-        missing = placement.still_missing(setup, name)
-        present = sum(figure.at is not None for figure in army)
-        facts = [f"{present} of {len(army)}" if self.declared else counted(present, "figure")]
-        spent, allowed = (points_in(setup)[name], options.number(setup, "points")) if setup.creatures else (0, 0)
-        facts += [f"{spent} of {allowed:g} points"] * bool(allowed)
-        count = Text(", ".join(facts), "label", theme.BAD if spent > allowed else theme.INK, hug=True)
-        icon = "warning" if spent > allowed else "search" if missing or not army else "tick"
-        head = Row(Text(name, "label", one_line=True), count, Icon(icon))
-        return Tappable(
-            Art(badge(draft, seat), 32),
-            Column(head, aside(f"Looking for {missing}.") if missing else None, gap=0),
-            on_tap=partial(
-                choose_paper, draft, seat, partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
-            ),
-            name=f"Paper {seat + 1}",
-            colour={"warning": theme.BAD_WASH, "search": theme.CARD, "tick": theme.GOOD_WASH}[icon],
-        )
+        chosen, sample = partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
+        draft = self.wizard.draft
+        return army_tally(draft, setup, seat, self.declared, partial(choose_paper, draft, seat, chosen, sample))
 
     def _paper_chosen(self, seat: int) -> None:
         self._chosen.add(seat)
@@ -360,11 +347,7 @@ class ConfirmStep(DeployStep):
         self.update()
 
     def _rub_out(self) -> None:
-        """The last piece of terrain, or when there is none, the redrawn field."""
-        if self.wizard.terrain:
-            self.wizard.terrain = self.wizard.terrain[:-1]
-        else:
-            self.wizard.field = ()
+        ground_tools.rub_out(self.wizard)
         self.update()
 
     def _stroke(self, points: Sequence[Point], done: bool) -> None:
@@ -372,23 +355,17 @@ class ConfirmStep(DeployStep):
             self.view.marks = (Trail(tuple(points), theme.ACCENT),)
             return
         try:
-            if self._tool == "field":
-                self.wizard.field = placement.drawn_field(points, four_sided=self.wizard.draft.ruleset.starts_on_edges)
-            elif self._tool in ("rough", "blocking") and (outline := placement.outline_of(points)):
-                self._lay(placement.drawn_terrain(self._tool, outline))
+            ground_tools.draw(self.wizard, self._tool, points)
             self._tool = None
         except CompanionError as error:
             toast(str(error), bad=True)
         self.update()
 
-    def _lay(self, ground: Terrain) -> None:
-        self.wizard.terrain = (*self.wizard.terrain, ground)[:MOST_TERRAIN]
-
     def _tap(self, at: Point, figure_id: str | None) -> None:
         if self._tool == "paper":
             self._sample(at)
         elif self._tool in ("rough", "blocking"):
-            self._lay(Terrain(self._tool, at, placement.PATCH_RADIUS_MM))
+            ground_tools.lay(self.wizard, Terrain(self._tool, at, placement.PATCH_RADIUS_MM))
             self._pick_up(None)
         elif self._tool is None:
             self._ask_what(at, figure_id)
@@ -417,7 +394,7 @@ class ConfirmStep(DeployStep):
             buttons = (
                 dialog.button(
                     short(sentence(kind_name(kind))),
-                    partial(self._say, number, seat, kind, at=None if near else at),
+                    partial(self._correct, number, seat, kind, at=None if near else at),
                     "chosen" if figure and (figure.player, figure.kind) == (player.name, kind) else "plain",
                     art=drawing_of(setup, like),
                 )
@@ -426,11 +403,11 @@ class ConfirmStep(DeployStep):
             head = Row(Art(badge(self.wizard.draft, seat), 26), Text(player.name, "label", one_line=True))
             dialog.body.column.add(head, Flow(*buttons, stretch=False))
         if figure:
-            remove = partial(self._say, number, near[0].seat, figure.kind, counted=False)
+            remove = partial(self._correct, number, near[0].seat, figure.kind, counted=False)
             dialog.footer.show(dialog.button("Not a figure", remove, icon="close"))
         dialog.open()
 
-    def _say(self, number: int, seat: int, kind: str, counted: bool = True, at: Point | None = None) -> None:
+    def _correct(self, number: int, seat: int, kind: str, counted: bool = True, at: Point | None = None) -> None:
         self._corrections += (Correction(number, seat, kind, counted, at),)
         self._starting = False
         self.update()

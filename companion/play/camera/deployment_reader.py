@@ -48,8 +48,8 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Roll:
-    """The answer to a request."""
+class Deployment:
+    """What lies on the table, read as a request asked."""
 
     request: Request
     armies: tuple[Army, ...]  # With any colours that were guessed.
@@ -57,7 +57,7 @@ class Roll:
     warnings: tuple[str, ...]
 
 
-class RollCall:
+class DeploymentReader:
     """Set `request` from any thread, and give `look` the camera's frames on one."""
 
     def __init__(self, table: Table, request: Request) -> None:
@@ -65,16 +65,16 @@ class RollCall:
         self.trouble: str | None = None
         self._bumps, self._settler, self._dice = BumpTracker(table), Settler(), DiceFollower()
         self._picture: Picture | None = None
-        self._roll: Roll | None = None
+        self._deployment: Deployment | None = None
         self._finder = Finder((), table)
         self._things: dict[int, Detection] = {}  # The latest reading of everything that has been on the table.
         self._present: dict[int, bool] = {}  # Those in the picture now, and whether the finder counts each.
         self._sighted: set[int] = set()
         self._numbers = itertools.count(1)
 
-    def look(self, frame: Frame) -> Roll | None:
+    def look(self, frame: Frame) -> Deployment | None:
         """The table as it last settled."""
-        request, roll = self.request, self._roll
+        request, deployment = self.request, self._deployment
         settled = self._settler.feed(frame)
         is_new = bool(self.trouble or (settled and (settled.over or not self._settler.busy.any())))
         if is_new:
@@ -82,13 +82,13 @@ class RollCall:
             self.trouble = self._bumps.check(frame.image, small(frame.image))
             self._picture = None if self.trouble else self._without_dice(frame.image, request)
             self._settler.watch(self._bumps.table.to_px(self._bumps.table.field_mm))
-        if self._picture is None or (roll and roll.request == request and not is_new):
-            return roll
-        if is_new or roll is None or replace(roll.request, corrections=request.corrections) != request:
+        if self._picture is None or (deployment and deployment.request == request and not is_new):
+            return deployment
+        if is_new or deployment is None or replace(deployment.request, corrections=request.corrections) != request:
             self._read(self._picture, request)
         seen = self._corrected(self._picture, request)
-        self._roll = Roll(request, self._finder.armies, seen, tuple(self._finder.warnings(self._picture)))
-        return self._roll
+        self._deployment = Deployment(request, self._finder.armies, seen, tuple(self._finder.warnings(self._picture)))
+        return self._deployment
 
     def _without_dice(self, image: Picture, request: Request) -> Picture:
         if request.dice:
