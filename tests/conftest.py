@@ -11,6 +11,11 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = ["tests.hardware.fixtures", "tests.journal.fixtures", "tests.vision.phone"]
 
 ROOT = Path(__file__).resolve().parent.parent
+# These open a window, start processes or work on whole pictures.
+SLOW = (
+    "calibration/", "cli/", "e2e/", "ui/", "hardware/test_firmware", "journal/test_nothing_lost", "kit/test_printing",
+    "play/doctor/", "vision/detection/", "vision/photo/", "vision/tiles/", "vision/tracking/test_baseline",
+)  # fmt: skip
 
 # OpenCV reads this when it opens its first video, which a test may do before the product has set it.
 os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
@@ -22,7 +27,10 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """The longest test starts first, or one worker would be left to run it alone at the end."""
+    """Mark the slow folders. The longest test starts first, or one worker would be left to run it alone at the end."""
+    for item in items:
+        if item.path.relative_to(ROOT / "tests").as_posix().startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name != "test_random_taps.py")
 
 
