@@ -1,29 +1,19 @@
 """The CPU time of following a bumped camera, which happens during play. Run it from the project's folder."""
 
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import companion  # noqa: F401  # isort: skip  # It holds NumPy and OpenCV to one thread, as in play.
 
 import cv2
 
+from benchmarks.timing import cpu_ms
 from calibration.fitting.fit import fit_table, refit
 
 SCENE = Path(__file__).resolve().parent.parent / "fixtures" / "scenes" / "3-pine-lamp"
 RUNS = 7
-
-
-def cpu_ms(work: Callable[[], object]) -> float:
-    """The median CPU time of some work."""
-    times = []
-    for _ in range(RUNS):
-        began = time.process_time()
-        work()
-        times.append(1000 * (time.process_time() - began))
-    return statistics.median(times)
 
 
 def main() -> int:
@@ -34,9 +24,9 @@ def main() -> int:
     if refit(table, crowded) is not table or refit(table, bumped) is table:
         sys.exit("The bump was misread, so there is nothing to time.")
     rows = [
-        ("fit a table at 1080p", cpu_ms(lambda: fit_table(sheet, empty)), 2000),
-        ("check a camera that has not moved", cpu_ms(lambda: refit(table, crowded)), 30),
-        ("follow a bump", cpu_ms(lambda: refit(table, bumped)), 150),
+        ("fit a table at 1080p", cpu_ms(RUNS, lambda: fit_table(sheet, empty)), 2000),
+        ("check a camera that has not moved", cpu_ms(RUNS, lambda: refit(table, crowded)), 30),
+        ("follow a bump", cpu_ms(RUNS, lambda: refit(table, bumped)), 150),
     ]
     for name, took_ms, target_ms in rows:
         print(f"{name}: {took_ms:.0f} ms of CPU (target {target_ms} ms)")

@@ -1,17 +1,17 @@
 """The CPU time of reading a table of 40 dice. Run it from the project's folder."""
 
 import json
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import companion  # noqa: F401  # isort: skip  # It holds NumPy and OpenCV to one thread, as in play.
 
 import cv2
 import numpy as np
 
+from benchmarks.timing import cpu_ms
 from calibration.fitting.fit import fit_table
 from companion.vision.dice.follower import DiceFollower
 from companion.vision.dice.reader import DiceReader
@@ -21,16 +21,6 @@ SCENE = Path(__file__).resolve().parent.parent / "fixtures" / "dice"
 DICE = 40
 PATCH_PX = 64
 RUNS = 5
-
-
-def cpu_ms(work: Callable[[], object]) -> float:
-    """The median CPU time of some work."""
-    times = []
-    for _ in range(RUNS):
-        began = time.process_time()
-        work()
-        times.append(1000 * (time.process_time() - began))
-    return statistics.median(times)
 
 
 def crowded(scene: Picture, empty: Picture) -> Picture:
@@ -63,9 +53,9 @@ def main() -> int:
         follower.painted_out(picture)
 
     rows = [
-        (f"read {DICE} dice at 1080p", cpu_ms(lambda: reader.read([picture], table))),
-        ("the same from three frames", cpu_ms(lambda: reader.read([picture] * 3, table))),
-        ("look again in play, when no die has moved", cpu_ms(follow)),
+        (f"read {DICE} dice at 1080p", cpu_ms(RUNS, lambda: reader.read([picture], table))),
+        ("the same from three frames", cpu_ms(RUNS, lambda: reader.read([picture] * 3, table))),
+        ("look again in play, when no die has moved", cpu_ms(RUNS, follow)),
     ]
     for name, ms in rows:
         print(f"{name}: {ms:.0f} ms (target 300)")

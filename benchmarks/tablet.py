@@ -36,17 +36,17 @@ new MutationObserver(() => drawn.push(performance.now())).observe(
 
 def serve() -> None:
     """The app, which answers each name on standard input with that button's or figure's place."""
-    from companion.remote.patches import Picture
+    from companion.remote.patches import ScreenImage
     from companion.ui.app import run
 
-    encode, encoded_s = Picture.encode, []
+    encode, encoded_s = ScreenImage.encode, []
 
-    def timed_encode(self: Picture, since: int, sharp_since: int) -> bytes:
+    def timed_encode(self: ScreenImage, since: int, sharp_since: int) -> bytes:
         patches = encode(self, since, sharp_since)
         encoded_s.append(time.process_time())
         return patches
 
-    Picture.encode = timed_encode  # type: ignore[method-assign]
+    ScreenImage.encode = timed_encode  # type: ignore[method-assign]
 
     def answer(name: str) -> None:
         from kivy.core.window import Window

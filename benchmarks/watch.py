@@ -31,8 +31,8 @@ from companion.cli.main import app
 from companion.journal.journal import Journal
 from companion.play.camera.headless import HeadlessReferee
 from companion.rules.model.setup import Player, Setup
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame
-from companion.vision.sources.pictures import Picture
 from companion.vision.sources.source import open_source
 from companion.vision.types import Army
 

@@ -11,7 +11,7 @@ from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 from calibration.fitting.field import length_error_mm
 from calibration.fitting.fit import same_size, with_empty
-from calibration.fitting.paper import STEEPEST_DEG, find_paper, lens_priors
+from calibration.fitting.paper import STEEPEST_DEG, WORST_MISFIT, find_paper, lens_priors
 from calibration.fitting.solve import Observation, Priors, Solution, first_guess, solve
 from calibration.hands.posture import Advice
 from calibration.markers.detect import UNIT_SQUARE
@@ -22,7 +22,6 @@ FIELD_REACH_MM = (800.0, 550.0)  # With only a sheet to go by, the field is what
 SIDE_RANGE_MM = (200.0, 5000.0)
 TAP_DOUBT = 0.003  # Of the picture's diagonal: a fingertip on a tablet, at a corner that may be rounded.
 SMALLEST_SHARE = 0.02  # Of the picture must lie between the corners.
-WORST_MISFIT = 16.0  # Four standard deviations, squared.
 
 
 def fit_paper(image: Image, paper: str, empty: Image | None = None, focal_px: float | None = None) -> Table:

@@ -1,5 +1,5 @@
 from .armies import choose_army
-from .levels import LEVELS, Level
+from .levels import LEVELS
 from .mind import MARGIN_MM, InterruptedThinkingError, Step
 from .player import plan
 from .selfplay import careless, greedy, play_out, player_at
@@ -9,7 +9,6 @@ __all__ = [
     "LEVELS",
     "MARGIN_MM",
     "InterruptedThinkingError",
-    "Level",
     "Step",
     "advice",
     "announcement",

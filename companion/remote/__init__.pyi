@@ -1,5 +1,5 @@
 from . import inputs
-from .camera_link import GONE_S, CameraLink, Guidance, Shot
+from .camera_link import GONE_S, CameraLink, Guidance
 from .invitation import HELP_AFTER_S, announce, why_nobody_came
 from .lease import Lease, open_camera, open_screen
 from .pairing import Role, forget_devices
@@ -13,7 +13,6 @@ __all__ = [
     "Lease",
     "Role",
     "ScreenLink",
-    "Shot",
     "TextBox",
     "announce",
     "forget_devices",

@@ -20,7 +20,7 @@ Pixels = NDArray[np.uint32]  # Rows from the top. Each pixel's bytes are red, gr
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class ScreenImage:
     """Immutable, so that it can be encoded on one thread while the next is drawn on another.
 
     A draft is a quick picture at a fraction of the size. It is compared with the draft before it, which may be out of
@@ -34,15 +34,15 @@ class Picture:
     drawings: Mapping[int, Pixels]  # The latest at each `shrink`.
 
     @staticmethod
-    def blank(size_px: tuple[int, int], version: int) -> "Picture":
+    def blank(size_px: tuple[int, int], version: int) -> "ScreenImage":
         """A picture with no past: everybody is sent all of the next one."""
-        return Picture(size_px, version, np.zeros([-(-side // TILE_PX) for side in size_px[::-1]], np.int64), 1, {})
+        return ScreenImage(size_px, version, np.zeros([-(-side // TILE_PX) for side in size_px[::-1]], np.int64), 1, {})
 
     @property
     def pixels(self) -> Pixels:
         return self.drawings[self.shrink]
 
-    def then(self, pixels: Pixels, shrink: int = 1) -> "Picture":
+    def then(self, pixels: Pixels, shrink: int = 1) -> "ScreenImage":
         """The next picture, or this same one if there is nothing new to send."""
         changed, before = np.ones(self.changed_in.shape, np.bool_), self.drawings.get(shrink)
         if before is not None:
@@ -54,7 +54,7 @@ class Picture:
         if not changed.any() and shrink >= self.shrink:
             return self
         changed_in = np.where(changed, self.version + 1, self.changed_in)
-        return Picture(self.size_px, self.version + 1, changed_in, shrink, {**self.drawings, shrink: pixels})
+        return ScreenImage(self.size_px, self.version + 1, changed_in, shrink, {**self.drawings, shrink: pixels})
 
     def encode(self, since: int, sharp_since: int) -> bytes:
         """What a page lacks, given the last version that it drew and the last that was sharp.

@@ -18,7 +18,7 @@ from aiohttp import web
 
 from companion.remote.guard import HEADERS
 from companion.remote.inputs import Batch, InputQueue, Name, Seated
-from companion.remote.patches import Picture
+from companion.remote.patches import ScreenImage
 from companion.remote.routes import Call, Route, json_response
 
 MOST_WATCHERS = 8
@@ -50,7 +50,7 @@ class _Query(msgspec.Struct):
 
 @dataclass(frozen=True)
 class _Showing:
-    picture: Picture | None = None
+    picture: ScreenImage | None = None
     only_for: str | None = None  # The one client that may see a secret picture.
     boxes: Sequence[TextBox] = ()
     stamp: str = ""
@@ -111,9 +111,9 @@ class ScreenLink:
         """
         pixels = np.frombuffer(rgba, np.uint32).reshape(-(-size_px[1] // shrink), -1)[::-1]
         before = self._showing
-        picture = before.picture or Picture.blank(size_px, 0)
+        picture = before.picture or ScreenImage.blank(size_px, 0)
         if (picture.size_px, before.only_for) != (size_px, only_for):  # Even which tiles changed would tell a secret.
-            picture = Picture.blank(size_px, picture.version)
+            picture = ScreenImage.blank(size_px, picture.version)
         picture = picture.then(pixels, shrink)
         if picture is not before.picture:
             self._showing = replace(before, picture=picture, only_for=only_for)

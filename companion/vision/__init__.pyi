@@ -8,6 +8,7 @@ from .dice.reader import DiceReader, SeenDie
 from .dice.viewpoint import dice_size_warning
 from .imaging.colours import colour_at, colour_rgb, colour_warnings
 from .imaging.drawing import drawn
+from .imaging.masks import Picture
 from .imaging.overhead import Bounds, Overhead
 from .motion.bump_tracker import Anchor, BumpTracker
 from .motion.changes import small
@@ -17,7 +18,7 @@ from .sources.address import parse_address, source_name
 from .sources.browser import invite_phone
 from .sources.footage import PictureFile
 from .sources.frames import LOOKS_PER_S, Frame, Source
-from .sources.pictures import Picture, focal_px, photo_scale, read_picture, write_picture
+from .sources.pictures import focal_px, photo_scale, read_picture, write_picture
 from .sources.recorder import Recorder
 from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest, still
 from .sources.webcam import WANTED_PX

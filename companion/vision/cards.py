@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.markers.layout import CARD_IDS, DICTIONARY
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame
-from companion.vision.sources.pictures import Picture
 
 EVERY_S = 0.19  # Five looks a second.
 HOLD_S = 0.35  # A card is shown once it has kept its place this long. One that is carried past never does.

@@ -15,13 +15,13 @@ from calibration.table import Table
 from companion.vision.detection.finder import Finder, Region
 from companion.vision.dice.follower import DiceFollower
 from companion.vision.imaging.log_levels import Mask
+from companion.vision.imaging.masks import Picture
 from companion.vision.motion.bump_tracker import BumpTracker
 from companion.vision.motion.changes import Change, Memory, small
 from companion.vision.motion.focus import Focus
 from companion.vision.motion.low_res_table import LowResTable
 from companion.vision.motion.settling import QUIET_S, Settler
 from companion.vision.sources.frames import Frame, look_at
-from companion.vision.sources.pictures import Picture
 from companion.vision.tracking.frame_evidence import FrameEvidence
 from companion.vision.tracking.matching import STAY_MM, Track, TrackState, told_spot
 from companion.vision.tracking.strangers import strangers

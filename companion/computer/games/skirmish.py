@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from companion.computer import dice
+from companion.computer.games.battle import NEXT_ROUND_DIE
 from companion.computer.mind import MARGIN_MM, Mind, Step, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
 from companion.rules import FACES, Figure, State, Terrain, name_of, options, queries
@@ -16,7 +17,6 @@ HEADINGS = 8
 NEAREST_FOES = 3
 MOVES_TRIED = 12
 MOST_RAGE = 3
-NEXT_ROUND_DIE = 5  # An enemy gives a high die to a figure that has something in reach.
 SHORT_OF_MM = 7.0  # With the camera's own leniency of at least 8 mm, this makes up the margin.
 
 # Weights, in plain fighters.

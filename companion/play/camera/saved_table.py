@@ -7,13 +7,12 @@ import numpy as np
 from calibration.arrays import size_of
 from calibration.errors import CalibrationError
 from calibration.fitting.fit import FEWEST_CORNERS
+from calibration.fitting.view import IN_PLACE_PX
 from calibration.markers.detect import find_markers
 from calibration.table import VERSION, Table
 from companion.userdata.home import home
 from companion.userdata.versioned import read_unless_newer
 from companion.vision import Anchor, BumpTracker, Picture, small
-
-IN_PLACE_PX = 3.0  # The search finds a marker's corners to about a pixel, and a refit leaves about another.
 
 
 def table_path() -> Path:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from kivy.clock import Clock
 from msgspec.structs import replace
 
+from companion.play.computer.seats import HOP_S
 from companion.rules import Action, Point, State, queries
 from companion.rules import events as ev
 from companion.rules.commands import Throw
@@ -18,7 +19,6 @@ from companion.ui.table.places import SQUARE_MM, is_board, square_centre
 
 GLIDE_S = 0.3
 SLOW_GLIDE_S = 0.8  # For the computer's moves, which nobody saw coming.
-HOP_S = 0.5
 
 
 @dataclass(frozen=True)

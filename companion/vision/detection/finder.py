@@ -13,7 +13,7 @@ from companion.errors import CompanionError
 from companion.vision.detection.explain import Candidate, Explained, Explainer
 from companion.vision.detection.memory import Member, Memory, Sizes
 from companion.vision.detection.segmentation.backdrop import Light
-from companion.vision.detection.segmentation.patches import Survey
+from companion.vision.detection.segmentation.patches import PatchCutter
 from companion.vision.detection.segmentation.pixels import Patch, is_lost_on, sort_pixels
 from companion.vision.detection.shapes.classifier import MODEL
 from companion.vision.detection.shapes.piece import Area, points
@@ -63,7 +63,7 @@ class Finder:
     def __init__(self, armies: Sequence[Army], table: Table | None = None) -> None:
         self._table = table
         self._memory = Memory(armies)
-        self._survey: Survey | None = None
+        self._cutter: PatchCutter | None = None
         self._work: _Work | None = None
 
     @property
@@ -74,7 +74,7 @@ class Finder:
     def set_table(self, table: Table) -> None:
         """Carry on with another fit of the table, as after a bump. What was learnt is kept."""
         if table is not self._table:
-            self._table, self._survey, self._work = table, None, None
+            self._table, self._cutter, self._work = table, None, None
 
     def guess_papers(self, image: Picture, words: Sequence[str], fixed: Collection[str] = ()) -> list[Detection]:
         """Take each army's paper from a deployment, and give the things like figures that are of no army's.
@@ -219,21 +219,21 @@ class Finder:
             replace(figure, centre_mm=None, outline_mm=()) for figure in Finder(self.armies, rough).candidates(image)
         ]
 
-    def _prepared(self, table: Table, image: Picture) -> tuple[Survey, _Work]:
+    def _prepared(self, table: Table, image: Picture) -> tuple[PatchCutter, _Work]:
         size = image.shape[1], image.shape[0]
-        if self._survey is None or self._survey.table.size_px != size:
-            self._survey = Survey(table.for_size(size), image)
+        if self._cutter is None or self._cutter.table.size_px != size:
+            self._cutter = PatchCutter(table.for_size(size), image)
         sample = image[::_SAMPLE_PX, ::_SAMPLE_PX, 1]
         if self._work is None or self._work.image is not image or not np.array_equal(self._work.sample, sample):
-            self._work = _Work(image, sample.copy(), self._survey.backdrop.light(image))
-        return self._survey, self._work
+            self._work = _Work(image, sample.copy(), self._cutter.backdrop.light(image))
+        return self._cutter, self._work
 
     def _patches(self, table: Table, image: Picture, region: Box) -> tuple[Table, list[Patch]]:
         """The table at the picture's size, and the changed patches that reach into a region."""
-        survey, work = self._prepared(table, image)
+        cutter, work = self._prepared(table, image)
         if region not in work.patches:
-            work.patches[region] = list(survey.patches(image, work.light, region))
-        return survey.table, work.patches[region]
+            work.patches[region] = list(cutter.patches(image, work.light, region))
+        return cutter.table, work.patches[region]
 
     def _areas(self, table: Table, patches: Sequence[Patch]) -> list[Area]:
         palettes = self._memory.palettes

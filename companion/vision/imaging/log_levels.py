@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.sources.pictures import Picture
+from companion.vision.imaging.masks import Picture
 
 Mask = NDArray[np.bool_]
 Levels = NDArray[Any]  # Bytes on a logarithmic scale, where one step is about one per cent of brightness.

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Picture = NDArray[Any]  # BGR, uint8.
+Picture = NDArray[Any]  # Rows x columns x (blue, green, red), a byte each.
 Mask = NDArray[Any]  # uint8, 0 or 1.
 Array = NDArray[Any]
 

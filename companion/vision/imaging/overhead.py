@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.table import Table
-from companion.vision.sources.pictures import Picture
+from companion.vision.imaging.masks import Picture
 
 Bounds = tuple[float, float, float, float]  # West, south, east and north, in table millimetres.
 

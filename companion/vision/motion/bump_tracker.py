@@ -11,8 +11,8 @@ from calibration.fitting.view import why_misfit
 from calibration.markers.detect import find_marker_near
 from calibration.table import Table
 from companion.vision.imaging.log_levels import Levels
+from companion.vision.imaging.masks import Picture
 from companion.vision.motion.changes import small
-from companion.vision.sources.pictures import Picture
 
 Points = NDArray[np.float32]
 

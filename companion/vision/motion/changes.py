@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.vision.imaging.log_levels import NO_CHANGE, Levels, Mask, beyond_noise, difference, levels, strongest
-from companion.vision.sources.pictures import Picture
+from companion.vision.imaging.masks import Picture
 
 SMALL_PX = 640  # The longer side of the pictures compared. A frog is six or more of their pixels across.
 LIGHT_STEP_PX = 8

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.vision.imaging.log_levels import Levels, Mask, beyond_noise, difference, grown, joined_to, levels
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame
-from companion.vision.sources.pictures import Picture
 
 CELLS_ACROSS = 60  # On the picture's longer side: a cell is about as wide as a frog.
 CELL_PX = 4  # In the thumbnail.

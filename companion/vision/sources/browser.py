@@ -9,9 +9,9 @@ from calibration.fitting.aim import check_aim
 from calibration.markers.layout import CORNER_IDS
 from companion import remote
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import LOOKS_PER_S, Frame, Source
 from companion.vision.sources.mjpeg import whole_picture
-from companion.vision.sources.pictures import Picture
 
 ARRIVAL_S = 600.0  # How long to listen for a phone that never comes.
 AIM_EVERY_S = 0.5

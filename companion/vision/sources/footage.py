@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import LOOKS_PER_S, Frame, Source, look_at
-from companion.vision.sources.pictures import Picture
 
 PICTURE_LASTS_S = 1  # Long enough for a table to count as settled.
 USUAL_FPS = 30.0  # For a file that states no rate.

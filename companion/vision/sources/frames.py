@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Self
 
-from companion.vision.sources.pictures import Picture
+from companion.vision.imaging.masks import Picture
 
 LOOKS_PER_S = 10  # Enough to follow a hand; a faster camera's other frames are neither read nor recorded.
 RESIZE_S = 3.0  # A change of picture size that is over sooner is waited out: a phone tipped, or a stream restarting.

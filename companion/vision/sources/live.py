@@ -6,8 +6,8 @@ from collections.abc import Callable, Generator
 from typing import Protocol
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame, Source, look_at
-from companion.vision.sources.pictures import Picture
 
 STALL_S = 2.0  # A webcam in dim light still sends five frames a second.
 RETRY_S = 0.5

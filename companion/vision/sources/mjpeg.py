@@ -17,8 +17,9 @@ from PIL import Image
 from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.address import Address
-from companion.vision.sources.pictures import SMALLEST_SIDE_PX, Picture
+from companion.vision.sources.pictures import SMALLEST_SIDE_PX
 
 TIMEOUT_S = 4.0
 SHOT_GAP_S = 0.03  # Between single JPEGs, to spare the phone.

@@ -6,17 +6,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from companion.errors import CompanionError
 from companion.userdata.files import write_atomically
-
-Picture = NDArray[Any]  # Rows x columns x (blue, green, red), a byte each.
+from companion.vision.imaging.masks import Picture
 
 FILM_DIAGONAL_MM = math.hypot(36, 24)  # EXIF states a lens as it would be on 35 mm film.
 SMALLEST_SIDE_PX = 32  # Nothing can be found in less.

@@ -7,8 +7,8 @@ from typing import Self
 import cv2
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import LOOKS_PER_S, Frame
-from companion.vision.sources.pictures import Picture
 
 ENDINGS = (".mkv", ".avi", ".mp4")  # The first two can be played even if the app is killed.
 CODEC = "mp4v"  # The one compact codec that OpenCV can write on every system.

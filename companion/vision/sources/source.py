@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources.address import parse_address
 from companion.vision.sources.footage import PictureFile, VideoFile
 from companion.vision.sources.frames import Frame, Source
 from companion.vision.sources.live import LiveSource
-from companion.vision.sources.pictures import NotAPictureError, Picture, read_picture
+from companion.vision.sources.pictures import NotAPictureError, read_picture
 from companion.vision.sources.webcam import WebcamFeed
 from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
 

@@ -6,8 +6,8 @@ import time
 import cv2
 
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Picture
 from companion.vision.sources import webcam_list
-from companion.vision.sources.pictures import Picture
 from companion.vision.sources.webcam_controls import ControlHolder
 from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.sources.pictures import Picture
+from companion.vision.imaging.masks import Picture
 
 SETTLE_S = 2.0  # The view must be steady this long before a hold, and changed this long before a release.
 CHECK_S = 0.7  # A camera obeys a control within a few frames.

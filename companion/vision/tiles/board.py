@@ -3,20 +3,18 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from calibration.markers import dizzy_layout
 from calibration.markers.detect import UNIT_SQUARE
 from calibration.markers.dizzy_layout import Square
 from companion.errors import CompanionError
+from companion.vision.imaging.masks import Array
 from companion.vision.tiles.template_match import match_tile
 from companion.vision.types import Point, SeenTile
 
-Array = NDArray[Any]
 Marker = tuple[int, Array]  # Its id, and its corners in the picture, clockwise from its own top left.
 
 FACINGS = ("north", "east", "south", "west")

@@ -5,7 +5,7 @@ from scipy.signal import correlate
 
 from companion.vision.detection.network import Network
 from companion.vision.detection.segmentation import unet
-from companion.vision.detection.segmentation.patches import Survey
+from companion.vision.detection.segmentation.patches import PatchCutter
 from companion.vision.detection.segmentation.unet import PixelClass, segment
 from companion.vision.imaging.masks import Box, whole
 from scripts.onnx_files import weights_in
@@ -41,9 +41,9 @@ def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px):
 
 def test_wads_foil_and_folds_are_told_apart_with_no_colour_given():
     image = picture(PINE)
-    survey = Survey(table(PINE), image)
+    cutter = PatchCutter(table(PINE), image)
     sorts = np.zeros(image.shape[:2], int)
-    for patch in survey.patches(image, survey.backdrop.light(image), whole(image)):
+    for patch in cutter.patches(image, cutter.backdrop.light(image), whole(image)):
         sorts[patch.box.slices][patch.changed > 0] = np.argmax(patch.guess.shares, axis=0)[patch.changed > 0]
     right = []
     for figure in there(PINE):

@@ -37,7 +37,7 @@ _STEPS = 8
 _FAR_PX = 1e5
 
 
-class Survey:
+class PatchCutter:
     """Cuts the changed patches out of pictures from one camera."""
 
     def __init__(self, table: Table, picture: Picture) -> None:
