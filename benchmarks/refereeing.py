@@ -298,7 +298,7 @@ class Match:
         self.counts["missed_calls"] += foul and not self._disputes.calls
 
     def _hear(self) -> tuple[Any, ...]:
-        calls, _ = self._disputes.take_news()
+        calls, _ = self._disputes.take_announcements()
         self._recorder.take_fresh()
         texts = {question.text for question in self._disputes.questions}
         self.questions += [(self.truth.state.turn, text) for text in sorted(texts - self._open)]

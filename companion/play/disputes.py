@@ -57,9 +57,9 @@ class Disputes:
                     act()
                 return
 
-    def take_news(self) -> tuple[tuple[Call, ...], str | None]:
+    def take_announcements(self) -> tuple[tuple[Call, ...], str | None]:
         """Drop the questions that have lapsed, and give the calls and the notice made since last time."""
         self._asked = {topic: asked for topic, asked in self._asked.items() if asked.stands()}
-        news = tuple(self._new_calls), self.notice
+        fresh = tuple(self._new_calls), self.notice
         self._new_calls, self.notice = [], None
-        return news
+        return fresh

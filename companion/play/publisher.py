@@ -35,7 +35,7 @@ class Publisher:
     ) -> SessionUpdate:
         """Replace `snapshot`, tell the listeners, and give what they were told."""
         recorder, before = self._recorder, self.snapshot
-        fresh, (new_calls, notice) = recorder.take_fresh(), disputes.take_news()
+        fresh, (new_calls, notice) = recorder.take_fresh(), disputes.take_announcements()
         self._detailed = {
             call: self._detailed.get(call) or with_details(recorder.state, call) for call in disputes.calls.values()
         }

@@ -56,13 +56,13 @@ class Watcher:
         self.trouble: str | None = None  # While the table cannot be read: a line that says why.
         self.resting_px: list[Region] = []  # Where a hand has come to rest: x, y, width, height.
         self.dice: DiceFollower | None = None  # Set it to have dice read, and kept from being taken for figures.
-        self._mount = BumpTracker(table)
+        self._bumps = BumpTracker(table)
         self._field_mm = None if field_mm is None else np.array(field_mm, np.float64)
         self._finder = Finder(armies, table)
         self._tracker = Tracker(armies)
         self._settler = Settler()
         self._recent: deque[Frame] = deque(maxlen=AVERAGED)
-        self._sight: LowResTable | None = None
+        self._low_res: LowResTable | None = None
         self._memory: Memory | None = None
         self._buried: frozenset[str] = frozenset()
         self._reported: tuple[Tracked, ...] | None = None
@@ -77,7 +77,7 @@ class Watcher:
     @property
     def table(self) -> Table:
         """The table as the camera sees it now, refitted after any bump."""
-        return self._mount.table
+        return self._bumps.table
 
     @property
     def next_look(self) -> int:
@@ -94,17 +94,17 @@ class Watcher:
         self._after_gap |= bool(self._recent) and (frame.t - self._recent[-1].t > GAP_S or reopened)
         if not self._recent or frame.image.shape != self._recent[-1].image.shape:
             try:
-                self._mount.resize((frame.image.shape[1], frame.image.shape[0]))
+                self._bumps.resize((frame.image.shape[1], frame.image.shape[0]))
             except CalibrationError as error:  # A phone that was turned round may be turned back.
                 self.trouble, self._due_t = str(error), 0.0
                 return None
             self._lost = []
             self._recent.clear()
-            self._sight, self._memory, self._began_t, self._due_t = None, None, frame.t, frame.t + PATIENCE_S
+            self._low_res, self._memory, self._began_t, self._due_t = None, None, frame.t, frame.t + PATIENCE_S
         elif frame.look == self._recent[-1].look:
             return None
         self._recent.append(frame)
-        if self._sight is None:
+        if self._low_res is None:
             self._aim(small(frame.image).shape)
         settled = self._settler.feed(frame)
         if self._memory is None and self._settler.busy.any() and frame.t < self._began_t + PATIENCE_S:
@@ -146,7 +146,7 @@ class Watcher:
         """These, and no others, are slain or have retreated. They are still listed while they lie on the field."""
         self._buried = frozenset(ids)
         for track in self._tracker.tracks:
-            track.buried = track.id in self._buried
+            track.eliminated = track.id in self._buried
 
     def correct(self, figure_id: str, kind: str | None = None, army: str | None = None) -> None:
         """This figure is really of this kind, or of this army. It keeps its id, and the finder learns."""
@@ -161,7 +161,7 @@ class Watcher:
         field_mm = np.array(polygon_mm, np.float64)
         before_mm = self.table.field_mm if self._field_mm is None else self._field_mm
         if Polygon(field_mm).hausdorff_distance(Polygon(before_mm)) > STAY_MM:
-            self._field_mm, self._sight = field_mm, None
+            self._field_mm, self._low_res = field_mm, None
             self._read_afresh()
 
     def _mark_reported(self) -> None:
@@ -175,21 +175,21 @@ class Watcher:
 
     def _aim(self, shape: tuple[int, ...]) -> LowResTable:
         table = self.table if self._field_mm is None else replace(self.table, field_mm=self._field_mm)
-        self._sight = LowResTable(table, shape)
+        self._low_res = LowResTable(table, shape)
         self._finder.set_table(table)
-        self._settler.watch(self._sight.watched_px)
-        return self._sight
+        self._settler.watch(self._low_res.watched_px)
+        return self._low_res
 
     def _look(self, t: float) -> list[tuple[str, str]] | None:
         """Bring the figures up to date, and give the doubts. None if the picture cannot be read."""
-        assert self._sight is not None
+        assert self._low_res is not None
         recent = [frame.image for frame in self._recent if t - frame.t < QUIET_S]
         frame = Frame(_mean(recent), t)
         now, before = small(frame.image), self.table
         if self._focus.is_blurred(now, t):
             self._due_t = t
             return None
-        self.trouble = self._mount.check(frame.image, now)
+        self.trouble = self._bumps.check(frame.image, now)
         if self.trouble:
             self._due_t, self._unseen_t = t + AGAIN_S, t if self._unseen_t is None else self._unseen_t
             return None
@@ -197,8 +197,8 @@ class Watcher:
         self._after_gap, self._unseen_t = self._after_gap or t - (self._unseen_t or t) > GAP_S, None
         if self.table is not before:
             self._bumped = self._bumped or self._memory is not None
-            self._sight = self._aim(now.shape)
-            self._memory = self._memory and self._sight.carried(self._memory, before)
+            self._low_res = self._aim(now.shape)
+            self._memory = self._memory and self._low_res.carried(self._memory, before)
         if self.dice:
             self.dice.update(recent, self.table, self._settler.busy)
             frame = Frame(self.dice.painted_out(frame.image), t)
@@ -206,13 +206,13 @@ class Watcher:
 
         change = Change(self._memory or Memory.blank(now), now)
         again = np.logical_or.reduce([np.zeros(now.shape[:2], np.bool_), *self._lost])
-        look = FrameEvidence(frame, self._sight, self._finder, change, self._settler, again)
+        look = FrameEvidence(frame, self._low_res, self._finder, change, self._settler, again)
         missing = self._missing()
         doubts = self._tracker.update(look.gather(self._tracker, self.resting_px))
         self._memory = change.remembered(look.unread)
         self.resting_px = look.resting_px(self.resting_px)
         if self._missing() - missing:  # It was set down in one of the places that changed, if anywhere.
-            self._lost = [look.news] * SECOND_LOOKS
+            self._lost = [look.new_changes] * SECOND_LOOKS
         else:
             self._lost = self._lost[1:] if self._missing() else []
         self._due_t = t + (AGAIN_S if self._tracker.waiting else AUDIT_S)
@@ -221,11 +221,11 @@ class Watcher:
     def _missing(self) -> set[Track]:
         """The figures that are still in the game, and whose places are bare."""
         unfound = (TrackState.GONE, TrackState.SOUGHT)
-        return {track for track in self._tracker.tracks if track.state in unfound and not track.buried}
+        return {track for track in self._tracker.tracks if track.state in unfound and not track.eliminated}
 
 
 def _differ(figures: tuple[Tracked, ...], reported: tuple[Tracked, ...] | None) -> bool:
-    """Whether there is news. That a hand has come between the camera and a figure is none."""
+    """Whether the figures have changed. That one has become hidden by a hand does not count."""
     if reported is None or len(figures) != len(reported):
         return True
     return any(now not in (then, replace(then, hidden=True)) for now, then in zip(figures, reported, strict=True))

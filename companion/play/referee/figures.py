@@ -165,8 +165,8 @@ class FigureReader:
         for step in new.steps[shared:]:
             recorder.play(step.action.command, step.source)
         told = {step.action.command for step in old.steps[shared:]}
-        news = tuple(step for step in new.steps[shared:] if step.action.command not in told)
-        said = [doubts.correction(old, new), *doubts.standing_attacks(news), *_joined(old, new)]
+        added = tuple(step for step in new.steps[shared:] if step.action.command not in told)
+        said = [doubts.correction(old, new), *doubts.standing_attacks(added), *_joined(old, new)]
         self._disputes.notice = " ".join(filter(None, said)) or self._disputes.notice
         self._recorded, self._latest = new, recorder.mark()
         rolled = new.unrolled is not None and isinstance(recorder.play(new.unrolled), Action)

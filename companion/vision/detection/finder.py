@@ -21,7 +21,7 @@ from companion.vision.detection.sides import figure_like, nearest_side, share_ou
 from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
 from companion.vision.imaging.colours import colour_warnings
 from companion.vision.imaging.masks import Array, Box, Mask, Picture, whole
-from companion.vision.photo.approximate_table import rough_table
+from companion.vision.photo.approximate_table import approximate_table
 from companion.vision.photo.finder import figures_in_photo
 from companion.vision.types import Army, Detection, KnownFigure, Look
 
@@ -183,7 +183,7 @@ class Finder:
         return lines
 
     def _everywhere(self, image: Picture) -> tuple[Table, list[Patch]]:
-        table = self._table or rough_table(image)
+        table = self._table or approximate_table(image)
         if table is None:
             raise CompanionError("Figures are learnt on a table. Give --table, or a picture with three corner markers.")
         return (self if self._table else Finder((), table))._patches(table, image, whole(image))
@@ -212,7 +212,7 @@ class Finder:
                 each.member.later.append(each.candidate.view)
 
     def _without_table(self, image: Picture) -> list[Detection]:
-        rough = rough_table(image)
+        rough = approximate_table(image)
         if rough is None:
             return figures_in_photo(image, self.armies)
         return [

@@ -18,7 +18,7 @@ FIRST_TILT = 0.01
 LENS_COSTS_MM = (3, 8)
 
 
-def rough_table(image: Picture) -> Table | None:
+def approximate_table(image: Picture) -> Table | None:
     """None unless three corner markers show."""
     markers = find_markers(image, CORNER_IDS)
     if len(markers) < 3:

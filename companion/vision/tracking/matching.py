@@ -41,7 +41,7 @@ TOLD_SIZE_COST = 2.0  # The outline of a figure that the camera has never seen m
 LEAST_KIND_CHANCE = 0.03  # A crumpled figure may look like any kind.
 OTHER_ARMY_COST = 9.0  # In a hard shadow, one paper can pass for another.
 WEAK_COST = 2.5  # For each factor of e by which a detection's confidence falls short.
-BURIED_COST = 1.5  # The living move more often than the dead.
+ELIMINATED_COST = 1.5  # The living move more often than the dead.
 FOUND_REWARD = 15.0  # A match that costs more than this is less likely than that the figure has left the table.
 DOUBT_COST = 1.0  # Two readings closer than this both fit.
 
@@ -111,7 +111,7 @@ class Track:
     unseen_t: float = 0.0  # When it stopped being THERE.
     sought_t: float = 0.0  # When its place was first seen without it.
     carried: bool = False  # A hand has been near ever since.
-    buried: bool = False
+    eliminated: bool = False
     pose: int = 0
     replaced: bool = False  # Little of its place looks as it did, so whatever stands there now was put there.
     screened: bool = False  # Still there, but in a part of the picture that is moving.
@@ -182,13 +182,13 @@ def cost(track: Track, spot: Spot) -> float:
     if track.stays_at(spot):
         return total - STAY_BONUS
     hidden = track.state in (TrackState.BLOCKED, TrackState.COVERED) or (
-        track.buried and track.state is TrackState.GONE
+        track.eliminated and track.state is TrackState.GONE
     )
     if spot.by_arm and (not track.is_whole(spot) or (hidden and moved_mm > PUT_BACK_MM)):
         return math.inf  # It may be only a part of something that sticks out, or a fold of the sleeve.
     if hidden and seen.confidence < SURE:
         return math.inf  # It takes more than a doubtful spot to move a figure that has a good reason to be unseen.
-    return total + ELSEWHERE_COST[track.state] + BURIED_COST * track.buried
+    return total + ELSEWHERE_COST[track.state] + ELIMINATED_COST * track.eliminated
 
 
 def match(tracks: Sequence[Track], spots: Sequence[Spot]) -> dict[Track, Spot]:
@@ -207,6 +207,6 @@ def doubts(matched: dict[Track, Spot]) -> list[tuple[str, str]]:
         (one.id, other.id)
         for (one, here), (other, there) in combinations(moved, 2)
         if one.army == other.army
-        and not (one.buried and other.buried)
+        and not (one.eliminated and other.eliminated)
         and cost(one, there) + cost(other, here) - cost(one, here) - cost(other, there) < DOUBT_COST
     ]

@@ -161,14 +161,14 @@ def _in_hand(track: Track, spot: Spot | None, evidence: Evidence) -> bool:
     if spot is not None and (spot.detection.confidence >= SURE or track.stays_at(spot)):
         return False
     track.carried &= evidence.places[track].hand_near and evidence.t - track.sought_t < CARRY_S
-    return track.state is TrackState.SOUGHT and track.carried and not track.buried
+    return track.state is TrackState.SOUGHT and track.carried and not track.eliminated
 
 
 def _is_scrap(track: Track, spot: Spot, neighbours: Iterable[Spot]) -> bool:
     """Whether a spot beside a larger figure is likelier to be its claw than a figure come back, or from afar."""
     moved_mm = math.dist(track.spot.centre_mm, spot.centre_mm)
-    lifted = track.state is TrackState.SOUGHT or (track.state is TrackState.GONE and not track.buried)
-    if moved_mm < NUDGE_MM or (lifted and not track.buried and moved_mm < LONG_MOVE_MM):
+    lifted = track.state is TrackState.SOUGHT or (track.state is TrackState.GONE and not track.eliminated)
+    if moved_mm < NUDGE_MM or (lifted and not track.eliminated and moved_mm < LONG_MOVE_MM):
         return False
     if lifted and track.is_whole(spot):
         return False
