@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +19,19 @@ def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
 
 def warn(text: str) -> None:
     """Print one line on standard error."""
-    print(" ".join(text.split()), file=sys.stderr, flush=True)
+    print(" ".join(_without_logins(text).split()), file=sys.stderr, flush=True)
+
+
+def _without_logins(text: str) -> str:
+    """An address that was typed where a file belongs is quoted by errors, as typed or as a path."""
+    for word in sys.argv[1:]:
+        typed = word.partition("=")[2] if word.startswith("--") else word
+        if "@" in typed or "?" in typed:
+            from companion.vision import source_name
+
+            if (name := source_name(typed)) != typed:
+                text = text.replace(typed, name).replace(str(Path(typed)), name)
+    return text
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.rules import State, kind_name, name_of, ruleset
+from companion.rules import State, kind_name, name_of, options, ruleset
 from companion.rules import commands as do
 from companion.rules.queries import TOUCH_MM, dice_secret, gap_mm, spins
 from companion.rules.spelling import counted, sentence
@@ -79,7 +79,7 @@ def advice(state: State, player: str, command: do.Command) -> str:
             return f"Activate {called(command.figure)}."
         case do.Concede():
             return "Concede."
-    return "End this go." if state.active and not ruleset(state.setup).on_board else "End your turn."
+    return "End this go." if options.uses_dice(state.setup) else "End your turn."
 
 
 def _called(state: State, figure_id: str, whose: str) -> str:

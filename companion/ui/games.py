@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
-from companion.kit.art.fighters import Weapon, fighter
+from companion.kit.art.figures import soldier
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import Drawing
 from companion.primitives import Rgb
@@ -46,14 +46,6 @@ def _creature(figure: Figure, colour: Rgb, *_: int) -> Drawing:
     return creature(figure.kind, figure.damage, colour)
 
 
-def _soldier(figure: Figure, colour: Rgb, seat: int, number: int) -> Drawing:
-    if not number:
-        return creature("figure", figure.damage, colour)
-    plain: Weapon = "wand" if figure.abilities else "spear"
-    weapon: Weapon = "bow" if figure.ranged > figure.melee else "sword" if figure.melee else plain
-    return fighter(number, seat, weapon, colour, figure.damage)
-
-
 def _dancer(figure: Figure, *_: object) -> Drawing:
     return _portrait(figure.kind or figure.id, figure.player is None)
 
@@ -79,7 +71,7 @@ GAME_SCREENS: dict[GameName, GameScreens] = {
         "Any toy soldiers. Quick or strong: the dice make you choose.",
         mascot=("figure", 0, shapes.BLUE),
         champions=("figure",),
-        drawing=_soldier,
+        drawing=soldier,
         routes={
             "camera": (_PICK, _AIM, _BARE, _ROSTER, _CONFIRM),
             "touch": (_ROSTER, _TOUCH),

@@ -8,7 +8,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from companion.ui.theme import dp
-from companion.ui.widgets.buttons import IconButton
+from companion.ui.widgets.buttons import ToolButton
 from companion.ui.widgets.layout import Column, Row
 from companion.ui.widgets.text import Text
 
@@ -58,7 +58,7 @@ class Screen(BoxLayout):
 
     def page(self, title: str, *body: Widget | None, tools: tuple[Widget, ...] = ()) -> Widget:
         """The usual layout: a back button, the title and any tools, above the body. One part of it should fill."""
-        bar = Row(IconButton("back", "Back", self.back), Text(title, "title", one_line=True), *tools, gap=12)
+        bar = Row(ToolButton("back", "Back", self.back, wide=54), Text(title, "title", one_line=True), *tools, gap=12)
         return Column(bar, *body, fill=True, gap=10, padding=(dp(14), dp(10)))
 
     def split(self, first: Widget, second: Widget, share: float = 0.5) -> Widget:

@@ -169,8 +169,9 @@ class Shell(Sheet):
         self.session, self._watching = session, None
         session.app_rolls = self.app_rolls
         self.devices.attach(session)
-        self._restack([self._make("home"), self._make("play")])
+        # Before the screen listens, so that a blow is told before what the computer has to say about it.
         self.voice.follow(session, paper=lambda: self.camera is not None)
+        self._restack([self._make("home"), self._make("play")])
         if self.voice.is_missing and self.voice.level != "off" and self.camera:
             toast(f"{NO_VOICE} {GET_A_VOICE}")
 

@@ -45,3 +45,17 @@ def test_a_mistyped_command_does_not_repeat_a_password(companion):
     done = companion("doctor", "0", "http://ann:hunter2@127.0.0.1:9/video")
     assert "extra argument" in done.stderr
     assert "hunter2" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("doctor", "--table", "http://ann:hunter2@127.0.0.1:9/video"),
+        ("doctor", "--table=ann:/my hunter2@127.0.0.1:9"),
+        ("referee", "http://127.0.0.1:9/video?pwd=hunter2"),
+    ],
+)
+def test_an_address_given_for_a_file_is_quoted_without_its_password(companion, words):
+    done = companion(*words)
+    assert done.returncode == 1 and "127.0.0.1:9" in done.stderr
+    assert "hunter2" not in done.stdout + done.stderr

@@ -201,3 +201,8 @@ def test_it_says_what_it_does():
     assert announcement(state, "red", bite, by_hand=False) == "My tiger bites your frog."
     assert announcement(state, "red", do.Move("t", (9, 90)), by_hand=True) == "Move my tiger to the ring."
     assert advice(state, "red", bite) == "Attack blue's frog with your tiger."
+
+
+def test_only_the_last_blow_is_said_to_win():
+    game = indignity("t red tiger 0 0, u red tiger 0 200, x blue tiger 150 100")
+    assert [step.reason == "That wins the game." for step in plan(game.states, "red", "hard")] == [False, True]

@@ -29,7 +29,7 @@ from companion.journal import (
 from companion.journal.journal import Journal, record_of
 from companion.journal.records import GameRecord, PlayerProfile, Summary, new_id, now
 from companion.journal.storage import rows
-from companion.kit.art.creatures import creature
+from companion.kit.art.figures import draw_figure
 from tests.journal.helpers import duel, logged
 
 MARCH = date(2024, 3, 31)
@@ -69,7 +69,7 @@ def test_a_typed_date_is_the_same_in_every_time_zone(journal, elsewhere, tmp_pat
         assert day(game.local_start) == f"{typed.day} {typed:%b %Y}"
         assert file_name(game, "csv").startswith(typed.isoformat())
         assert f",{typed} " in export_games(log, "csv").decode()
-        assert day(game.local_start) in export_game(log, game_id, "html", creature).decode()
+        assert day(game.local_start) in export_game(log, game_id, "html", draw_figure).decode()
 
 
 def test_an_older_apps_game_keeps_its_evening_through_an_edit(journal, move_to):
@@ -130,7 +130,7 @@ def test_a_photo_is_shrunk_reported_exported_and_removed(journal, elsewhere, tmp
     photo = Image.open(io.BytesIO(photo_of(journal, game_id)))
     assert photo.size == (1024, 768)
     assert photo.getpixel((9, 9)) == pytest.approx((250, 0, 0), abs=4)
-    assert b"data:image/jpeg" in export_game(journal, game_id, "html", creature)
+    assert b"data:image/jpeg" in export_game(journal, game_id, "html", draw_figure)
     (tmp_path / "all.json").write_bytes(export_games(journal, "json"))
     import_file(elsewhere, tmp_path / "all.json")
     assert photo_of(elsewhere, game_id) == photo_of(journal, game_id)
@@ -144,7 +144,7 @@ def test_no_export_names_a_folder(journal, path):
     game_id = journal.add(replace(record, summary=replace(record.summary, source=path)))  # As older apps stored it.
     assert b'"source":"a.game"' in export_games(journal, "json")
     for form in ("json", "game", "csv", "html"):
-        assert b"private" not in export_game(journal, game_id, form, creature)
+        assert b"private" not in export_game(journal, game_id, form, draw_figure)
 
 
 def test_an_older_log_with_both_apostrophes_has_one_player(data_home):

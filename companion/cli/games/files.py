@@ -21,14 +21,16 @@ def export(
 ) -> None:
     """Write a game, or the whole log, to a file."""
     from companion.journal import export_game, export_games, file_name, format_of, save_export
-    from companion.kit.art.creatures import creature
+    from companion.kit.art.figures import draw_figure
 
     if as_json and out == Path("-"):
         raise CompanionError("--json and --out - would share standard output. Give a file, or leave out --json.")
     chosen = format_of(form, out)
     with open_log() as journal, working("Exporting"):
         summary = None if game_id.lower() == "all" else find_game(journal, game_id)
-        data = export_game(journal, summary.id, chosen, creature) if summary else export_games(journal, chosen, search)
+        data = (
+            export_game(journal, summary.id, chosen, draw_figure) if summary else export_games(journal, chosen, search)
+        )
         if out == Path("-"):
             sys.stdout.buffer.write(data)
             return

@@ -139,7 +139,7 @@ def _why(mind: Mind, state: State, commands: tuple[do.Command, ...], later: Stat
     if later.outcome and later.outcome.winner == mind.player:
         return "That wins the game."
     if not commands:
-        return "Any move would make things worse."
+        return "You have made your throw." if state.thrown else "Any move would make things worse."
     hurt = [tile for tile in later.figures.values() if tile.endurance != state.figures[tile.id].endurance]
     foes = [tile for tile in hurt if tile.player != mind.player]
     if fallen := [tile for tile in foes if tile.state != "standing"]:

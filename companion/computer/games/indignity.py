@@ -1,7 +1,7 @@
 """Indignity and Dizzy Indignity: each figure weighs its blows against the spots that it could walk to."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -42,12 +42,17 @@ def think(mind: Mind, state: State) -> Iterator[Step]:
     if state.phase == "assign":
         yield from dice.assignments(mind, state, lambda figures, values: _dice_worth(mind, battle, figures, values))
     elif line := winning_line(mind, battle):
-        yield from (Step(command, "That wins the game.") for command in line)
+        yield from (Step(command, _toward_victory(line[number:])) for number, command in enumerate(line))
     elif battle.dice and not state.active:
         figure = max(dice.ready(state, mind.player), key=lambda figure: _urgency(mind, battle, figure))
         yield Step(do.Activate(figure.id), "The lowest die goes first.")
     else:
         yield _best_step(mind, battle) or Step(do.End(), "Nothing more is worth doing.")
+
+
+def _toward_victory(left: Sequence[do.Command]) -> str:
+    blows = sum(not isinstance(command, do.Activate) for command in left)
+    return "That wins the game." if blows == 1 else "Keep it up, and you win this turn."
 
 
 def _able(mind: Mind, battle: Battle) -> list[Figure]:

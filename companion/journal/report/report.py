@@ -15,7 +15,7 @@ from companion.journal.report.turns import CALLED, chapters
 from companion.journal.stats.army_stats import army_stats_of
 from companion.journal.stats.heroes import hero_of
 from companion.primitives import Rgb
-from companion.rules import RULESETS, Figure, Game, Player, Point, name_of
+from companion.rules import RULESETS, Figure, Game, Player, Point, Setup, name_of
 from companion.rules.options import TITLES, uses_fingers
 from companion.rules.spelling import counted, sentence
 
@@ -44,7 +44,7 @@ class Shape(Protocol):
     def width(self) -> float: ...
 
 
-Artist = Callable[[str, int, Rgb], Sequence[Shape]]  # Draws a kind of creature, with its damage, in a colour.
+Artist = Callable[[Setup, Figure, Rgb], tuple[Shape, ...]]  # Draws a figure of a game, in its army's colour.
 
 
 class Army(NamedTuple):
@@ -61,14 +61,14 @@ class _Gallery:
 
     def __init__(self, artist: Artist, armies: dict[str | None, Army]) -> None:
         self._artist, self._armies = artist, armies
-        self._numbers: dict[tuple[str, int, Rgb], int] = {}
+        self._numbers: dict[tuple[Shape, ...], int] = {}
 
-    def number(self, figure: Figure, is_creature: bool) -> int:
-        subject = (figure.kind if is_creature else "figure", figure.damage, self._armies[figure.player].colour)
-        return self._numbers.setdefault(subject, len(self._numbers))
+    def number(self, setup: Setup, figure: Figure) -> int:
+        drawing = self._artist(setup, figure, self._armies[figure.player].colour)
+        return self._numbers.setdefault(drawing, len(self._numbers))
 
     def drawings(self) -> list[Sequence[Shape]]:
-        return [self._artist(*subject) for subject in self._numbers]
+        return list(self._numbers)
 
 
 def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
@@ -91,9 +91,7 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
         lstrip_blocks=True,
     )
     pages.filters.update(points=_points, css=_css, n=lambda number: f"{number:.4g}", sentence=sentence)
-    pages.globals.update(
-        width=WIDTH, armies=armies, gallery=_Gallery(artist, armies), creatures=bool(game and uses_fingers(game.setup))
-    )
+    pages.globals.update(width=WIDTH, armies=armies, gallery=_Gallery(artist, armies), setup=game and game.setup)
     page = pages.get_template("report.html").render(
         summary=summary,
         hero=hero and (sentence(name_of(game.state, hero.figure.id)), hero.deeds) if game else None,

@@ -216,7 +216,10 @@ def _recruit(figure: Figure) -> Figure:
 
 
 def _check(draft: SetupDraft) -> None:
-    """Put stored options in their standard spelling, and refuse what the rules would."""
+    """Put stored names and options in their standard spelling, and refuse what the rules would."""
+    draft.guessed = set(map(key, draft.guessed))
+    for game, armies in draft.armies.items():
+        draft.armies[game] = {key(name): army for name, army in armies.items()}
     try:
         for game, chosen in draft.chosen.items():
             chosen |= {name: options.checked(game, name, value) for name, value in chosen.items()}

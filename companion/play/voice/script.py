@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from msgspec.structs import replace
+
+from companion.play.computer.seats import computer_to_act
 from companion.play.updates import Call, Question, SessionUpdate, Snapshot
-from companion.rules import State, name_of, options, orders, prompt, queries, result, tell
+from companion.rules import Action, State, name_of, options, orders, prompt, queries, result, ruleset, tell
 from companion.rules import events as ev
 from companion.rules.spelling import counted, listed, sentence
 
@@ -76,14 +79,16 @@ class Script:
     def lines(self, update: SessionUpdate, paper: bool = True) -> list[Line]:
         """What to say of a change. With real figures a blow is told as an order, and otherwise as what happened."""
         now = update.snapshot
-        lines = [*self._disputes(update), *self._deeds(update, paper or not options.uses_positions(now.state.setup))]
+        keeps_score = not (ruleset(now.state.setup).on_board or options.uses_positions(now.state.setup))
+        lines = [*self._disputes(update), *self._deeds(update, paper or keeps_score)]
         if update.notice:
             lines.append(Line(update.notice))
         if _awaited(now.state) not in (_awaited(update.before), self._announced):
             self._announced = _awaited(now.state)
             if now.state.outcome and now.state.outcome.winner:
                 lines.append(self._flourish("victory"))
-            lines.append(self._whose_turn(now.state))
+            if now.state.phase == "act" or not computer_to_act(now.state):  # It needs no telling what to put down.
+                lines.append(self._whose_turn(now.state))
         if (question := now.question) and question != self._question:
             lines.append(Line(_asked(question), Rank.QUESTION, lambda later: later.question == question))
         self._calls, self._question = now.calls, now.question
@@ -114,7 +119,7 @@ class Script:
                 flourished = True
                 yield Line(self._phrase(kind), Rank.ORDER if kind == "miss" else Rank.FLOURISH)
             if kind != "miss":
-                told = (paper and orders(before, action)) or tell(before, action)[-2:]
+                told = (paper and orders(before, action)) or tell(before, _harm_done(action))
                 yield from (Line(sentence(line), Rank.ORDER, stands) for line in told)
 
     def _whose_turn(self, state: State) -> Line:
@@ -152,6 +157,12 @@ def _is_called(figure_id: str) -> Callable[[Snapshot], bool]:
 
 def _is_standing(action: object) -> Callable[[Snapshot], bool]:
     return lambda later: any(action is kept for kept in reversed(later.game.standing))
+
+
+def _harm_done(action: Action) -> Action:
+    """Who struck whom was tapped or announced a moment ago, and the result has a line of its own."""
+    harms = tuple(event for event in action.events if isinstance(event, ev.Hurt | ev.Dizzied | ev.Fell))
+    return replace(action, events=harms, calls=())
 
 
 def _kind_of_deed(events: tuple[ev.Event, ...]) -> str | None:

@@ -14,7 +14,7 @@ from companion.ui.devices.strip import LightStrip
 from companion.ui.screen import Screen
 from companion.ui.setup.wizard import aside, note
 from companion.ui.table.pieces import die_face
-from companion.ui.widgets.buttons import Button, Choice, IconButton, Stepper, Tappable, Toggle
+from companion.ui.widgets.buttons import Button, Choice, Stepper, Tappable, Toggle, ToolButton
 from companion.ui.widgets.dialogs import Dialog
 from companion.ui.widgets.entry import NumberPad, ask_text
 from companion.ui.widgets.files import refused_on_tablet
@@ -120,8 +120,8 @@ class DevicesScreen(Screen):
         head = Row(
             Icon(_KINDS[device.kind][0], side=32),
             words,
-            IconButton("pencil", "Change", partial(self._ask_kind, device.port)),
-            IconButton("bin", "Forget", partial(self._forget, device.port)),
+            ToolButton("pencil", "Change", partial(self._ask_kind, device.port)),
+            ToolButton("bin", "Forget", partial(self._forget, device.port)),
         )
         return Card(head, Row(Icon(sign), Text(device.status.text)), colour=colour, pad=10)
 

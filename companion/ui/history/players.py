@@ -8,7 +8,7 @@ from companion.journal import PlayerProfile, day, forget_player, rename_player, 
 from companion.rules.spelling import counted, key
 from companion.ui.history.parts import aside, nothing_yet, short
 from companion.ui.screen import Screen
-from companion.ui.widgets.buttons import Button, IconButton
+from companion.ui.widgets.buttons import Button, ToolButton
 from companion.ui.widgets.dialogs import ask, toast
 from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Card, Column, Flow, Row
@@ -29,7 +29,7 @@ class PlayersScreen(Screen):
         seen = day(profile.seen) if has_games else "No games"
         about = Column(Text(profile.name, "heading", one_line=True), aside(f"{finger} • {seen}"), gap=0)
         rename = partial(ask_text, "New name", profile.name, partial(self._named, profile.name))
-        forget = IconButton("bin", f"Forget {profile.name}", partial(self._ask_to_forget, profile.name))
+        forget = ToolButton("bin", "Forget", partial(self._ask_to_forget, profile.name), name=f"Forget {profile.name}")
         button = Button("Rename", rename, icon="pencil", hug=True, name=f"Rename {profile.name}")
         return Card(Row(about, None if has_games else forget, button), pad=10)
 

@@ -46,8 +46,8 @@ class ReplayScreen(Screen):
         self._stage, self._story = Column(fill=True), Scroll(gap=4)
         self._heading, self._progress, self._play = Row(), Meter(colour=theme.GOLD), Row(width=theme.sp(130))
         self._ways = {
-            "left": Button("Back", partial(self.key, "left"), icon="back", name="Step back"),
-            "right": Button("Next", partial(self.key, "right"), "primary", "next", name="Next step"),
+            "left": Button("Step back", partial(self.key, "left"), icon="back"),
+            "right": Button("Next step", partial(self.key, "right"), "primary", "next"),
             "pageup": Button("Turn back", partial(self.key, "pageup")),
             "pagedown": Button("Next turn", partial(self.key, "pagedown")),
         }

@@ -2,7 +2,7 @@
 
 from kivy.clock import Clock
 from kivy.core.text import Label as CoreLabel
-from kivy.graphics import Color, Rectangle, RoundedRectangle
+from kivy.graphics import Color, Rectangle
 from PIL.Image import Image
 
 from companion.journal import Summary, day, result, who
@@ -53,7 +53,7 @@ class GameRow(Tappable):
             picture = self.photo or drawing_texture(sketch(self._game, *GAME_SCREENS[self._game].mascot), side)
             across = wide if self.photo else side
             corner = round(self.x + dp(PAD_DP) + (wide - across) / 2), round(middle - side / 2)
-            RoundedRectangle(texture=picture, pos=corner, size=(across, side), radius=[dp(5)])
+            Rectangle(texture=picture, pos=corner, size=(across, side))  # A RoundedRectangle would turn it over.
             Color(*colour)
             corner = round(self.right - dp(PAD_DP) - sign), round(middle - sign / 2)
             Rectangle(texture=drawing_texture(icon(name), sign), pos=corner, size=(sign, sign))

@@ -6,7 +6,7 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from companion.journal import Journal, Summary
-from companion.kit.art.creatures import creature
+from companion.kit.art.figures import draw_figure
 from companion.ui.history.parts import aside
 from companion.ui.history.photos import pixels_of
 from companion.ui.shell import Shell
@@ -42,7 +42,7 @@ def save_game(app: Shell, game: Summary | None, form: str, log: Journal | None =
 
     def write(path: Path) -> Path:
         chosen, journal = format_of(form, None), log or app.journal
-        data = export_game(journal, game.id, chosen, creature) if game else export_games(journal, chosen)
+        data = export_game(journal, game.id, chosen, draw_figure) if game else export_games(journal, chosen)
         save_export(journal, path, data)
         return path
 

@@ -32,12 +32,13 @@ class ResumeScreen(Screen):
     def build(self) -> Widget:
         app, state = self.app, self._game.state
         tracker = places.is_tracker(state)
+        on_paper = not tracker and bool(app.camera or app.journal.summary(self._id).source)
         advice = Scroll(
-            Text("This is how things stood." if tracker else "Set the table out like this.", "heading"),
+            Text("Set the table out like this." if on_paper else "This is how things stood.", "heading"),
             Card(Text(prompt(state), "label"), story.latest(self._game), pad=cards.PAD_DP),
-            None
-            if tracker
-            else Text("With a camera on, ghosts show whatever is out of place.", "small", theme.SOFT_INK),
+            Text("With a camera on, ghosts show whatever is out of place.", "small", theme.SOFT_INK)
+            if on_paper
+            else None,
         )
         camera = None if tracker or app.camera else Button("Camera", partial(app.show, "camera"), icon="camera")
         others = Flow(camera, Button("Put it away", self._put_away))

@@ -116,7 +116,7 @@ class Button(Tappable):
 
 
 class IconButton(Button):
-    """A square button that shows only an icon."""
+    """A square button that shows only a sign, such as a stepper's plus. One that needs a word is a ToolButton."""
 
     def __init__(self, icon: str, name: str, on_tap: Act | None = None, tone: Tone = "plain", **kw: Any) -> None:
         super().__init__("", on_tap, tone, icon, hug=True, name=name, **kw)

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 
 from companion.ui import stage, theme
 from companion.ui.theme import MARGIN_DP, dp, sp
-from companion.ui.widgets.buttons import Act, Button, IconButton, Tone
+from companion.ui.widgets.buttons import Act, Button, Tone, ToolButton
 from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.pictures import Icon
 from companion.ui.widgets.scroll import BAR_DP, Scroll
@@ -34,7 +34,8 @@ class Dialog(Widget):
         self.body = Scroll(*body, size_hint_y=None)
         self.footer = Flow()
         heading = Text(title, "heading", one_line=len(title) > LONGEST_TITLE)
-        self._card = Card(Row(heading, IconButton("close", "Close", self.close)), self.body, self.footer, raised=True)
+        close = ToolButton("close", "Close", self.close, wide=54)
+        self._card = Card(Row(heading, close), self.body, self.footer, raised=True)
         self._card.padding = dp(MARGIN_DP), dp(MARGIN_DP - 4), dp(MARGIN_DP), dp(MARGIN_DP)
         self.add_widget(self._card)
         place = Clock.create_trigger(self._place, -1)

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from companion.ui import stage, theme
-from companion.ui.widgets.buttons import Button, IconButton
+from companion.ui.widgets.buttons import Button, ToolButton
 from companion.ui.widgets.dialogs import Dialog, ask, clear_toast, tell, toast
 from companion.ui.widgets.entry import Entry, ask_text
 from companion.ui.widgets.layout import Row
@@ -72,9 +72,20 @@ class FileChooser(Dialog):
         self.body.show(
             None if self._name is None else Entry(self._name, partial(setattr, self, "_name"), "File name"),
             Row(
-                IconButton("up", "Folder above", partial(self._list, folder.parent), disabled=folder.parent == folder),
+                ToolButton(
+                    "up",
+                    "Up",
+                    partial(self._list, folder.parent),
+                    name="Folder above",
+                    disabled=folder.parent == folder,
+                ),
                 Text(str(folder), "small", theme.SOFT_INK),
-                IconButton("pencil", "Type a path", lambda: ask_text("Folder or file", str(folder), self._typed, 1000)),
+                ToolButton(
+                    "pencil",
+                    "Type",
+                    lambda: ask_text("Folder or file", str(folder), self._typed, 1000),
+                    name="Type a path",
+                ),
             ),
             *(
                 Button(path.name, partial(self._go, path), icon="file" if is_file else "folder", align="left")

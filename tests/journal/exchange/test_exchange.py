@@ -22,7 +22,8 @@ from companion.journal.journal import Journal
 from companion.journal.manual_entry import log_game
 from companion.journal.renaming import rename_player
 from companion.journal.stats.series import start_afresh
-from companion.kit.art.creatures import creature
+from companion.kit.art.figures import draw_figure
+from companion.play.session import Session
 from companion.rules.commands import Concede, Undo
 from companion.rules.errors import RulesError
 from companion.rules.notation.reading import read_game
@@ -41,7 +42,7 @@ def bring(tmp_path):
 
 
 def export(journal, game_id, form):
-    return export_game(journal, game_id, form, creature)
+    return export_game(journal, game_id, form, draw_figure)
 
 
 def table(data):
@@ -258,3 +259,11 @@ def test_the_first_versions_store_and_export_still_open(fixtures, tmp_path, else
             assert (journal.replay(duel.id).state.score, journal.trouble) == ({"Zoë": 6, "Bob": 0}, None)
             assert journal.player("Zoë").finger_mm == 80
             assert len({journal.replay(each.id).setup.game for each in journal.games() if not each.by_hand}) == 4
+
+
+def test_the_report_draws_each_fighter_as_itself(journal):
+    text = "game skirmish\nplayer Ann\nplayer Bo\nfigure a Ann at 0 0\nfigure b Ann at 0 90\nfigure c Bo at 90 0\n"
+    game = read_game(f"{text}start anywhere".encode(), "brawl.game").game
+    session = Session.start(game.setup, journal)
+    session.play(Concede("Bo"))
+    assert export(journal, session.game_id, "html").count(b'<g id="art') == 3

@@ -116,3 +116,12 @@ def test_an_old_deployment_that_is_no_longer_legal_is_replaced():
     old = placement.places_in(placement.suggested(setup, {}))
     assert placement.places_in(placement.suggested(setup, old)) == old
     assert problems(placement.suggested(replace(setup, options={"deploy": "9"}), old)) == []
+
+
+def test_an_army_stored_under_a_curly_apostrophe_is_still_remembered(data_home):
+    data_home.mkdir()
+    army = '{"indignity": {"d\\u2019arcy": [{"id": "", "player": null, "kind": "tiger"}]}}'
+    stored = f'{{"version": 1, "players": [{{"name": "D\\u2019Arcy"}}], "armies": {army}}}'
+    (data_home / "last-setup.json").write_text(stored, encoding="utf-8")
+    draft = load_draft()
+    assert [figure.kind for figure in draft.army(draft.players[0])] == ["tiger"]

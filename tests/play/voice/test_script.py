@@ -3,7 +3,8 @@
 import pytest
 
 from companion.play.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
-from companion.rules.commands import Activate, Assign, Attack, End, Melee, Undo
+from companion.rules import queries
+from companion.rules.commands import Activate, Assign, Attack, End, Melee, Throw, Undo
 
 FIGHT = """
 figure t red tiger at 0 0 radius 30
@@ -88,3 +89,29 @@ def test_it_never_says_more_than_the_limit_and_keeps_the_call():
     call, chatter = Line("too far " * 10, Rank.CALL), Line("crumple it " * 3, Rank.ORDER)
     assert [line.rank for line in within_limit([chatter, call, Line("Red.", Rank.TURN)])] == [Rank.CALL, Rank.TURN]
     assert len(within_limit([Line("name " * 99)])[0].text.split()) == MOST_WORDS
+
+
+def test_on_the_screen_it_tells_of_the_retaliation_and_gives_the_result_once(start):
+    table = start("figure t red tiger at 0 0 radius 30\nfigure c blue crane at 200 0 radius 30")
+    heard = listen(table, paper=False)
+    table.session.play(Attack(("t",), "c"))
+    said = heard()
+    assert "in retaliation" in said and "crane is slain" in said and said.count("Red wins") == 1
+
+
+def test_a_throw_on_the_screen_asks_nothing_of_hands(start):
+    tile = "facing north range 4 endurance 10 catch front caught back"
+    table = start(f"tile A red at b2 {tile}\ntile B blue at b3 {tile}", "dizzy")
+    heard = listen(table, paper=False)
+    table.session.play(next(each for each in queries.choices(table.session.state) if isinstance(each, Throw)))
+    assert "B lands on" in (said := heard()) and "Put" not in said
+
+
+def test_the_computer_is_not_told_to_give_out_its_dice(start):
+    armies = "player Pip autoplay easy\nfigure r red at 0 0\nfigure b blue at 90 0\nfigure p Pip at 0 90"
+    table = start(armies, "skirmish", app_rolls=False)
+    heard = listen(table)
+    for _ in range(2):
+        table.session.offer_roll(3)
+    table.session.play_all([Assign("r", 3), Assign("b", 3)])
+    assert (table.session.state.phase, table.to_act) == ("assign", "Pip") and "Pip" not in heard()

@@ -6,13 +6,15 @@ from datetime import date, timedelta
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from companion.journal.exchange import bgstats
 from companion.journal.manual_entry import log_game
 from companion.journal.stats.series import series_between
 from companion.rules.notation.reading import read_game
 from companion.ui.history.charts import Bar, LineChart
-from companion.ui.history.row import GameRow
+from companion.ui.history.row import GameRow, thumbnail_px
+from companion.ui.paint import image_texture
 from companion.ui.widgets import files
 from companion.ui.widgets.pictures import Picture
 from tests.journal.helpers import TO_THE_END, jpeg, logged
@@ -238,3 +240,16 @@ def test_a_logged_game_is_corrected_and_the_mistyped_player_forgotten(ui, journa
     ui.tap("Forget Anne")
     ui.tap("Yes, forget them")
     assert journal.player("Anne") is None
+
+
+def test_a_photo_in_the_list_is_the_right_way_up(ui):
+    sky_over_grass = Image.new("RGB", thumbnail_px(), "lime")
+    sky_over_grass.paste("blue", (0, 0, sky_over_grass.width, sky_over_grass.height // 2))
+    logged(ui.app.journal)
+    visit(ui)
+    [row] = ui.widgets(GameRow)
+    row.photo = image_texture(sky_over_grass)
+    row.y += 1
+    pixels = np.asarray(ui.screenshot())
+    sky, grass = (np.argwhere((pixels == colour).all(axis=2))[:, 0].mean() for colour in ((0, 0, 255), (0, 255, 0)))
+    assert sky < grass

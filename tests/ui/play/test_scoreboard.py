@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.journal import export_game
-from companion.kit.art.creatures import creature
+from companion.kit.art.figures import draw_figure
 from companion.play.camera.service import CameraService
 from companion.play.session import Session
 from companion.rules import commands as do
@@ -154,7 +154,7 @@ def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watch
     see(ui, watched, tiger=(-220, 40))
     for command in (do.Undo(), do.Redo(), do.Undo(), do.Concede("Bo")):
         watched.play(command)
-    report = export_game(ui.app.journal, watched.game_id, "html", creature).decode()
+    report = export_game(ui.app.journal, watched.game_id, "html", draw_figure).decode()
     assert html.unescape(report).count(f"The referee calls: {call.why}") == 1
 
 

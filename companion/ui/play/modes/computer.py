@@ -114,7 +114,8 @@ class Hinting(Tool):
         if screen.mode is self:
             screen.session.journal.note_hint(screen.session.game_id, state.to_act or "", state.turn)
             if not self.secret:
-                screen.app.voice.say(f"{hint.text} {hint.reason}")
+                screen.app.voice.say(hint.text)  # Apart, since together they may be too long to be said whole.
+                screen.app.voice.say(hint.reason)
             self.set("_hint", hint)
 
     def changed(self) -> None:

@@ -6,7 +6,7 @@ from companion.play.setup.lineup import Seen
 from companion.ui import theme
 from companion.ui.setup.wizard import aside
 from companion.ui.theme import dp
-from companion.ui.widgets.buttons import Act, IconButton, Tappable
+from companion.ui.widgets.buttons import Act, Tappable, ToolButton
 from companion.ui.widgets.layout import Column, Row
 from companion.ui.widgets.pictures import Icon, Picture
 from companion.ui.widgets.text import Text
@@ -25,10 +25,10 @@ def _tile(seen: Seen, *words: Widget | None, on_tap: Act, name: str, colour: the
 
 
 def figure_tile(seen: Seen, kind: str, cost: str, change: Act, remove: Act) -> Widget:
-    """A figure of an army. A tap on it changes its kind, and one on its cross leaves it out."""
+    """A figure of an army. A tap on it changes its kind, and one on Drop leaves it out."""
     words = Column(Text(kind, "small", max_lines=2), aside(cost) if cost else None, gap=0)
     tile = _tile(seen, words, on_tap=change, name=f"Figure {seen.number}", colour=theme.CARD)
-    return Row(tile, IconButton("close", f"Leave out {seen.number}", remove), gap=2)
+    return Row(tile, ToolButton("close", "Drop", remove, wide=48, name=f"Leave out {seen.number}"), gap=2)
 
 
 def spare_tile(seen: Seen, add: Act) -> Widget:

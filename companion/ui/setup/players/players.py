@@ -18,7 +18,7 @@ from companion.ui.armies import emblem, seat_colour
 from companion.ui.games import GAME_SCREENS, sketch
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.wizard import Step, aside, note, pane, short
-from companion.ui.widgets.buttons import Act, Button, IconButton, Tappable, Toggle, Tone
+from companion.ui.widgets.buttons import Act, Button, Tappable, Toggle, Tone, ToolButton
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Column, Flow, Row
@@ -132,11 +132,10 @@ class PlayersStep(Step[GameWizard]):
             tall=68,
         )
         may_leave = len(draft.players) > draft.ruleset.players[0]
-        leave = IconButton("close", f"Remove player {seat + 1}", partial(self._remove, seat)) if may_leave else None
+        leave = ToolButton("close", "Remove", partial(self._remove, seat), name=f"Remove player {seat + 1}")
         tone: Tone = "chosen" if player.computer else "plain"
-        return Row(
-            name, IconButton("robot", f"Computer {seat + 1}", partial(self._ask_level, seat), tone), paper, leave
-        )
+        level = ToolButton("robot", "Computer", partial(self._ask_level, seat), tone, 76, name=f"Computer {seat + 1}")
+        return Row(name, level, paper, leave if may_leave else None)
 
     def _ask_level(self, seat: int) -> None:
         draft, dialog = self.wizard.draft, Dialog("Who plays this seat?", wide=620)

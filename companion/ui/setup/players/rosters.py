@@ -15,7 +15,7 @@ from companion.ui import theme
 from companion.ui.setup.players.armies import EachPlayerStep
 from companion.ui.setup.players.players import LONGEST_NAME, badge
 from companion.ui.setup.wizard import aside, pane
-from companion.ui.widgets.buttons import Button, Choice, IconButton, Stepper, Tappable, Toggle
+from companion.ui.widgets.buttons import Button, Choice, Stepper, Tappable, Toggle, ToolButton
 from companion.ui.widgets.dialogs import Dialog
 from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Card, Column, Flow, Row
@@ -126,7 +126,7 @@ class FighterDialog(Dialog):
         return Row(
             Text(sentence(ability.name), one_line=True),
             Stepper(ability.name, ability.cost, price, 0, MOST_ACTIONS),
-            IconButton("bin", f"Forget {ability.name}", forget),
+            ToolButton("bin", "Forget", forget, name=f"Forget {ability.name}"),
         )
 
     def _rename(self, name: str) -> None:
