@@ -1,9 +1,10 @@
 """Answering with no screen: what a card, or a button on the board, does to a game."""
 
 from companion.play.computer.seats import computer_to_act
+from companion.play.dice.dealing import needing_dice
 from companion.play.session import Session
 from companion.play.updates import Snapshot
-from companion.rules import Refusal, queries
+from companion.rules import Refusal, name_of, queries
 from companion.rules.commands import Command, End, Undo
 
 
@@ -27,7 +28,7 @@ def show_card(session: Session, card: str, source: str = "card") -> None:
 
 
 def _answer(session: Session, shown: Snapshot, yes: bool) -> str | None:
-    """Answer what the screen shows first: a call, then a question, then a table that does not match."""
+    """Answer what the screen shows first: a call, a question, the dice, or a table that does not match."""
     if shown.calls:
         if not yes:
             return "Then put it back."
@@ -38,10 +39,25 @@ def _answer(session: Session, shown: Snapshot, yes: bool) -> str | None:
         if index is not None:
             session.answer(index, question)
         return None
+    if shown.laid_dice and not shown.pending_dice:
+        return _confirm_dice(session, shown, yes)
     if shown.ghosts and yes:
         session.accept_table()
         return "The table stands as it is."
     return "Nothing was asked."
+
+
+def _confirm_dice(session: Session, shown: Snapshot, yes: bool) -> str | None:
+    laid, due = shown.laid_dice or {}, needing_dice(shown.state)
+    if not laid.keys() >= set(due):
+        return "Not all the dice are down."
+    faces = {name: face for name, face in laid.items() if face}
+    if unread := [name for name in due if name not in faces]:
+        return f"I cannot read the die of {name_of(shown.state, unread[0])}. Tap its number."
+    if not yes:
+        return "Tap any that I have misread."
+    session.deal(faces)
+    return None
 
 
 def _ending(shown: Snapshot) -> list[Command]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from companion.play.updates import Call, Question
+from companion.rules import Point
 
 Answer = Callable[[], object] | None  # None leaves things as they are.
 
@@ -38,9 +39,10 @@ class Disputes:
         answers: Mapping[str, Answer],
         stands: Callable[[], bool],
         figure: str | None = None,
+        at: Point | None = None,
     ) -> None:
         """Open a question, which lapses as soon as `stands` is false."""
-        self._asked[topic] = _Asked(Question(text, tuple(answers), figure), tuple(answers.values()), stands)
+        self._asked[topic] = _Asked(Question(text, tuple(answers), figure, at), tuple(answers.values()), stands)
 
     @property
     def questions(self) -> tuple[Question, ...]:

@@ -41,6 +41,7 @@ class Unexplained:
             {"Yes, ignore it": None, "No, it is a figure": advise},
             lambda: _is_among(at, self._lying),
             min(standing, key=lambda name: math.dist(standing[name], at), default=None),
+            at,
         )
 
 

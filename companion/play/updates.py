@@ -39,6 +39,7 @@ class Question:
     text: str
     answers: tuple[str, ...]
     figure: str | None = None
+    at: Point | None = None  # Where to look, if what is asked about is not the figure itself.
 
     @property
     def yes(self) -> int:

@@ -3,6 +3,7 @@
 import pytest
 
 from companion.journal import Journal
+from companion.play.camera.evidence import RecentFootage
 from companion.play.camera.headless import HeadlessReferee
 from companion.rules import Player, Setup
 from companion.vision import Army, Frame
@@ -15,6 +16,7 @@ RED, BLUE = (190, 45, 45), (50, 90, 180)
 def test_it_is_asked_about_once_until_it_is_taken_away(tmp_path):
     players = Player("red", 80, colour="red"), Player("blue", 88, colour="blue")
     armies = [Army(player.name, player.colour, roster=("frog",)) for player in players]
+    footage = RecentFootage()
     with Journal(tmp_path) as journal:
         referee, frames = (
             HeadlessReferee(table(OAK), Setup("indignity", players, ()), armies, journal, ""),
@@ -28,11 +30,15 @@ def test_it_is_asked_about_once_until_it_is_taken_away(tmp_path):
             arm = image.copy()
             paint(arm, OAK, [(-500, -500), (100, -500), (100, 300), (-500, 300)], (200, 150, 120))
             for shown in [arm] * (red_x != -400 or spare) + [image] * 15:
-                referee.feed(Frame(shown, next(frames) / 10))
+                settled = referee.feed(frame := Frame(shown, next(frames) / 10)) is not None
+                if referee.session:
+                    footage.feed(frame, settled, referee.session.snapshot, referee.watcher.table)
             return [question.text for question in referee.session.snapshot.questions]
 
         assert questions_after(-400, False) == questions_after(-400, True) == []
         [question] = questions_after(-300, True)
         assert "spare paper" in question and "red" in question
+        [looked_at] = footage.evidence.values()
+        assert looked_at.places_mm[-1] == pytest.approx((0, 200), abs=5)
         assert referee.session.state.figures["red-frog-1"].at == pytest.approx((-300, 0), abs=5)
         assert questions_after(-300, False) == []

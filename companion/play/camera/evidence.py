@@ -99,10 +99,11 @@ class RecentFootage:
 
     def _note_evidence(self, after: KeptFrame, shown: Snapshot, table: Table) -> None:
         (before, was), self._settled = self._settled or (after, shown.state), (after, shown.state)
-        seen_at = {call.figure: call.ghost.seen_at for call in shown.calls}
+        seen_at = {question.figure: question.at for question in shown.questions if question.figure}
+        seen_at |= {call.figure: call.ghost.seen_at for call in shown.calls}
         evidence = {}
-        for figure_id in {*seen_at, *filter(None, (question.figure for question in shown.questions))}:
+        for figure_id, seen in seen_at.items():
             records = (state.figures[figure_id].at for state in (was, shown.state) if figure_id in state.figures)
-            if places := tuple(filter(None, (*records, seen_at.get(figure_id)))):
+            if places := tuple(filter(None, (*records, seen))):
                 evidence[figure_id] = self.evidence.get(figure_id) or Evidence(before, after, table, places)
         self.evidence = evidence

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.play.answers import show_card
 from companion.play.dice.dealing import needing_dice
 from companion.play.dice.referee import LyingDie
 from companion.rules import Figure, Game, Player, Refusal, Setup, name_of, queries
@@ -189,3 +190,11 @@ def test_fighters_of_one_name_are_told_apart_by_number():
     ]
     state = Game(Setup("skirmish", (Player("Al"), Player("Bo")), tuple(figures), anywhere=True)).state
     assert [name_of(state, f"Bo{n}") for n in range(3)] == ["Bo's Captain", "Bo's Deckhand 2", "Bo's Deckhand 3"]
+
+
+def test_a_yes_card_confirms_the_dice_once_all_are_read(dicing):
+    for faces, card in (({"r1": 3}, "yes"), (FACES | {"b2": None}, "yes"), (FACES, "no")):
+        show_card(dicing.behind(**faces).session, card)
+        assert dicing.session.state.phase == "roll" and dicing.table.news[-1].notice != "Nothing was asked."
+    show_card(dicing.session, "yes")
+    assert {name: dicing.table[name].die for name in FACES} == FACES
