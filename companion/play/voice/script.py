@@ -87,7 +87,7 @@ class Script:
             self._announced = _awaited(now.state)
             if now.state.outcome and now.state.outcome.winner:
                 lines.append(self._flourish("victory"))
-            if now.state.phase == "act" or not computer_to_act(now.state):  # It needs no telling what to put down.
+            if now.state.outcome or _is_worth_prompting(update):
                 lines.append(self._whose_turn(now.state))
         if (question := now.question) and question != self._question:
             lines.append(Line(_asked(question), Rank.QUESTION, lambda later: later.question == question))
@@ -102,7 +102,7 @@ class Script:
             yield Line(sentence(call.why), Rank.CALL, stands)
         if update.new_calls:
             yield Line("Put it back, or allow it.", Rank.NOTICE, lambda later: bool(later.calls))
-        elif self._calls and not update.snapshot.calls and not update.notice:
+        elif self._calls and not (update.snapshot.calls or update.notice or update.state.outcome):
             yield self._flourish("cleared")
 
     def _deeds(self, update: SessionUpdate, paper: bool) -> Iterator[Line]:
@@ -149,6 +149,11 @@ class Script:
 
 def _awaited(state: State) -> object:
     return state.phase, state.turn, state.to_act
+
+
+def _is_worth_prompting(update: SessionUpdate) -> bool:
+    """Not when a turn opens with a call, which says what to do. And the computer needs no telling what to put down."""
+    return not update.new_calls and (update.state.phase == "act" or not computer_to_act(update.state))
 
 
 def _is_called(figure_id: str) -> Callable[[Snapshot], bool]:

@@ -4,7 +4,7 @@ import pytest
 
 from companion.play.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
 from companion.rules import queries
-from companion.rules.commands import Activate, Assign, Attack, End, Melee, Throw, Undo
+from companion.rules.commands import Activate, Assign, Attack, Concede, End, Melee, Throw, Undo
 
 FIGHT = """
 figure t red tiger at 0 0 radius 30
@@ -115,3 +115,12 @@ def test_the_computer_is_not_told_to_give_out_its_dice(start):
         table.session.offer_roll(3)
     table.session.play_all([Assign("r", 3), Assign("b", 3)])
     assert (table.session.state.phase, table.to_act) == ("assign", "Pip") and "Pip" not in heard()
+
+
+def test_a_call_that_opens_a_turn_is_the_last_thing_said(start):
+    table = start(FIGHT).hands().hands(t=(-100, -60))
+    heard = listen(table)
+    table.hands(far=(600, 320))
+    assert table.to_act == "blue" and heard().endswith("Put it back, or allow it.")
+    table.session.play(Concede("blue"))
+    assert not heard().startswith(PHRASES["cleared"])
