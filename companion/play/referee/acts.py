@@ -269,6 +269,7 @@ class Acts:
             if foe.attacked or not is_within(foe, victim, attack_gap_mm(state, foe.player)):
                 continue
             left = foe.id in story.unread and change.off_mm[foe.id] > HANDLED_MM and survives(state, foe, victim)
+            left = left and foe.id in change.lying  # One that is off the field may have struck, and been struck back.
             if left and not change.is_sought_out(foe):
                 continue  # It has gone somewhere else, which is its whole go.
             cost = costs.STANDING_ATTACK + gap_mm(foe, victim) / 100 + left * costs.TURN

@@ -38,6 +38,7 @@ class Evidence(Struct, frozen=True):
     after_gap: bool = False  # The camera was away, so whole turns may have gone by.
     first_look: bool = False  # The table before is only the record's, and may never have been so.
     may_wait: bool = True  # False once the players have said that nothing more is coming.
+    is_new: bool = True  # False if the last table is only being read again, after a tap.
 
 
 class Change:
@@ -46,6 +47,7 @@ class Change:
     def __init__(self, before: Story, evidence: Evidence, labels: Labels, cost: float) -> None:
         self.before, table = before, evidence.table
         self.after_gap, self.first_look, self.may_wait = evidence.after_gap, evidence.first_look, evidence.may_wait
+        self.is_new = evidence.is_new
         self.fresh = {name for name, label in labels.items() if differs(before.piece(name), table.get(label))}
         self.was = {**{name: before.piece(name) for name in self.fresh}, **before.unread}
         self.start = before.but(table=table, labels=labels, unread=self.was, unrolled=None, cost=before.cost + cost)

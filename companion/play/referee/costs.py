@@ -40,7 +40,8 @@ SLAIN_EARLY = 6.0  # It was hit and taken off, though the record had it survivin
 
 # Turns.
 TURN = 1.0
-ANOTHER_TURN = 1.5  # Extra, for a whole turn that began and ended under one pair of hands.
+ANOTHER_TURN = 1.5  # Extra, for a whole turn that began and ended under one pair of hands...
+ANOTHER_TURN_A_FIGURE = 0.3  # ...or this for each figure of a small army, whose turns are quick.
 SPENT_TURN = 0.3  # The end of an activation that has no actions left.
 EMPTY_TURN = 5.5  # Extra, for a turn in which nothing was seen to happen...
 QUIET_TURN = 3.0  # ...unless it could have held standing attacks that left no sign.
@@ -72,6 +73,7 @@ TIDYING_UP = 2.5  # A figure is moved after the end of the game.
 
 # Things gone wrong.
 MISSING = 5.6
+MISSING_AGAIN = 0.8  # Extra, for each later table that lacks it too: a lifted or overlooked figure is soon back.
 FOUL = 6.5
 HIDDEN_BLOW = 7.0  # It was slain and tossed by an enemy that is still under a hand.
 WILD_FOUL = 8.5  # Nobody misjudges a move by so much.

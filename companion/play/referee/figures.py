@@ -10,6 +10,7 @@ from companion.play.referee.acts import infers_attacks
 from companion.play.referee.change import Evidence
 from companion.play.referee.history import History, parted_in
 from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of
+from companion.play.referee.reserves import is_reserve
 from companion.play.referee.story import CAMERA, Story, fork, without
 from companion.play.referee.turns import end_turn
 from companion.play.updates import Ghost
@@ -36,9 +37,12 @@ class FigureReader:
         """Take in a settled table."""
         table = {piece.id: piece for piece in sighting.figures if piece.id in self._recorded.labels}
         if self._history is None:
-            self._base = self._recorder.mark()
-            self._history = History.first_look(self._recorder.state, table, sighting.doubts)
+            self._base, state = self._recorder.mark(), self._recorder.state
+            deployed = {name: piece for name, piece in table.items() if not is_reserve(state, state.figures[name])}
+            self._history = History.first_look(state, deployed, sighting.doubts)
             self._record()
+            if len(deployed) < len(table):  # A reserve is in view already, and joins as if it had just shown.
+                self.read(sighting)
         else:
             self._held = Evidence(table, sighting.doubts, sighting.after_gap)
             self.catch_up()
@@ -67,7 +71,7 @@ class FigureReader:
         while self._history and not self._recorder.pending_attack:
             evidence, self._held = self._held, None
             if evidence or self._recorded.unread:
-                self._history.see(evidence or Evidence(self._recorded.table))
+                self._history.see(evidence or Evidence(self._recorded.table, is_new=False))
             if not self._record():
                 break
 
@@ -192,7 +196,7 @@ class FigureReader:
         """A figure that has come up to an enemy is not going to throw it."""
         if self._recorded.waiting:
             self._history = History(self._recorded)
-            self._held = Evidence(self._recorded.table, may_wait=False)
+            self._held = Evidence(self._recorded.table, may_wait=False, is_new=False)
             self.catch_up()
 
     def _choose(self, stories: list[Story]) -> None:

@@ -33,6 +33,8 @@ def _endings(acts: Acts, story: Story, name: str) -> Iterator[Story]:
         yield _casualty(acts, story, name)
     elif story.state.phase == "over":
         yield story.settled(name).costing(costs.TIDYING_UP if name in change.lying else costs.MISSING)
+        if name in change.lying:  # It may have been crumpled or nudged before the last blow fell.
+            yield from _put_back(acts, story, name)
     elif name not in change.lying:
         yield from _vanished(acts, story, name)
     elif name in story.astray and change.is_far(name) and figure.at:
@@ -64,7 +66,7 @@ def _vanished(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     elif name in story.astray:
         yield story.but(unread=without(story.unread, [name]))
     else:
-        yield story.costing(costs.MISSING if name in acts.change.fresh else 0.0)
+        yield story.costing(costs.MISSING if name in acts.change.fresh else costs.MISSING_AGAIN * acts.change.is_new)
         if name in acts.change.fresh:
             yield from _slain_early(story, name, 0.0)
 

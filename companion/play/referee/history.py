@@ -20,7 +20,8 @@ MOST_ALIKE = 3  # Of those, how many may differ only in who has moved from where
 MOST_TABLES = 60  # How far back the past can be read again: about two rounds of full armies.
 RIVAL_ROUNDS = 2  # A story that parted from the best longer ago than this is given up.
 PREFER_TIDYING = 0.5  # Until play goes on or somebody says otherwise, a table out of place is only that.
-STEADINESS = 0.2  # The record is rewritten only for a story that is likelier by this much.
+STEADINESS = 0.2  # The record is rewritten only for a story that is likelier by this much...
+NOT_WORTH_REWRITING = 2.0  # ...or by this much, if both have come to the same thing.
 
 Tap = Callable[[Story], Sequence[Story]]  # What something that the players said makes of a story.
 Rewrite = dict[str, tuple[int, Tracked | None]]  # By label: from which moment a piece is taken to have lain how.
@@ -150,7 +151,7 @@ def _likeliest(stories: Sequence[Story], recorded: Sequence[Story]) -> list[Stor
     merged: dict[Hashable, Story] = {}
     for story in sorted(stories, key=lambda story: story.cost):
         first = merged.setdefault(key := story.signature(), story)
-        if first is not story and not goes_on(first) and goes_on(story):
+        if story.cost < first.cost + NOT_WORTH_REWRITING and not goes_on(first) and goes_on(story):
             merged[key] = story.but(cost=first.cost)
     best, *rivals = sorted(merged.values(), key=lambda story: story.cost - STEADINESS * goes_on(story))
     kept, alike = [best], Counter([best.outcome()])

@@ -28,6 +28,7 @@ from companion.play.referee.observed import HANDLED_MM, NUDGE_MM
 from companion.play.referee.story import Story
 from companion.play.referee.turns import end_turn, let_stand
 from companion.rules import options
+from companion.rules.queries import standing
 
 # What an unread figure is expected to cost. It is set a little high, so that the search follows one reading to its
 # end before it tries others.
@@ -127,11 +128,11 @@ class _Search:
     def _pass(self, node: _Node, acts: Acts) -> None:
         unhurried = node.opening or node.change.after_gap or options.uses_dice(node.story.state.setup)
         hurried = len(node.passed) > 1 and not unhurried
+        army = standing(node.story.state, node.story.state.to_act)
+        cost = hurried * min(costs.ANOTHER_TURN, costs.ANOTHER_TURN_A_FIGURE * len(army))
         for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
             played = node.played | {(len(node.passed), number)}
-            self._visit(
-                _Node(node.change, story.costing(costs.ANOTHER_TURN * hurried), played, node.passed, opening=True)
-            )
+            self._visit(_Node(node.change, story.costing(cost), played, node.passed, opening=True))
 
 
 def _with_fouls(node: _Node, acts: Acts) -> Iterator[Story]:

@@ -88,6 +88,11 @@ class Spot:
         """Whether it could be the other's claw or wing tip."""
         return other.area_mm2 > SIZE_RATIO * self.area_mm2 and other.shape.distance(self.shape) < LIMB_MM
 
+    def adjoins(self, other: "Spot") -> bool:
+        """Whether the two touch, if only in the picture: a low camera puts a raised head far behind its body."""
+        one, two = (shapely.MultiPoint(spot.screen_mm).convex_hull for spot in (self, other))
+        return bool(min(self.shape.distance(other.shape), one.distance(two)) <= LIMB_MM)
+
     def screens(self, other: "Spot") -> bool:
         """Whether it hides the other's place from the camera, without standing square on it."""
         front, behind = (shapely.MultiPoint(spot.screen_mm).convex_hull for spot in (self, other))

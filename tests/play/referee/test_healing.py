@@ -60,13 +60,24 @@ def test_one_move_and_a_nudge_is_not_two_moves_and_is_not_asked_about(start):
     assert (table.played, lying(table, "red"), table.session.question) == (["move"], [(-300, 68), (-300, 200)], None)
 
 
-def test_a_figure_hidden_at_deployment_joins_when_it_shows(start):
+@pytest.fixture
+def frog_in_reserve(start):
     table = start(APART)
     setup = table.session.game.setup
     setup = with_reserves(replace(setup, figures=setup.figures[1:]), {"red": ("frog", "tiger")})
     table.session = Session.start(setup, table.journal)
     table.session.listen(table.news.append)
     del table.lying["frog"]
+    return table
+
+
+def test_a_reserve_that_is_in_view_at_the_first_look_joins(frog_in_reserve):
+    table = frog_in_reserve.hands(**{"red-frog-1": (-600, 0)})
+    assert (table["red-frog-1"].state, table["red-frog-1"].at, table.ghosts) == ("standing", (-600, 0), [])
+
+
+def test_a_figure_hidden_at_deployment_joins_when_it_shows(frog_in_reserve):
+    table = frog_in_reserve
     assert table.hands().hands(tiger=(-500, 300)).session.question is None
     table.hands(**{"red-frog-1": (-600, 0)})
     assert (table["red-frog-1"].state, table["red-frog-1"].at) == ("standing", (-600, 0))
