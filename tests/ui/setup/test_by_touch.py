@@ -275,6 +275,6 @@ def test_back_leads_through_every_page_to_the_home_screen(ui):
     to_last_page(ui, "Dizzy Indignity")
     titles = []
     while not ui.sees("New game"):
-        titles.append(ui.texts()[0])
+        titles.append(next(text for text in ui.texts() if text != "Back"))
         ui.press("escape")
     assert len(titles) == 7 and titles[-1] == "What shall we play?"
