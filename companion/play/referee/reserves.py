@@ -7,6 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from companion.rules import Figure, Setup, State
+from companion.rules.spelling import key
 
 
 def with_reserves(setup: Setup, rosters: Mapping[str, Sequence[str]]) -> Setup:
@@ -16,8 +17,8 @@ def with_reserves(setup: Setup, rosters: Mapping[str, Sequence[str]]) -> Setup:
         own = [figure for figure in setup.figures if figure.player == player and figure.at]
         lacking = Counter(roster) - Counter(figure.kind for figure in own)
         for kind in list(lacking.elements())[: max(0, len(roster) - len(own))] if own else ():
-            used = {figure.id for figure in figures}
-            name = next(name for number in count(1) if (name := f"{player}-{kind}-{number}") not in used)
+            used = {key(figure.id) for figure in figures}
+            name = next(name for number in count(1) if key(name := f"{player}-{kind}-{number}") not in used)
             figures.append(Figure(name, player, kind, own[0].at, state="retreated", surrendered=True))
     return replace(setup, figures=tuple(figures), anywhere=setup.anywhere or len(figures) > len(setup.figures))
 

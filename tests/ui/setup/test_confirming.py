@@ -6,11 +6,13 @@ from collections import Counter
 import pytest
 
 from companion.play.camera.saved_table import save_table
-from companion.play.setup.draft import SetupDraft, save_draft
+from companion.play.setup.draft import SetupDraft, load_draft, save_draft
 from companion.rules import Player
+from companion.rules.content import army_figures
 from companion.userdata.settings import Settings, save_settings
+from companion.vision import Sighting, Tracked
 from tests.ui.helpers import Driver
-from tests.ui.setup.helpers import choose, wait_to_tap
+from tests.ui.setup.helpers import accept_armies, choose, wait_to_tap
 from tests.vision.detection.helpers import PAPERS, PaperTable
 from tests.vision.paper_game import CAST, OUTCOME, PaperGame
 
@@ -98,6 +100,38 @@ def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone)
         state = start(ui)
         assert [player.colour for player in state.setup.players] == ["blue", "black"]
         assert Counter(figure.player for figure in state.figures.values()) == {"Ann": 9, "Bob": 8}
+
+
+def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(phone):
+    paper = PaperTable(PAPERS / "printed")
+    seat(phone.url, paper, "Purple", "White", points="35")
+    there, draft = paper.there("scene-1.jpg"), load_draft()
+    for number, name in enumerate(("purple", "white")):
+        draft.paint(number, name)
+        player = draft.players[number]
+        kinds = [each["kind"] for each in there if each["army"] == name] + ["frog"] * (name == "purple")
+        draft.set_army(player, army_figures(player.name, kinds))
+    save_draft(draft)
+    phone.show(paper.folder / "scene-1.jpg")
+    with Driver() as ui:
+        arrive(ui, 18)
+        ui.tap("Build in secret")
+        accept_armies(ui)
+        ui.wait_for(lambda: len(ui.app.screen.step.seen) >= 18 and ui.sees("Wrong kind?"))
+        real = {thing_at(ui, each["centre_mm"]).number for each in there}
+        for number in ui.app.screen.step.lineup().figures.keys() - real:  # Told of a frog, the finder may invent one.
+            ui.tap(f"Leave out {number}")
+        assert ui.sees("Looking for 1 frog")
+        wait_to_tap(ui, "Start anyway")
+        assert ui.sees("Any that shows later will join in.")
+        (reserve,) = (figure for figure in start(ui).figures.values() if not figure.on_table)
+        assert (reserve.player, reserve.kind) == ("Purple", "frog")
+
+        session, at = ui.app.session, (-300.0, 0.0)
+        lying = [Tracked(f.id, f.player, f.kind, f.at, ()) for f in session.state.figures.values() if f.on_table]
+        # The frog is in no picture, so its sighting is made up.
+        session.observe(Sighting(0.0, (*lying, Tracked(reserve.id, "Purple", "frog", at, ()))))
+        assert (session.state.figures[reserve.id].state, session.state.figures[reserve.id].at) == ("standing", at)
 
 
 def test_a_game_on_real_paper_goes_from_the_confirm_page_to_a_winner(shared, tmp_path):
