@@ -9,9 +9,8 @@ figure b1 blue at 400 0 radius 12
 figure b2 blue at 400 200 radius 12
 """
 BRAWL = """
-creature tiger cost 5 move 2 falls_at 4 inflicts 2 radius 40 endurance 9 throw 4
 figure tiger red tiger at -100 0 radius 40
-figure crab blue giant_crab at 112 0 radius 70 endurance 14
+figure crab blue giant_crab at 112 0 radius 70
 figure rear blue frog at 600 0 radius 12
 """
 

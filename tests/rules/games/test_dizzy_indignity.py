@@ -73,7 +73,7 @@ def test_shielding_holds_with_dice_and_a_withdrawal_is_without_attacking():
 
 
 def test_a_throw_needs_no_roll_and_goes_round_spots_45_degrees_apart():
-    victim = with_dice("tiger 0 0", "giant_crab 107 0 endurance 14", "throw r b cw 2").state.figures["b"]
+    victim = with_dice("tiger 0 0", "giant_crab 107 0", "throw r b cw 2").state.figures["b"]
     assert (victim.at, victim.endurance, victim.damage) == ((0, -107), 12, 0)
 
 
@@ -82,13 +82,20 @@ def test_a_throw_is_in_place_of_an_attack_and_within_the_throw_range():
     with_throws("r red crane 0 0, b blue tiger 300 0", "throw r b cw 1!")
 
 
+@pytest.mark.parametrize(
+    ("kind", "spots"), [("frog", 1), ("crane", 3), ("tiger", 4), ("flapping_crane", 3), ("giant_crab", 6)]
+)
+def test_each_kind_keeps_the_throw_range_that_typed_games_rely_on(kind, spots):
+    with_throws(f"r red {kind} 0 0, b blue giant_crab 135 0", f"throw r b cw {spots + 1}!; throw r b cw {spots}")
+
+
 def test_a_throw_risks_retaliation():
     state = with_throws("r red frog 0 0, s red frog 0 900, b blue crane 54 0", "throw r b cw 1").state
     assert (state.figures["r"].state, state.figures["b"].endurance) == ("slain", 6)
 
 
 def test_any_figure_lying_on_a_spot_joins_the_train():
-    game = with_throws("r red tiger 0 0, b blue tiger 82 0 endurance 9, friend red crane 0 95", "throw r b ccw 2")
+    game = with_throws("r red tiger 0 0, b blue tiger 82 0, friend red crane 0 95", "throw r b ccw 2")
     fates = {name: (figure.at, figure.endurance) for name, figure in game.state.figures.items() if name != "r"}
     assert fates == {"b": ((0, 82), 6), "friend": ((-57.98, 57.98), 4)}
     last = preview_throw(game.states[0], Throw("r", "b", "ccw", 2))[-1]
