@@ -42,6 +42,14 @@ def test_every_built_in_army_roster_and_team_can_start_a_game():
             assert problems(setup) == [] and all(figure.at or figure.square for figure in setup.figures)
 
 
+def test_the_starter_armies_cost_the_same_and_the_starter_teams_share_no_tile():
+    content = built_in()
+    for name in ("A Bit of Everything", "Stripes and Feathers"):
+        assert sum(content.creatures[kind].cost for kind in content.armies[name]) == 30
+    one, other = map(set, content.teams.values())
+    assert len(one) == len(other) == 3 and not one & other
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
