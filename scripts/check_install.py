@@ -17,7 +17,7 @@ OPEN_THE_APP = """
 from companion.ui.environment import prepare
 prepare()
 from kivy.base import EventLoop
-from calibration.landmarks import load_hand_model
+from calibration.hands.landmarks import load_hand_model
 from companion.ui.app import launch
 shell = launch(no_camera=True)
 for screen in ("setup", "history", "rules", "devices", "settings", "print"):
