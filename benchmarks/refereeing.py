@@ -415,7 +415,7 @@ def main() -> int:
 def _told(counts: Counter[str]) -> str:
     return (
         f"{counts['games']} games, {1 - counts['wrong'] / counts['plays']:.2%} of {counts['plays']} plays right, "
-        f"{counts['wrong_winner']} wrong winners ({counts['wrong_winner_unasked']} unasked), "
+        f"{counts['wrong_winner']:d} wrong winners ({counts['wrong_winner_unasked']:d} unasked), "
         f"{counts['questions'] / counts['games']:.2f} questions a game, {counts['false_calls']} false too-far calls, "
         f"{counts['missed_calls']} of {counts['fouls']} missed"
     )
