@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from companion.play.recorder import GameRecorder, with_roll
+from companion.play.referee.moves import try_out
 from companion.rules import Action, Refusal, State, after, decide, queries
 from companion.rules import events as ev
 from companion.rules.commands import Assign, Command, Dice
@@ -12,12 +13,8 @@ from companion.rules.commands import Assign, Command, Dice
 
 def state_after(state: State, commands: Iterable[Command]) -> State | None:
     """The state after some commands, or None if one is refused."""
-    for command in commands:
-        verdict = decide(state, command)
-        if isinstance(verdict, Refusal):
-            return None
-        state = after(state, verdict)
-    return state
+    result = try_out(state, commands)
+    return None if isinstance(result, Refusal) else result
 
 
 def needing_dice(state: State) -> list[str]:
