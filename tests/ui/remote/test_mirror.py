@@ -79,7 +79,7 @@ def test_the_button_starts_sharing_and_its_codes_can_be_scanned(ui):
         watcher.join()
         paint(ui)
         assert watcher.catch_up() is None or not dialogs(), "a watcher could scan the players' code"
-    ui.wait_for(lambda: not dialogs())
+        ui.wait_for(lambda: not dialogs())
     ui.tap("Use a tablet")
     ui.tap("Nothing happens?")
     assert ui.sees("guest network")
