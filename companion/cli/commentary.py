@@ -53,6 +53,7 @@ def commentate(
         voice.close(finish=True)
     finally:
         voice.close()
+        referee.close()
         if referee.session and logged and not as_json:
             state, game_id = referee.session.state, referee.session.journal.stored_id(referee.session.game_id)
             print(f"{'' if state.outcome else 'The game is not over. '}It is in the log as {game_id}.")

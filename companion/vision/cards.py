@@ -11,7 +11,8 @@ from calibration.markers.layout import CARD_IDS, DICTIONARY
 from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame
 
-EVERY_S = 0.19  # Five looks a second.
+EVERY_S = 0.29  # Three looks a second...
+DECIDING_EVERY_S = 0.19  # ...and five while a card is in view that may yet count.
 HOLD_S = 0.35  # A card is shown once it has kept its place this long. One that is carried past never does.
 GONE_S = 1.5  # Unseen for longer, it has been taken away. Fingers hide a held card for less.
 PUT_DOWN_S = 5.0  # A card that is back this soon, and further from the camera, is being put down.
@@ -140,7 +141,8 @@ class CardReader:
 
     def feed(self, frame: Frame) -> str | None:
         """The card that has just been shown, if any."""
-        if self._looked_s is not None and abs(frame.t - self._looked_s) < EVERY_S:
+        every_s = DECIDING_EVERY_S if self.is_deciding else EVERY_S
+        if self._looked_s is not None and abs(frame.t - self._looked_s) < every_s:
             return None
         return self.follow(self._finder.find(frame.image), frame.t)
 

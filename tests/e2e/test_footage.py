@@ -5,6 +5,7 @@ import math
 import sys
 import threading
 import time
+from itertools import pairwise
 
 import cv2
 import pytest
@@ -21,6 +22,7 @@ from companion.play.setup.from_camera import army_of, figures_of
 from companion.rules.model.setup import Figure, Player, Setup
 from companion.vision import Finder, Tracked
 from companion.vision.sources.frames import Frame
+from tests.vision.phone import Phone
 
 PATIENCE_S = 300  # Only a hang takes this long.
 
@@ -135,6 +137,23 @@ def test_the_camera_thread_holds_a_recording_for_deployment_and_then_referees_it
         camera.stop()
     assert ([call.figure.rpartition("-")[0] for call in calls], session.state.turn) == (["Bo-crane"], 7)
     assert len(list((data_home / "photos").rglob("*.jpg"))) == 8
+
+
+def test_a_live_table_that_is_still_is_decoded_only_now_and_then(oak, data_home, monkeypatch):
+    looks, feed, phone = [], FigureFeed.feed, Phone()
+    monkeypatch.setattr(FigureFeed, "feed", lambda self, frame: looks.append(frame.look) or feed(self, frame))
+    phone.picture = (oak[0] / "empty.jpg").read_bytes
+    players = (Player("Ann", 80, colour="blue"), Player("Bo", 88, colour="red"))
+    figures = (Figure("a", "Ann", "frog", (-200, 0)), Figure("b", "Bo", "frog", (200, 0)))
+    camera = CameraService(f"{phone.url}/video", Table.load(oak[1]))
+    with Journal(data_home) as journal:
+        camera.follow(Session.start(Setup("indignity", players, figures, anywhere=True), journal))
+        camera.start()
+        until(lambda: len(looks) > 20)
+        camera.stop()
+    phone.stop()
+    gaps = [later - look for look, later in pairwise(looks)]
+    assert min(gaps) >= 1 and max(gaps[10:]) >= 3
 
 
 def test_a_camera_that_will_not_open_says_why_and_keeps_trying(tmp_path, oak):

@@ -32,21 +32,32 @@ def _tracked(state: State, figure: Figure) -> Tracked:
 
 
 class _Photographer:
-    """Files one photo for each state of a game, once the table agrees with it."""
+    """Files one photo for each turn: of the last table in it that agreed with the game."""
 
     def __init__(self, session: Session) -> None:
         self.settled: Callable[[], Picture] | None = None  # Makes a photo of the table as it last came to rest.
         self._session = session
         self._taken: State | None = None
+        self._unfiled: tuple[int, Callable[[], Picture]] | None = None
 
     def keep_up(self) -> None:
         """Call it for every frame, since allowing a call makes the game agree with a table that has not changed."""
-        session, shown = self._session, self._session.snapshot
+        shown = self._session.snapshot
         if self.settled is None or shown.state is self._taken or shown.ghosts:
             return
-        self._taken = shown.state
-        _, jpeg = cv2.imencode(".jpg", self.settled(), (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
-        session.journal.add_photo(session.game_id, turn_on_the_table(shown.game), jpeg.tobytes())
+        self._taken, turn = shown.state, turn_on_the_table(shown.game)
+        if self._unfiled and self._unfiled[0] != turn:
+            self.file()
+        self._unfiled = turn, self.settled
+        if shown.state.outcome:
+            self.file()
+
+    def file(self) -> None:
+        """Store the photo of the turn in progress."""
+        if self._unfiled:
+            (turn, photo), self._unfiled = self._unfiled, None
+            _, jpeg = cv2.imencode(".jpg", photo(), (cv2.IMWRITE_JPEG_QUALITY, PHOTO_QUALITY))
+            self._session.journal.add_photo(self._session.game_id, turn, jpeg.tobytes())
 
 
 def armies_in(state: State) -> list[Army]:
@@ -87,6 +98,10 @@ class FigureFeed:
         self._sync_tracker()
         sighting = self.watcher.feed(frame)
         return sighting and self.report(sighting, frame)
+
+    def close(self) -> None:
+        """No more frames are coming."""
+        self._photographer.file()
 
     def show_deployment(self, frame: Frame) -> None:
         """Have the session take its starting position as seen, so that the next sighting may hold the first move."""
@@ -134,6 +149,10 @@ class TileFeed:
         self._session = session
         self._settler = Settler()
         self._photographer = _Photographer(session)
+
+    def close(self) -> None:
+        """No more frames are coming."""
+        self._photographer.file()
 
     def feed(self, frame: Frame) -> None:
         """Take the next frame."""

@@ -82,6 +82,11 @@ class HeadlessReferee:
             raise CompanionError(f"The table never came to rest in {self._source}. {why}")
         return self._begin(*self._last, self._last[1])
 
+    def close(self) -> None:
+        """No more frames are coming, however that came about."""
+        if self._feed:
+            self._feed.close()
+
     def _begin(self, sighting: Sighting, frame: Frame, deployed: Frame) -> Report:
         setup, self.remarks = self._deployment.setup()
         setup = with_reserves(setup, {army.name: army.roster for army in self._armies})

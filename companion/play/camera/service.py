@@ -116,7 +116,9 @@ class CameraService:
         self.footage = RecentFootage() if isinstance(self._feed, FigureFeed) else None
 
     def _leave(self) -> None:
-        session, self._session, self._feed = self._session, None, None
+        session, feed, self._session, self._feed = self._session, self._feed, None, None
+        if feed:
+            feed.close()
         self._dice, self.fighter_photos = None, {}
         if session:
             session.detach_camera()
@@ -134,9 +136,16 @@ class CameraService:
                                 return
                             self._see(frame)
                             self._source.playing = self._session is not None
+                            self._source.next_look = self._next_look(frame) if self._source.live else 0
                 except Exception as error:
                     self._fail(error)
                 self._stopping.wait(RETRY_S)
+
+    def _next_look(self, frame: Frame) -> int:
+        """In a game, frames that nothing will read are not even decoded. Set-up's preview gets them all."""
+        if isinstance(self._feed, FigureFeed) and not self._cards.is_deciding:
+            return max(frame.look + 1, self._feed.watcher.next_look)
+        return frame.look + 1 if self._feed else 0
 
     def _replay(self, source: Source) -> Iterator[Frame]:
         """A recording at its own speed, held at its start until there is a game, and at its end for good."""

@@ -64,6 +64,10 @@ class Candidate:
 
     def __init__(self, piece: Piece, sizes: Sizes) -> None:
         self.piece, self._sizes = piece, sizes
+        first, second = [*(dot.strength for dot in piece.dots), 0.0, 0.0][:2]
+        dotted = math.exp(np.interp(first - second, DOTS, DOT_SCORES))
+        self._wad_of_any_size = dotted * ramp(piece.shape.roundness, ROUNDNESS) ** 2
+        self._as_views: dict[View, float] = {}  # Figures of one kind share their views.
         self.wad = self.as_wad(sizes.wad_mm)
         least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2
         least_mm2 = max(
@@ -78,12 +82,9 @@ class Candidate:
 
     def as_wad(self, usual_mm: float | None) -> float:
         """The odds that it is a wad of about this radius."""
-        shape, dots = self.piece.shape, self.piece.dots
-        size = _within(
-            shape.radius_mm / (usual_mm or float(np.clip(shape.radius_mm, *WAD_MM))), WAD_LARGER, WAD_SMALLER
-        )
-        first, second = [*(dot.strength for dot in dots), 0.0, 0.0][:2]
-        return math.exp(np.interp(first - second, DOTS, DOT_SCORES)) * size * ramp(shape.roundness, ROUNDNESS) ** 2
+        radius_mm = self.piece.shape.radius_mm
+        usual_mm = usual_mm or min(max(radius_mm, WAD_MM[0]), WAD_MM[1])
+        return self._wad_of_any_size * _within(radius_mm / usual_mm, WAD_LARGER, WAD_SMALLER)
 
     @cached_property
     def view(self) -> View:
@@ -129,7 +130,8 @@ class Candidate:
             return EXPECTED * (own + MISNAMED * self.fold)
         odds = [EXPECTED * max(self.wad, self.as_wad(radius_mm)) for radius_mm in member.wads_mm]
         views = () if self.piece.palette.foil else (*member.views, *member.later)
-        return max([*odds, *map(self._as_view, views)], default=0.0)
+        self._as_views |= {view: self._as_view(view) for view in views if view not in self._as_views}
+        return max([*odds, *(self._as_views[view] for view in views)], default=0.0)
 
     def _as_view(self, view: View) -> float:
         size = _within(self.piece.shape.area_mm2 / view.area_mm2, FOLD_LARGER, FOLD_SMALLER)

@@ -28,7 +28,7 @@ PLAIN_FLECK = 0.1
 _RADII = np.linspace(0.2, 2.4, 12)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class View:
     """A fold's silhouette, ready to be compared."""
 

@@ -105,10 +105,14 @@ class Palette:
     def __init__(self, army: str, colour: str, foil: bool = False) -> None:
         self.army, self.foil = army, foil
         self._word = _by_word(FOIL_COLOUR if foil else colour)
+        self._samples: object = None
         self.learn((), ())
 
     def learn(self, confirmed: Sequence[bytes], seen: Sequence[bytes]) -> None:
         """Count the colours of these figures afresh. A colour that only one unconfirmed figure shows is left out."""
+        if self._samples == (samples := (tuple(confirmed), tuple(seen))):
+            return
+        self._samples = samples
         self.is_learnt = bool(confirmed or seen)
         total, most = self._word * WORD_WEIGHT, np.zeros_like(self._word)
         for sample in confirmed:

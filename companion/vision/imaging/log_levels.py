@@ -60,6 +60,8 @@ def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
 
 def parts(mask: Mask, least_px: float = 0) -> Iterator[Mask]:
     """Each connected part of at least so many pixels."""
+    if not mask.any():
+        return iter(())
     count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     return (labels == label for label in range(1, count) if stats[label, cv2.CC_STAT_AREA] >= least_px)
 

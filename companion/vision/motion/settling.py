@@ -20,7 +20,8 @@ QUIET_S = 0.25  # A hand seldom pauses for longer in mid-air, and a call is due 
 TRAIL_S = 0.8  # Motion that reaches no new cell for this long is a fidget, and holds up only where it has just been.
 ERRAND_S = 4.0  # A hand that is still travelling holds up all it has passed over, but for no longer than this...
 FAR_CELLS = 30  # ...and no further than half the picture away.
-IDLE_LOOKS = 3  # Only the end of a disturbance is urgent, so a still table is looked at a third as often.
+BUSY_LOOKS = 2  # Only the end of a disturbance is urgent, so a hand on its way is looked at half as often...
+IDLE_LOOKS = 3  # ...and a still table a third as often.
 THINKING_S, THINKING_LOOKS = 12.0, 5  # After this long the players are thinking, and twice a second will do.
 MARGIN_CELLS = 2  # Fingertips and shadows reach beyond the motion that shows.
 SHAKEN = 0.55  # If this share of the picture is astir, the camera is, and its plain parts only seem to be still.
@@ -74,7 +75,7 @@ class Settler:
     def next_look(self) -> int:
         """Frames before this one will be passed over."""
         if self._waiting.any():
-            return self._look + 1
+            return self._look + (BUSY_LOOKS if self.travelling and self._moved_t.max() == self._t else 1)
         return self._look + (IDLE_LOOKS if self._t - self._moved_t.max() < THINKING_S else THINKING_LOOKS)
 
     def feed(self, frame: Frame) -> Settled | None:

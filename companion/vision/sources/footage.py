@@ -11,6 +11,7 @@ from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import LOOKS_PER_S, Frame, Source, look_at
 
 PICTURE_LASTS_S = 1  # Long enough for a table to count as settled.
+ONE_THREAD_PX = 1920 * 1088  # One thread decodes frames up to this size fast enough, and for less CPU than several.
 USUAL_FPS = 30.0  # For a file that states no rate.
 TEXT_CODECS = (b"ansi", b"bint")  # FFmpeg will play a text file as if it were a film of a terminal.
 END_SLACK_S = 1.0  # A whole file can state this much more than it plays: its sound runs on, or its start was trimmed.
@@ -39,6 +40,8 @@ class VideoFile(Source):
         self._paced = paced
         # An absolute path cannot be taken for a URL, and FFmpeg lets a file refer only to other files.
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) <= ONE_THREAD_PX:
+            self._capture.open(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # Phones film sideways, and note the turn in the file.
         self._is_cut = _is_cut_mp4(path)

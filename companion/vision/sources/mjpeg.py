@@ -3,17 +3,15 @@
 It is read here and not by FFmpeg, which follows redirects and playlists: the app talks to the given host alone.
 """
 
-import io
+import math
 import re
 import sys
 import time
 from contextlib import suppress
 
-import cv2
-import numpy as np
 import requests
+import simplejpeg
 import urllib3
-from PIL import Image
 from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 
 from companion.errors import CompanionError
@@ -23,11 +21,13 @@ from companion.vision.sources.pictures import SMALLEST_SIDE_PX
 
 TIMEOUT_S = 4.0
 SHOT_GAP_S = 0.03  # Between single JPEGs, to spare the phone.
-CHUNK_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 20  # A whole frame, if that much has arrived.
 LARGEST_FRAME_BYTES = 1 << 24  # Several times a 4K frame.
+MOST_PIXELS = 50_000_000  # More than any phone streams.
 MOST_DAMAGED = 20  # So many frames in a row are no passing fault of the Wi-Fi.
 MISSING_GREY = 128  # What a JPEG decoder fills in once a frame's data has run out.
 START = b"\xff\xd8\xff"
+STARTS = re.compile(START)  # It counts them in half the time that `bytes.count` takes.
 END_CODE = 0xD9
 MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # The other pairs that begin with FF belong to the picture's data.
 
@@ -125,7 +125,7 @@ class StreamFeed:
         unused, cut_off = 0, 0
         while not (frame := take_jpeg(self._buffer)):
             chunk = self._read()
-            unused, cut_off = unused + len(chunk), cut_off + chunk.count(START)
+            unused, cut_off = unused + len(chunk), cut_off + len(STARTS.findall(chunk))
             if unused > LARGEST_FRAME_BYTES or (cut_off > MOST_DAMAGED and b"\xff\xd9" not in chunk):
                 raise self._damage()
             if not chunk and unused and not self._frame:
@@ -163,12 +163,14 @@ def _targets(address: Address) -> list[str]:
 def whole_picture(frame: bytes) -> Picture | None:
     """A JPEG's picture. None if it is garbled, or part of it is missing."""
     try:
-        with Image.open(io.BytesIO(frame), formats=["JPEG"]) as photo:  # OpenCV's decoder prints its complaints.
-            pixels = np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB"))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        if math.prod(simplejpeg.decode_jpeg_header(frame, strict=False)[:2]) > MOST_PIXELS:
+            return None
+        # Pillow takes twice as long, and OpenCV prints its complaints. Many cameras send harmless stray bytes.
+        pixels: Picture = simplejpeg.decode_jpeg(frame, "BGR", strict=False)
+    except (ValueError, KeyError):  # The second is for a header that names no known sampling.
         return None
     ran_out = (pixels[-2:, -SMALLEST_SIDE_PX:] == MISSING_GREY).all() and not (pixels[:2] == MISSING_GREY).all()
-    return None if ran_out or min(pixels.shape[:2]) < SMALLEST_SIDE_PX else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return None if ran_out or min(pixels.shape[:2]) < SMALLEST_SIDE_PX else pixels
 
 
 def take_jpeg(buffer: bytearray) -> bytes | None:

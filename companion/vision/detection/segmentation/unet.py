@@ -50,9 +50,7 @@ def segment(seen: Array, bare: Array, mm_per_px: float) -> Segmentation:
     size = seen.shape[1], seen.shape[0]
     width, height = (max(round(side * mm_per_px / MM_PER_PX), 1) for side in size)
     way = cv2.INTER_AREA if mm_per_px < MM_PER_PX else cv2.INTER_LINEAR
-    scaled = np.dstack(
-        [cv2.resize(part, (width, height), interpolation=way) for part in np.dsplit(features(seen, bare), 2)]
-    )
+    scaled = features(*(cv2.resize(tones, (width, height), interpolation=way) for tones in (seen, bare)))
     margins = [(STRIDE_PX // 2, STRIDE_PX // 2 + -side % STRIDE_PX) for side in (height, width)]
     out = _NETWORK(np.pad(scaled, [*margins, (0, 0)], "edge").transpose(2, 0, 1))
     out = out[:, STRIDE_PX // 2 :, STRIDE_PX // 2 :][:, :height, :width]
