@@ -45,6 +45,7 @@ class GameRecorder:
         self._fresh: list[tuple[State, Action]] = []
         self._undone: list[Command] = []
         self._calls: list[Refusal] = []
+        self._origins: dict[int, str | None] = {}  # Of each action's dice, by its place in the game.
 
     @property
     def state(self) -> State:
@@ -78,12 +79,18 @@ class GameRecorder:
         verdict = self._with_calls(verdict)
         if isinstance(inner, Undo):
             self._undone.append(self.game.standing[-1].command)
+        elif not isinstance(inner, Redo):
+            self._origins[len(self.game.standing)] = dice_from
         self.game.commit(verdict)
         self.journal.append(self.game_id, verdict, self.state, source, dice_from)
         if isinstance(command, Redo):
             self._calls = [call for call in self._calls if call not in self.game.standing[-1].calls]
         self._fresh.append((before, verdict))
         return verdict
+
+    def dice_from(self, number: int) -> str | None:
+        """Who rolled for the action at this place in the game, if it has dice."""
+        return self._origins.get(number)
 
     def note_call(self, why: str, figure_id: str) -> None:
         """Keep a call for the story. It is logged with the next action."""

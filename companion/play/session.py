@@ -183,9 +183,9 @@ class Session:
         """Drop the attack that waits for its die, or the dice offered so far."""
 
         def cancel() -> None:
-            if self._recorder.pending_attack:
-                self._reader.discard_pending_moves()
-            self._recorder.pending_attack, self._recorder.pending_dice = None, []
+            self._recorder.pending_dice = []
+            if self._recorder.pending_attack and isinstance(self._reader, FigureReader):
+                self._reader.cancel_attack()
 
         self._change(cancel)
 

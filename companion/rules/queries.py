@@ -21,7 +21,7 @@ from companion.rules.games.skirmish import rounds
 from companion.rules.games.skirmish.fighting import HITS_A_LOCATION, LOCATIONS, open_locations
 from companion.rules.games.skirmish.reach import actions_of, contact
 from companion.rules.games.skirmish.rounds import dice_due, dice_secret, without_die
-from companion.rules.geometry.bodies import Body, body
+from companion.rules.geometry.bodies import Body, bearing_rad, body
 from companion.rules.mechanics import Strength, Unit, mechanics
 from companion.rules.model.reducer import fold
 from companion.rules.model.setup import Figure
@@ -44,6 +44,7 @@ __all__ = [
     "actions_of",
     "acts_in_groups",
     "allowance_mm",
+    "bearing_rad",
     "body",
     "candidates",
     "cell_of",

@@ -5,12 +5,15 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from companion.play.recorder import unwrap
+from companion.play.referee import costs
 from companion.play.referee.fits import label_of
-from companion.play.referee.story import CAMERA, Step, Story, fork, profile
-from companion.rules import State, kind_name, name_of
+from companion.play.referee.story import CAMERA, Step, Story, fork, parted_in, profile
+from companion.rules import State, kind_name, name_of, options
 from companion.rules import events as ev
 from companion.rules.commands import Attack, Move, Place, Throw
 from companion.rules.spelling import counted, listed, sentence
+
+ASKED_ROUNDS = 2  # Nobody remembers further back.
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,20 @@ class Doubt:
     answers: tuple[str, str]
     figure: str | None
     claim: Callable[[Story], Hashable]
+
+
+def is_worth_asking(best: Story, rival: Story) -> bool:
+    """Whether a rival is close, and parted lately enough to be remembered. Less doubt will do if much hangs on it."""
+    lately = best.state.turn - parted_in(best, rival) <= ASKED_ROUNDS * len(best.state.setup.players)
+    grave = _stakes(best) != _stakes(rival)
+    close = rival.cost < best.cost + (costs.ASK_GRAVE if grave else costs.ASK) or best.tidying
+    return close and (lately or grave) and not best.unrolled
+
+
+def _stakes(story: Story) -> object:
+    """Who has won, and what kind of figure each piece is."""
+    kinds = {label: story.state.figures[name].kind for name, label in story.labels.items()}
+    return story.state.outcome and story.state.outcome.winner, kinds if options.uses_fingers(story.state.setup) else {}
 
 
 def doubt_between(best: Story, rival: Story) -> Doubt | None:

@@ -4,19 +4,18 @@ from collections.abc import Mapping
 from functools import partial
 
 from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder, unwrap
+from companion.play.recorder import GameRecorder
 from companion.play.referee import costs, doubts
-from companion.play.referee.acts import infers_attacks
-from companion.play.referee.change import Evidence
-from companion.play.referee.history import History, parted_in
-from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of
+from companion.play.referee.history import History
+from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of, infers_attacks
 from companion.play.referee.reserves import is_reserve
-from companion.play.referee.story import CAMERA, Story, fork, without
-from companion.play.referee.turns import end_turn
+from companion.play.referee.search.change import Evidence
+from companion.play.referee.search.turns import end_turn
+from companion.play.referee.story import CAMERA, Step, Story, fork, parted_in, without
+from companion.play.referee.taps import after_tap, allows, as_meant
 from companion.play.updates import Ghost
 from companion.rules import Action, Figure, Refusal, name_of
-from companion.rules import events as ev
-from companion.rules.commands import Command, Correct, Dice, End, Place, Retreat, Seen
+from companion.rules.commands import Command, Correct, End, Place, Retreat, Seen
 from companion.vision import Sighting
 
 
@@ -58,9 +57,10 @@ class FigureReader:
 
     def play(self, command: Command, source: str) -> Action | Refusal:
         """Carry out a command that did not come from the camera."""
+        self._notice_record("app")
+        command = self._believe(command)
         if self._history and isinstance(command, End) and self._recorder.state.phase == "act":
             return self._end_turn(source)
-        self._notice_record("app")
         verdict = self._recorder.play(command, source)
         self.catch_up(source)
         return verdict
@@ -81,6 +81,17 @@ class FigureReader:
             story = self._recorded
             table, self._held = self._held.table if self._held else story.table, None
             self._restart(Story(self._recorder.state, table, story.labels, astray=story.astray, laxness=story.laxness))
+
+    def cancel_attack(self) -> None:
+        """The attack that waits for its die was none. Go on with the likeliest story that lacks it, if there is one."""
+        self._notice_record("app")
+        self._recorder.pending_attack = None
+        others = [story for story in self._history.stories if not story.unrolled] if self._history else []
+        if self._recorded.unrolled and (others := [story for story in others if not story.waiting]):
+            self._choose(others)
+            self.catch_up()
+        else:
+            self.discard_pending_moves()
 
     def overrule(self, name: str) -> None:
         """Let a called figure stay where it lies. The log says that the call was overruled."""
@@ -140,17 +151,12 @@ class FigureReader:
             return
         if not self._recorder.holds(self._latest):
             self.discard_pending_moves()
-        for action in self._recorder.game.standing[self._base.count + len(self._recorded.steps) :]:
-            command = unwrap(action.command)
-            if isinstance(command, Dice) or getattr(command, "roll", None):  # A die that has fallen is never replayed.
-                story = _told(self._recorded.after(action, source), action)
-                self._base = self._recorder.mark(
-                    len(self._recorder.game.standing) - self._base.count - len(story.steps)
-                )
-                self._history = History(story.but(steps=(), unrolled=None))
-            else:
-                self._history.tap(partial(_tapped, action, source))
-                self._keep(self._recorded.after(action, source))
+        done = self._recorder.game.standing
+        for number in range(self._base.count + len(self._recorded.steps), len(done)):
+            shown = self._recorded
+            step = Step(done[number], source, shown.state, self._recorder.dice_from(number))
+            self._history.tap(partial(after_tap, step, shown))
+            self._keep(shown.after(step.action, source))
             self._recorded = self._history.best
         self._latest = self._recorder.mark()
 
@@ -165,9 +171,11 @@ class FigureReader:
         assert self._history
         old, new, recorder = self._recorded, self._history.best, self._recorder
         shared = fork(old, new)
+        if old.unrolled:
+            recorder.pending_attack = None
         recorder.rewind(recorder.mark(len(old.steps) - shared))
         for step in new.steps[shared:]:
-            recorder.play(step.action.command, step.source)
+            recorder.play(step.action.command, step.source, step.dice_from)
         told = {step.action.command for step in old.steps[shared:]}
         added = tuple(step for step in new.steps[shared:] if step.action.command not in told)
         said = [doubts.correction(old, new), *doubts.standing_attacks(added), *_joined(old, new)]
@@ -178,8 +186,17 @@ class FigureReader:
         self._show()
         return rolled
 
+    def _believe(self, command: Command) -> Command:
+        """If the record refuses a command and a likely story allows it, the record is what was wrong."""
+        shown = self._recorded
+        if not self._history or len(self._history.stories) == 1 or allows(shown, command):
+            return command
+        likely = [story for story in self._history.stories if story.cost < shown.cost + costs.WRONG_TAP]
+        if willing := [story for story in likely if allows(story, as_meant(command, shown, story))]:
+            self._choose(willing)
+        return as_meant(command, shown, self._recorded)
+
     def _end_turn(self, source: str) -> Action | Refusal:
-        self._notice_record("app")
         self._decide()
         assert self._history
         if self._recorder.pending_attack:
@@ -230,7 +247,7 @@ class FigureReader:
         """One question for each turn that a close rival tells differently."""
         assert self._history
         (best, *rivals), texts = self._history.stories, set[str]()
-        for rival in (rival for rival in rivals if rival.cost < best.cost + costs.ASK or best.tidying):
+        for rival in (rival for rival in rivals if doubts.is_worth_asking(best, rival)):
             topic = f"doubt {parted_in(best, rival)}"
             soon_shown = best.due != rival.due and infers_attacks(best.state) and best.state.phase != "over"
             if topic in self._topics or (soon_shown and topic not in asked and not best.tidying):
@@ -277,16 +294,6 @@ class FigureReader:
         story = self._recorded
         self._restart(story.settled(name).but(ignored=without(story.ignored, [name])))
         any(isinstance(self._recorder.play(command, "tap"), Action) for command in commands)
-
-
-def _told(story: Story, action: Action) -> Story:
-    """Where the players have said that a figure belongs, its place on the table is no move."""
-    return story.settled(*(e.figure for e in action.events if isinstance(e, ev.Moved | ev.Placed | ev.Dizzied)))
-
-
-def _tapped(action: Action, source: str, story: Story) -> list[Story]:
-    later = story.play([action.command], source)
-    return [_told(later, action)] if isinstance(later, Story) else []
 
 
 def _joined(old: Story, new: Story) -> list[str]:

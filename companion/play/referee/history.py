@@ -8,17 +8,17 @@ from typing import NamedTuple
 import msgspec
 
 from companion.play.referee import costs
-from companion.play.referee.change import Evidence
 from companion.play.referee.observed import CLEAR_MM, STILL_MM, Table, apart_mm, centre_of, differs
-from companion.play.referee.readings import rank
-from companion.play.referee.story import CAMERA, Story, fork
+from companion.play.referee.search.change import Evidence
+from companion.play.referee.search.readings import rank
+from companion.play.referee.story import Story, fork
 from companion.rules import State
 from companion.vision import Tracked
 
-MOST_STORIES = 6
+MOST_STORIES = 10
 MOST_ALIKE = 3  # Of those, how many may differ only in who has moved from where.
 MOST_TABLES = 60  # How far back the past can be read again: about two rounds of full armies.
-RIVAL_ROUNDS = 2  # A story that parted from the best longer ago than this is given up.
+MOST_UNDONE = 150  # A story that parted from the best more actions ago than this is given up.
 PREFER_TIDYING = 0.5  # Until play goes on or somebody says otherwise, a table out of place is only that.
 STEADINESS = 0.2  # The record is rewritten only for a story that is likelier by this much...
 NOT_WORTH_REWRITING = 2.0  # ...or by this much, if both have come to the same thing.
@@ -79,7 +79,7 @@ class History:
 
     def tap(self, tap: Tap) -> None:
         """Take in something that the players said. Stories that it cannot be true of are dropped."""
-        self._moments.append(_Moment(self.stories, tap))
+        self._moments = [*self._moments[-MOST_TABLES:], _Moment(self.stories, tap)]
         self.stories = _advance(self.stories, tap)
 
     def _second_thoughts(self, before: Story, table: Table) -> Iterator[tuple[Rewrite, float]]:
@@ -90,7 +90,8 @@ class History:
 
         shown = [label for label, was in before.table.items() if was.hidden and differs(was, table.get(label))]
         unseen = self._rewrite(shown, lambda _, piece: piece is not None and piece.hidden, table)
-        if any(len(self._moments[start].stories[0].steps) < len(before.steps) for start, _ in unseen.values()):
+        since = (self._moments[start].stories[0] for start, _ in unseen.values())
+        if any(len(then.steps) < len(before.steps) or before.unread for then in since):
             yield unseen, costs.CHANGED_UNSEEN
 
         attackers = [before.labels[name] for name, figure in before.state.figures.items() if figure.attacked]
@@ -156,19 +157,8 @@ def _likeliest(stories: Sequence[Story], recorded: Sequence[Story]) -> list[Stor
     best, *rivals = sorted(merged.values(), key=lambda story: story.cost - STEADINESS * goes_on(story))
     kept, alike = [best], Counter([best.outcome()])
     for story in rivals:
-        if story.cost < best.cost + costs.KEEP and not story.unrolled and not _is_stale(best, story):
+        stale = len(best.steps) - fork(best, story) > MOST_UNDONE
+        if story.cost < best.cost + costs.KEEP and (best.unrolled or not story.unrolled) and not stale:
             alike[outcome := story.outcome()] += 1
             kept += [story] * (alike[outcome] <= MOST_ALIKE)
-    return [best] if best.unrolled else kept[:MOST_STORIES]
-
-
-def parted_in(best: Story, rival: Story) -> int:
-    """The turn in which two stories first differ."""
-    shared = fork(best, rival)
-    return next((story.steps[shared].before.turn for story in (best, rival) if story.steps[shared:]), best.state.turn)
-
-
-def _is_stale(best: Story, rival: Story) -> bool:
-    tapped = sum(step.source != CAMERA for step in best.steps[fork(best, rival) :])
-    turns = best.state.turn - parted_in(best, rival)
-    return turns > RIVAL_ROUNDS * len(best.state.setup.players) or tapped > MOST_TABLES
+    return kept[:MOST_STORIES]

@@ -1,8 +1,10 @@
 """With few figures left, turns are short, and several go by before the table settles."""
 
-from companion.play.referee.change import Evidence
-from companion.play.referee.readings import rank
+from companion.play.referee.search.change import Evidence
+from companion.play.referee.search.readings import rank
 from companion.play.referee.story import Story
+from companion.play.referee.taps import as_meant
+from companion.rules.commands import Attack, End, Seen
 from companion.vision import Tracked
 
 DUEL = """
@@ -40,8 +42,28 @@ def test_each_new_table_that_lacks_a_figure_makes_it_less_likely_to_be_only_over
     assert rank([first], Evidence(without, is_new=False))[0].cost == first.cost
 
 
-def test_a_second_move_is_given_its_own_turn_once_the_enemy_plays_twice_running(start):
+def test_a_second_move_is_given_its_own_turn_when_the_enemy_has_played_too(start):
     table = start(DUEL.replace("-150", "-400").replace("at 42", "at 400")).hands().hands(tiger=(-330, 0))
     table.hands(tiger=(-270, 0), foe=(250, 0))
-    assert table.played == ["move", "adjust", "end", "move"]
     assert table.hands(foe=(100, 0)).played == ["move", "end", "move", "end", "move", "end", "move"]
+
+
+def test_a_frog_set_down_where_a_body_lay_is_not_taken_for_the_body(start):
+    lines = "figure a red frog at -150 0 radius 12\nfigure b blue frog at 0 0 radius 12\n"
+    table = start(lines + "figure c blue frog at 150 0 radius 12" + REARS).hands().hands(a=(-24, 0))
+    table.hands(c=(330, -330))  # To the camera, the body has stayed and the other frog has gone a long way.
+    assert (table["c"].at, table["a"].state, table.calls) == ((0, 0), "slain", [])
+
+
+def test_players_who_use_every_figure_are_taken_to_have_had_a_turn_each(start):
+    table = start(DUEL + "figure wad blue frog at 70 -300 radius 12\nfigure crab red giant_crab at -12 -300 radius 70")
+    table.hands().hands(tiger=(-100, 60)).session.play(End())
+    table.hands(foe=(42, 120)).hands(wad=None, foe=(10, 160))
+    assert table.played == ["move", "end", "move", "end", "attack", "end", "move"]
+
+
+def test_a_tap_is_carried_over_to_a_story_in_which_the_pieces_are_swapped(start):
+    state = start(DUEL + "figure cub red tiger at -150 200 radius 40").session.state
+    shown = Story(state, {}, {"tiger": "one", "cub": "two", "foe": "three"})
+    swapped = shown.but(labels={"tiger": "two", "cub": "one", "foe": "three"})
+    assert as_meant(Seen(Attack(("tiger",), "foe")), shown, swapped) == Seen(Attack(("cub",), "foe"))

@@ -1,39 +1,44 @@
 """Ending a turn: calls that nobody heeded, and standing attacks that may have left no sign."""
 
+import math
 from functools import partial
 
 from companion.play.referee import costs
-from companion.play.referee.acts import infers_attacks
-from companion.play.referee.observed import engaged_by
+from companion.play.referee.observed import engaged_by, infers_attacks
 from companion.play.referee.story import CAMERA, Story
 from companion.play.updates import Call
-from companion.rules import Figure
+from companion.rules import Figure, options
 from companion.rules.commands import Activate, Attack, Command, End, Seen
-from companion.rules.queries import gap_mm, standing, survives
+from companion.rules.queries import gap_mm, is_spent, standing, survives
 
 MOST_UNSEEN = 3  # Each doubles the stories.
+HABIT_GOES = 4  # It takes about so many goes to show a habit.
 
 
-def unseen_attacks(story: Story) -> list[Command]:
-    """The standing attacks that the acting player may have made without the camera's seeing any sign of it."""
+def unseen_attacks(story: Story) -> list[tuple[float, Command]]:
+    """The standing attacks that the acting player may have made with no clear sign of it, each with its cost."""
     state = story.state
     if not infers_attacks(state):
         return []
-
-    def is_doubtful(target: Figure) -> bool:
-        piece = story.piece(target.id)
-        lately = story.crumpled.get(target.id, -2) >= state.turn - 1 or target.id in story.unread
-        crumples = target.damage + 1 < (target.falls_at or 1)  # One that fell would be taken off, sooner or later.
-        return piece is not None and crumples and (story.laxness > 0 or lately)
-
-    attacks: list[Command] = []
-    doubtful = [f.id for f in state.figures.values() if f.player != state.to_act and f.on_table and is_doubtful(f)]
+    targets = (f for f in state.figures.values() if f.player != state.to_act and f.on_table)
+    doubtful = {target.id: cost for target in targets if (cost := _unseen_cost(story, target))}
+    attacks: list[tuple[float, Command]] = []
     for figure in standing(state, state.to_act) if doubtful else ():
         if not figure.acted and figure.id not in story.unread and (near := engaged_by(state, figure)):
             target = min(near, key=partial(gap_mm, figure))
             if target.id in doubtful and survives(state, figure, target):
-                attacks.append(Seen(Attack((figure.id,), target.id, figure.at)))
+                attacks.append((doubtful[target.id], Seen(Attack((figure.id,), target.id, figure.at))))
     return attacks
+
+
+def _unseen_cost(story: Story, target: Figure) -> float | None:
+    """What it costs for a figure to have been hit once more than has shown. None if that would have shown."""
+    if not story.piece(target.id) or target.damage + 1 >= (target.falls_at or 1):  # One that fell would be taken off.
+        return None
+    if story.laxness > 0 or story.nudged.get(target.id) == story.state.turn:
+        return costs.UNSEEN_ATTACK
+    lately = story.crumpled.get(target.id, -2) >= story.state.turn - 1 or target.id in story.unread
+    return costs.UNCOUNTED_BLOW if lately else None
 
 
 def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
@@ -42,22 +47,39 @@ def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
     for name, call in calls.items():  # A call that nobody heeds must not stall the record.
         if call.remedy and story.piece(name):
             story = let_stand(story, call).costing(costs.FOUL_IGNORED)
-    stories, overdue = [story], story.due.difference(story.unread)
+    stories, overdue = [story], story.unhandled()
     laxness = story.laxness + sum(story.state.figures[name].on_table for name in overdue)
     attacks = unseen_attacks(story.but(laxness=laxness))
-    for attack in attacks[:MOST_UNSEEN]:
-        struck = [each.costing(costs.UNSEEN_ATTACK).play([attack]) for each in stories]
+    for cost, attack in attacks[:MOST_UNSEEN]:
+        struck = [each.costing(cost).play([attack]) for each in stories]
         stories += [each.but(hit=story.hit, due=story.due) for each in struck if isinstance(each, Story)]
 
     cost = costs.NOT_HANDLED * len(overdue) + costs.STILL_MISSING * len(story.missing())
     if source == CAMERA:
-        cost += costs.SPENT_TURN if state.active and not state.actions_left else costs.TURN
+        cost += _ending_cost(story)
         fouled = any(turn == state.turn for _, turn in story.ignored.values())
         if not fouled and not any(figure.acted for figure in story.state.figures.values()):
             cost += costs.QUIET_TURN if attacks else costs.EMPTY_TURN
     ignored = {name: entry for name, entry in story.ignored.items() if entry[1] >= state.turn}
-    ended = [each.but(laxness=laxness, ignored=ignored).costing(cost).play([End()], source) for each in stories]
+    stories = [each.costing(cost) for each in stories]
+    ended = [each.but(laxness=laxness, ignored=ignored, goes=_goes(each)).play([End()], source) for each in stories]
     return [each for each in ended if isinstance(each, Story)]
+
+
+def _ending_cost(story: Story) -> float:
+    """How surprising it is that the turn ends now. Some players use every figure every turn, and some only one."""
+    state = story.state
+    if options.uses_dice(state.setup):
+        return costs.SPENT_TURN if is_spent(state) else costs.TURN
+    idle = sum(not figure.acted for figure in standing(state, state.to_act))
+    odds = (story.goes[0] + HABIT_GOES) / (story.goes[1] + HABIT_GOES)
+    each = min(max(0.0, math.log(odds)), costs.MOST_IDLE)
+    return costs.TURN + min(idle * each, costs.MOST_IDLING) if idle else costs.FULL_TURN
+
+
+def _goes(story: Story) -> tuple[int, int]:
+    acted = [figure.acted for figure in standing(story.state, story.state.to_act)]
+    return story.goes[0] + acted.count(True), story.goes[1] + acted.count(False)
 
 
 def let_stand(story: Story, call: Call) -> Story:

@@ -3,10 +3,20 @@
 from collections.abc import Iterator
 
 from companion.play.referee import costs
-from companion.play.referee.acts import Acts, infers_attacks
-from companion.play.referee.change import body_cost, furthest_mm
-from companion.play.referee.observed import CLEAR_MM, HANDLED_MM, STILL_MM, apart_mm, centre_of, is_within, touching_mm
+from companion.play.referee.observed import (
+    CLEAR_MM,
+    HANDLED_MM,
+    STILL_MM,
+    apart_mm,
+    centre_of,
+    furthest_mm,
+    infers_attacks,
+    is_within,
+    touching_mm,
+)
 from companion.play.referee.reserves import is_reserve
+from companion.play.referee.search.acts import Acts
+from companion.play.referee.search.identity import body_cost
 from companion.play.referee.story import Story, without
 from companion.rules import options
 from companion.rules.commands import Correct
@@ -17,7 +27,7 @@ MOST_ENDINGS = 3  # For one set of plays.
 
 def finish(acts: Acts) -> list[Story]:
     """The likeliest ways to account for all that is unread with no more plays."""
-    stories = [acts.story]
+    stories = [acts.story.costing(costs.DAWDLING * _left_waiting(acts))]
     for name in sorted(acts.story.unread):
         stories = sorted((later for story in stories for later in _endings(acts, story, name)), key=lambda s: s.cost)
         stories = stories[:MOST_ENDINGS]
@@ -25,6 +35,14 @@ def finish(acts: Acts) -> list[Story]:
         opened = {name for name in acts.story.unread if acts.may_move(name)}
         return [story for story in stories if story.waiting in opened or opened & story.calls.keys()]
     return stories
+
+
+def _left_waiting(acts: Acts) -> int:
+    """How many figures that were hit before this change still wait to be handled, though play has gone on."""
+    story, before = acts.story, acts.change.before
+    if story.laxness > 0 or len(story.steps) == len(before.steps) or not infers_attacks(story.state):
+        return 0
+    return len(before.due.intersection(story.unhandled()))
 
 
 def _endings(acts: Acts, story: Story, name: str) -> Iterator[Story]:
@@ -66,7 +84,8 @@ def _vanished(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     elif name in story.astray:
         yield story.but(unread=without(story.unread, [name]))
     else:
-        yield story.costing(costs.MISSING if name in acts.change.fresh else costs.MISSING_AGAIN * acts.change.is_new)
+        missing = costs.MISSING_BY_A_HAND if story.is_near_hidden_enemy(name) else costs.MISSING
+        yield story.costing(missing if name in acts.change.fresh else costs.MISSING_AGAIN * acts.change.is_new)
         if name in acts.change.fresh:
             yield from _slain_early(story, name, 0.0)
 
@@ -87,7 +106,8 @@ def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
         return
     if figure.at is None or change.is_coming_home(name):
         seated = _played(story, seat=name).settled(name)
-        yield seated.but(ignored=without(story.ignored, [name])).costing(costs.PUT_BACK)
+        off_by = min(off_mm, CLEAR_MM) / costs.THROW_MISS_MM
+        yield seated.but(ignored=without(story.ignored, [name])).costing(costs.PUT_BACK + off_by)
         return
     crumples = options.uses_fingers(state.setup)
     in_fight = crumples and (name in story.hit or figure.attacked or change.stays_in_fight(name))
@@ -102,10 +122,11 @@ def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
         crumpled = {**story.crumpled, name: state.turn}
         yield seated.handled(name).but(crumpled=crumpled, laxness=story.laxness - 1).costing(cost)
     turned = min(costs.NUDGE + off_mm / costs.TURNED_MM, costs.MOST_HANDLING) if reshaped and crumples else 0.0
-    shoved = costs.shove(off_mm)
     if crumples and off_mm >= costs.LIFTED_MM and figure.damage + 1 < (figure.falls_at or 1):  # It may have been hit.
-        seated = seated.but(crumpled={**story.crumpled, name: state.turn})
-        shoved = min(shoved + costs.LONE_NUDGE * (change.fresh == {name}), costs.MOST_HANDLING)
+        seated = seated.but(nudged={**story.nudged, name: state.turn})
+        shoved = min(costs.shove(off_mm) + costs.LONE_NUDGE * (change.fresh == {name}), costs.MOST_HANDLING)
+    else:
+        shoved = costs.shove(off_mm) + costs.FAR_NUDGE * (not change.is_by_a_hand(name))
     yield seated.costing(max(shoved, turned))
 
 
@@ -122,13 +143,12 @@ def _out_of_place(acts: Acts, story: Story, name: str) -> Iterator[Story]:
     if acts.may_move(name) and story.waiting in (None, name) and (cost := acts.waiting_cost(name)) is not None:
         yield story.but(waiting=name, calls=without(story.calls, [name])).costing(cost * fresh)
     elif acts.may_move(name) and not change.first_look and (call := acts.call(name)):
-        cost = costs.FOUL
+        over_mm = max(0.0, change.off_mm[name] - furthest_mm(state, figure))
+        cost = min(costs.FOUL + over_mm / costs.FOUL_MM, costs.WILD_FOUL)
         if call.call == "out_of_turn":
             cost = costs.OUT_OF_TURN
         elif figure.attacked and not options.uses_dice(state.setup):
             cost = costs.AFTER_ATTACK
-        elif change.off_mm[name] > furthest_mm(state, figure) + costs.WILD_MM:
-            cost = costs.WILD_FOUL
         yield story.but(calls={**story.calls, name: call}).costing(cost if fresh or name not in story.calls else 0.0)
     elif name in story.calls and not fresh and not acts.may_move(name):
         yield story

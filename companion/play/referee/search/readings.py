@@ -20,15 +20,17 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from companion.play.recorder import with_roll
 from companion.play.referee import costs
-from companion.play.referee.acts import Act, Acts
-from companion.play.referee.change import Change, Evidence, changes
-from companion.play.referee.handling import finish
 from companion.play.referee.observed import HANDLED_MM, NUDGE_MM
+from companion.play.referee.search.act import Act
+from companion.play.referee.search.acts import Acts
+from companion.play.referee.search.change import Change, Evidence
+from companion.play.referee.search.handling import finish
+from companion.play.referee.search.identity import changes
+from companion.play.referee.search.turns import end_turn, let_stand
 from companion.play.referee.story import Story
-from companion.play.referee.turns import end_turn, let_stand
-from companion.rules import options
-from companion.rules.queries import standing
+from companion.rules import FACES, options
 
 # What an unread figure is expected to cost. It is set a little high, so that the search follows one reading to its
 # end before it tries others.
@@ -36,8 +38,9 @@ FAR_GUESS = 3.5
 NEAR_GUESS = 1.0
 STRANDED_GUESS = 10.0  # It has been moved, and its turn has been passed without it.
 # The best reading so far is taken after so many tries for each changed figure, and for each guess at identity.
-TRIES_A_FIGURE = 50
+TRIES_A_FIGURE = 150
 TRIES_A_GUESS = 40
+MOST_TRIES = 2000  # A table that has been swept about must not hold up the game.
 MOST_TURNS = 3  # For each player, in one change.
 
 
@@ -49,6 +52,7 @@ class _Node(NamedTuple):
     played: frozenset[Hashable] = frozenset()
     passed: tuple[str | None, ...] = ()  # The players whose turns have ended in it.
     opening: bool = False  # The last thing in it is the end of a turn, which some play must now justify.
+    halted: Story | None = None  # It as it stood at an attack that lacks its roll. The rest is read only for its cost.
 
 
 def rank(stories: Sequence[Story], evidence: Evidence) -> list[Story]:
@@ -65,7 +69,7 @@ class _Search:
         self._reached: dict[Hashable, float] = {}
         self._found: list[Story] = []
         self._best = math.inf
-        self._tries = TRIES_A_GUESS * len(roots) + TRIES_A_FIGURE * max(len(change.fresh) for change in roots)
+        self._tries = min(MOST_TRIES, TRIES_A_GUESS * len(roots) + TRIES_A_FIGURE * max(len(c.fresh) for c in roots))
         for change in roots:
             self._visit(_Node(change, change.start))
 
@@ -82,13 +86,14 @@ class _Search:
 
     def _expand(self, node: _Node) -> None:
         story, guess = node.story, _guess(node)
-        if story.unrolled:  # The rest is read once the die has fallen.
-            self._keep([story.costing(guess)])
+        if story.unrolled:
+            for rolled in _either_way(story):
+                self._visit(node._replace(story=rolled, halted=node.halted or story))
             return
         acts = Acts(node.change, story, node.opening)
         far, floor = sum(_is_unexplained(node, name) for name in story.unread), _floor(node)
-        least = story.cost + floor + far * (costs.MISSING - costs.ATTACK) * (not acts.may_wait)
-        self._later(max(least, story.cost + guess), least, partial(self._end, acts), finishes=True)
+        least = story.cost + floor + far * (costs.MISSING_BY_A_HAND - costs.ATTACK) * (not acts.may_wait)
+        self._later(max(least, story.cost + guess), least, partial(self._end, node, acts), finishes=True)
         for act in acts.all():
             cost = story.cost + act.cost
             self._later(cost + guess - FAR_GUESS, cost + max(0.0, floor - costs.ATTACK), partial(self._play, node, act))
@@ -97,20 +102,20 @@ class _Search:
             cost = story.cost + _least_to_pass(node)
             self._later(cost + _guess(passed), cost + floor, partial(self._pass, passed, acts))
 
-    def _end(self, acts: Acts) -> None:
-        self._keep(finish(acts))
-
-    def _keep(self, stories: Sequence[Story]) -> None:
+    def _end(self, node: _Node, acts: Acts) -> None:
+        stories = finish(acts)
+        if halted := node.halted:
+            stories = [halted.but(cost=story.cost, foreseen=story.cost - halted.cost) for story in stories[:1]]
         self._found += stories
         self._best = min([self._best, *(story.cost for story in stories)])
 
     def _play(self, node: _Node, act: Act) -> None:
         played = node.played | {(len(node.passed), act.key)}
         cost = act.cost + costs.PLAY_AMID_GHOSTS * (node.story.tidying and bool(node.story.astray))
-        key = id(node.change), played
+        key = id(node.change), played, node.story.due
         if node.story.cost + cost < self._reached.get(key, math.inf) - 1e-6 and isinstance(story := act.play(), Story):
             self._reached[key] = story.cost + cost
-            self._visit(_Node(node.change, story.costing(cost), played, node.passed))
+            self._visit(node._replace(story=story.costing(cost), played=played, opening=False))
 
     def _visit(self, node: _Node) -> None:
         self._later(node.story.cost + _guess(node), node.story.cost + _floor(node), partial(self._expand, node))
@@ -126,13 +131,17 @@ class _Search:
         return len(node.passed) < MOST_TURNS * len(state.setup.players)
 
     def _pass(self, node: _Node, acts: Acts) -> None:
-        unhurried = node.opening or node.change.after_gap or options.uses_dice(node.story.state.setup)
-        hurried = len(node.passed) > 1 and not unhurried
-        army = standing(node.story.state, node.story.state.to_act)
-        cost = hurried * min(costs.ANOTHER_TURN, costs.ANOTHER_TURN_A_FIGURE * len(army))
         for number, story in enumerate(ended for each in _with_fouls(node, acts) for ended in end_turn(each)):
             played = node.played | {(len(node.passed), number)}
-            self._visit(_Node(node.change, story.costing(cost), played, node.passed, opening=True))
+            self._visit(node._replace(story=story, played=played, opening=True))
+
+
+def _either_way(story: Story) -> Iterator[Story]:
+    """The story with the attack that lacks its roll landing, and missing."""
+    assert story.unrolled is not None
+    for face in (FACES[-1], FACES[0]):
+        if isinstance(rolled := story.but(unrolled=None).play([with_roll(story.unrolled, face)]), Story):
+            yield rolled.arrived(story.state.active or "").costing(costs.ROLL)
 
 
 def _with_fouls(node: _Node, acts: Acts) -> Iterator[Story]:
@@ -169,7 +178,7 @@ def _least_to_pass(node: _Node) -> float:
     theirs = any(f.player != state.to_act or change.is_threatened(f.id) for f in living)
     idle = not node.story.calls and not any(figure.acted for figure in state.figures.values())
     empty = costs.QUIET_TURN if node.story.laxness > 0 else costs.EMPTY_TURN - costs.TURN
-    return costs.TURN + (idle + (not theirs)) * empty
+    return costs.FULL_TURN + (idle + (not theirs)) * empty
 
 
 def _guess(node: _Node) -> float:

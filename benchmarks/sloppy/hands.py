@@ -34,9 +34,14 @@ class Habits:
     hidden: float = 0.05  # An arm comes to rest over some figures, for up to three tables.
     missed: float = 0.02  # A figure in plain view is reported gone, for up to two tables.
     pose_wrong: float = 0.01  # A crumpling is not noticed, or a nudge is taken for one.
+    crumpled_alike: float = 0.0  # Besides that, a crumpling leaves the outline as it was.
+    idle: float = 0.1  # A figure sits a turn out.
     # Beyond what the sloppy recordings hold, and often beyond telling: figures are piled on each other, hands go on
     # playing under a resting arm, and a figure is moved and then hit or cleared away with no settled table between.
     frantic: bool = False
+
+
+ALIKE = Habits(crumpled_alike=0.5, idle=0.2)  # Nearer to the rendered games, where a crumpling often does not show.
 
 
 class Camera:
@@ -115,6 +120,7 @@ class Hands:
         self._game, self._rng, self._habits = game, rng, habits
         self.places: dict[str, Point | None] = {name: figure.at for name, figure in game.state.figures.items()}
         self.poses: Counter[str] = Counter()
+        self.pausing = False  # A figure has been set down on its way.
         (self._west, *_, self._east), (self._south, *_, self._north) = map(sorted, zip(*game.state.field, strict=True))
 
     def carry(self, before: State, name: str, to: Point) -> Iterator[bool]:
@@ -140,7 +146,7 @@ class Hands:
         rng, figure = self._rng, self._game.state.figures[name]
         if figure.on_table:
             self._shift(figure, rng.uniform(*CRUMPLE_MM))
-            self.poses[name] += 1
+            self.poses[name] += not (self._habits.crumpled_alike and rng.random() < self._habits.crumpled_alike)
             return
         tosses = (step(figure.at or (0, 0), rng.uniform(*TOSS_MM), rng) for _ in range(20))
         edge = rng.choice((self._south + EDGE_MM, self._north - EDGE_MM))
@@ -159,8 +165,9 @@ class Hands:
                 self._shift(figure, rng.uniform(*NUDGE_MM))
 
     def _put(self, name: str, at: Point, foul: bool = False) -> Iterator[bool]:
-        self.places[name] = at
+        self.places[name], self.pausing = at, True
         yield foul
+        self.pausing = False
 
     def _shift(self, figure: Figure, length_mm: float) -> None:
         spots = [step(self.places[figure.id] or (0, 0), length_mm, self._rng) for _ in range(8)]

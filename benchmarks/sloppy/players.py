@@ -1,0 +1,133 @@
+"""Full armies, and players who ask little of the rules."""
+
+import math
+from collections.abc import Iterator
+from random import Random
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from benchmarks.sloppy.effects import SHOWS_MM
+from benchmarks.sloppy.hands import Habits, between, step
+from companion.computer import greedy
+from companion.play.recorder import unwrap
+from companion.rules import Action, Figure, Game, Player, Setup, State, options
+from companion.rules import commands as do
+from companion.rules import events as ev
+from companion.rules.content import army_figures, built_in, roster_figures
+from companion.rules.queries import (
+    body,
+    creature_of,
+    dice_due,
+    enemies,
+    finger_of,
+    full_move_mm,
+    gap_mm,
+    standing,
+    survives,
+)
+from companion.rules.setups import lay_out
+
+POINTS = 30
+FIELD = ((-650.0, -420.0), (650.0, -420.0), (650.0, 420.0), (-650.0, 420.0))
+SQUARE_FIELD = ((-550.0, -550.0), (550.0, -550.0), (550.0, 550.0), (-550.0, 550.0))
+SKIRMISH_FIELD = ((-300.0, -200.0), (300.0, -200.0), (300.0, 200.0), (-300.0, 200.0))
+STANDING_MM = 28  # A figure this near to its target attacks without moving.
+ROOM_MM = 15
+THROWS = 0.3  # Of the blows in Dizzy Indignity.
+RASH = 0.05  # The chance that a figure would make an attack that is the end of it.
+PATIENT_ROUNDS = 12  # After these it always would, so that every game ends.
+
+
+def setup_of(kind: str, rng: Random) -> Setup:
+    """Armies of the full thirty points, about a third of them in frogs; or ten fighters a side."""
+    content, names = built_in(), ("red", "blue", "green")[: 3 if kind == "three-players" else 2]
+    players = tuple(Player(name, rng.randint(70, 90)) for name in names)
+    if kind == "skirmish":
+        rosters = [rng.choice(list(content.rosters.values())) for _ in names]
+        teams = [roster_figures(name, rng.choices(roster, k=10)) for name, roster in zip(names, rosters, strict=True)]
+        rows = zip(teams, (-150.0, 150.0), strict=True)
+        figures = [replace(f, at=(n * 55.0 - 250, y)) for team, y in rows for n, f in enumerate(team)]
+        return Setup("skirmish", players, tuple(figures), field=SKIRMISH_FIELD, anywhere=True)
+    figures = []
+    for name in names:
+        army: list[str] = []
+        while (left := POINTS - sum(content.creatures[each].cost for each in army)) > 0:
+            dear = [each for each, creature in content.creatures.items() if 1 < creature.cost <= left]
+            army.append(rng.choice(dear) if dear and left > POINTS / 3 else "frog")
+        figures += army_figures(name, army)
+    game = cast(Any, "dizzy-indignity" if kind == "dizzy-indignity" else "indignity")
+    field = SQUARE_FIELD if len(names) > 2 else FIELD
+    return lay_out(Setup(game, players, tuple(figures), {"deploy": "3.5"}, field=field))
+
+
+def quick_turn(game: Game, rng: Random, habits: Habits) -> Iterator[Action]:
+    """A turn of Indignity by a player who attacks what is nearest, or else advances. It asks little of the rules."""
+    figures, acted = standing(game.state, game.state.to_act), False
+    for name in rng.sample([figure.id for figure in figures], len(figures)):
+        if game.state.outcome or (acted and rng.random() < habits.idle):
+            continue
+        verdicts = (game.decide(command) for command in _ideas(game.state, game.state.figures[name], rng))
+        legal = (verdict for verdict in verdicts if isinstance(verdict, Action))
+        if action := next((each for each in legal if habits.frantic or _has_room(game.state, each)), None):
+            acted = True
+            yield action
+    if not game.state.outcome:
+        yield cast(Action, game.decide(do.End()))
+
+
+def _has_room(state: State, action: Action) -> bool:
+    """Whether an attacker ends on no other figure, and plainly nearer to its target than to any other enemy."""
+    walk, blow = (next((e for e in action.events if isinstance(e, kind)), None) for kind in (ev.Moved, ev.Attacked))
+    if not (isinstance(walk, ev.Moved) and isinstance(blow, ev.Attacked)):
+        return True
+    figure = state.figures[walk.figure]
+    others = (f for f in state.figures.values() if f.on_table and f.id not in (figure.id, blow.target))
+    there = body(figure, walk.path[-1])
+    return not any(there.is_within(body(other), ROOM_MM * (other.player != figure.player)) for other in others)
+
+
+def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
+    foes = sorted(enemies(state, figure), key=lambda foe: gap_mm(figure, foe))
+    allowance_mm = full_move_mm(state, figure)
+    rash = rng.random() < RASH or state.round > PATIENT_ROUNDS
+    prey = [foe for foe in foes if rash or survives(state, figure, foe)]
+    for foe in (foe for foe in prey[:3] if gap_mm(figure, foe) <= allowance_mm):
+        attack = do.Attack((figure.id,), foe.id)
+        yield do.Seen(replace(attack, at=figure.at)) if gap_mm(figure, foe) < STANDING_MM else attack
+    assert figure.at is not None
+    goal = (prey or foes)[0].at or (0, 0)
+    for _ in range(6):
+        length_mm, aim = rng.uniform(SHOWS_MM, allowance_mm), step(goal, rng.uniform(0, 150), rng)
+        to = between(figure.at, aim, length_mm / max(math.dist(figure.at, aim), 1))
+        there, half_mm = body(figure, to), finger_of(state, figure.player)[1]
+        others = [other for other in state.figures.values() if other.on_table and other.id != figure.id]
+        inside = all(abs(to[axis]) < max(corner[axis] for corner in state.field) - 30 for axis in (0, 1))
+        if inside and not any(there.is_within(body(o), half_mm * (o.player != figure.player)) for o in others):
+            yield do.Move(figure.id, to)
+
+
+def _dizzy_ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
+    for idea in map(unwrap, _ideas(state, figure, rng)):
+        if isinstance(idea, do.Attack) and rng.random() < THROWS:
+            squares = rng.randint(1, creature_of(state, figure).throw_range)
+            yield do.Throw(figure.id, idea.target, rng.choice(("cw", "ccw")), squares)
+        elif isinstance(idea, do.Attack):
+            yield replace(idea, at=None, roll=rng.randint(1, 6))
+        elif not (figure.travelled_mm or figure.attacked):
+            yield idea
+
+
+def dice_turn(game: Game, rng: Random) -> Iterator[Action]:
+    """The next commands of a game with dice: Skirmish by the greedy player, Dizzy Indignity by the quick one."""
+    state = game.state
+    if state.active and options.uses_fingers(state.setup):
+        figure = state.figures[state.active]
+        ideas = _dizzy_ideas(state, figure, rng) if figure.state == "standing" and state.actions_left else ()
+        legal = (verdict for verdict in map(game.decide, ideas) if isinstance(verdict, Action))
+        yield next((each for each in legal if _has_room(state, each)), None) or cast(Action, game.decide(do.End()))
+        return
+    due = [do.Dice(name, tuple(rng.randint(1, 6) for _ in range(n))) for name, n in dice_due(game.state).items()]
+    for command in due or greedy(game.state, rng):
+        rolled = isinstance(command, do.Attack | do.Melee | do.Shoot)
+        yield cast(Action, game.decide(replace(command, roll=rng.randint(1, 6)) if rolled else command))

@@ -1,0 +1,54 @@
+"""What the players tap, roll and deal, as it bears on each story."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from companion.play.referee import costs
+from companion.play.referee.story import Step, Story
+from companion.rules import Refusal, decide
+from companion.rules import events as ev
+from companion.rules.commands import Attack, Command, End, MoveGroup, Overrule, Seen
+
+
+def as_meant(command: Command, shown: Story, story: Story) -> Command:
+    """A command that names figures as the screen shows them, for a story in which those pieces are other figures."""
+    if story.labels == shown.labels:
+        return command
+    names = {label: name for name, label in story.labels.items()}
+    return renamed(command, {name: names[label] for name, label in shown.labels.items()})
+
+
+def allows(story: Story, command: Command) -> bool:
+    """Whether a command may be played in a story, given any roll that it needs."""
+    if story.unrolled and isinstance(command, End):
+        return False
+    verdict = decide(story.state, command)
+    return not isinstance(verdict, Refusal) or verdict.cause == "needs_roll"
+
+
+def after_tap(step: Step, shown: Story, story: Story) -> list[Story]:
+    """The story with a step added that was played on the record, or nothing if its rules refuse that."""
+    action = step.action if story is shown else decide(story.state, as_meant(step.action.command, shown, story))
+    if isinstance(action, Refusal):
+        return []
+    # Where the players have said that a figure belongs, its place on the table is no move.
+    told = (event.figure for event in action.events if isinstance(event, ev.Moved | ev.Placed | ev.Dizzied))
+    later = story.after(action, step.source, step.dice_from).settled(*told)
+    if story.unrolled and step.dice_from:  # All get the same back, so that a tap never puts a rival first.
+        later = later.arrived(story.state.active or "").costing(-shown.foreseen)
+    elif shown.unrolled and step.dice_from:  # The players have rolled for an attack that this story lacks.
+        later = later.costing(costs.WRONG_TAP)
+    return [later.but(unrolled=None, foreseen=0.0)]
+
+
+def renamed(command: Command, names: Mapping[str, str]) -> Command:
+    """A command for other figures."""
+    if isinstance(command, Seen | Overrule):
+        return replace(command, command=renamed(command.command, names))
+    if isinstance(command, MoveGroup):
+        return MoveGroup(tuple(replace(move, figure=names.get(move.figure, move.figure)) for move in command.moves))
+    if isinstance(command, Attack):
+        command = replace(command, figures=tuple(names.get(name, name) for name in command.figures))
+    named = {key: getattr(command, key) for key in ("figure", "target") if hasattr(command, key)}
+    return replace(command, **{key: names.get(name, name) for key, name in named.items()})
