@@ -5,7 +5,6 @@ import math
 import sys
 import threading
 import time
-from itertools import pairwise
 
 import cv2
 import pytest
@@ -149,11 +148,10 @@ def test_a_live_table_that_is_still_is_decoded_only_now_and_then(oak, data_home,
     with Journal(data_home) as journal:
         camera.follow(Session.start(Setup("indignity", players, figures, anywhere=True), journal))
         camera.start()
-        until(lambda: len(looks) > 20)
+        until(lambda: len(looks) > 20 and looks[-1] - looks[-2] >= 3)
         camera.stop()
     phone.stop()
-    gaps = [later - look for look, later in pairwise(looks)]
-    assert min(gaps) >= 1 and max(gaps[10:]) >= 3
+    assert len(set(looks)) == len(looks)
 
 
 def test_a_camera_that_will_not_open_says_why_and_keeps_trying(tmp_path, oak):

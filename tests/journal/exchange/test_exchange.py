@@ -28,6 +28,7 @@ from companion.rules.commands import Concede, Undo
 from companion.rules.errors import RulesError
 from companion.rules.notation.reading import read_game
 from tests.journal.helpers import AWKWARD_NAMES, TO_THE_END, jpeg, logged, play
+from tests.qr import read_qr
 
 
 @pytest.fixture
@@ -234,7 +235,7 @@ def test_an_export_never_replaces_the_log(journal):
 def test_the_qr_code_reads_back_with_every_field_that_bg_stats_needs(journal):
     game_id, _ = logged(journal, "Zoë & Co")
     picture = cv2.imdecode(np.frombuffer(bgstats.qr_png(bgstats.link(journal, game_id)), np.uint8), cv2.IMREAD_COLOR)
-    address, data = cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0].split("?data=")
+    address, data = read_qr(picture).split("?data=")
     assert address == "https://app.bgstatsapp.com/createPlay.html"
     assert json.loads(unquote(data)) == {
         "sourceName": "Indignity Companion",

@@ -18,6 +18,7 @@ from companion.ui.paint import image_texture
 from companion.ui.widgets import files
 from companion.ui.widgets.pictures import Picture
 from tests.journal.helpers import TO_THE_END, jpeg, logged
+from tests.qr import read_qr
 
 MARKUP = "[b]Zoë[/b]"
 LONG = "Bartholomew Featherstonehaugh-Cholmondeley the Third, Keeper of the Crumpled Cranes"
@@ -208,7 +209,7 @@ def test_the_qr_code_can_be_read_off_the_smallest_screen(ui, journal, tmp_path):
     visit(ui, game_id, "Send to BG Stats")
     ui.screenshot(tmp_path / "qr.png")
     screen = cv2.imdecode(np.fromfile(tmp_path / "qr.png", np.uint8), cv2.IMREAD_COLOR)
-    assert cv2.QRCodeDetectorAruco().detectAndDecode(screen)[0] == bgstats.link(journal, game_id)
+    assert read_qr(screen) == bgstats.link(journal, game_id)
     ui.check("qr", lambda: visit(ui, game_id, "Send to BG Stats"))
 
 

@@ -1,6 +1,5 @@
 """The mirror and the pairing dialogs, with a plain client in the browser's place."""
 
-import cv2
 import numpy as np
 import pytest
 
@@ -8,6 +7,7 @@ from companion.remote import inputs
 from companion.ui import stage
 from companion.ui.remote.mirror import LINGER_FRAMES, MOST_PIXELS, drawing_size
 from companion.ui.widgets.files import FileChooser
+from tests.qr import read_qr
 from tests.remote.client import Client
 from tests.ui.games import BRAWL, begin, written
 from tests.ui.helpers import Driver, Window, dialogs
@@ -45,9 +45,7 @@ def tablet(ui):
 
 
 def scanned(ui):
-    """Each of OpenCV's readers misses an occasional sound code."""
-    image = np.asarray(ui.screenshot().convert("L"))
-    return cv2.QRCodeDetectorAruco().detectAndDecode(image)[0] or cv2.QRCodeDetector().detectAndDecode(image)[0]
+    return read_qr(np.asarray(ui.screenshot().convert("L")))
 
 
 @pytest.mark.parametrize(
