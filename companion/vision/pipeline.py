@@ -234,5 +234,5 @@ def _differ(figures: tuple[Tracked, ...], reported: tuple[Tracked, ...] | None) 
 def _mean(images: Sequence[Picture]) -> Picture:
     mean = images[0]
     for count, image in enumerate(images[1:], 2):
-        mean = cv2.addWeighted(mean, 1 - 1 / count, image, 1 / count, 0, None if count == 2 else mean)
+        mean = cv2.addWeighted(mean, 1 - 1 / count, image, 1 / count, 0)
     return mean

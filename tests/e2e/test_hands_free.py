@@ -66,7 +66,7 @@ def test_a_question_is_answered_and_a_call_overruled_by_cards(stage, oak_table, 
         session = play(
             ui, oak_table, tmp_path / "game.mp4",
             stage.hold(1.5),
-            stage.reach({TIGER: (-50, 0)}, 1.5), show(stage, "yes"),  # Too far, and allowed.
+            stage.reach({TIGER: (-40, 0)}, 1.5), show(stage, "yes"),  # Too far, and allowed.
             show(stage, "end"),
             stage.reach({SPARE: None}, 3.0), show(stage, "no"),  # Was it only lifted?
             stage.reach({FROG: (130, 0)}, 1.5),
@@ -79,7 +79,7 @@ def test_a_question_is_answered_and_a_call_overruled_by_cards(stage, oak_table, 
         assert [type(event) for action in session.game.standing for event in action.events].count(Overruled) == 1
         ui.wait_for(lambda: "Ann wins" in spoken[-1])
         said = " ".join(told)
-        assert all(words in said for words in ("a finger too far", "Allowed.", "?", "Toss the blue frog!")), said
+        assert all(words in said for words in ("of a finger too far", "Allowed.", "?", "Toss the blue frog!")), said
         assert max(len(each.split()) for each in told) <= MOST_WORDS
 
 

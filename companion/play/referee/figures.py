@@ -86,8 +86,8 @@ class FigureReader:
         """The attack that waits for its die was none. Go on with the likeliest story that lacks it, if there is one."""
         self._notice_record("app")
         self._recorder.pending_attack = None
-        others = [story for story in self._history.stories if not story.unrolled] if self._history else []
-        if self._recorded.unrolled and (others := [story for story in others if not story.waiting]):
+        stories = self._history.stories if self._history and self._recorded.unrolled else ()
+        if others := [story for story in stories if not (story.unrolled or story.waiting)]:
             self._choose(others)
             self.catch_up()
         else:

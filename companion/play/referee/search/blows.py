@@ -88,10 +88,9 @@ def _last_acts(change: Change, story: Story, figure: Figure) -> Iterator[Act]:
     near = [enemy for enemy in enemies(state, figure) if is_within(figure, enemy, reach_mm)]
     for enemy in sorted((e for e in near if not survives(state, figure, e)), key=partial(gap_mm, figure))[:2]:
         engaged = is_within(figure, enemy, engaging_mm(state, figure.player))
-        cost = costs.STANDING_ATTACK + costs.RASH if engaged else costs.FATAL_APPROACH + gap_mm(figure, enemy) / 1000
-        cost += costs.FATAL_AND_TOSSED * change.may_have_walked(name) + amending_cost(change, story, figure) * (
-            not engaged
-        )
+        approach = costs.FATAL_APPROACH + gap_mm(figure, enemy) / 1000 + amending_cost(change, story, figure)
+        cost = costs.STANDING_ATTACK + costs.RASH if engaged else approach
+        cost += costs.FATAL_AND_TOSSED * change.may_have_walked(name)
         yield Act(cost, (name, enemy.id), partial(story.play, [Seen(Attack((name,), enemy.id))]))
     if name not in change.fresh or change.is_sought_out(figure):
         return

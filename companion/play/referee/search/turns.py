@@ -61,8 +61,8 @@ def end_turn(story: Story, source: str = CAMERA) -> list[Story]:
         if not fouled and not any(figure.acted for figure in story.state.figures.values()):
             cost += costs.QUIET_TURN if attacks else costs.EMPTY_TURN
     ignored = {name: entry for name, entry in story.ignored.items() if entry[1] >= state.turn}
-    stories = [each.costing(cost) for each in stories]
-    ended = [each.but(laxness=laxness, ignored=ignored, goes=_goes(each)).play([End()], source) for each in stories]
+    ending = (each.but(laxness=laxness, ignored=ignored, goes=_goes(each)).costing(cost) for each in stories)
+    ended = [each.play([End()], source) for each in ending]
     return [each for each in ended if isinstance(each, Story)]
 
 
@@ -78,6 +78,7 @@ def _ending_cost(story: Story) -> float:
 
 
 def _goes(story: Story) -> tuple[int, int]:
+    """The story's count of figures that have acted and sat out, with this turn's added."""
     acted = [figure.acted for figure in standing(story.state, story.state.to_act)]
     return story.goes[0] + acted.count(True), story.goes[1] + acted.count(False)
 
