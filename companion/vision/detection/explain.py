@@ -13,6 +13,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from companion.vision.detection.memory import Member, Memory, Sizes, View, view_of
+from companion.vision.detection.palette import Palette
 from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.detection.shapes import split
 from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, kind_scores
@@ -158,10 +159,11 @@ class Explainer:
 
     def __init__(self, memory: Memory, members: Sequence[Member]) -> None:
         self._memory, self._members = memory, members
-        self._judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
-        self._gains = cache(self._member_gains)
-        self._wad_cuts = cache(lambda piece: list(self._without_wads(piece)))
-        self._halvings = cache(lambda piece: [self._priced(piece, parts) for parts in split.halvings(piece)])
+        # No cache refers to `self`: such a cycle would hold every picture until a full garbage collection.
+        self._judged = judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
+        self._gains = cache(lambda piece: _member_gains(judged(piece), members, memory.palettes))
+        self._wad_cuts = cache(lambda piece: list(_without_wads(piece, judged)))
+        self._halvings = cache(lambda piece: [_priced(piece, parts, judged) for parts in split.halvings(piece)])
         self._joined = cache(split.joined)
 
     def explain(self, blobs: Sequence[Piece]) -> list[Explained]:
@@ -180,19 +182,6 @@ class Explainer:
             tried.add(change)
         matched = self._assigned(pieces, self._claims)[1]
         return [self._explained(piece, matched.get(piece)) for piece in pieces]
-
-    def _member_gains(self, piece: Piece) -> Array:
-        """For each expected figure, how much better the piece scores as that than as a stranger."""
-        candidate, fits = self._judged(piece), dict[str, float]()
-        for palette in self._memory.palettes:
-            if candidate.is_wad or not palette.foil:
-                fit = math.exp(COLOUR_SAMPLES * np.log(palette.lenient_odds(piece.cells)).mean())
-                fits[palette.army] = max(fit, fits.get(palette.army, 0))
-        whose = {army: min(fit / fits[piece.palette.army], 1) for army, fit in fits.items()}
-        odds = [
-            candidate.as_member(each) * whose[each.army] if whose[each.army] > SCRAP else 0 for each in self._members
-        ]
-        return np.asarray(np.log(np.array(odds) * piece.belief * candidate.no_die + SCRAP**3) - candidate.score)
 
     def _total(self, pieces: Sequence[Piece]) -> tuple[float, dict[Piece, Member]]:
         """The score of a reading, and the expected figure that each piece stands for in it."""
@@ -234,21 +223,6 @@ class Explainer:
             if doubtful.intersection(pair) and (both := self._joined(*pair)):
                 yield pair, (both[0],), CHANGE + both[1] / GAP_MM
 
-    def _without_wads(self, blob: Piece) -> Iterator[tuple[tuple[Piece, ...], float]]:
-        """The blob with each of its wads taken out, and with all of them."""
-        wads = split.wads_in(blob)
-        likely = [wad for wad in wads if self._judged(wad).wad > 1]
-        for taken in [[wad] for wad in wads] + [each for each in (likely, wads) if len(each) > 1]:
-            if len(parts := taken + split.without(blob, taken)) > 1:
-                yield self._priced(blob, parts)
-
-    def _priced(self, blob: Piece, parts: list[Piece]) -> tuple[tuple[Piece, ...], float]:
-        """Figures touch at points, so a long seam runs through the middle of one. Wads pack closer."""
-        pairs = [pair for pair in itertools.combinations(parts, 2) if not all(self._judged(p).is_wad for p in pair)]
-        seam_mm = sum(split.seam_mm(*pair) for pair in pairs)
-        lost_mm2 = (int(blob.mask.sum()) - sum(int(part.mask.sum()) for part in parts)) * blob.patch.mm_per_px**2
-        return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM + lost_mm2 / LOST_MM2 / len(parts)
-
     def _explained(self, piece: Piece, member: Member | None) -> Explained:
         candidate = self._judged(piece)
         army = member.army if member else piece.palette.army
@@ -274,3 +248,32 @@ class Explainer:
         return Explained(
             candidate, member, army, member.kind if member else max(scores, key=scores.__getitem__), scores, confidence
         )
+
+
+def _member_gains(candidate: Candidate, members: Sequence[Member], palettes: Sequence[Palette]) -> Array:
+    """For each expected figure, how much better the piece scores as that than as a stranger."""
+    piece, fits = candidate.piece, dict[str, float]()
+    for palette in palettes:
+        if candidate.is_wad or not palette.foil:
+            fit = math.exp(COLOUR_SAMPLES * np.log(palette.lenient_odds(piece.cells)).mean())
+            fits[palette.army] = max(fit, fits.get(palette.army, 0))
+    whose = {army: min(fit / fits[piece.palette.army], 1) for army, fit in fits.items()}
+    odds = [candidate.as_member(each) * whose[each.army] if whose[each.army] > SCRAP else 0 for each in members]
+    return np.asarray(np.log(np.array(odds) * piece.belief * candidate.no_die + SCRAP**3) - candidate.score)
+
+
+def _without_wads(blob: Piece, judged: Callable[[Piece], Candidate]) -> Iterator[tuple[tuple[Piece, ...], float]]:
+    """The blob with each of its wads taken out, and with all of them."""
+    wads = split.wads_in(blob)
+    likely = [wad for wad in wads if judged(wad).wad > 1]
+    for taken in [[wad] for wad in wads] + [each for each in (likely, wads) if len(each) > 1]:
+        if len(parts := taken + split.without(blob, taken)) > 1:
+            yield _priced(blob, parts, judged)
+
+
+def _priced(blob: Piece, parts: list[Piece], judged: Callable[[Piece], Candidate]) -> tuple[tuple[Piece, ...], float]:
+    """Figures touch at points, so a long seam runs through the middle of one. Wads pack closer."""
+    pairs = [pair for pair in itertools.combinations(parts, 2) if not all(judged(p).is_wad for p in pair)]
+    seam_mm = sum(split.seam_mm(*pair) for pair in pairs)
+    lost_mm2 = (int(blob.mask.sum()) - sum(int(part.mask.sum()) for part in parts)) * blob.patch.mm_per_px**2
+    return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM + lost_mm2 / LOST_MM2 / len(parts)

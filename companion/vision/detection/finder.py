@@ -146,7 +146,7 @@ class Finder:
             return [figure for figure in self._without_table(image) if region.holds(figure.centre_px)]
         table, patches = self._patches(self._table, image, region)
         for _ in range(MOST_LOOKS):
-            blobs = [blob for area in self._areas(table, patches) for blob in area.blobs]
+            blobs = [blob for area in self._areas(table, patches) for blob in area.blobs()]
             fresh = [blob for blob in blobs if not memory.is_confirmed(blob.palette.army)]
             judged = [Candidate(blob, Sizes()) for blob in fresh]
             if self._note(judged, [each for each in judged if each.is_example]) <= MUCH_NEW * memory.examples:
@@ -164,7 +164,7 @@ class Finder:
         covered = np.zeros((region.h, region.w), np.uint8)
         for area in self._areas(*self._patches(self._table, image, region)) if self._table else ():
             covered |= area.patch.box.placed(area.cover, region)
-            for blob in area.blobs:
+            for blob in area.blobs():
                 if blob.clutter > SURE:
                     covered |= blob.box.outside(area.patch.box).placed(blob.mask, region)
         return covered.view(bool)

@@ -51,7 +51,7 @@ def marked(
     pieces = _claimed(marks, every_thing(table, patches, Memory(with_known(armies, [])).palettes))
     rough = [(mark.army, KnownFigure(mark.kind, _judged(mark, piece, armies)[1])) for mark, piece in pieces.items()]
     palettes = Memory(with_known(armies, rough)).palettes
-    blobs = [blob for patch in patches for blob in Area(table, sort_pixels(patch, palettes), palettes).blobs]
+    blobs = [blob for patch in patches for blob in Area(table, sort_pixels(patch, palettes), palettes).blobs()]
     for army in armies:
         own = [blob for blob in blobs if blob.palette.army == army.name]
         pieces |= _claimed([mark for mark in marks if mark.army == army.name], own)

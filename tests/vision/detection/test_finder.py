@@ -1,4 +1,6 @@
+import gc
 import math
+import weakref
 from collections import Counter
 from dataclasses import replace
 
@@ -211,3 +213,17 @@ def test_a_field_out_of_view_or_no_army_finds_nothing():
     assert Finder(armies(OAK), away).find(picture(OAK, DEPLOYED)) == []
     assert Finder([], table(OAK)).find(picture(OAK)) == []
     assert Finder([], table(OAK)).cover(picture(OAK)).any()
+
+
+def test_a_picture_is_let_go_without_a_garbage_collection():
+    """The app seldom collects while nobody touches its screen, which may be for a whole game."""
+    finder, image = oak_finder(), picture(OAK, DEPLOYED).copy()
+    held = weakref.ref(image)
+    gc.disable()
+    try:
+        assert finder.find(image)
+        del image
+        finder.find(picture(OAK, "empty.jpg"))
+        assert held() is None
+    finally:
+        gc.enable()

@@ -59,10 +59,12 @@ class Area:
     def __init__(self, table: Table, pixels: SortedPixels, palettes: Sequence[Palette]) -> None:
         self.table, self.patch, self.things = table, pixels.patch, pixels.things
         self.cover = cover_of(pixels)
-        self.blobs = [
-            blob
-            for palette, mask in zip(palettes, pixels.papers, strict=True)
-            for blob in self.pieces(mask & ~self.cover, whole(mask), palette)
+        self._papers = list(zip(palettes, pixels.papers, strict=True))
+
+    def blobs(self) -> list["Piece"]:
+        """They refer to the area and are not kept in it, so that its large arrays are freed with the last of them."""
+        return [
+            blob for palette, mask in self._papers for blob in self.pieces(mask & ~self.cover, whole(mask), palette)
         ]
 
     def pieces(self, mask: Mask, box: Box, palette: Palette) -> list["Piece"]:
