@@ -131,15 +131,17 @@ class Candidate:
             return EXPECTED * (own + MISNAMED * self.fold)
         odds = [EXPECTED * max(self.wad, self.as_wad(radius_mm)) for radius_mm in member.wads_mm]
         views = () if self.piece.palette.foil else (*member.views, *member.later)
-        self._as_views |= {view: self._as_view(view) for view in views if view not in self._as_views}
+        self._compare([view for view in views if view not in self._as_views])
         return max([*odds, *(self._as_views[view] for view in views)], default=0.0)
 
-    def _as_view(self, view: View) -> float:
-        size = _within(self.piece.shape.area_mm2 / view.area_mm2, FOLD_LARGER, FOLD_SMALLER)
-        if size < SCRAP:
-            return size
-        alike = SAME_FOLD ** min((self.view.overlap(view) - OVERLAPS[0]) / (OVERLAPS[1] - OVERLAPS[0]), 1)
-        return float(size * (alike + EXPECTED * self.fold * (self.view.kinds @ view.kinds + MISNAMED)))
+    def _compare(self, views: Sequence[View]) -> None:
+        """Work out the odds that it is each of these: by size, and by silhouette where size leaves a chance."""
+        odds = {view: _within(self.piece.shape.area_mm2 / view.area_mm2, FOLD_LARGER, FOLD_SMALLER) for view in views}
+        sized = [view for view in odds if odds[view] >= SCRAP]
+        for view, overlap in zip(sized, self.view.overlaps(sized).tolist() if sized else (), strict=True):
+            alike = SAME_FOLD ** min((overlap - OVERLAPS[0]) / (OVERLAPS[1] - OVERLAPS[0]), 1)
+            odds[view] *= alike + EXPECTED * self.fold * float(self.view.kinds @ view.kinds + MISNAMED)
+        self._as_views |= odds
 
 
 @dataclass(frozen=True)

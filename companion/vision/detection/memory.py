@@ -36,10 +36,11 @@ class View:
     spectrum: Array  # Of each ring, scaled so that a silhouette's overlap with itself is 1.
     kinds: Array  # The shape network's chance for each of FOLDS.
 
-    def overlap(self, other: "View") -> float:
-        """How well the two match, up to 1, at the best turn and either way up."""
-        both = [(self.spectrum * way).sum(axis=0) for way in (other.spectrum, other.spectrum.conj())]
-        return float(np.fft.irfft(both).max())
+    def overlaps(self, others: Sequence["View"]) -> Array:
+        """How well it matches each of these, up to 1, at the best turn and either way up."""
+        spectra = np.array([other.spectrum for other in others])
+        both = (self.spectrum * np.array([spectra, spectra.conj()])).sum(axis=2)
+        return np.asarray(np.fft.irfft(both).max(axis=(0, 2)))
 
 
 def view_of(shape: Shape, kinds: dict[str, float]) -> View:

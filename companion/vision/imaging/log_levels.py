@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.imaging.masks import Picture
+from companion.vision.imaging.masks import Picture, labelled
 
 Mask = NDArray[np.bool_]
 Levels = NDArray[Any]  # Bytes on a logarithmic scale, where one step is about one per cent of brightness.
@@ -62,8 +62,8 @@ def parts(mask: Mask, least_px: float = 0) -> Iterator[Mask]:
     """Each connected part of at least so many pixels."""
     if not mask.any():
         return iter(())
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return (labels == label for label in range(1, count) if stats[label, cv2.CC_STAT_AREA] >= least_px)
+    labels, areas = labelled(mask.view(np.uint8))
+    return (labels == label for label in range(1, len(areas)) if areas[label] >= least_px)
 
 
 def joined_to(mask: Mask, seeds: Mask) -> Mask:

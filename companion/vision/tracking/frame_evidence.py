@@ -11,6 +11,7 @@ from shapely import Point, Polygon
 
 from companion.vision.detection.finder import Finder, Region
 from companion.vision.imaging.log_levels import Mask, grown, joined_to, parts, resized
+from companion.vision.imaging.masks import without_specks
 from companion.vision.motion.changes import Change
 from companion.vision.motion.low_res_table import LowResTable
 from companion.vision.motion.settling import Settler
@@ -111,9 +112,9 @@ class FrameEvidence:
 
     @cached_property
     def _large_changes(self) -> Mask:
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._changed.view(np.uint8))
-        large = stats[:, cv2.CC_STAT_AREA] >= LEAST_CHANGE_MM2 * self._low_res.px_per_mm**2
-        return np.asarray(self._changed & large.take(np.asarray(labels, np.int32)))
+        return without_specks(self._changed.view(np.uint8), LEAST_CHANGE_MM2 * self._low_res.px_per_mm**2).view(
+            np.bool_
+        )
 
     def _find_arms(self, known: Mask) -> None:
         low_res, bare = self._low_res, self._bare or self._change
