@@ -118,8 +118,9 @@ class Script:
             if not flourished:
                 flourished = True
                 yield Line(self._phrase(kind), Rank.ORDER if kind == "miss" else Rank.FLOURISH)
-            if kind != "miss":
-                told = (paper and orders(before, action)) or tell(before, _harm_done(action))
+            harm = _harm_done(action)
+            if harm.events or kind != "miss":  # One who misses may still be struck back at.
+                told = (paper and orders(before, action)) or tell(before, harm)
                 yield from (Line(sentence(line), Rank.ORDER, stands) for line in told)
 
     def _whose_turn(self, state: State) -> Line:
@@ -174,9 +175,13 @@ def _kind_of_deed(events: tuple[ev.Event, ...]) -> str | None:
     """The key in PHRASES for an action that is worth a word."""
     if any(isinstance(event, ev.Threw) for event in events):
         return "throw"
-    if hurts := [event for event in events if isinstance(event, ev.Hurt)]:
-        return "retaliation" if all(hurt.retaliation for hurt in hurts) else "blow"
-    return "miss" if any(isinstance(event, ev.Attacked) for event in events) else None
+    hurts = [event for event in events if isinstance(event, ev.Hurt)]
+    attacks = [event for event in events if isinstance(event, ev.Attacked)]
+    if not all(hurt.retaliation for hurt in hurts):
+        return "blow"
+    if hurts and not any(attack.roll and not attack.hit for attack in attacks):
+        return "retaliation"
+    return "miss" if attacks else None
 
 
 def _asked(question: Question) -> str:

@@ -85,6 +85,15 @@ def test_with_dice_it_says_who_is_next_with_how_many_actions_and_keeps_secret_di
     assert "Red wins" in heard()
 
 
+def test_a_miss_that_draws_retaliation_is_told_as_both(start):
+    lines = "figure t red tiger at 0 0 radius 30\nfigure c blue crane at 62 0 radius 30"
+    table = start(lines, "dizzy-indignity", app_rolls=False)
+    table.session.deal({"t": 2, "c": 4})
+    heard = listen(table)
+    table.session.play_all([Activate("t"), Attack(("t",), "c", roll=1)])
+    assert (said := heard()).startswith(PHRASES["miss"]) and "tiger's legs" in said
+
+
 def test_it_never_says_more_than_the_limit_and_keeps_the_call():
     call, chatter = Line("too far " * 10, Rank.CALL), Line("crumple it " * 3, Rank.ORDER)
     assert [line.rank for line in within_limit([chatter, call, Line("Red.", Rank.TURN)])] == [Rank.CALL, Rank.TURN]
