@@ -15,11 +15,13 @@ from calibration.table import Table
 from companion import __version__
 from companion.errors import CompanionError
 from companion.journal import Journal
+from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.evidence import KeptFrame, decoded
 from companion.play.camera.feeds import armies_in
 from companion.play.camera.headless import HeadlessReferee, Report
 from companion.play.session import Session
 from companion.rules import Action, Game
+from companion.rules.commands import Assign, Dice
 from companion.vision import LOOKS_PER_S, Army, Frame, Source
 
 VERSION = 1
@@ -101,17 +103,21 @@ class Replay(HeadlessReferee):
         played = index.frames[0][1]
         game = Game.replay(index.actions[:played])
         super().__init__(footage.table, game.setup, index.armies, journal, footage.name)
-        self.follow(Session(game, journal, journal.begin(game, footage.name), app_rolls=False), armies=index.armies)
+        session = Session(game, journal, journal.begin(game, footage.name), app_rolls=False)
+        self._dice = DiceFeed(session, self.follow(session, armies=index.armies).watcher)
         self._taps = deque(
             (next((t for t, version in index.frames if version > number), index.frames[-1][0]), action.command)
             for number, (action, source) in enumerate(zip(index.actions, index.sources, strict=False))
-            if number >= played and source not in ("camera", "card")
+            # A round's dice are logged as the camera's if it read them, but it took a tap to deal them.
+            if number >= played and (source not in ("camera", "card") or isinstance(action.command, Dice | Assign))
         )
 
     def feed(self, frame: Frame) -> Report | None:
         while self.session and self._taps and self._taps[0][0] + LONGEST_STILL_S <= frame.t:
             self.session.play(self._taps.popleft()[1])
-        return super().feed(frame)
+        report = super().feed(frame)
+        self._dice.report()
+        return report
 
 
 def _frame_name(number: int) -> str:
