@@ -15,12 +15,14 @@ from companion.rules.model.setup import GameName, Setup
 from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
-from companion.rules.notation.text import AUTOPLAY_FORMAT, Words, first_word, is_title, lines_of
+from companion.rules.notation.text import FORMAT, NEWEST_FORMAT, Words, first_word, is_title, lines_of
 from companion.rules.rulesets import RULESETS
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
 _FIRST_WORDS = (*SETUP_WORDS, "start", *VERBS)
 _NEVER_IN_A_TITLE = tuple(word for word in SETUP_WORDS if word != "game")  # As its first word.
+# Endurance and throw range. A typed game must replay as it was played, however the built-in kinds are retuned.
+_FORMAT_1_KINDS = {"frog": (3, 1), "crane": (6, 3), "tiger": (9, 4), "flapping_crane": (5, 3), "giant_crab": (14, 6)}
 
 
 class _Line(NamedTuple):
@@ -63,12 +65,13 @@ def play_file(data: bytes, file_name: str, content: Content | None = None) -> Pl
             raise RulesError(
                 f"{file_name} has more than {most} '{word}' lines, which is the most for a game. Use fewer."
             )
-    game_name, lines = _game_and_rest(lines, file_name)
+    game_name, version, lines = _game_and_rest(lines, file_name)
     # Set-up lines may be typed in any order, but are read with the players before their figures.
     heading = next((n for n, (_, first, _) in enumerate(lines) if first == "start"), len(lines))
     rank = {word: n for n, word in enumerate(SETUP_WORDS[: SETUP_WORDS.index("figure")])}
     lines[:heading] = sorted(lines[:heading], key=lambda line: rank.get(line.first, len(rank)))
-    reader = _Reader(game_name, content or built_in())
+    content = content or built_in()
+    reader = _Reader(game_name, content if version > FORMAT else _as_in_format_1(content))
     refused = []
     for number, _, line in lines:
         try:
@@ -84,8 +87,18 @@ def play_file(data: bytes, file_name: str, content: Content | None = None) -> Pl
     return Unstarted(reader.preamble.setup, refused, why)
 
 
-def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, list[_Line]]:
-    """The game that the file names, and the lines that are left without that one, `format` and any title."""
+def _as_in_format_1(content: Content) -> Content:
+    """With the built-in kinds as format 1 defines them. The players' own versions of them stand."""
+    first = {
+        kind: replace(creature, endurance=endurance, throw_range=throw_range)
+        for kind, (endurance, throw_range) in _FORMAT_1_KINDS.items()
+        if (creature := built_in().creatures[kind]) == content.creatures.get(kind)
+    }
+    return replace(content, creatures=content.creatures | first)
+
+
+def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, int, list[_Line]]:
+    """The game that the file names, its format, and the lines that are left without those and any title."""
     candidates = [line for line in lines if line.first == "game"][:MOST_REFUSALS]
     if not candidates:
         raise RulesError(f"{file_name} is not a game. Its first line should name one, such as 'game indignity'.")
@@ -93,11 +106,12 @@ def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, list[_
     titles = set(takewhile(lambda line: is_title(line.text, _NEVER_IN_A_TITLE), lines[: lines.index(game_line)]))
     rest = [line for line in lines if line != game_line and line not in titles]
     formats = [line for line in takewhile(lambda line: line.first != "start", rest) if line.first == "format"]
+    version = FORMAT
     try:
         for line in formats:
-            _after_first_word(line).format("This game", AUTOPLAY_FORMAT)
+            version = _after_first_word(line).format("This game", NEWEST_FORMAT)
         line = game_line
-        return _read_game_name(_after_first_word(line)), [line for line in rest if line not in formats]
+        return _read_game_name(_after_first_word(line)), version, [line for line in rest if line not in formats]
     except RulesError as error:
         raise RulesError(f"{file_name}, line {line.number}: {error}") from None
 

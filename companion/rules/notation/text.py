@@ -17,7 +17,7 @@ Choice = TypeVar("Choice", bound=str)
 Fields = Mapping[str, Callable[["Words"], Any]]
 
 FORMAT = 1
-AUTOPLAY_FORMAT = 2  # Written only for a game with a computer seat, so that older apps still read every other.
+NEWEST_FORMAT = 2  # Of games. It is written only for one with a computer seat, so that older apps read every other.
 MOST_LINES = 100_000
 LONGEST_LINE = 25_000  # Room for an outline with as many corners as the rules allow.
 SEPARATORS = ",:"  # People type these after a name or a keyword, where they mean nothing.
@@ -293,10 +293,11 @@ class Words:
         """Check that nothing is left over."""
         self.fields({})
 
-    def format(self, what: str, newest: int = FORMAT) -> None:
+    def format(self, what: str, newest: int = FORMAT) -> int:
         """The number after `format`, which must be one that this version can read."""
         if (version := self.whole()) > newest:
             raise RulesError(f"{what} is in format {version}, from a newer Indignity Companion. Update this one.")
+        return version
 
     def _lookup(self, count: int, names: Mapping[str, str], spelling: Callable[[str], str]) -> str:
         """The name that the next `count` words spell, with or without a separator after them, or else empty."""

@@ -10,7 +10,7 @@ from companion.rules.model.setup import Figure, Player, Setup
 from companion.rules.notation import pieces
 from companion.rules.notation.orders import command_line, optional, terrain_line
 from companion.rules.notation.reading import Unstarted
-from companion.rules.notation.text import AUTOPLAY_FORMAT, FORMAT, quoted, written
+from companion.rules.notation.text import FORMAT, NEWEST_FORMAT, quoted, written
 from companion.rules.rulesets import ruleset
 from companion.rules.start.defaults import completed
 
@@ -33,7 +33,7 @@ def setup_lines(setup: Setup) -> list[str]:
     creatures = [kind for kind in setup.creatures if kind.kind in used or kind != built_in().creatures.get(kind.kind)]
     return [
         f"game {setup.game}",
-        f"format {AUTOPLAY_FORMAT if any(player.computer for player in setup.players) else FORMAT}",
+        f"format {NEWEST_FORMAT if any(player.computer for player in setup.players) else FORMAT}",
         *(f"option {name} {value}" for name, value in setup.options.items() if value != usual.get(name)),
         *map(_player_line, setup.players),
         *optional(first=setup.first),

@@ -3,8 +3,10 @@
 import pytest
 
 from companion.rules.commands import Attack, Throw
+from companion.rules.content import built_in
+from companion.rules.notation.writing import write_game
 from companion.rules.queries import allowance_mm, dice_due, odds, preview_throw, reach
-from tests.rules.helpers import indignity
+from tests.rules.helpers import indignity, play
 
 FAR = "far blue frog 0 1500"
 
@@ -87,6 +89,16 @@ def test_a_throw_is_in_place_of_an_attack_and_within_the_throw_range():
 )
 def test_each_kind_keeps_the_throw_range_that_typed_games_rely_on(kind, spots):
     with_throws(f"r red {kind} 0 0, b blue giant_crab 135 0", f"throw r b cw {spots + 1}!; throw r b cw {spots}")
+
+
+@pytest.mark.parametrize("heading", ["", "format 1", "format 2"])
+def test_only_format_2_has_the_retuned_kinds_and_either_is_exported_as_it_was_played(heading):
+    kinds = built_in().creatures
+    figures = ",".join(f"f{n} {('red', 'blue')[n % 2]} {kind} {300 * n} 0" for n, kind in enumerate(kinds))
+    game = indignity(figures, "", f"{heading}; option throws on")
+    expected = [kind.endurance for kind in kinds.values()] if heading == "format 2" else [3, 6, 9, 5, 14]
+    assert [figure.endurance for figure in game.state.figures.values()] == expected
+    assert play(write_game(game)).state == game.state
 
 
 def test_a_throw_risks_retaliation():
