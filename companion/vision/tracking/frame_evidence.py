@@ -112,9 +112,8 @@ class FrameEvidence:
 
     @cached_property
     def _large_changes(self) -> Mask:
-        return without_specks(self._changed.view(np.uint8), LEAST_CHANGE_MM2 * self._low_res.px_per_mm**2).view(
-            np.bool_
-        )
+        least_px = LEAST_CHANGE_MM2 * self._low_res.px_per_mm**2
+        return without_specks(self._changed.view(np.uint8), least_px).view(np.bool_)
 
     def _find_arms(self, known: Mask) -> None:
         low_res, bare = self._low_res, self._bare or self._change
