@@ -8,7 +8,7 @@ from companion.rules import options
 from companion.rules.content import Content, as_tile, built_in, spellings
 from companion.rules.errors import RulesError
 from companion.rules.model import limits
-from companion.rules.model.setup import ComputerLevel, Creature, Figure, GameName, Player, Setup
+from companion.rules.model.setup import ComputerLevel, Creature, Figure, Player, Setup
 from companion.rules.notation import orders, pieces
 from companion.rules.notation.text import MOST_WORDS_IN_A_NAME, Fields, Words, check, flag
 from companion.rules.rulesets import ruleset
@@ -33,8 +33,8 @@ _ON_TABLE: Fields = {**_CONDITION, "at": Words.point, "radius": Words.length, "o
 class Preamble:
     """A set-up, as far as it has been read. A line that raises RulesError changes nothing."""
 
-    def __init__(self, game: GameName, content: Content) -> None:
-        self.setup = Setup(game, (), ())
+    def __init__(self, setup: Setup, content: Content) -> None:
+        self.setup = setup
         self.content = content
         self.players: dict[str, str] = {}
         self.figures: dict[str, str] = {}

@@ -11,11 +11,11 @@ from companion.rules.content import Content, built_in
 from companion.rules.errors import RulesError
 from companion.rules.game import Game
 from companion.rules.model import limits
-from companion.rules.model.setup import GameName, Setup
+from companion.rules.model.setup import Creature, GameName, Setup
 from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
-from companion.rules.notation.text import FORMAT, NEWEST_FORMAT, Words, first_word, is_title, lines_of
+from companion.rules.notation.text import NEWEST_FORMAT, Words, first_word, is_title, lines_of
 from companion.rules.rulesets import RULESETS
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
@@ -71,7 +71,10 @@ def play_file(data: bytes, file_name: str, content: Content | None = None) -> Pl
     rank = {word: n for n, word in enumerate(SETUP_WORDS[: SETUP_WORDS.index("figure")])}
     lines[:heading] = sorted(lines[:heading], key=lambda line: rank.get(line.first, len(rank)))
     content = content or built_in()
-    reader = _Reader(game_name, content if version > FORMAT else _as_in_format_1(content))
+    setup = Setup(game_name, (), ())
+    if version <= 1 and options.uses_fingers(setup):
+        setup = replace(setup, creatures=_format_1_kinds(content))
+    reader = _Reader(setup, content)
     refused = []
     for number, _, line in lines:
         try:
@@ -87,14 +90,13 @@ def play_file(data: bytes, file_name: str, content: Content | None = None) -> Pl
     return Unstarted(reader.preamble.setup, refused, why)
 
 
-def _as_in_format_1(content: Content) -> Content:
-    """With the built-in kinds as format 1 defines them. The players' own versions of them stand."""
-    first = {
-        kind: replace(creature, endurance=endurance, throw_range=throw_range)
+def _format_1_kinds(content: Content) -> tuple[Creature, ...]:
+    """The built-in kinds as format 1 defines them, but for any that the players' own files have changed."""
+    return tuple(
+        replace(creature, endurance=endurance, throw_range=throw_range)
         for kind, (endurance, throw_range) in _FORMAT_1_KINDS.items()
         if (creature := built_in().creatures[kind]) == content.creatures.get(kind)
-    }
-    return replace(content, creatures=content.creatures | first)
+    )
 
 
 def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, int, list[_Line]]:
@@ -106,7 +108,7 @@ def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, int, l
     titles = set(takewhile(lambda line: is_title(line.text, _NEVER_IN_A_TITLE), lines[: lines.index(game_line)]))
     rest = [line for line in lines if line != game_line and line not in titles]
     formats = [line for line in takewhile(lambda line: line.first != "start", rest) if line.first == "format"]
-    version = FORMAT
+    version = 1
     try:
         for line in formats:
             version = _after_first_word(line).format("This game", NEWEST_FORMAT)
@@ -140,9 +142,9 @@ def _read_game_name(words: Words) -> GameName:
 class _Reader:
     """Takes the lines after `game`, one at a time. A refused line raises RulesError."""
 
-    def __init__(self, name: GameName, content: Content) -> None:
-        self.preamble = Preamble(name, content)
-        self.orders = OrderReader(self.preamble.figures, self.preamble.players, tiles=RULESETS[name].on_board)
+    def __init__(self, setup: Setup, content: Content) -> None:
+        self.preamble = Preamble(setup, content)
+        self.orders = OrderReader(self.preamble.figures, self.preamble.players, tiles=RULESETS[setup.game].on_board)
         self.game: Game | None = None
 
     def read(self, words: Words) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.rules import options
-from companion.rules.content import built_in
 from companion.rules.game import Game
 from companion.rules.model.setup import Figure, Player, Setup
 from companion.rules.notation import pieces
@@ -28,16 +27,13 @@ def write_game(game: Game) -> str:
 def setup_lines(setup: Setup) -> list[str]:
     """A completed set-up, down to `start`."""
     usual = {option.name: option.default for option in options.OPTIONS[setup.game]}
-    used = {figure.kind for figure in setup.figures}
-    # A built-in kind that is in play is written out too, in case the reader's own files have changed it.
-    creatures = [kind for kind in setup.creatures if kind.kind in used or kind != built_in().creatures.get(kind.kind)]
     return [
         f"game {setup.game}",
         f"format {NEWEST_FORMAT if any(player.computer for player in setup.players) else FORMAT}",
         *(f"option {name} {value}" for name, value in setup.options.items() if value != usual.get(name)),
         *map(_player_line, setup.players),
         *optional(first=setup.first),
-        *map(pieces.creature_line, creatures),
+        *map(pieces.creature_line, setup.creatures),  # Built-in kinds too, since the reader's may differ.
         *([f"field {'  '.join(written(*corner) for corner in setup.field)}"] if setup.field else []),
         *map(terrain_line, setup.terrain),
         *(_figure_line(setup, figure) for figure in setup.figures),

@@ -101,6 +101,13 @@ def test_only_format_2_has_the_retuned_kinds_and_either_is_exported_as_it_was_pl
     assert play(write_game(game)).state == game.state
 
 
+@pytest.mark.parametrize(("heading", "endurance"), [("", 14), ("format 2", 20)])
+def test_a_kind_that_only_a_correction_brings_in_follows_the_format_too(heading, endurance):
+    game = indignity("r red tiger 0 0, b blue tiger 300 0", "correct b kind giant_crab", f"{heading}; option throws on")
+    assert game.state.figures["b"].full_endurance == endurance
+    assert play(write_game(game)).state == game.state
+
+
 def test_a_throw_risks_retaliation():
     state = with_throws("r red frog 0 0, s red frog 0 900, b blue crane 54 0", "throw r b cw 1").state
     assert (state.figures["r"].state, state.figures["b"].endurance) == ("slain", 6)
