@@ -118,7 +118,15 @@ class Watcher:
         figures = self._tracker.figures()
         if doubts is None or not (self._owed or self._bumped or _differ(figures, self._reported)):
             return None
-        sighting = Sighting(source_t, figures, tuple(doubts), self._bumped, self._after_gap, strangers(self._tracker))
+        tracks = self._tracker.tracks
+        costs = {
+            (one.id, other.id): 0.0 if one.kind in ("frog", "figure") else 2.0
+            for one in tracks
+            for other in tracks
+            if one is not other and (one.army, one.kind) == (other.army, other.kind)
+        } | {pair: 0.0 for one, other in doubts for pair in ((one, other), (other, one))}
+        loose = strangers(self._tracker)
+        sighting = Sighting(source_t, figures, tuple(doubts), costs, self._bumped, self._after_gap, loose)
         self._reported, self._bumped, self._after_gap, self._owed = figures, False, False, False
         return sighting
 

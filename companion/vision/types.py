@@ -65,6 +65,7 @@ class Tracked:
     outline_mm: tuple[Point, ...]
     hidden: bool = False  # Covered or in a moving region, so this is where it was last seen.
     pose: int = 0  # Goes up each time that it is put down looking different: turned, toppled or crumpled.
+    error_mm: float = 0.0  # How far out its place may be: more where the camera is low, or part of it is hidden.
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,9 @@ class Sighting:
     t: float  # Seconds into the source of the newest frame read.
     figures: tuple[Tracked, ...]  # Those lying on the field. One that vanished in plain view is left out.
     doubts: tuple[tuple[str, str], ...] = ()  # Pairs of moved figures that fit about as well the other way round.
+    # For (label, other), both changed or missing: how much worse, in nats, the piece now called `label` matches the
+    # paper that was called `other`. Look alone sets it, and a pair that is left out cannot be the same paper.
+    match_costs: Mapping[tuple[str, str], float] = field(default_factory=dict)
     bumped: bool = False  # The camera moved, and the table was refitted.
     after_gap: bool = False  # The table could not be seen for a while before this.
     strangers: tuple[Detection, ...] = ()  # In an army's colours, and none of its figures.
