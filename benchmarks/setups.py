@@ -5,7 +5,7 @@ from random import Random
 from companion.rules import options
 from companion.rules.content import army_figures, built_in, roster_figures, tile_figures
 from companion.rules.model.setup import Figure, GameName, Player, Setup, Terrain
-from companion.rules.setups import lay_out
+from companion.rules.setups import crowned, lay_out
 
 NAMES = ("red", "blue", "green", "gold", "pink", "grey")
 SQUARE_FIELD = ((-450.0, -450.0), (450.0, -450.0), (450.0, 450.0), (-450.0, 450.0))
@@ -40,7 +40,9 @@ def any_setup(game: GameName, rng: Random) -> Setup:
         figures += army_figures(player.name, rng.choices(list(content.creatures), k=rng.randint(2, 3)))
     if game == "dizzy-indignity" and rng.random() > DEFAULT_SHARE:
         chosen[rng.choice(("dice", "throws"))] = "off"
-    return lay_out(Setup(game, players, tuple(figures), chosen | {"deploy": "2.5"}, field=SQUARE_FIELD))
+    if chosen.get("positions") == "off" and chosen.get("mission") == "pond":
+        del chosen["mission"]
+    return lay_out(crowned(Setup(game, players, tuple(figures), chosen | {"deploy": "2.5"}, field=SQUARE_FIELD)))
 
 
 def starter_dance(first: int) -> Setup:

@@ -20,7 +20,8 @@ from .model.state import State
 from .model.verdicts import Action, Refusal
 from .rulesets import RULESETS, Option, Ruleset, ruleset
 from .start.validation import bad_name
-from .text.naming import kind_name, name_of, number_of
+from .text.describing import about_ability, about_creature, about_fighter, goal
+from .text.naming import by_sight, kind_name, name_of, number_of
 from .text.narration import orders, prompt, result, tell
 
 __all__ = [
@@ -47,10 +48,15 @@ __all__ = [
     "State",
     "Status",
     "Terrain",
+    "about_ability",
+    "about_creature",
+    "about_fighter",
     "after",
     "bad_name",
     "built_in",
+    "by_sight",
     "decide",
+    "goal",
     "kind_name",
     "name_of",
     "number_of",

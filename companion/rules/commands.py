@@ -182,7 +182,7 @@ class Draw(_Command, frozen=True, tag="draw"):
 
 
 class Stop(_Command, frozen=True, tag="stop"):
-    """Agree to stop dancing, and count who is still standing."""
+    """Agree to stop now, and count who is ahead."""
 
 
 class Undo(_Command, frozen=True, tag="undo"):

@@ -4,6 +4,7 @@ from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.common import turns
+from companion.rules.common.measures import still_playing
 from companion.rules.errors import RulesError
 from companion.rules.games.skirmish import rounds
 from companion.rules.mechanics import mechanics
@@ -31,10 +32,13 @@ def opening(setup: Setup) -> Action:
         raise RulesError(found[0].why)
     setup = completed(setup)
     playing = {figure.player for figure in setup.figures if figure.state == "standing"}
-    started = ev.Started(setup, next(player for player in turns.turn_order(setup) if player in playing))
+    kingless = {figure.player for figure in setup.figures if figure.king and figure.state != "standing"}
+    order = [player for player in turns.turn_order(setup) if player in playing]
+    started = ev.Started(setup, next((player for player in order if player not in kingless), order[0]))
     draft = Draft(opening_state(started))
     mechanics(setup).begin(draft)
     if any(figure.state != "standing" for figure in setup.figures):
+        turns.dethrone(draft)
         turns.finish_if_alone(draft)
     return Action(do.Start(), (started, *draft.events))
 
@@ -49,6 +53,8 @@ def decide(state: State, command: do.Command) -> Action | Refusal:
     try:
         _carry_out(draft, inner)
     except RefusedError as error:
+        if draft.state.outcome and not state.outcome:  # The command would have ended the last turn, in passing.
+            return Refusal("That was the last turn of the game. End it, to see who has won.")
         return error.refusal
     return Action(command, tuple(draft.events))
 
@@ -75,23 +81,24 @@ def _carry_out(draft: Draft, command: do.Command) -> None:
     if why := _bad_numbers(command):
         refuse(why)
     game.handlers[kind](draft, command)
-    upset = any(isinstance(event, ev.Corrected | ev.Conceded) for event in draft.events)
-    if upset or any(isinstance(event, ev.Fell) for event in draft.events):
+    if any(isinstance(event, ev.Fell | ev.Corrected | ev.Conceded) for event in draft.events):
+        turns.dethrone(draft)
         turns.finish_if_alone(draft)
+        upset = any(isinstance(event, ev.Corrected | ev.Conceded | ev.Dethroned) for event in draft.events)
         if upset and not draft.state.outcome:
             _resume(draft)
     game.after_command(draft)
 
 
 def _resume(draft: Draft) -> None:
-    """Pass the go on, if a concession or a correction has left the awaited player with nothing to do."""
+    """Pass the go on, if a concession, a fallen king or a correction has left the awaited player with nothing to do."""
     state = draft.state
     if state.phase == "place":
-        if state.to_act not in turns.still_playing(state):
+        if state.to_act not in still_playing(state):
             mechanics(state.setup).await_placing(draft, state.to_act)
     elif options.uses_dice(state.setup):
         rounds.resume(draft)
-    elif state.to_act not in turns.still_playing(state):
+    elif state.to_act not in still_playing(state):
         turns.end_turn(draft)
 
 

@@ -218,6 +218,18 @@ class Conceded(_Event, frozen=True, tag="conceded"):
     player: str
 
 
+class Dethroned(_Event, frozen=True, tag="dethroned"):
+    """A player is out, because their king is no longer standing."""
+
+    player: str
+
+
+class Held(_Event, frozen=True, tag="held"):
+    """A round ended with the pond held by a player, or by nobody."""
+
+    player: str | None
+
+
 class Ended(_Event, frozen=True, tag="ended"):
     """The game is over."""
 
@@ -237,5 +249,5 @@ Event = (
     Started | Awaited | RoundBegan | TurnBegan | TurnEnded | Rolled | Assigned | Activated
     | Built | Moved | Placed | Attacked | Hurt | Healed | Used
     | Laid | Flipped | Turned | Stepped | Threw | Dizzied | Fell
-    | Corrected | Redrawn | Overruled | Conceded | Ended | Undone | Redone
+    | Corrected | Redrawn | Overruled | Conceded | Dethroned | Held | Ended | Undone | Redone
 )  # fmt: skip

@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Literal, cast
 
 from companion.rules.errors import RulesError
 from companion.rules.model.setup import GameName, Setup
@@ -9,10 +10,13 @@ from companion.rules.rulesets import RULESETS, Option, ruleset
 from companion.rules.spelling import suggestion
 from companion.rules.units import quantity
 
+Mission = Literal["none", "pond", "king"]
+
 TITLES: dict[GameName, str] = {name: each.title for name, each in RULESETS.items()}
 PLAYERS: dict[GameName, range] = {name: each.players for name, each in RULESETS.items()}
 OPTIONS: dict[GameName, tuple[Option, ...]] = {name: each.options for name, each in RULESETS.items()}
 BOARD_SIDES = range(3, 27)  # A throw's circle needs three squares each way, and columns are lettered a to z.
+_COUNTED_IN = {"deploy": "finger", "rounds": "round", "points": "point"}  # A word that may be typed after the number.
 
 
 def checked(game: GameName, name: str, value: str) -> str:
@@ -26,11 +30,13 @@ def checked(game: GameName, name: str, value: str) -> str:
         if not size or any(int(side) not in BOARD_SIDES for side in size.groups()):
             raise RulesError(f"'{value}' is not a board. Write columns x rows, each from 3 to 26, such as 3x4.")
         return f"{int(size[1])}x{int(size[2])}"
+    if value in ("off", "none") and name in ("rounds", "mission"):
+        return option.default
     if option.choices:
         if value not in option.choices:
             raise RulesError(f"Option {name} cannot be '{value}'. {suggestion(value, option.choices)}")
         return value
-    typed = quantity(re.sub(r"\s*fingers?$", "", value) if name == "deploy" else value)
+    typed = quantity(re.sub(rf"\s*{_COUNTED_IN[name]}s?$", "", value) if name in _COUNTED_IN else value)
     if typed and typed.unit and not option.is_length:
         raise RulesError(f"Option {name} is not a length, so take '{typed.unit}' off. {option.help}")
     amount = typed.mm if typed else math.nan
@@ -68,6 +74,38 @@ def board_size(setup: Setup) -> tuple[int, int]:
     """The columns and rows of a Dizzy Dancing board."""
     columns, rows = word(setup, "board").split("x")
     return int(columns), int(rows)
+
+
+def mission(setup: Setup) -> Mission:
+    """What the game is played for, besides being the last army standing."""
+    return cast(Mission, word(setup, "mission") or "none")
+
+
+def pond_mm(setup: Setup) -> float | None:
+    """The pond's radius about the centre, in a game that has one."""
+    return number(setup, "pond") if mission(setup) == "pond" else None
+
+
+def round_limit(setup: Setup) -> int | None:
+    """The round after which the game is counted, if there is one."""
+    return int(number(setup, "rounds")) or None
+
+
+def points_of(setup: Setup, player: str) -> int:
+    """The most that a player's army may cost: their own allowance, or everybody's."""
+    own = next((each.points for each in setup.players if each.name == player), None)
+    return int(number(setup, "points")) if own is None else own
+
+
+def is_gentle(setup: Setup) -> bool:
+    """Whether wounds are paper clips, and nothing is crumpled."""
+    return word(setup, "wounds") == "gentle"
+
+
+def applies(setup: Setup, option: Option) -> bool:
+    """Whether an option makes any difference, given the others."""
+    name, _, value = option.needs.partition(" ")
+    return not name or word(setup, name) == (value or "on")
 
 
 def uses_dice(setup: Setup) -> bool:

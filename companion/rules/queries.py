@@ -6,7 +6,29 @@ from companion.rules.commands import Assign, Overrule, Spin, Throw
 from companion.rules.common.acting import acts_in_groups, is_spent, may_act, readied, would_amend
 from companion.rules.common.choices import candidates, choices, is_allowed
 from companion.rules.common.corrections import possible_states
-from companion.rules.common.measures import TOUCH_MM, closest_enemy, doubt, enemies, gap_mm, shape, slack_mm, standing
+from companion.rules.common.measures import (
+    TOUCH_MM,
+    closest_enemy,
+    doubt,
+    enemies,
+    gap_mm,
+    shape,
+    slack_mm,
+    standing,
+    still_playing,
+)
+from companion.rules.common.missions import (
+    ROUNDS_TO_HOLD,
+    Count,
+    count_leader,
+    count_of,
+    fielded,
+    in_pond,
+    king_of,
+    pond_holder,
+    rounds_left,
+    worth,
+)
 from companion.rules.common.odds import Odds, odds
 from companion.rules.common.reach import Area, Reach, allowance_mm, reach
 from companion.rules.engine import decide
@@ -31,9 +53,11 @@ from companion.rules.model.verdicts import Action, Target
 __all__ = [
     "HITS_A_LOCATION",
     "LOCATIONS",
+    "ROUNDS_TO_HOLD",
     "TOUCH_MM",
     "Area",
     "Body",
+    "Count",
     "Odds",
     "Reach",
     "Rider",
@@ -51,6 +75,8 @@ __all__ = [
     "choices",
     "closest_enemy",
     "contact",
+    "count_leader",
+    "count_of",
     "creature_of",
     "dice_due",
     "dice_secret",
@@ -59,31 +85,38 @@ __all__ = [
     "finger_of",
     "full_move_mm",
     "gap_mm",
+    "in_pond",
     "is_allowed",
     "is_near_edge",
     "is_spent",
+    "king_of",
     "may_act",
     "occupants",
     "odds",
     "open_locations",
+    "pond_holder",
     "possible_states",
     "preview_throw",
     "queue",
     "reach",
     "readied",
+    "rounds_left",
     "shape",
     "slack_mm",
     "spins",
     "square_of",
     "squares",
     "standing",
+    "still_playing",
     "strength",
     "suggest_assignment",
     "survives",
     "to_place",
+    "to_refold",
     "unit",
     "unplaced",
     "without_die",
+    "worth",
     "would_amend",
 ]  # fmt: skip
 
@@ -116,7 +149,14 @@ def unit(state: State, player: str | None) -> Unit:
 
 def strength(state: State, player: str) -> Strength:
     """What a player's army has left: points, fighters or endurance."""
-    return mechanics(state.setup).strength(state, [each for each in state.figures.values() if each.player == player])
+    return mechanics(state.setup).strength(state, fielded(state, player))
+
+
+def to_refold(state: State) -> list[Figure]:
+    """The folds that this game has crumpled. A frog is only a wad, and gentle wounds spoil nothing."""
+    if not options.uses_fingers(state.setup) or options.is_gentle(state.setup):
+        return []
+    return [figure for figure in state.figures.values() if figure.damage and creature_of(state, figure).crumples]
 
 
 def spins(state: State, figure_id: str) -> tuple[Spin, ...]:

@@ -12,8 +12,8 @@ from companion.rules.model.setup import Figure, GameName, Setup
 from companion.rules.model.verdicts import Problem
 from companion.rules.notation.pieces import USUAL_ABILITY_COST
 from companion.rules.notation.text import check
-from companion.rules.start.defaults import completed
-from companion.rules.start.deployment import TILES_A_PLAYER, problems
+from companion.rules.start.defaults import completed, crowned
+from companion.rules.start.deployment import TILES_A_PLAYER, army_cost, problems
 from companion.rules.start.layout import SKIRMISH_FIELD, fitting_deploy, lay_out
 from companion.rules.start.validation import bad_player
 
@@ -27,11 +27,13 @@ __all__ = [
     "TILES_A_PLAYER",
     "USUAL_ABILITY_COST",
     "Problem",
+    "army_cost",
     "army_figures",
     "as_tile",
     "bad_player",
     "check",
     "completed",
+    "crowned",
     "finger_in_use",
     "fitting_deploy",
     "lay_out",

@@ -41,7 +41,8 @@ def wild(state, rng):
         do.Throw(one, other, "ccw", n), do.End(), do.Undo(), do.Redo(), do.Build(Terrain("rough", at, 30)),
         do.Correct(one, damage=n), do.Correct(one, endurance=n), do.Correct(one, kind="crane"),
         do.Correct(one, state=rng.choice(["standing", "slain", "fainted", "retreated"])),
-        do.Concede(player) if n == 0 else do.End(), do.Redraw(((-900, -900), (900, -900), (0, 1500))),
+        do.Concede(player) if n == 0 else do.Stop() if n == 1 else do.End(),
+        do.Redraw(((-900, -900), (900, -900), (0, 1500))),
     ])  # fmt: skip
     if isinstance(command, do.Undo | do.Redo):
         return command

@@ -60,6 +60,12 @@ def standing(state: State, player: str | None) -> list[Figure]:
     return [figure for figure in state.figures.values() if figure.player == player and figure.state == "standing"]
 
 
+def still_playing(state: State) -> list[str]:
+    """The players who have somebody standing and are not out."""
+    owners = {figure.player for figure in state.figures.values() if figure.state == "standing"}
+    return [player.name for player in state.setup.players if player.name in owners - set(state.conceded)]
+
+
 def closest_enemy(state: State, figure_id: str) -> str | None:
     """The standing enemy at the least gap, if any has a position."""
     figure = state.figures[figure_id]

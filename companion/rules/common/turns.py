@@ -2,11 +2,14 @@
 
 from companion.rules import events as ev
 from companion.rules import options
-from companion.rules.common.measures import standing
+from companion.rules.common import missions
+from companion.rules.common.measures import standing, still_playing
 from companion.rules.model.draft import Draft
 from companion.rules.model.setup import Player, Setup
-from companion.rules.model.state import Outcome, State
+from companion.rules.model.state import Ending, Outcome, State
 from companion.rules.rulesets import ruleset
+from companion.rules.spelling import counted, listed
+from companion.rules.text.describing import count_unit
 
 
 def seating(setup: Setup, first: str | None) -> list[str]:
@@ -33,12 +36,6 @@ def turn_order(setup: Setup) -> list[str]:
     return by_finger(setup) if options.uses_fingers(setup) else seating(setup, setup.first)
 
 
-def still_playing(state: State) -> list[str]:
-    """The players who have somebody standing and have not conceded."""
-    owners = {figure.player for figure in state.figures.values() if figure.state == "standing"}
-    return [player.name for player in state.setup.players if player.name in owners - set(state.conceded)]
-
-
 def end_turn(draft: Draft) -> None:
     """End a turn of a game without dice."""
     player = draft.state.to_act or ""
@@ -46,21 +43,51 @@ def end_turn(draft: Draft) -> None:
     order, playing = turn_order(draft.state.setup), still_playing(draft.state)
     following = next((name for name in after_player(order, player) if name in playing), player)
     new_round = order.index(following) <= order.index(player)
-    draft.emit(ev.TurnBegan(following, draft.state.turn + 1, draft.state.round + new_round))
+    if new_round:
+        end_round(draft)
+    if draft.state.phase != "over":
+        draft.emit(ev.TurnBegan(following, draft.state.turn + 1, draft.state.round + new_round))
 
 
-def finish(draft: Draft, winner: str | None, reason: str) -> None:
+def end_round(draft: Draft) -> None:
+    """See who holds the pond. That may win the game, and the last round of a limited one ends in a count."""
+    if options.mission(draft.state.setup) == "pond":
+        holder = missions.pond_holder(draft.state)
+        draft.emit(ev.Held(holder))
+        if holder and draft.state.held[holder] >= missions.ROUNDS_TO_HOLD:
+            finish(draft, holder, f"{holder} held the pond {missions.ROUNDS_TO_HOLD} times", "pond")
+            return
+    if missions.rounds_left(draft.state) == 1:
+        finish_by_count(draft, "the last round is over")
+
+
+def finish_by_count(draft: Draft, why: str = "the players stopped to count") -> None:
+    """End a game on a table: most rounds held wins, and then fewest points lost."""
+    state, unit = draft.state, count_unit(draft.state.setup)
+    winner = missions.count_leader(state)
+    if winner is None:
+        finish(draft, None, f"{why}, and the score is level", "count")
+        return
+    held, lost = missions.count_of(state, winner)
+    if all(missions.count_of(state, other).held < held for other in still_playing(state) if other != winner):
+        lead = "held the pond most often"
+    else:
+        lead = f"lost only {counted(lost, unit)}" if lost else f"lost no {unit}s"
+    finish(draft, winner, f"{why}, and {winner} {lead}", "count")
+
+
+def finish(draft: Draft, winner: str | None, reason: str, how: Ending) -> None:
     """End the game."""
     score = {player.name: series_score(draft.state, player.name, winner) for player in draft.state.setup.players}
-    draft.emit(ev.Ended(Outcome(winner, reason), score))
+    draft.emit(ev.Ended(Outcome(winner, reason, how), score))
 
 
-def finish_if_alone(draft: Draft, reason: str = "") -> None:
+def finish_if_alone(draft: Draft, reason: str = "", how: Ending = "last_standing") -> None:
     """End the game if at most one player has anybody standing."""
     playing = still_playing(draft.state)
     if draft.state.phase != "over" and len(playing) <= 1:
         alone = f"only {playing[0]} has anybody left standing" if playing else "nobody is left standing"
-        finish(draft, playing[0] if playing else None, reason or alone)
+        finish(draft, playing[0] if playing else None, reason or alone, how)
 
 
 def series_score(state: State, player: str, winner: str | None) -> float:
@@ -73,9 +100,24 @@ def series_score(state: State, player: str, winner: str | None) -> float:
 
 
 def concede(draft: Draft, player: str) -> None:
-    """A player gives up. If others play on, that player's figures leave the field, and their tiles faint."""
+    """A player gives up."""
     draft.emit(ev.Conceded(draft.player(player)))
-    finish_if_alone(draft, f"{player} conceded")
+    finish_if_alone(draft, f"{player} gave up", "conceded")
+    _clear_away(draft, player)
+
+
+def dethrone(draft: Draft) -> None:
+    """Put out every army whose king is no longer standing. Kings that fall to one throw fall together."""
+    fallen = missions.kingless(draft.state)
+    if fallen:
+        draft.emit(*map(ev.Dethroned, fallen))
+        finish_if_alone(draft, f"{listed(fallen)} lost their {'kings' if fallen[1:] else 'king'}", "king")
+    for player in fallen:
+        _clear_away(draft, player)
+
+
+def _clear_away(draft: Draft, player: str) -> None:
+    """If others play on without a player, that player's figures leave the field, and their tiles faint."""
     if draft.state.phase == "over":
         return
     if ruleset(draft.state.setup).on_board:

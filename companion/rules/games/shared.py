@@ -38,10 +38,11 @@ EVERY_GAME: Handlers = {
     do.End: _end,
     do.Correct: corrections.correct,
     do.Concede: lambda draft, command: turns.concede(draft, command.player),
-    do.Draw: lambda draft, _: turns.finish(draft, None, "the players agreed a draw"),
+    do.Draw: lambda draft, _: turns.finish(draft, None, "the players agreed a draw", "agreed"),
 }
 ON_A_TABLE: Handlers = {
     **EVERY_GAME,
+    do.Stop: lambda draft, _: turns.finish_by_count(draft),
     do.Place: _place,
     do.Redraw: corrections.redraw,
     do.Dice: rounds.roll,

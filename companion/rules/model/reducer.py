@@ -107,15 +107,17 @@ def fold(state: State, event: ev.Event) -> State:
             return replace(state, setup=replace(state.setup, terrain=(*state.setup.terrain, event.terrain)))
         case ev.Redrawn():
             return replace(state, field=event.field)
-        case ev.Conceded():
+        case ev.Conceded() | ev.Dethroned():
             return replace(state, conceded=(*state.conceded, event.player))
+        case ev.Held(player=str(player)):
+            return replace(state, held={**state.held, player: state.held.get(player, 0) + 1})
         case ev.Ended():
             return replace(
                 state, phase="over", to_act=None, active=None, actions_left=0, outcome=event.outcome, score=event.score
             )
         case ev.Started():
             return opening_state(event)
-        case ev.Overruled() | ev.Undone() | ev.Redone():
+        case ev.Held() | ev.Overruled() | ev.Undone() | ev.Redone():
             return state
 
 

@@ -26,6 +26,7 @@ class Player(Record, frozen=True):
     colour: str = ""  # A colour word or #rrggbb; empty if not known.
     foil_frogs: bool = False
     computer: ComputerLevel | None = None  # How well the computer plays this seat, if it does. The rules never ask.
+    points: int | None = None  # This player's own allowance, as a handicap. Without it, the `points` option's.
 
 
 class Creature(Record, frozen=True):
@@ -91,7 +92,10 @@ class Figure(Record, frozen=True):
     leg_actions: int = 0
     travelled_mm: float = 0.0  # This turn, or with dice this round.
     withdrew: bool = False  # It backed out of a zone this turn, and so may not attack.
-    surrendered: bool = False  # It left because its player conceded, which scores nothing.
+    surrendered: bool = False  # It left because its player is out, which scores nothing; or it has never come on.
+
+    name: str = ""  # What its player calls this very fold. No two in an army have the same.
+    king: bool = False  # In a started game, only if the mission is to guard the king.
 
     @property
     def on_table(self) -> bool:

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+import msgspec
+
 from companion.rules.model.setup import Figure, Point, Record, Setup
 
 Phase = Literal["place", "roll", "assign", "act", "over"]
+Ending = Literal["", "last_standing", "conceded", "agreed", "count", "pond", "king"]  # Older games have "".
 
 
 class Outcome(Record, frozen=True):
@@ -12,6 +15,7 @@ class Outcome(Record, frozen=True):
 
     winner: str | None  # None for a draw.
     reason: str
+    how: Ending = ""
 
 
 class State(Record, frozen=True):
@@ -31,7 +35,8 @@ class State(Record, frozen=True):
     outcome: Outcome | None = None
     first: str | None = None  # The first player: of this round, where there are rounds.
     active_die: int | None = None  # The die of the figure being activated, which outlives the figure.
-    conceded: tuple[str, ...] = ()
+    conceded: tuple[str, ...] = ()  # Who is out: by giving up, or by losing their king.
     spin: Literal["cw", "ccw"] | None = None  # The way that this turn's throw must go, after a tile has turned.
     thrown: bool = False  # A tile has been thrown this turn.
     passes: int = 0  # Turns running in which no tile moved or was thrown.
+    held: dict[str, int] = msgspec.field(default_factory=dict)  # Rounds of holding the pond, by player.

@@ -23,11 +23,19 @@ _PLAYER: Fields = {
     "finger": Words.length,
     "half": Words.length,
     "colour": lambda words: words.name_before("a colour", _PLAYER),
+    "points": Words.whole,
     "foil": flag,
     "autoplay": lambda words: words.one_of(get_args(ComputerLevel)),
 }
 _CONDITION: Fields = {"damage": Words.whole, "state": lambda words: words.one_of(orders.STATES)}
 _ON_TABLE: Fields = {**_CONDITION, "at": Words.point, "radius": Words.length, "outline": Words.points}
+_FOLD: Fields = {
+    **_ON_TABLE,
+    "endurance": Words.whole,
+    "name": lambda words: words.name_before("a name", _FOLD),
+    "king": flag,
+    "absent": flag,
+}
 
 
 class Preamble:
@@ -85,7 +93,7 @@ class Preamble:
         self._refused_players[key(name)] = name  # Until the line has passed every check.
         found = words.fields(_PLAYER)
         player = Player(name, found.get("finger"), found.get("half"), found.get("colour", ""), "foil" in found)
-        player = replace(player, computer=found.get("autoplay"))
+        player = replace(player, computer=found.get("autoplay"), points=found.get("points"))
         check(validation.bad_player(player))
         if key(name) in self.players:
             raise RulesError(f"There is already a player called {name}. Choose another name.")
@@ -110,17 +118,20 @@ class Preamble:
 
     def _figure(self, words: Words) -> None:
         figure_id, player = self._id_and_player(words)
-        own: tuple[Creature, ...] = ()
         if not ruleset(self.setup).uses_fingers:
             named: Fields = {"name": lambda words: words.name_before("a name", pieces.FIGURE_WORDS)}
             found = words.fields({**_ON_TABLE, **pieces.FIGHTER_FIELDS, **named}, repeats=("ability",))
-        else:
-            listed = {keyword(creature.kind): creature.kind for creature in self.setup.creatures}
-            kind = words.existing_name("kind", spellings(self.content.creatures) | listed, keyword)
-            if keyword(kind) not in listed and self.content.creatures[kind] != built_in().creatures.get(kind):
-                own = (self.content.creatures[kind],)
-            found = {**words.fields({**_ON_TABLE, "endurance": Words.whole}), "name": kind}
-        self._add(Figure(figure_id, player, **pieces.figure_changes(found, is_tile=False)), own)
+            self._add(Figure(figure_id, player, **pieces.figure_changes(found, is_tile=False)))
+            return
+        listed = {keyword(creature.kind): creature.kind for creature in self.setup.creatures}
+        kind = words.existing_name("kind", spellings(self.content.creatures) | listed, keyword)
+        is_own = keyword(kind) not in listed and self.content.creatures[kind] != built_in().creatures.get(kind)
+        found = words.fields(_FOLD)
+        name = found.pop("name", "")
+        if found.pop("absent", False):
+            found |= {"state": "retreated", "surrendered": True}
+        fold = Figure(figure_id, player, kind, name=name, **pieces.figure_changes(found, is_tile=False))
+        self._add(fold, (self.content.creatures[kind],) if is_own else ())
 
     def _tile(self, words: Words, is_prop: bool) -> None:
         cast = self.content.props if is_prop else self.content.characters

@@ -21,7 +21,7 @@ from companion.rules.rulesets import RULESETS
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
 _FIRST_WORDS = (*SETUP_WORDS, "start", *VERBS)
 _NEVER_IN_A_TITLE = tuple(word for word in SETUP_WORDS if word != "game")  # As its first word.
-# Endurance and throw range. A typed game must replay as it was played, however the built-in kinds are retuned.
+# Endurance and throw range. The first release wrote format 1 without its kinds, which were then retuned.
 _FORMAT_1_KINDS = {"frog": (3, 1), "crane": (6, 3), "tiger": (9, 4), "flapping_crane": (5, 3), "giant_crab": (14, 6)}
 
 
@@ -108,7 +108,7 @@ def _game_and_rest(lines: list[_Line], file_name: str) -> tuple[GameName, int, l
     titles = set(takewhile(lambda line: is_title(line.text, _NEVER_IN_A_TITLE), lines[: lines.index(game_line)]))
     rest = [line for line in lines if line != game_line and line not in titles]
     formats = [line for line in takewhile(lambda line: line.first != "start", rest) if line.first == "format"]
-    version = 1
+    version = NEWEST_FORMAT
     try:
         for line in formats:
             version = _after_first_word(line).format("This game", NEWEST_FORMAT)

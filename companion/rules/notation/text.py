@@ -17,7 +17,7 @@ Choice = TypeVar("Choice", bound=str)
 Fields = Mapping[str, Callable[["Words"], Any]]
 
 FORMAT = 1
-NEWEST_FORMAT = 2  # Of games. It is written only for one with a computer seat, so that older apps read every other.
+NEWEST_FORMAT = 3  # Of games. Each is written in the oldest format that holds it, so that older apps read all they can.
 MOST_LINES = 100_000
 LONGEST_LINE = 25_000  # Room for an outline with as many corners as the rules allow.
 SEPARATORS = ",:"  # People type these after a name or a keyword, where they mean nothing.

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.rules import options
+from companion.rules.commands import Stop
+from companion.rules.common.missions import count_of
 from companion.rules.game import Game
 from companion.rules.model.setup import Figure, Player, Setup
+from companion.rules.model.state import State
 from companion.rules.notation import pieces
 from companion.rules.notation.orders import command_line, optional, terrain_line
 from companion.rules.notation.reading import Unstarted
-from companion.rules.notation.text import FORMAT, NEWEST_FORMAT, quoted, written
+from companion.rules.notation.text import quoted, written
 from companion.rules.rulesets import ruleset
 from companion.rules.start.defaults import completed
 
@@ -17,20 +20,30 @@ __all__ = ["command_line", "setup_lines", "summary", "unstarted_summary", "write
 
 Refused = Sequence[tuple[int, str]]
 
+_FAMILY_OPTIONS = ("rounds", "mission", "pond", "wounds")
+
 
 def write_game(game: Game) -> str:
     """The whole game, with its undos. Read back, it is the same game."""
     commands = [command_line(action.command) for action in game.actions[1:]]
-    return "\n".join([*setup_lines(game.setup), *commands, ""])
+    stopped = any(isinstance(action.command, Stop) for action in game.actions) and not ruleset(game.setup).on_board
+    return "\n".join([*setup_lines(game.setup, stopped), *commands, ""])
 
 
-def setup_lines(setup: Setup) -> list[str]:
-    """A completed set-up, down to `start`."""
+def setup_lines(setup: Setup, stopped: bool = False) -> list[str]:
+    """A completed set-up, down to `start`. `stopped` says that a game on a table will be stopped and counted."""
     usual = {option.name: option.default for option in options.OPTIONS[setup.game]}
+    chosen = {name: value for name, value in setup.options.items() if value != usual.get(name)}
+    is_family = (
+        stopped
+        or any(name in _FAMILY_OPTIONS or value == "short" for name, value in chosen.items())
+        or any(player.points for player in setup.players)
+        or any(figure.name or figure.surrendered for figure in setup.figures)
+    )
     return [
         f"game {setup.game}",
-        f"format {NEWEST_FORMAT if any(player.computer for player in setup.players) else FORMAT}",
-        *(f"option {name} {value}" for name, value in setup.options.items() if value != usual.get(name)),
+        f"format {3 if is_family else 2 if any(player.computer for player in setup.players) else 1}",
+        *(f"option {name} {value}" for name, value in chosen.items()),
         *map(_player_line, setup.players),
         *optional(first=setup.first),
         *map(pieces.creature_line, setup.creatures),  # Built-in kinds too, since the reader's may differ.
@@ -51,6 +64,8 @@ def summary(game: Game, refused: Refused = ()) -> dict[str, Any]:
         "to_act": state.to_act,
         "phase": state.phase,
         "score": {player: _plain(score) for player, score in state.score.items()},
+        "round": state.round,
+        **({} if ruleset(state.setup).on_board else _counts(state)),
         **_details(state.figures.values(), refused),
     }
 
@@ -66,6 +81,12 @@ def unstarted_summary(result: Unstarted) -> dict[str, Any]:
     }
 
 
+def _counts(state: State) -> dict[str, dict[str, int]]:
+    counts = {player.name: count_of(state, player.name) for player in state.setup.players}
+    held = {"held": {name: count.held for name, count in counts.items()}} if options.pond_mm(state.setup) else {}
+    return {"lost": {name: count.lost for name, count in counts.items()}, **held}
+
+
 def _details(figures: Iterable[Figure], refused: Refused) -> dict[str, Any]:
     return {
         "refused": [{"line": line, "why": why} for line, why in refused],
@@ -75,7 +96,8 @@ def _details(figures: Iterable[Figure], refused: Refused) -> dict[str, Any]:
 
 def _figure_summary(figure: Figure) -> dict[str, Any]:
     at = [_plain(round(mm, 2)) for mm in figure.at] if figure.at else figure.square
-    extras = {"endurance": figure.endurance, "facing": figure.facing, "die": figure.die}
+    extras: dict[str, object] = {"endurance": figure.endurance, "facing": figure.facing, "die": figure.die}
+    extras |= {"name": figure.name or None, "king": figure.king or None}
     return {
         "player": figure.player,
         "state": figure.state,
@@ -91,7 +113,7 @@ def _plain(number: float) -> float:
 
 def _player_line(player: Player) -> str:
     details = optional(finger=player.finger_mm, half=player.half_finger_mm, colour=player.colour or None)
-    details += optional(autoplay=player.computer)
+    details += optional(points=player.points, autoplay=player.computer)
     return " ".join(["player", quoted(player.name), *details, *(["foil"] if player.foil_frogs else [])])
 
 
@@ -113,5 +135,8 @@ def _figure_line(setup: Setup, figure: Figure) -> str:
             quoted(figure.kind),
             *lying,
             *optional(endurance=None if figure.endurance == usual else figure.endurance),
+            *optional(name=figure.name or None),
+            *["king"] * figure.king,
+            *["absent"] * (figure.surrendered and figure.state == "retreated"),
         ]
     return " ".join(["figure", *names, *details, *state, *optional(outline=figure.outline_mm)])

@@ -27,6 +27,22 @@ def completed(setup: Setup) -> Setup:
     return replace(setup, players=players, figures=figures, creatures=tuple(creatures.values()))
 
 
+def crowned(setup: Setup) -> Setup:
+    """The set-up with one king in each army, if its mission needs that: the first chosen, or else the toughest."""
+    if options.mission(setup) != "king":
+        return setup
+    creatures, kings = known_creatures(setup), set()
+
+    def merit(figure: Figure) -> tuple[bool, bool, int]:
+        creature = creatures.get(keyword(figure.kind))
+        return figure.state == "standing", figure.king, creature.falls_at if creature and not figure.king else 0
+
+    for player in setup.players:
+        if army := [figure for figure in setup.figures if figure.player == player.name]:
+            kings.add(max(army, key=merit).id)
+    return replace(setup, figures=tuple(replace(figure, king=figure.id in kings) for figure in setup.figures))
+
+
 def as_creature(setup: Setup, figure: Figure, creature: Creature) -> Figure:
     """A figure with the size and strength of a kind."""
     throws = options.is_on(setup, "throws")
@@ -43,9 +59,11 @@ def as_creature(setup: Setup, figure: Figure, creature: Creature) -> Figure:
 
 
 def _consistent(setup: Setup, figure: Figure) -> Figure:
-    """A figure whose place and state agree with the options and with its damage."""
+    """A figure whose place, crown and state agree with the options and with its damage."""
     if not options.uses_positions(setup):
         figure = replace(figure, at=None)
+    if figure.king and options.mission(setup) != "king":
+        figure = replace(figure, king=False)
     if figure.on_table and figure.falls_at is not None and figure.damage >= figure.falls_at:
         return replace(figure, state="slain")
     if figure.state == "standing" and figure.endurance == 0 and options.word(setup, "faint") == "zero":

@@ -7,8 +7,8 @@ from companion.rules.games.dizzy import board
 from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.model import limits
 from companion.rules.model.setup import Creature, Figure, Player, Setup
-from companion.rules.rulesets import ruleset
-from companion.rules.spelling import keyword, suggestion
+from companion.rules.rulesets import MOST_POINTS, ruleset
+from companion.rules.spelling import key, keyword, suggestion
 
 THROW_RANGES = range(1, 10)
 SCORES = range(3)  # Grunt, veteran, hero.
@@ -23,7 +23,7 @@ def bad_name(name: str) -> str | None:
 
 
 def bad_player(player: Player) -> str | None:
-    """Fingers must be of a possible length."""
+    """Fingers must be of a possible length, and a handicap of a possible size."""
     least_mm, most_mm = limits.FINGERS_MM
     if player.finger_mm is not None and not least_mm <= player.finger_mm <= most_mm:
         return (
@@ -36,6 +36,8 @@ def bad_player(player: Player) -> str | None:
             f"{player.name}'s half-finger cannot be {player.half_finger_mm:g} mm long. "
             "It is about half of the finger: measure it again, or add the unit, such as 4 cm."
         )
+    if player.points is not None and not 1 <= player.points <= MOST_POINTS:
+        return f"{player.name} cannot have {player.points} points. Give from 1 to {MOST_POINTS}."
     return bad_name(player.name)
 
 
@@ -72,12 +74,19 @@ def bad_tile(tile: Figure) -> str | None:
     return None
 
 
+def _bad_own_name(setup: Setup, figure: Figure) -> str | None:
+    friends = (other for other in setup.figures if other.player == figure.player and other.id != figure.id)
+    if any(key(other.name) == key(figure.name) for other in friends if other.name):
+        return f"{figure.player} has two figures called {figure.name}. Give each a name of its own."
+    return bad_name(figure.name)
+
+
 def bad_figure(setup: Setup, figure: Figure, kinds: Collection[str]) -> str | None:
     """A figure of any game, given the set-up's players and the known kinds."""
     names = [player.name for player in setup.players]
     if figure.player not in names and (figure.player is not None or not ruleset(setup).on_board):
         return f"{figure.id} belongs to '{figure.player}', who is not playing. {suggestion(figure.player or '', names)}"
-    if why := bad_name(figure.id):
+    if why := bad_name(figure.id) or (_bad_own_name(setup, figure) if figure.name else None):
         return why
     if ruleset(setup).on_board:
         if figure.square is not None and figure.square not in (squares := board.squares(setup)):

@@ -8,33 +8,42 @@ from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Action
 from companion.rules.spelling import listed
-from companion.rules.text.naming import kind_name, name_of
+from companion.rules.text.naming import by_sight, name_of
 
 _NUMBERS = {1: "one", 2: "two", 3: "three", 4: "four"}
 
 
 def orders(before: State, action: Action) -> list[str]:
     """Such as "Crumple one of the blue crane's wings."."""
-    return [line for state, event in steps(before, action) if (line := _ordered(state, event))]
+    lines = [line for state, event in steps(before, action) if (line := _ordered(state, event))]
+    leaving = (e.figure for e in action.events if isinstance(e, ev.Fell) and e.surrendered and e.state == "retreated")
+    out = dict.fromkeys(before.figures[figure_id].player for figure_id in leaving)
+    return [*lines, *(f"Take all of {player}'s figures off the table." for player in out)]
 
 
 def _ordered(state: State, event: ev.Event) -> str | None:
-    paper = options.uses_fingers(state.setup)
+    paper, gentle = options.uses_fingers(state.setup), options.is_gentle(state.setup)
     match event:
+        case ev.Hurt() if gentle:
+            return _clipping(state, state.figures[event.figure], event.amount)
+        case ev.Fell(state="slain") if gentle:
+            return f"Lift {by_sight(state, event.figure)} off the table."
+        case ev.Fell(state="retreated", surrendered=True):
+            return None
         case ev.Hurt() if paper:
             return _crumpling(state, state.figures[event.figure], event.amount)
         case ev.Fell(state="slain") if paper and not creature_of(state, state.figures[event.figure]).crumples:
-            return f"Toss {_by_sight(state, event.figure)}!"
+            return f"Toss {by_sight(state, event.figure)}!"
         case ev.Fell(state="slain" | "retreated"):
-            return f"Take {_by_sight(state, event.figure)} off the table."
+            return f"Take {by_sight(state, event.figure)} off the table."
         case ev.Fell(state="fainted") if paper:
-            return f"Lay {_by_sight(state, event.figure)} on its side: it has fainted."
+            return f"Lay {by_sight(state, event.figure)} on its side: it has fainted."
         case ev.Dizzied() if event.square and event.square != state.figures[event.figure].square:
             return f"Put {name_of(state, event.figure)} on {event.square}, without turning it."
         case ev.Dizzied() if event.at and event.at != state.figures[event.figure].at:
-            return f"Set {_by_sight(state, event.figure)} down on its marked spot."
+            return f"Set {by_sight(state, event.figure)} down on its marked spot."
         case ev.Activated():
-            return f"Move the die in front of {_by_sight(state, event.figure)}."
+            return f"Move the die in front of {by_sight(state, event.figure)}."
         case ev.RoundBegan() if event.round > 1:
             return "Take all the dice back."
         case ev.Flipped():
@@ -42,18 +51,17 @@ def _ordered(state: State, event: ev.Event) -> str | None:
     return None
 
 
-def _by_sight(state: State, figure_id: str) -> str:
-    """A paper figure is found fastest by its colour, if that is a word and is nobody else's."""
-    figure, colours = state.figures[figure_id], {player.name: player.colour for player in state.setup.players}
-    colour = colours.get(figure.player or "", "")
-    if options.uses_fingers(state.setup) and colour.isalpha() and list(colours.values()).count(colour) == 1:
-        return f"the {colour} {kind_name(figure.kind)}"
-    return name_of(state, figure_id)
+def _clipping(state: State, figure: Figure, amount: int) -> str | None:
+    """A figure that is slain by this is lifted off, and needs no more clips."""
+    if not amount or figure.damage + amount >= (figure.falls_at or 1):
+        return None
+    clips = "a paper clip" if amount == 1 else f"{_NUMBERS.get(amount, amount)} paper clips"
+    return f"Put {clips} on {by_sight(state, figure.id)}."
 
 
 def _crumpling(state: State, figure: Figure, amount: int) -> str | None:
     """The parts go round in turn, as a crab's lower and upper half-legs do."""
-    parts, name = creature_of(state, figure).crumples, _by_sight(state, figure.id)
+    parts, name = creature_of(state, figure).crumples, by_sight(state, figure.id)
     due = range(figure.damage, min(figure.damage + amount, figure.falls_at or 0))
     if not parts or not due:
         return None

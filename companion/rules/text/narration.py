@@ -2,6 +2,7 @@
 
 from companion.rules import events as ev
 from companion.rules import options
+from companion.rules.common.missions import ROUNDS_TO_HOLD
 from companion.rules.games.dizzy.throws import SPIN_WORDS, throws_straight
 from companion.rules.games.skirmish import rounds
 from companion.rules.model.reducer import fold, steps
@@ -84,7 +85,13 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Overruled():
             return f"The players overrule a call: {event.why}"
         case ev.Conceded():
-            return f"{event.player} concedes."
+            return f"{event.player} gives up."
+        case ev.Dethroned():
+            return f"{event.player} has lost their king, and is out."
+        case ev.Held(player=str(player)):
+            return f"{player} holds the pond: {state.held.get(player, 0) + 1} of {ROUNDS_TO_HOLD}."
+        case ev.Held():
+            return "Nobody holds the pond this round."
         case ev.Ended():
             return result(event.outcome)
         case ev.Undone():

@@ -51,7 +51,7 @@ def _options(screen: Controls) -> None:
     rows = (
         Column(Text(f"{option.title}: {options.word(setup, option.name)}", "label"), cards.hint(option.help), gap=0)
         for option in ruleset(setup).options
-        if not option.needs or options.is_on(setup, option.needs)
+        if options.applies(setup, option)
     )
     Dialog("Options", Text("These were chosen at set-up, and hold for the whole game."), *rows).open()
 

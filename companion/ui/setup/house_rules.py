@@ -32,7 +32,7 @@ class HouseRules(Dialog):
             *(
                 Column(*self._control(each, options.word(setup, each.name)), aside(each.help), gap=3, pad=3)
                 for each in shown
-                if not each.needs or options.is_on(setup, each.needs)
+                if options.applies(setup, each)
             )
         )
 

@@ -76,7 +76,7 @@ def test_shielding_holds_with_dice_and_a_withdrawal_is_without_attacking():
 
 def test_a_throw_needs_no_roll_and_goes_round_spots_45_degrees_apart():
     victim = with_dice("tiger 0 0", "giant_crab 107 0", "throw r b cw 2").state.figures["b"]
-    assert (victim.at, victim.endurance, victim.damage) == ((0, -107), 12, 0)
+    assert (victim.at, victim.endurance, victim.damage) == ((0, -107), 18, 0)
 
 
 def test_a_throw_is_in_place_of_an_attack_and_within_the_throw_range():
@@ -85,23 +85,23 @@ def test_a_throw_is_in_place_of_an_attack_and_within_the_throw_range():
 
 
 @pytest.mark.parametrize(
-    ("kind", "spots"), [("frog", 1), ("crane", 3), ("tiger", 4), ("flapping_crane", 3), ("giant_crab", 6)]
+    ("kind", "spots"), [("frog", 1), ("crane", 3), ("tiger", 4), ("flapping_crane", 4), ("giant_crab", 6)]
 )
-def test_each_kind_keeps_the_throw_range_that_typed_games_rely_on(kind, spots):
+def test_each_kind_throws_as_far_as_the_rulebook_says(kind, spots):
     with_throws(f"r red {kind} 0 0, b blue giant_crab 135 0", f"throw r b cw {spots + 1}!; throw r b cw {spots}")
 
 
 @pytest.mark.parametrize("heading", ["", "format 1", "format 2"])
-def test_only_format_2_has_the_retuned_kinds_and_either_is_exported_as_it_was_played(heading):
+def test_only_format_1_has_the_old_kinds_and_any_format_is_exported_as_it_was_played(heading):
     kinds = built_in().creatures
     figures = ",".join(f"f{n} {('red', 'blue')[n % 2]} {kind} {300 * n} 0" for n, kind in enumerate(kinds))
     game = indignity(figures, "", f"{heading}; option throws on")
-    expected = [kind.endurance for kind in kinds.values()] if heading == "format 2" else [3, 6, 9, 5, 14]
+    expected = [kind.endurance for kind in kinds.values()] if heading != "format 1" else [3, 6, 9, 5, 14]
     assert [figure.endurance for figure in game.state.figures.values()] == expected
     assert play(write_game(game)).state == game.state
 
 
-@pytest.mark.parametrize(("heading", "endurance"), [("", 14), ("format 2", 20)])
+@pytest.mark.parametrize(("heading", "endurance"), [("format 1", 14), ("format 2", 20), ("", 20)])
 def test_a_kind_that_only_a_correction_brings_in_follows_the_format_too(heading, endurance):
     game = indignity("r red tiger 0 0, b blue tiger 300 0", "correct b kind giant_crab", f"{heading}; option throws on")
     assert game.state.figures["b"].full_endurance == endurance
@@ -110,13 +110,13 @@ def test_a_kind_that_only_a_correction_brings_in_follows_the_format_too(heading,
 
 def test_a_throw_risks_retaliation():
     state = with_throws("r red frog 0 0, s red frog 0 900, b blue crane 54 0", "throw r b cw 1").state
-    assert (state.figures["r"].state, state.figures["b"].endurance) == ("slain", 6)
+    assert (state.figures["r"].state, state.figures["b"].endurance) == ("slain", 9)
 
 
 def test_any_figure_lying_on_a_spot_joins_the_train():
     game = with_throws("r red tiger 0 0, b blue tiger 82 0, friend red crane 0 95", "throw r b ccw 2")
     fates = {name: (figure.at, figure.endurance) for name, figure in game.state.figures.items() if name != "r"}
-    assert fates == {"b": ((0, 82), 6), "friend": ((-57.98, 57.98), 4)}
+    assert fates == {"b": ((0, 82), 3), "friend": ((-57.98, 57.98), 7)}
     last = preview_throw(game.states[0], Throw("r", "b", "ccw", 2))[-1]
     assert [rider.at for rider in last] == [(0, 82), (-57.98, 57.98)]
 

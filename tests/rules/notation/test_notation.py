@@ -104,7 +104,7 @@ def test_set_up_lines_come_in_any_order_but_before_start():
         (b"", "not a game"),
         (bytes(range(256)) * 9, "not a game"),
         (b"game skrimish", "line 1.*Did you mean 'skirmish'"),
-        (b"game indignity\nformat 3", "line 2.*newer"),
+        (b"game indignity\nformat 4", "line 2.*newer"),
         (b"game indignity\n", "never starts"),
         (b"game indignity\n" + b"#" * 5_000_000, "larger than 5 MB"),
         (b"game indignity\n" + b"figure a b frog\n" * 501, "more than 500"),

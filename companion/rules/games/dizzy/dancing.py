@@ -2,8 +2,8 @@
 
 from companion.rules import events as ev
 from companion.rules.commands import Lay, Side, Spin, Step, Turn
-from companion.rules.common.measures import standing
-from companion.rules.common.turns import after_player, finish, seating, still_playing
+from companion.rules.common.measures import standing, still_playing
+from companion.rules.common.turns import after_player, finish, seating
 from companion.rules.games.dizzy import board
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure
@@ -91,11 +91,11 @@ def stop(draft: Draft, why: str = "the players agreed to stop") -> None:
     best = max(counts.values(), default=(0, 0))
     leaders = [player for player, count in counts.items() if count == best]
     if len(leaders) != 1:
-        finish(draft, None, f"{why}, and the teams are level")
+        finish(draft, None, f"{why}, and the teams are level", "count")
         return
     by_endurance = sum(count[0] == best[0] for count in counts.values()) > 1
     lead = "more endurance left" if by_endurance else "more dancers standing"
-    finish(draft, leaders[0], f"{why}, and {leaders[0]} has {lead}")
+    finish(draft, leaders[0], f"{why}, and {leaders[0]} has {lead}", "count")
 
 
 def _mover(draft: Draft, tile_id: str) -> Figure:

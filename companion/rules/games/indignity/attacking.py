@@ -4,6 +4,7 @@ from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Attack
 from companion.rules.common.measures import TOUCH_MM
+from companion.rules.common.missions import kingless
 from companion.rules.games.dizzy_indignity import costs
 from companion.rules.games.indignity.fingers import creature_of
 from companion.rules.games.indignity.lines import Line, Lines, landing
@@ -17,7 +18,7 @@ from companion.rules.spelling import spoken_fingers
 
 
 def attack(draft: Draft, command: Attack) -> None:
-    """Every member must reach the target. Then they strike in turn until it falls."""
+    """Every member must reach the target. Then they strike in turn until it falls, or their own king does."""
     if not command.figures or len(set(command.figures)) < len(command.figures):
         refuse("Name each attacker once.")
     if len(command.figures) > 1 and options.word(draft.state.setup, "turns") == "figure":
@@ -28,7 +29,7 @@ def attack(draft: Draft, command: Attack) -> None:
     for member in group[1:]:
         draft.emit(*approach(draft, member, target))
     for member in group:
-        if draft.figure(target.id).on_table:
+        if draft.figure(target.id).on_table and not kingless(draft.state):
             _strike(draft, member, draft.figure(target.id), command.roll)
         elif not draft.figure(member.id).acted:
             draft.emit(ev.Moved(member.id, ()))

@@ -1,5 +1,6 @@
 """Whose finger measures, and how far a figure may go."""
 
+import math
 from collections.abc import Sequence
 
 from companion.rules import options
@@ -11,8 +12,11 @@ MISMATCH = 0.85  # A finger under this share of the longest is a child's against
 
 def finger_in_use(setup: Setup, name: str | None) -> tuple[float, float]:
     """The finger and half-finger that a player measures with, in millimetres. Both are 0 if not known."""
-    if options.is_on(setup, "shared_finger"):
+    shared = options.word(setup, "shared_finger")
+    if shared == "on":
         player = max(setup.players, key=lambda player: player.finger_mm or 0.0)
+    elif shared == "short":
+        player = min(setup.players, key=lambda player: player.finger_mm or math.inf)
     else:
         player = next(player for player in setup.players if player.name == name)
     finger_mm = player.finger_mm or 0.0

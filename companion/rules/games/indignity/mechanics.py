@@ -7,12 +7,13 @@ from typing import ClassVar
 from companion.rules import commands as do
 from companion.rules import options
 from companion.rules.common.measures import TOUCH_MM, doubt, enemies
+from companion.rules.common.missions import worth
 from companion.rules.content import Content
 from companion.rules.games.dizzy.train import Train
 from companion.rules.games.dizzy_indignity import throws
 from companion.rules.games.dizzy_indignity.costs import affordable_mm
 from companion.rules.games.indignity import attacking, moving, reach
-from companion.rules.games.indignity.fingers import creature_of, finger_in_use, finger_of
+from companion.rules.games.indignity.fingers import finger_in_use, finger_of
 from companion.rules.games.indignity.moving import has_left
 from companion.rules.games.shared import ON_A_TABLE, TableMechanics, spots_around
 from companion.rules.geometry.bodies import body, is_inside
@@ -24,7 +25,7 @@ from companion.rules.model.verdicts import Problem
 from companion.rules.spelling import counted, keyword, spoken_fingers
 from companion.rules.start import layout
 from companion.rules.start.defaults import as_creature, known_creatures
-from companion.rules.start.deployment import army_cost
+from companion.rules.start.deployment import army_cost, army_of
 from companion.rules.text.naming import kind_name
 
 
@@ -49,8 +50,14 @@ class Indignity(TableMechanics):
         return lambda figure: as_creature(setup, figure, creatures[keyword(figure.kind)])
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        measured, points = options.uses_positions(setup), options.number(setup, "points")
+        measured, mission = options.uses_positions(setup), options.mission(setup)
+        if mission == "pond" and not measured:
+            yield Problem("Hold the pond needs to know where the figures are. Play by camera or on the screen.")
         for player in setup.players:
+            army, points = army_of(setup, player.name), options.points_of(setup, player.name)
+            if mission == "king" and army and (kings := sum(figure.king for figure in army)) != 1:
+                has = f"{kings} kings" if kings else "no king"
+                yield Problem(f"{player.name}'s army has {has}. Choose just one figure to be its king.")
             if measured and not player.finger_mm:
                 yield Problem(f"{player.name}'s finger is not known. Measure it, or type its length.")
             if not setup.anywhere and (cost := army_cost(setup, player.name)) > points:
@@ -90,7 +97,7 @@ class Indignity(TableMechanics):
         return Unit("finger", finger_of(state, player)[0])
 
     def strength(self, state: State, army: list[Figure]) -> Strength:
-        costs = [(creature_of(state, figure).cost, figure.on_table) for figure in army]
+        costs = [(worth(state, figure), figure.state == "standing") for figure in army]
         return Strength(sum(cost for cost, stays in costs if stays), sum(cost for cost, _ in costs), "points")
 
     def preview_throw(self, state: State, throw: do.Throw) -> list[Train]:

@@ -3,8 +3,8 @@
 from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Activate, Assign, Dice
-from companion.rules.common.measures import standing
-from companion.rules.common.turns import after_player, seating, still_playing
+from companion.rules.common.measures import standing, still_playing
+from companion.rules.common.turns import after_player, end_round, seating
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
@@ -196,6 +196,9 @@ def _next_activation(draft: Draft, last: str | None, last_die: int | None) -> No
         return
     if options.word(state.setup, "damage") == "two":
         draft.emit(*(ev.Healed(f.id, 1) for f in state.figures.values() if f.state == "standing" and f.damage))
+    end_round(draft)
+    if draft.state.phase == "over":
+        return
     playing = still_playing(state)
     first = next(name for name in after_player(seating(state.setup, None), state.first) if name in playing)
     begin_round(draft, state.round + 1, first)
