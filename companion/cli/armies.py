@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +17,8 @@ from companion.vision import Army, Point, colour_rgb
 
 if TYPE_CHECKING:
     from calibration.table import Table
-    from companion.vision import Mark
+    from companion.play.camera.marked_deployment import MarkedDeployment
+    from companion.vision import Mark, Picture
 
 ArmiesOption = Annotated[
     str, typer.Option("--armies", metavar="red,blue", help="Each army's paper: a colour word, #rrggbb, or NAME=COLOUR.")
@@ -37,11 +38,29 @@ class _Figure(msgspec.Struct):
     army: str
     kind: str
     centre_px: tuple[float, float]
+    centre_mm: tuple[float, float] | None = None
 
 
 class _Deployment(msgspec.Struct):
     image: str
     figures: list[_Figure]
+
+
+@dataclass(frozen=True)
+class _Marked:
+    """A deployment's picture as it is read, with a mark for each figure in the file."""
+
+    picture: Picture
+    marks: list[Mark]
+    deployment: _Deployment
+
+    def warn_of(self, unseen: Sequence[Mark]) -> None:
+        from companion.vision import source_name
+
+        for mark in unseen:
+            place = "{:.0f}, {:.0f}".format(*self.deployment.figures[self.marks.index(mark)].centre_px)
+            name = source_name(self.deployment.image)
+            warn(f"Nothing shows at {place} in {name}, where {mark.army} has a figure. Check its centre_px.")
 
 
 def _items(text: str) -> list[str]:
@@ -96,23 +115,27 @@ def rescaled(px: Point, scale: float) -> Point:
 def learnt_from(path: Path, armies: Sequence[Army], table: Table | None) -> list[Army]:
     """The armies, knowing each figure of a confirmed deployment."""
     from calibration.fitting.bump import refit
-    from companion.vision import Finder, photo_scale, source_name, still
+    from companion.vision import Finder
 
-    name, marks = _read_deployment(path, armies)
-    beside = path.parent / name
-    source = str(beside) if beside.exists() and not Path(name).exists() else name
-    image, scale = still(source), photo_scale(source)
-    given = {replace(mark, centre_px=rescaled(mark.centre_px, 1 / scale)): mark.centre_px for mark in marks}
-    finder = Finder(armies, table and refit(table, image))
-    for mark in finder.learn(image, list(given)):
-        place = "{:.0f}, {:.0f}".format(*given[mark])
-        warn(f"Nothing shows at {place} in {source_name(name)}, where {mark.army} has a figure. Check its centre_px.")
+    read = _read_deployment(path, armies)
+    finder = Finder(armies, table and refit(table, read.picture))
+    read.warn_of(finder.learn(read.picture, read.marks))
     return list(finder.armies)
 
 
-def _read_deployment(path: Path, armies: Sequence[Army]) -> tuple[str, list[Mark]]:
-    """The picture's name, and its figures."""
-    from companion.vision import Mark
+def marked_in(path: Path, armies: Sequence[Army], table: Table) -> MarkedDeployment:
+    """The deployment that a file confirms."""
+    from companion.play.camera.marked_deployment import MarkedDeployment
+
+    read = _read_deployment(path, armies)
+    places_mm = [figure.centre_mm for figure in read.deployment.figures]
+    marked = MarkedDeployment(read.picture, read.marks, places_mm, armies, table)
+    read.warn_of(marked.unseen)
+    return marked
+
+
+def _read_deployment(path: Path, armies: Sequence[Army]) -> _Marked:
+    from companion.vision import Mark, photo_scale, still
 
     cure = "Save one line of `scan --json` in it, with `image`, and each figure's `army`, `kind` and `centre_px`."
     try:
@@ -129,4 +152,9 @@ def _read_deployment(path: Path, armies: Sequence[Army]) -> tuple[str, list[Mark
         if army is None:
             raise CompanionError(f"{path} has a figure of {figure.army!r}, which is not in --armies. Add it there.")
         marks.append(Mark(army, _kind(figure.kind), figure.centre_px))
-    return deployment.image, marks
+    beside = path.parent / deployment.image
+    source = str(beside) if beside.exists() and not Path(deployment.image).exists() else deployment.image
+    picture, scale = still(source), photo_scale(source)
+    return _Marked(
+        picture, [replace(each, centre_px=rescaled(each.centre_px, 1 / scale)) for each in marks], deployment
+    )

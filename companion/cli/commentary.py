@@ -1,5 +1,6 @@
 """A watched game, told in the terminal."""
 
+import math
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from calibration.errors import CalibrationError
 from calibration.fitting.view import check_view
 from calibration.table import Table
 from companion.cli.output import report, warn
-from companion.play.camera.headless import HeadlessReferee, Report
+from companion.play.camera.headless import Follower, Report
 from companion.play.session import Session
 from companion.play.updates import Call, Question, Snapshot
 from companion.play.voice.script import Script, within_limit
@@ -18,9 +19,11 @@ from companion.rules.notation.writing import summary
 from companion.rules.spelling import counted, listed, sentence
 from companion.vision import Frame, Recorder, Source
 
+LAST_PHOTO_S = 10.0  # How long a camera waits after the game for the hands to leave the last photo.
+
 
 def commentate(
-    referee: HeadlessReferee,
+    referee: Follower,
     source: Source,
     as_json: bool,
     record: Path | None = None,
@@ -31,8 +34,9 @@ def commentate(
     voice = Voice("all" if speak else "off")
     if speak and voice.is_missing:
         warn(f"{NO_VOICE} {GET_A_VOICE}")
-    commentary, fitted = _Commentary(referee, as_json, voice), referee.watcher.table
+    commentary, fitted = _Commentary(referee, as_json, voice), referee.table
     source.on_trouble = lambda trouble: warn(trouble or f"{source.name} is back.")
+    ended_t = math.inf
     try:
         with Recorder(record) if record else nullcontext() as recorder:
             for number, frame in enumerate(source):
@@ -44,10 +48,12 @@ def commentate(
                 session = referee.session
                 source.playing = session is not None
                 logging = session.journal.trouble if session else None
-                doubts = [] if number else _first_doubts(fitted, frame)
-                commentary.mention(referee.watcher.trouble, recorder.trouble if recorder else None, logging, *doubts)
-                if source.live and session and session.state.outcome:
-                    break
+                doubts = [] if number or not fitted else _first_doubts(fitted, frame)
+                commentary.mention(*referee.troubles, recorder.trouble if recorder else None, logging, *doubts)
+                if source.live and referee.loop and referee.loop.session.state.outcome:
+                    ended_t = min(ended_t, frame.t)
+                    if not referee.loop.owes_photo or frame.t > ended_t + LAST_PHOTO_S:
+                        break
         if last := referee.finish():
             commentary.tell(last)
         voice.close(finish=True)
@@ -76,7 +82,7 @@ def _question(question: Question) -> dict[str, object]:
 
 
 class _Commentary:
-    def __init__(self, referee: HeadlessReferee, as_json: bool, voice: Voice) -> None:
+    def __init__(self, referee: Follower, as_json: bool, voice: Voice) -> None:
         self._referee, self._as_json, self._voice = referee, as_json, voice
         self._script = Script()
         self._troubles: set[str] = set()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from calibration import parse
-from companion.cli.armies import ArmiesOption, FoilOption, LearnOption, RosterOption, learnt_from, parse_armies
+from companion.cli.armies import ArmiesOption, FoilOption, LearnOption, RosterOption, marked_in, parse_armies
 from companion.cli.calibrate import SOURCE_HELP
 from companion.cli.games.log_access import open_log
-from companion.cli.output import JsonFlag, warn
+from companion.cli.output import JsonFlag
 from companion.errors import CompanionError
-from companion.vision import Army, colour_warnings
+from companion.vision import Army
 
 if TYPE_CHECKING:
     from companion.rules import Setup
@@ -60,19 +59,13 @@ def watch(
     from calibration.table import Table
     from companion.cli.commentary import commentate
     from companion.play.camera.headless import HeadlessReferee
-    from companion.vision import Finder, open_source
+    from companion.vision import open_source
 
     fitted = Table.load(table)
-    if learn:  # The deployed figures are the roster of an army that has declared none.
-        declared = [
-            replace(army, roster=army.roster or tuple(figure.kind for figure in army.known))
-            for army in learnt_from(learn, declared, fitted)
-        ]
+    marked = marked_in(learn, declared, fitted) if learn else None
+    declared = marked.taught(declared) if marked else declared
     with open_source(source) as footage, open_log() as journal:
-        bare = fitted.empty
-        for warning in colour_warnings(declared) if bare is None else Finder(declared, fitted).warnings(bare):
-            warn(warning)
-        referee = HeadlessReferee(fitted, setup, declared, journal, footage.name)
+        referee = HeadlessReferee(fitted, setup, declared, journal, footage.name, marked)
         referee.photos = photos
         commentate(referee, footage, as_json, record, speak)
 

@@ -75,7 +75,7 @@ def test_a_report_replays_its_taps_and_its_call_and_logs_nothing(stage, referee,
         for frame in frames:
             report = referee.feed(frame)
             if referee.session:
-                footage.feed(frame, report is not None, referee.session.snapshot, referee.watcher.table)
+                footage.feed(frame, report is not None, referee.session.snapshot, referee.table)
 
     watch(stage.hold(1.5))
     referee.session.play(End())
@@ -86,7 +86,7 @@ def test_a_report_replays_its_taps_and_its_call_and_logs_nothing(stage, referee,
     blue = [np.argwhere(each[..., 0].astype(int) - each[..., 2] > 30).mean(axis=0) for each in (before, after)]
     assert (blue[0] - blue[1] > 150).all()  # The frog went up and to the left.
 
-    (tmp_path / "wrong.zip").write_bytes(write_report(referee.session, referee.watcher.table, footage.frames()))
+    (tmp_path / "wrong.zip").write_bytes(write_report(referee.session, referee.table, footage.frames()))
     lines = lines_of(companion("watch", tmp_path / "wrong.zip", "--json").stdout)
     assert [(call["call"], line["to_act"]) for line in lines for call in line["calls"]] == [("too_far", "Blue")]
     with Journal(data_home) as journal:

@@ -17,9 +17,9 @@ from companion.play.camera.pointer import Pointer
 from companion.play.camera.service import CameraService
 from companion.play.demo import demo
 from companion.play.session import Session
-from companion.play.setup.from_camera import army_of, figures_of
+from companion.play.setup.from_camera import army_of
 from companion.rules.model.setup import Figure, Player, Setup
-from companion.vision import Finder, Tracked
+from companion.vision import Finder
 from companion.vision.sources.frames import Frame
 from tests.vision.phone import Phone
 
@@ -126,9 +126,9 @@ def test_the_camera_thread_holds_a_recording_for_deployment_and_then_referees_it
     camera.start()
     until(lambda: camera.frame)
     found = Finder([army_of(player) for player in players], camera.table).find(camera.frame.image)
-    seen = [Tracked(f"{f.army}-{f.kind}-{n}", f.army, f.kind, f.centre_mm, f.outline_mm) for n, f in enumerate(found)]
+    figures = tuple(Figure(f"{f.army}-{f.kind}-{n}", f.army, f.kind, f.centre_mm) for n, f in enumerate(found))
     with Journal(data_home) as journal:
-        session = Session.start(Setup("indignity", players, figures_of(seen), anywhere=True), journal)
+        session = Session.start(Setup("indignity", players, figures, anywhere=True), journal)
         session.listen(lambda update: (threads.add(threading.current_thread().name), calls.extend(update.new_calls)))
         camera.follow(session)
         until(lambda: camera.ended)

@@ -15,10 +15,10 @@ from calibration.table import Table
 from companion import __version__
 from companion.errors import CompanionError
 from companion.journal import Journal
-from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.evidence import KeptFrame, decoded
 from companion.play.camera.feeds import armies_in
-from companion.play.camera.headless import HeadlessReferee, Report
+from companion.play.camera.headless import Follower, Report
+from companion.play.camera.loop import FrameLoop
 from companion.play.session import Session
 from companion.rules import Action, Game
 from companion.rules.commands import Assign, Dice
@@ -95,16 +95,16 @@ class ReportFootage(Source):
                     yield Frame(image, start + look / LOOKS_PER_S)
 
 
-class Replay(HeadlessReferee):
+class Replay(Follower):
     """Referees a report's footage afresh from the game as it stood, repeating the players' taps when they came."""
 
     def __init__(self, footage: ReportFootage, journal: Journal) -> None:
         index = footage.index
         played = index.frames[0][1]
         game = Game.replay(index.actions[:played])
-        super().__init__(footage.table, game.setup, index.armies, journal, footage.name)
+        super().__init__()
         session = Session(game, journal, journal.begin(game, footage.name), app_rolls=False)
-        self._dice = DiceFeed(session, self.follow(session, armies=index.armies).watcher)
+        self.follow(FrameLoop(session, footage.table, index.armies))
         self._taps = deque(
             (next((t for t, version in index.frames if version > number), index.frames[-1][0]), action.command)
             for number, (action, source) in enumerate(zip(index.actions, index.sources, strict=False))
@@ -115,9 +115,7 @@ class Replay(HeadlessReferee):
     def feed(self, frame: Frame) -> Report | None:
         while self.session and self._taps and self._taps[0][0] + LONGEST_STILL_S <= frame.t:
             self.session.play(self._taps.popleft()[1])
-        report = super().feed(frame)
-        self._dice.report()
-        return report
+        return super().feed(frame)
 
 
 def _frame_name(number: int) -> str:

@@ -31,8 +31,9 @@ from companion.vision import (
 SAME_SPOT_MM = 15.0  # The camera's next look at a figure that has not moved is nearer than this to its last.
 SAME_SIZE = 1.3  # A figure that has been moved shows an area within this factor of what it did.
 WORTH_SHOWING = 0.2  # Less likely things than this are not even offered.
-CROP_PX = 96
-CROP_MARGIN = 1.15
+CROP_PX = 192  # The crop is also the figure's portrait.
+TALL_MM = 30.0  # A usual figure. Seen at a slant, it reaches this far above its outline.
+CROP_MARGIN = 1.15  # A little table shows all round.
 LEAST_CROP_MM = 45.0  # So that a frog looks smaller than a crab.
 
 
@@ -45,6 +46,7 @@ class Request:
     fixed: frozenset[str] = frozenset()  # The players who have chosen their paper, which is then not guessed.
     dice: bool = False
     corrections: tuple[Correction, ...] = ()  # In the order in which they were made.
+    recall: bool = True  # Start from what was last learnt of these players' paper.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,16 @@ class DeploymentReader:
         self._sighted: set[int] = set()
         self._numbers = itertools.count(1)
 
+    @property
+    def table(self) -> Table:
+        """As the camera sees it now, refitted after any bump."""
+        return self._bumps.table
+
+    @property
+    def next_look(self) -> int:
+        """The source's frames before this one are of no use."""
+        return self._settler.next_look
+
     def look(self, frame: Frame) -> Deployment | None:
         """The table as it last settled."""
         request, deployment = self.request, self._deployment
@@ -98,7 +110,7 @@ class DeploymentReader:
     def _read(self, picture: Picture, request: Request) -> None:
         table = self._bumps.table
         table = replace(table, field_mm=np.array(request.field_mm)) if request.field_mm else table
-        self._finder = finder = Finder(recalled(request.armies), table)
+        self._finder = finder = Finder(recalled(request.armies) if request.recall else request.armies, table)
         strays = finder.guess_papers(picture, PAPERS, request.fixed)
         found = [each for each in finder.candidates(picture) if each.confidence >= WORTH_SHOWING]
         strays = [stray for stray in strays if not any(_holds(stray, each.centre_px) for each in found)]
@@ -153,7 +165,8 @@ class DeploymentReader:
 
 def _as(thing: Detection, seen: Seen, picture: Picture, table: Table) -> Seen:
     """With a detection's place, look and picture."""
-    crop = _crop(picture, thing.outline_px, table)
+    tops_px = table.to_px(thing.outline_mm, TALL_MM).tolist() if thing.outline_mm else []
+    crop = _crop(picture, [*thing.outline_px, *tops_px], table)
     return replace(seen, centre_mm=thing.centre_mm or (0, 0), outline_mm=thing.outline_mm, look=thing.look, crop=crop)
 
 

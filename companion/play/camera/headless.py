@@ -1,6 +1,6 @@
 """A game refereed from footage alone, with nobody at a screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -8,93 +8,158 @@ from msgspec.structs import replace
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import Journal
-from companion.play.answers import show_card
-from companion.play.camera.feeds import FigureFeed
-from companion.play.referee.reserves import with_reserves
+from companion.play.camera.loop import FrameLoop
+from companion.play.camera.marked_deployment import MarkedDeployment
+from companion.play.camera.unattended import Confirmed, Proposal, UnattendedDeployment
 from companion.play.session import Session
-from companion.play.setup.from_camera import AutoDeployment, field_of
+from companion.play.setup.from_camera import field_of
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
-from companion.vision import Army, CardReader, Frame, Sighting, Watcher
+from companion.vision import LOOKS_PER_S, Army, Frame, Picture, Sighting, Tracked
+
+HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
 
 
 @dataclass(frozen=True)
 class Report:
-    """A settled table or a card that was shown, and what the referee made of it."""
+    """The table as it last settled, and what the referee has made of it, or of a die or a card."""
 
     sighting: Sighting
     updates: tuple[SessionUpdate, ...] = ()  # Since the last report.
     began: bool = False  # The game started with this table.
 
 
-class HeadlessReferee:
-    """Finds the armies, starts the game and follows it. A question keeps its first answer unless a card is shown."""
+class Follower:
+    """Runs the frame loop for a game, and reports what comes of each frame."""
 
-    def __init__(self, table: Table, setup: Setup, armies: Sequence[Army], journal: Journal, source: str) -> None:
-        self.session: Session | None = None
-        self.remarks: list[str] = []  # What was irregular about the deployment.
-        self.photos = True
-        self.watcher = Watcher(table, armies)
-        self._deployment = AutoDeployment(replace(setup, field=field_of(table)), armies)
-        self._armies, self._journal, self._source = armies, journal, source
-        self._feed: FigureFeed | None = None
+    def __init__(self) -> None:
+        self.loop: FrameLoop | None = None  # None until there is a game.
+        self.photos = True  # Keep a photo of each turn in the log.
+        self.remarks: tuple[str, ...] = ()  # What was irregular about the deployment.
         self._updates: list[SessionUpdate] = []
-        self._cards = CardReader()
         self._sighting = Sighting(0.0, ())
-        self._last: tuple[Sighting, Frame] | None = None
+
+    @property
+    def session(self) -> Session | None:
+        return self.loop.session if self.loop else None
+
+    @property
+    def table(self) -> Table | None:
+        return self.loop.table if self.loop else None
+
+    @property
+    def troubles(self) -> tuple[str | None, ...]:
+        """Whatever keeps the table from being read well just now."""
+        return (self.loop.trouble,) if self.loop else ()
 
     @property
     def next_look(self) -> int:
         """The source's frames before this one are of no use."""
-        return 0 if self._cards.is_deciding else self.watcher.next_look
+        return self.loop.next_look if self.loop else 0
 
-    def follow(self, session: Session, watcher: Watcher | None = None, armies: Sequence[Army] = ()) -> FigureFeed:
-        """Referee a game that has begun. A `watcher` is one that saw its deployment."""
-        self.session = session
-        session.listen(self._updates.append)
-        self._feed = FigureFeed(session, self.watcher.table, watcher, armies)
-        self._feed.photos, self.watcher = self.photos, self._feed.watcher
-        return self._feed
+    def follow(self, loop: FrameLoop) -> None:
+        self.loop, loop.photos = loop, self.photos
+        loop.session.listen(self._updates.append)
 
     def feed(self, frame: Frame) -> Report | None:
-        """Take the next frame. Gives a report if the table settled in it, or a card was shown."""
-        if self._feed and self.session:
-            sighting = self._feed.feed(frame)
-            if card := self._cards.feed(frame):
-                show_card(self.session, card)
-                sighting = sighting or Sighting(frame.t, self._sighting.figures)
-            return self._report(sighting) if sighting else None
-        sighting = self.watcher.feed(frame)
-        if sighting is None:
-            return None
-        if self._deployment.is_done(sighting):
-            moved = sighting.figures != self._deployment.figures
-            return self._begin(sighting, frame, self._last[1] if self._last and moved else frame)
-        self._last = sighting, frame
-        return Report(sighting)
+        """Take the next frame. Gives a report if the table settled in it, or the game heard anything."""
+        return self._report(frame.t) if self._see(frame) or self._updates else None
 
     def finish(self) -> Report | None:
-        """The footage is over. If nobody ever moved, the last table seen is logged as a game about to start."""
-        if self.session:
-            return None
-        if self._last is None:
-            why = self.watcher.trouble or "Film a few seconds of it with no hands in view."
-            raise CompanionError(f"The table never came to rest in {self._source}. {why}")
-        return self._begin(*self._last, self._last[1])
+        """The footage is over. Gives a report if that starts the game."""
+        return None
 
     def close(self) -> None:
         """No more frames are coming, however that came about."""
-        if self._feed:
-            self._feed.close()
+        if self.loop:
+            self.loop.close()
 
-    def _begin(self, sighting: Sighting, frame: Frame, deployed: Frame) -> Report:
-        setup, self.remarks = self._deployment.setup()
-        setup = with_reserves(setup, {army.name: army.roster for army in self._armies})
-        feed = self.follow(Session.start(setup, self._journal, self._source), self.watcher)
-        feed.show_deployment(deployed)
-        return self._report(feed.report(sighting, frame), began=True)
+    def _see(self, frame: Frame) -> bool:
+        assert self.loop
+        sighting = self.loop.feed(frame)
+        self._sighting = sighting or self._sighting
+        return sighting is not None
 
-    def _report(self, sighting: Sighting, began: bool = False) -> Report:
-        self._sighting, updates = sighting, tuple(self._updates)
+    def _report(self, t: float, began: bool = False) -> Report:
+        sighting, updates = self._sighting, tuple(self._updates)
         self._updates.clear()
-        return Report(sighting, updates, began)
+        return Report(sighting if sighting.t == t else Sighting(t, sighting.figures), updates, began)
+
+
+class HeadlessReferee(Follower):
+    """Finds the armies, starts the game and follows it. A question keeps its first answer unless a card is shown."""
+
+    def __init__(
+        self,
+        table: Table,
+        setup: Setup,
+        armies: Sequence[Army],
+        journal: Journal,
+        source: str,
+        marked: MarkedDeployment | None = None,
+    ) -> None:
+        super().__init__()
+        self._deployment: UnattendedDeployment | None = UnattendedDeployment(
+            table, replace(setup, field=field_of(table)), armies, marked
+        )
+        self._journal, self._source = journal, source
+        self._warnings: tuple[str, ...] = ()
+        self._t = 0.0
+
+    @property
+    def table(self) -> Table | None:
+        return self._deployment.reader.table if self._deployment else super().table
+
+    @property
+    def troubles(self) -> tuple[str | None, ...]:
+        return (*((self._deployment.reader.trouble,) if self._deployment else super().troubles), *self._warnings)
+
+    @property
+    def next_look(self) -> int:
+        return self._deployment.reader.next_look if self._deployment else super().next_look
+
+    def feed(self, frame: Frame) -> Report | None:
+        deployment, self._t = self._deployment, frame.t
+        if deployment is None:
+            return super().feed(frame)
+        before, confirmed = deployment.proposal, deployment.look(frame)
+        self._warnings = deployment.warnings
+        if confirmed:
+            return self._begin(confirmed, frame)
+        if deployment.proposal and deployment.proposal is not before:
+            return Report(Sighting(frame.t, _proposed(deployment.proposal, deployment.armies)))
+        return None
+
+    def finish(self) -> Report | None:
+        """If nobody ever moved, the last table seen is logged as a game about to start."""
+        if self._deployment is None:
+            return None
+        if confirmed := self._deployment.confirm():
+            return self._begin(confirmed, Frame(confirmed.proposal.picture, self._t))
+        why = self._deployment.reader.trouble or "Film a few seconds of it with no hands in view."
+        raise CompanionError(f"The table never came to rest in {self._source}. {why}")
+
+    def _begin(self, confirmed: Confirmed, frame: Frame) -> Report | None:
+        """Start the game. The loop is shown the table as deployed, and then the first move if that has been made."""
+        session = Session.start(confirmed.setup, self._journal, self._source, app_rolls=False)
+        self._deployment, self.remarks = None, confirmed.remarks
+        self.follow(FrameLoop(session, confirmed.proposal.table, confirmed.armies))
+        lying = (Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in confirmed.setup.figures if f.at)
+        self._sighting = Sighting(frame.t, tuple(lying))
+        deployed = confirmed.proposal.picture
+        for held in _held([deployed] if deployed is frame.image else [deployed, frame.image], frame.t):
+            self._see(held)
+        return self._report(frame.t, began=True)
+
+
+def _held(pictures: Sequence[Picture], until_t: float) -> Iterator[Frame]:
+    """Footage that ends at this time, in which each picture stands still in turn, for as long as there is room."""
+    looks = min(HELD_LOOKS * len(pictures), int(until_t * LOOKS_PER_S) + 1)
+    for look in range(looks):
+        yield Frame(pictures[look * len(pictures) // looks], until_t - (looks - 1 - look) / LOOKS_PER_S)
+
+
+def _proposed(proposal: Proposal, armies: Sequence[Army]) -> tuple[Tracked, ...]:
+    """The figures of a table that is not confirmed yet, under ids that hold until it is."""
+    named = ((armies[each.seat].name, each) for each in proposal.seen)
+    return tuple(Tracked(f"{army}-{f.number}", army, f.kind, f.centre_mm, f.outline_mm) for army, f in named)

@@ -4,25 +4,23 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from calibration.errors import CalibrationError
 from calibration.table import Table
 from companion.errors import CompanionError
-from companion.play.answers import show_card
-from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.evidence import RecentFootage
-from companion.play.camera.feeds import FigureFeed, TileFeed, feed_for
 from companion.play.camera.fighter_photos import fighter_photos
+from companion.play.camera.loop import FrameLoop
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.session import Session
-from companion.rules import options
+from companion.rules import options, ruleset
 from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
+    Army,
     Bounds,
-    CardReader,
     Frame,
     Overhead,
     Picture,
@@ -50,15 +48,14 @@ class CameraService:
         self.footage: RecentFootage | None = None  # Of the game of figures that is being followed.
         self.fighter_photos: dict[str, Picture] = {}  # By figure, where the game has no kinds of creature to draw.
         self.photos = True  # Keep a photo of each turn in the log.
+        self.armies: Sequence[Army] = ()  # The paper, if it is not as the players last confirmed it.
         self.ended = False  # A recording has been played to its end.
         self._paced = paced
         self._failure: str | None = None
         self._source: Source | None = None
         self._session: Session | None = None
-        self._feed: FigureFeed | TileFeed | None = None
-        self._dice: DiceFeed | None = None
+        self._loop: FrameLoop | None = None
         self._pointer = Pointer()
-        self._cards = CardReader()
         self._warp: Overhead | None = None
         self._overhead: tuple[Picture, Bounds] | None = None
         self._overhead_t = -OVERHEAD_EVERY_S
@@ -81,7 +78,7 @@ class CameraService:
     @property
     def trouble(self) -> str | None:
         """Why the table is not being watched just now, and the cure."""
-        parts = (self._source, self._feed)
+        parts = (self._source, self._loop)
         return self._failure or next((part.trouble for part in parts if part and part.trouble), None)
 
     @property
@@ -109,17 +106,14 @@ class CameraService:
     def _follow(self, session: Session | None) -> None:
         self._leave()
         self._session = session
-        self._feed = feed_for(session, self.table) if session else None
-        if session and isinstance(self._feed, FigureFeed):
-            self._dice = DiceFeed(session, self._feed.watcher)
-        self._cards = CardReader()
-        self.footage = RecentFootage() if isinstance(self._feed, FigureFeed) else None
+        self._loop = FrameLoop(session, self.table, self.armies) if session else None
+        self.footage = RecentFootage() if self._loop and self._loop.figures else None
 
     def _leave(self) -> None:
-        session, feed, self._session, self._feed = self._session, self._feed, None, None
-        if feed:
-            feed.close()
-        self._dice, self.fighter_photos = None, {}
+        session, loop, self._session, self._loop = self._session, self._loop, None, None
+        if loop:
+            loop.close()
+        self.fighter_photos = {}
         if session:
             session.detach_camera()
 
@@ -143,9 +137,7 @@ class CameraService:
 
     def _next_look(self, frame: Frame) -> int:
         """In a game, frames that nothing will read are not even decoded. Set-up's preview gets them all."""
-        if isinstance(self._feed, FigureFeed) and not self._cards.is_deciding:
-            return max(frame.look + 1, self._feed.watcher.next_look)
-        return frame.look + 1 if self._feed else 0
+        return max(frame.look + 1, self._loop.next_look) if self._loop else 0
 
     def _replay(self, source: Source) -> Iterator[Frame]:
         """A recording at its own speed, held at its start until there is a game, and at its end for good."""
@@ -173,35 +165,31 @@ class CameraService:
             self._draw(frame)
         except Exception as error:
             self._fail(error)
-            if self._feed:  # Start afresh, since what went wrong may have left the watcher half changed.
+            if self._loop:  # Start afresh, since what went wrong may have left the watcher half changed.
                 self.follow(self._session)
             self._stopping.wait(RETRY_S)
 
     def _watch(self, frame: Frame) -> None:
-        feed, session = self._feed, self._session
-        if feed:
-            feed.photos = self.photos
-        if isinstance(feed, TileFeed):
-            feed.feed(frame)
-        elif feed and session:
-            sighting = feed.feed(frame)
-            self.sighting, watcher = sighting or self.sighting, feed.watcher
-            if self._dice:
-                self._dice.report()
-            if sighting and not options.uses_fingers(session.state.setup):
-                new = [figure for figure in sighting.figures if figure.id not in self.fighter_photos]
-                self.fighter_photos = self.fighter_photos | fighter_photos(frame.image, watcher.table, new)
-            if self.footage:
-                self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
-            self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
-            if self._orders.empty():
-                self.table = watcher.table
-        if session and (card := self._cards.feed(frame)):
-            show_card(session, card)
+        """Run the frame loop, and keep what only a screen has use for."""
+        if self._loop is None:
+            return
+        self._loop.photos = self.photos
+        session, sighting = self._loop.session, self._loop.feed(frame)
+        if self._loop.figures is None:
+            return
+        self.sighting, watcher = sighting or self.sighting, self._loop.figures.watcher
+        if sighting and not options.uses_fingers(session.state.setup):
+            new = [figure for figure in sighting.figures if figure.id not in self.fighter_photos]
+            self.fighter_photos = self.fighter_photos | fighter_photos(frame.image, watcher.table, new)
+        if self.footage:
+            self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
+        self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
+        if self._orders.empty():
+            self.table = watcher.table
 
     def _draw(self, frame: Frame) -> None:
         table = self.table
-        if table is None or isinstance(self._feed, TileFeed):
+        if table is None or (self._session and ruleset(self._session.state.setup).on_board):
             self._overhead = None
         elif abs(frame.t - self._overhead_t) >= OVERHEAD_EVERY_S:
             if self._warp is None or self._warp.table is not table:

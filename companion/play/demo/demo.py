@@ -35,7 +35,9 @@ def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraS
             if headless.feed(frame):
                 break
     headless.finish()
-    assert headless.session is not None
-    camera = CameraService(FOOTAGE, headless.watcher.table, paced)
+    assert headless.loop and headless.loop.figures
+    session, camera = headless.loop.session, CameraService(FOOTAGE, headless.table, paced)
+    session.detach_camera()
+    camera.armies = headless.loop.figures.armies
     camera.start()
-    return headless.session, camera
+    return session, camera

@@ -1,0 +1,129 @@
+"""Confirming a deployment when nobody is at a screen to do it."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from calibration.table import Table
+from companion.errors import CompanionError
+from companion.play.camera.deployment_reader import Deployment, DeploymentReader, Request
+from companion.play.camera.marked_deployment import MarkedDeployment
+from companion.play.setup.armies import creatures
+from companion.play.setup.known_armies import known_armies
+from companion.play.setup.lineup import Seen, line_up
+from companion.rules import Figure, Setup, options
+from companion.rules.setups import problems, roster_figures
+from companion.vision import Army, Frame, Picture
+
+FIRST_MOVE_MM = 35.0  # A figure that is only straightened, or pushed by a sleeve, goes less far.
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """The figures of a settled table, with its picture."""
+
+    seen: tuple[Seen, ...]
+    picture: Picture
+    table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class Confirmed:
+    """A game that is ready to start."""
+
+    setup: Setup
+    armies: tuple[Army, ...]  # Knowing how each figure looks.
+    proposal: Proposal
+    remarks: tuple[str, ...]  # What is irregular about it. The table is taken as it is.
+
+
+class UnattendedDeployment:
+    """Reads the table as the app's confirm page does, and confirms it when the rosters are full or at the first move.
+
+    A `marked` deployment is confirmed as soon as the table is seen to be the one in its picture.
+    """
+
+    def __init__(
+        self, table: Table, setup: Setup, armies: Sequence[Army], marked: MarkedDeployment | None = None
+    ) -> None:
+        self.armies = tuple(armies)
+        self.proposal: Proposal | None = None  # The table that the game would start from.
+        self.warnings: tuple[str, ...] = ()
+        self._setup, self._marked = setup, marked
+        names = frozenset(army.name for army in armies)
+        request = Request(self.armies, setup.field, names, options.uses_dice(setup), recall=False)
+        self.reader = DeploymentReader(table, request)
+        self._read: Deployment | None = None
+        self._is_first_frame = True
+
+    def look(self, frame: Frame) -> Confirmed | None:
+        """Take the next frame, until the deployment is confirmed."""
+        opening, self._is_first_frame = self._is_first_frame, False
+        if opening and (confirmed := self._as_marked(frame)):
+            return confirmed
+        read = self.reader.look(frame)
+        if read is None or read is self._read:
+            return None
+        self._read, self.warnings = read, read.warnings
+        if confirmed := self._as_marked(frame):  # A camera's first frames are often dark.
+            return confirmed
+        before, seen = self.proposal, tuple(each for each in read.seen if each.counted)
+        if before and not self._absent(before.seen) and _has_moved(before.seen, seen):
+            return self._confirmed(Proposal(self._with_latecomers(before.seen, seen), before.picture, before.table))
+        if not (before and _numbers(seen) < _numbers(before.seen)):  # Else a resting hand hides some.
+            self.proposal = Proposal(seen, frame.image, self.reader.table)
+        sizes = Counter(each.seat for each in seen)
+        is_full = all(army.roster and sizes[seat] >= len(army.roster) for seat, army in enumerate(self.armies))
+        return self.confirm() if is_full else None
+
+    def confirm(self) -> Confirmed | None:
+        """Start from the table as it was last seen, if it ever was."""
+        return self._confirmed(self.proposal) if self.proposal else None
+
+    def _as_marked(self, frame: Frame) -> Confirmed | None:
+        marked = self._marked
+        if marked is None or not marked.is_shown_by(frame.image):
+            return None
+        return self._confirmed(Proposal(marked.seen, frame.image, marked.table), exact=True)
+
+    def _with_latecomers(self, before: tuple[Seen, ...], now: Sequence[Seen]) -> tuple[Seen, ...]:
+        """A declared figure that is made out only now was there all along."""
+        for each in now:
+            room = len(self.armies[each.seat].roster) - sum(other.seat == each.seat for other in before)
+            if room > 0 and each.number not in _numbers(before):
+                before += (each,)
+        return before
+
+    def _absent(self, seen: Sequence[Seen]) -> list[str]:
+        return [army.name for seat, army in enumerate(self.armies) if all(each.seat != seat for each in seen)]
+
+    def _confirmed(self, proposal: Proposal, exact: bool = False) -> Confirmed:
+        if absent := self._absent(proposal.seen):
+            raise CompanionError(
+                f"No {absent[0]} figure was seen on the field. Check --armies, and deploy inside the corner markers."
+            )
+        seen = sorted(proposal.seen, key=lambda each: -each.centre_mm[1])  # They are numbered from the north.
+        figures, remarks = list[Figure](), list[str]()
+        for seat, army in enumerate(self.armies):
+            kinds = [each.kind for each in seen if each.seat == seat]
+            figures += roster_figures(army.name, creatures(army.roster if army.roster and not exact else kinds))
+            if len(kinds) < len(army.roster):
+                remarks.append(f"Only {len(kinds)} of {army.name}'s {len(army.roster)} figures were seen.")
+        lineup = line_up(replace(self._setup, figures=tuple(figures)), seen, declared=True)
+        setup = replace(lineup.setup, figures=tuple(figure for figure in lineup.setup.figures if figure.at))
+        looks = [(lineup.figures[each.number], each.look) for each in seen if each.number in lineup.figures]
+        broken = [problem.why for problem in problems(setup)]
+        setup = replace(setup, anywhere=bool(broken))
+        return Confirmed(setup, tuple(known_armies(setup, looks)), proposal, (*remarks, *broken[:1]))
+
+
+def _numbers(seen: Sequence[Seen]) -> set[int]:
+    return {each.number for each in seen}
+
+
+def _has_moved(before: Sequence[Seen], now: Sequence[Seen]) -> bool:
+    places = {each.number: each.centre_mm for each in before}
+    return any(math.dist(each.centre_mm, places.get(each.number, each.centre_mm)) > FIRST_MOVE_MM for each in now)
