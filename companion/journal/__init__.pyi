@@ -3,22 +3,27 @@ from .exchange.exporting import export_game, export_games, file_name, format_of,
 from .exchange.importing import Imported, import_file
 from .exchange.json_format import export_schema
 from .journal import Journal
-from .manual_entry import carried_over, edit_game, editable, log_game, photo_of, read_day, set_photo
+from .manual_entry import carried_over, edit_game, editable, log_game, read_day, set_photo
+from .named_figures import name_figure, refold_figure, rename_figure, retire_figure, veteran, veterans
 from .names import tidy_name
-from .records import PlayerProfile, Summary
+from .pictures import keep_portraits, photo_of, portrait_of, portraits, thumbnail
+from .records import PlayerProfile, Summary, Veteran
 from .recovery.backups import Backup, list_backups
 from .recovery.restore import read_backup, restore_backup
-from .renaming import forget_player, rename_player, would_join
+from .renaming import current_name, forget_player, rename_player, would_join
 from .report.summary_text import CHANGES, day, details, result, who
 from .report.turns import ReplayFrame, chapters, turn_on_the_table
+from .stats.careers import TITLES, Career, careers, careers_in
 from .stats.heroes import hero_of
-from .stats.series import SCORED_GAMES, Series, every_series, series_between, start_afresh
+from .stats.series import SCORED_GAMES, Series, every_series, losing_streak, series_between, start_afresh
 from .stats.totals import Rivalry, Statistics, Tally, statistics
 
 __all__ = [
     "CHANGES",
     "SCORED_GAMES",
+    "TITLES",
     "Backup",
+    "Career",
     "Imported",
     "Journal",
     "PlayerProfile",
@@ -28,8 +33,12 @@ __all__ = [
     "Statistics",
     "Summary",
     "Tally",
+    "Veteran",
+    "careers",
+    "careers_in",
     "carried_over",
     "chapters",
+    "current_name",
     "day",
     "details",
     "edit_game",
@@ -43,24 +52,35 @@ __all__ = [
     "format_of",
     "hero_of",
     "import_file",
+    "keep_portraits",
     "link",
     "list_backups",
     "log_game",
+    "losing_streak",
+    "name_figure",
     "photo_of",
+    "portrait_of",
+    "portraits",
     "qr_code",
     "qr_png",
     "read_backup",
     "read_day",
+    "refold_figure",
+    "rename_figure",
     "rename_player",
     "restore_backup",
     "result",
+    "retire_figure",
     "save_export",
     "series_between",
     "set_photo",
     "start_afresh",
     "statistics",
+    "thumbnail",
     "tidy_name",
     "turn_on_the_table",
+    "veteran",
+    "veterans",
     "who",
     "would_join",
 ]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,10 +14,12 @@ from companion.journal.records import (
     AFTERWARDS,
     EARLIEST_YEAR,
     MAX_NUMBER,
-    RESULT_PHOTO,
+    OWN_PHOTO,
+    TICK,
     TYPED_TIME,
     GameRecord,
     Summary,
+    later_than,
     new_id,
     now,
     tidy_notes,
@@ -28,9 +30,6 @@ from companion.journal.storage.sql import Tables
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.spelling import key, listed
-
-# `updated` must differ from `started` (see Summary.local_start), and grow with each edit, even on a coarse clock.
-TICK = timedelta(microseconds=1)
 
 
 def log_game(
@@ -44,6 +43,7 @@ def log_game(
 ) -> str:
     """Store a result, and give its id. Without a winner it was a draw, and without a day it was today."""
     started = _start_of(day or date.today())
+    # `updated` must differ from `started`, even on a coarse clock: see Summary.local_start.
     blank = Summary(new_id(), game, (), started, now() + TICK, AFTERWARDS, finished=True, notes=tidy_notes(notes))
     return journal.add(GameRecord(_with_result(journal, blank, players, winner, scores)))
 
@@ -61,7 +61,7 @@ def edit_game(
     old = editable(journal.summary(game_id))
     # On the same day it keeps its time, and so its place among that day's games.
     started = _in_its_own_zone(old) if day == old.local_start.date() else _start_of(day)
-    moved = replace(old, game=game, started=started, updated=max(now(), old.updated) + TICK, source=AFTERWARDS)
+    moved = replace(old, game=game, started=started, updated=later_than(old.updated), source=AFTERWARDS)
     new = _with_result(journal, moved, players, winner, scores)
 
     def store(tables: Tables) -> None:
@@ -101,15 +101,9 @@ def carried_over(old: Summary, players: Sequence[str]) -> tuple[str | None, list
 def set_photo(journal: Journal, game_id: str, picture: Any | None) -> None:
     """Give a game that was logged afterwards a photo, from a BGR array; or with None, remove it."""
     editable(journal.summary(game_id))
-    if picture is None:
-        journal.album.delete(game_id)
-    elif not journal.album.add(game_id, RESULT_PHOTO, jpeg_of(picture)):
-        raise CompanionError(f"Cannot save the photo in {journal.folder}. Free some space, and add it again.")
-
-
-def photo_of(journal: Journal, game_id: str) -> bytes | None:
-    """The JPEG that `set_photo` stored, if any."""
-    return journal.album.photo(game_id, RESULT_PHOTO)
+    jpeg = b"" if picture is None else jpeg_of(picture)
+    journal.writer.write(lambda tables: tables.put_picture(game_id, OWN_PHOTO, jpeg))
+    journal.writer.back_up_soon()
 
 
 def read_day(text: str) -> date:

@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -20,6 +20,12 @@ AFTERWARDS = "afterwards"  # The `source` of a game whose result was typed in.
 DEMO = "demo"  # The `source` of the bundled recording.
 TYPED_TIME = time(12)  # The time of day that is stored with a typed date.
 RESULT_PHOTO = 0  # A game that was logged afterwards has no turns, so its one photo is kept under this number.
+TICK = timedelta(microseconds=1)  # The least that a stored moment can grow by.
+
+# The slots in which the store keeps pictures. A game has its figures' portraits, and may have a player's own photo.
+PORTRAIT = "portrait "  # Followed by the figure's id.
+OWN_PHOTO = "photo"
+FACE = "face"  # A named figure's latest portrait.
 
 # An id is used in file and folder names, so it is limited to hex digits.
 GameId = Annotated[str, Meta(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}", max_length=ID_LENGTH)]
@@ -51,6 +57,7 @@ class Summary(Stored, frozen=True):
     closes_series: bool = False
     put_away: bool = False  # Unfinished, but not offered for resuming.
     split_from: GameId | None = None  # If two copies of a game went on differently, the id of the other.
+    veterans: tuple[tuple[str, GameId], ...] = ()  # Each named figure's id in this game, and its Veteran's.
 
     @property
     def winner(self) -> str | None:
@@ -101,11 +108,12 @@ class LoggedAction(Stored, frozen=True):
 
 
 class GameRecord(Stored, frozen=True):
-    """A whole game. The steps name the players as they were called when it began. Photos are JPEGs, by turn."""
+    """A whole game. The steps name the players as they were called when it began."""
 
     summary: Summary
     steps: tuple[LoggedAction, ...] = ()
-    photos: dict[Count, bytes] = {}
+    photos: dict[Count, bytes] = {}  # JPEGs, by turn.
+    portraits: dict[str, bytes] = {}  # JPEGs, by figure.
 
 
 class Measurement(Stored, frozen=True):
@@ -124,6 +132,7 @@ class PlayerProfile(Stored, frozen=True):
     seen: Moment
     colour: str = ""
     measurements: tuple[Measurement, ...] = ()
+    formerly: tuple[str, ...] = ()  # The names that they were renamed from.
 
     @property
     def finger_mm(self) -> float | None:
@@ -144,7 +153,31 @@ class PlayerProfile(Stored, frozen=True):
         """Merge two profiles of the same player. The result has this one's name."""
         older, newer = sorted((other, self), key=lambda profile: profile.seen)
         measurements = sorted(dict.fromkeys(other.measurements + self.measurements), key=lambda each: each.at)
-        return PlayerProfile(self.name, newer.seen, newer.colour or older.colour, tuple(measurements))
+        formerly = tuple(dict.fromkeys(self.formerly + other.formerly))
+        return PlayerProfile(self.name, newer.seen, newer.colour or older.colour, tuple(measurements), formerly)
+
+
+class Veteran(Stored, frozen=True):
+    """A figure with a name, known from game to game. No player has two of one name."""
+
+    id: GameId
+    player: str
+    name: str
+    updated: Moment
+    kind: str = ""
+    retired: bool = False
+    folds: Annotated[int, Meta(ge=1, le=MAX_NUMBER)] = 1  # The first fold, and each heir to its name.
+    also: tuple[GameId, ...] = ()  # The ids of other records that turned out to be this figure.
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Every id by which a game may refer to it."""
+        return (self.id, *self.also)
+
+    def joined(self, other: "Veteran") -> "Veteran":
+        """Merge two records of the same figure. The result has this one's id, and the later one's details."""
+        later = other if other.updated > self.updated else self
+        return replace(later, id=self.id, also=tuple(sorted({*self.ids, *other.ids} - {self.id})))
 
 
 def tidy_notes(notes: str) -> str:
@@ -157,6 +190,11 @@ def tidy_notes(notes: str) -> str:
 def now() -> datetime:
     """The time, in UTC."""
     return datetime.now(UTC)
+
+
+def later_than(moment: datetime) -> datetime:
+    """The time of an edit, which must follow the last even on a coarse or a wrong clock."""
+    return max(now(), moment) + TICK
 
 
 def new_id() -> str:

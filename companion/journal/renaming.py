@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from companion.errors import CompanionError
 from companion.journal.journal import Journal
 from companion.journal.names import storable, tidy_name
-from companion.journal.records import PlayerProfile, Summary
+from companion.journal.records import PlayerProfile, Summary, Veteran, later_than
 from companion.journal.storage.sql import Tables
+from companion.journal.storage.veterans import merge_veterans
 from companion.rules.spelling import counted, key, suggestion
 
 
@@ -28,14 +29,27 @@ def rename_player(journal: Journal, old: str, new: str) -> int:
             tables.put_summary(replace(summary, players=players))
         tables.drop_player(old)
         other = tables.player(new)
-        tables.put_player(replace(profile.joined(other) if other else profile, name=new))
+        profile = replace(profile, formerly=(*profile.formerly, profile.name))
+        profile = profile.joined(other) if other else profile
+        formerly = tuple(dict.fromkeys(name for name in profile.formerly if key(name) != key(new)))
+        tables.put_player(replace(profile, name=new, formerly=formerly))
+        theirs = _veterans_of(tables, old)
+        merge_veterans(tables, [replace(each, player=new, updated=later_than(each.updated)) for each in theirs])
         return len(games)
 
     return journal.writer.write(rename)
 
 
+def current_name(journal: Journal, name: str) -> str:
+    """What the player who had this name is called today. A name that somebody goes by, or nobody had, stays theirs."""
+    players = journal.players()
+    holders = [profile for profile in players if key(profile.name) == key(name)]
+    holders += [profile for profile in players if key(name) in map(key, profile.formerly)]
+    return holders[0].name if holders else name
+
+
 def forget_player(journal: Journal, name: str) -> str:
-    """Remove a player who has no games, with their finger's measurements. Gives their name as it was stored."""
+    """Remove a player who has no games, with their fingers and figures. Gives their name as it was stored."""
 
     def forget(tables: Tables) -> str:
         profile, games = _profile_and_games(tables, name)
@@ -45,9 +59,16 @@ def forget_player(journal: Journal, name: str) -> str:
                 "Rename them to the player that was meant, or first edit or delete those games."
             )
         tables.drop_player(name)
+        for veteran_id in (each for veteran in _veterans_of(tables, name) for each in veteran.ids):
+            tables.drop_veteran(veteran_id)
+            tables.drop_pictures(veteran_id)
         return profile.name
 
     return journal.writer.write(forget)
+
+
+def _veterans_of(tables: Tables, player: str) -> list[Veteran]:
+    return [veteran for veteran in tables.veterans() if key(veteran.player) == key(player)]
 
 
 def _profile_and_games(tables: Tables, name: str) -> tuple[PlayerProfile, list[Summary]]:

@@ -14,13 +14,13 @@ from companion.rules.model.verdicts import Action
 AWKWARD_NAMES = ("=1+1", "<script>", "O'Neil; --", "../x")
 
 
-def duel(first="Ann", second="Bob", finger_mm=80):
+def duel(first="Ann", second="Bob", finger_mm=80, tiger="", crane=""):
     """The first player's tiger and frog face the second's crane."""
     players = (Player(first, finger_mm, 42, "red"), Player(second, 90, 46, "blue"))
     figures = (
-        Figure("tiger", first, "tiger", (-300, 0), 40),
+        Figure("tiger", first, "tiger", (-300, 0), 40, name=tiger),
         Figure("frog", first, "frog", (-300, 300), 12),
-        Figure("crane", second, "crane", (60, 0), 40),
+        Figure("crane", second, "crane", (60, 0), 40, name=crane),
     )
     return Game(Setup("indignity", players, figures, anywhere=True))
 

@@ -75,6 +75,8 @@ ROWS = {
     "GameRow": ("summary",),
     "StepRow": ("game_id", "number", "step"),
     "PlayerRow": ("profile",),
+    "VeteranRow": ("veteran",),
+    "PictureRow": ("owner", "slot", "jpeg"),
     "DeletedRow": ("kind", "key"),
 }
 

@@ -88,6 +88,30 @@ def players(as_json: JsonFlag = False) -> None:
         warn("Nobody has played yet.")
 
 
+def figures(as_json: JsonFlag = False) -> None:
+    """List the named figures, with their battles, wins, enemies felled and titles."""
+    from companion.journal import careers
+    from companion.rules import kind_name
+
+    with open_log() as journal:
+        found = careers(journal)
+    rows: list[tuple[object, ...]] = [("Name", "Player", "Kind", "Battles", "Won", "Felled", "Titles")]
+    for career in found:
+        who = career.veteran
+        name, titles = who.name + " (retired)" * who.retired, ", ".join(career.titles)
+        rows.append((name, who.player, kind_name(who.kind), career.battles, career.won, career.felled, titles))
+    heading, *lines = columns(rows)
+    if found and not as_json:
+        say(False, {}, heading)
+    elif not as_json:
+        warn("No figure has a name yet. Name one as you set up a game.")
+    for career, line in zip(found, lines, strict=True):
+        about = {
+            field: getattr(career.veteran, field) for field in ("id", "name", "player", "kind", "retired", "folds")
+        }
+        say(as_json, about | {field: getattr(career, field) for field in ("battles", "won", "felled", "titles")}, line)
+
+
 def rename(old: str, new: str, yes: YesFlag = False, as_json: JsonFlag = False) -> None:
     """Rename a player in every game. Another player's name makes one player of the two, after asking."""
     from companion.journal import rename_player, would_join
@@ -109,4 +133,4 @@ def forget(name: str, as_json: JsonFlag = False) -> None:
     say(as_json, {"forgotten": forgotten}, f"{forgotten} is forgotten.")
 
 
-COMMANDS = (stats, series, players, rename, forget)
+COMMANDS = (stats, series, players, figures, rename, forget)

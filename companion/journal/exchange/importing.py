@@ -12,10 +12,12 @@ from companion.errors import CompanionError
 from companion.journal.exchange.json_format import MAX_BYTES, Archive, read_archive
 from companion.journal.journal import Journal, record_of
 from companion.journal.names import renamed
-from companion.journal.records import id_from
+from companion.journal.records import FACE, OWN_PHOTO, PORTRAIT, RESULT_PHOTO, GameRecord, id_from
 from companion.journal.storage import rows
-from companion.journal.storage.merging import Merged, merge_game, merge_player
+from companion.journal.storage.merging import Merged, merge_game, merge_picture, merge_player
+from companion.journal.storage.photos import fitted
 from companion.journal.storage.sql import Tables
+from companion.journal.storage.veterans import merge_veterans
 from companion.rules import Content, Game, built_in
 from companion.rules.notation.reading import read_game
 from companion.rules.notation.writing import write_game
@@ -62,7 +64,11 @@ def import_file(journal: Journal, path: Path, load_content: Callable[[], Content
 
 def _add_archive(journal: Journal, archive: Archive) -> list[Merged]:
     def add(tables: Tables) -> list[Merged]:
-        merged = [merge_game(tables, record) for record in archive.games]
+        merge_veterans(tables, [named.figure for named in archive.figures])
+        for named in archive.figures:
+            if named.portrait:
+                merge_picture(tables, named.figure.id, FACE, fitted(named.portrait))
+        merged = [_merge_with_pictures(tables, record) for record in archive.games]
         # An old export must not bring back a name that has been changed since.
         there = {key(name) for record in archive.games for name in record.summary.players}
         here = {key(name) for each in merged if (game := tables.summary(each.game_id)) for name in game.players}
@@ -74,9 +80,20 @@ def _add_archive(journal: Journal, archive: Archive) -> list[Merged]:
     merged = journal.writer.write(add)
     for record, (game_id, _) in zip(archive.games, merged, strict=True):
         for turn, jpeg in record.photos.items():
+            if record.summary.by_hand and turn == RESULT_PHOTO:
+                continue
             if journal.album.photo(game_id, turn) is None and not journal.album.add(game_id, turn, jpeg):
                 raise CompanionError("The games are in, but not all their photos. Free some space and import again.")
     journal.writer.back_up_soon()
+    return merged
+
+
+def _merge_with_pictures(tables: Tables, record: GameRecord) -> Merged:
+    merged = merge_game(tables, record)
+    for figure_id, jpeg in record.portraits.items():
+        merge_picture(tables, merged.game_id, PORTRAIT + figure_id, fitted(jpeg))
+    if record.summary.by_hand and RESULT_PHOTO in record.photos:
+        merge_picture(tables, merged.game_id, OWN_PHOTO, fitted(record.photos[RESULT_PHOTO]))
     return merged
 
 

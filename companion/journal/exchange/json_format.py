@@ -9,15 +9,17 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.journal.exchange.validation import UnsoundError, check_player, check_record
+from companion.journal.exchange.validation import UnsoundError, check_player, check_record, check_veteran
 from companion.journal.journal import Journal
 from companion.journal.names import without_folders
-from companion.journal.records import GameRecord, PlayerProfile, Stored, Summary
+from companion.journal.pictures import photos_of, portrait_of
+from companion.journal.records import PORTRAIT, GameRecord, PlayerProfile, Stored, Summary, Veteran
 from companion.journal.storage import rows
+from companion.journal.storage.sql import Tables
 from companion.rules.spelling import key
 
 FORMAT: Literal["indignity-companion-games"] = "indignity-companion-games"
-VERSION: Literal[1] = 1
+VERSION: Literal[2] = 2  # Version 1 lacks named figures, portraits and family rules.
 MAX_BYTES = 512 * 2**20  # All the photos and thousands of games, and still within a tablet's memory.
 MAX_DETAIL = 160  # Characters of a decoder's complaint, which may quote the file at any length.
 # Scripts may refer to the schema's definitions, so these keep their released names whatever the classes are called.
@@ -29,13 +31,21 @@ SCHEMA_NAMES = {
 }
 
 
+class NamedFigure(Stored, frozen=True):
+    """A figure with a name, and its latest portrait as a JPEG."""
+
+    figure: Veteran
+    portrait: bytes | None = None
+
+
 class Archive(Stored, frozen=True):
     """Games from Indignity Companion's log, and those who played them."""
 
     format: Literal["indignity-companion-games"]
-    version: Literal[1]
+    version: Literal[1, 2]
     players: tuple[PlayerProfile, ...]
     games: tuple[GameRecord, ...]
+    figures: tuple[NamedFigure, ...] = ()
 
 
 class _Label(msgspec.Struct):
@@ -52,11 +62,14 @@ def export_schema() -> dict[str, Any]:
 
 
 def write_archive(journal: Journal, games: Iterable[Summary], everyone: bool = False) -> bytes:
-    """An export of these games, their photos and their players. `everyone` adds all the other players."""
+    """An export of these games, with their pictures, players and named figures. `everyone` adds all the others."""
     records = tuple(_exported(journal, game.id) for game in games)
     names = {key(name) for record in records for name in record.summary.players}
     players = tuple(profile for profile in journal.players() if everyone or key(profile.name) in names)
-    data = rows.encode(Archive(FORMAT, VERSION, players, records))
+    fought = {veteran_id for record in records for _, veteran_id in record.summary.veterans}
+    veterans = [each for each in journal.writer.try_read(Tables.veterans) or () if everyone or fought & {*each.ids}]
+    figures = tuple(NamedFigure(veteran, portrait_of(journal, veteran.id)) for veteran in veterans)
+    data = rows.encode(Archive(FORMAT, VERSION, players, records, figures))
     if len(data) > MAX_BYTES:
         raise CompanionError("That is too much for one file. Export fewer games, such as a year's, or copy a backup.")
     return data
@@ -79,6 +92,8 @@ def read_archive(data: bytes, file_name: str) -> Archive:
         archive = msgspec.json.decode(data, type=Archive)
         for profile in archive.players:
             check_player(profile)
+        for named in archive.figures:
+            check_veteran(named.figure, named.portrait)
         for record in archive.games:
             check_record(record)
     except (msgspec.DecodeError, UnicodeError, RecursionError, UnsoundError) as error:
@@ -89,7 +104,9 @@ def read_archive(data: bytes, file_name: str) -> Archive:
 def _exported(journal: Journal, game_id: str) -> GameRecord:
     record = journal.record(game_id)
     summary = replace(record.summary, source=without_folders(record.summary.source))  # Older apps stored whole paths.
-    return GameRecord(summary, record.steps, journal.album.photos(game_id))
+    portraits = journal.writer.try_read(lambda tables: tables.pictures(game_id, PORTRAIT)) or {}
+    portraits |= journal.writer.unsaved.portraits.get(game_id, {})
+    return GameRecord(summary, record.steps, photos_of(journal, summary), portraits)
 
 
 def _brief(error: Exception) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct
 
 from companion.journal.journal import actions_of
-from companion.journal.records import EARLIEST_YEAR, MAX_NUMBER, GameRecord, PlayerProfile
+from companion.journal.records import EARLIEST_YEAR, MAX_NUMBER, GameRecord, PlayerProfile, Veteran
 from companion.journal.report.turns import chapters
 from companion.journal.stats.army_stats import army_stats_of
 from companion.journal.storage.photos import fitted
-from companion.rules import Game
+from companion.rules import Game, bad_name
 from companion.rules.events import Started
 from companion.rules.notation.writing import write_game
 from companion.rules.options import filled
@@ -32,6 +32,18 @@ def check_player(profile: PlayerProfile) -> None:
         raise UnsoundError("a player has no name")
 
 
+def check_veteran(veteran: Veteran, portrait: bytes | None) -> None:
+    """Raise UnsoundError unless a named figure could be real."""
+    _check_values(veteran)
+    if bad_name(veteran.name) or not key(veteran.player):
+        raise UnsoundError("a figure lacks a name or a player")
+    try:
+        if portrait is not None:
+            fitted(portrait)
+    except ValueError as error:
+        raise UnsoundError(f"{veteran.name}: {error}") from error
+
+
 def check_record(record: GameRecord) -> None:
     """Raise UnsoundError unless a game replays, can be narrated and comes to the result that it claims."""
     summary = record.summary
@@ -46,7 +58,7 @@ def check_record(record: GameRecord) -> None:
             raise UnsoundError("some of its steps are missing")
         if record.steps:
             _check_play(record)
-        for jpeg in record.photos.values():
+        for jpeg in (*record.photos.values(), *record.portraits.values()):
             fitted(jpeg)
     except Exception as error:  # Replaying does not check events, so edited ones may raise anything.
         why = error if isinstance(error, UnsoundError | ValueError) else "its steps do not fit together"

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -10,16 +11,17 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.journal import Journal
-from companion.journal.records import Summary
+from companion.journal.records import Summary, Veteran, later_than
 from companion.journal.recovery.salvage import Salvage
 from companion.journal.storage.database import refuse_newer
 from companion.journal.storage.errors import FAILURES
 from companion.journal.storage.merging import merge_game, merge_player, with_result_of
 from companion.journal.storage.sql import Tables
+from companion.journal.storage.veterans import merge_veterans, with_name
 
 
 def restore_backup(journal: Journal, salvage: Salvage) -> Counter[str]:
-    """Put back the backup's games, notes, names and results, and count the games by what changed.
+    """Put back the backup's games, notes, names, pictures and results, and count the games by what changed.
 
     Games and moves since are kept. The log is backed up first, so that the restore can itself be undone.
     """
@@ -30,16 +32,28 @@ def restore_backup(journal: Journal, salvage: Salvage) -> Counter[str]:
         changes: Counter[str] = Counter()
         for profile in salvage.players.values():
             merge_player(tables, profile)
+        _restore_veterans(tables, salvage.veterans)
         for record in salvage.records():
             game_id, change = merge_game(tables, record)
             summary = tables.summary(game_id)
-            if summary and (restored := _as_backed_up(summary, record.summary)) != summary:
+            restored = summary and _as_backed_up(summary, record.summary)
+            if restored and restored != summary:
                 tables.put_summary(restored)
-                change = "updated"
-            changes[change] += 1
+            changes[change if restored == summary else "restored"] += 1
+        salvage.merge_pictures_into(tables)
         return changes
 
     return journal.writer.write(merge_into)
+
+
+def _restore_veterans(tables: Tables, backed_up: Mapping[str, Veteran]) -> None:
+    """Add the figures that are missing, and give the rest their old names, unless another figure has taken one."""
+    stored = tables.veterans()
+    for veteran in stored:
+        old = backed_up.get(veteran.id)
+        if old and not with_name(stored, old.player, old.name):
+            tables.put_veteran(replace(veteran, player=old.player, name=old.name, updated=later_than(veteran.updated)))
+    merge_veterans(tables, backed_up.values())
 
 
 def _as_backed_up(stored: Summary, backed_up: Summary) -> Summary:
@@ -64,6 +78,6 @@ def read_backup(journal: Journal, backup: Path) -> Salvage:
         salvage.read(backup)
     except OSError as error:
         raise CompanionError(f"Cannot read {backup}: {error.strerror}. Choose another backup.") from error
-    if not (salvage.summaries or salvage.players):
+    if not (salvage.summaries or salvage.players or salvage.veterans):
         raise CompanionError(f"{backup} holds no games from this app. `companion games backups` lists the backups.")
     return salvage

@@ -8,6 +8,7 @@ import jinja2
 from PIL import ImageColor
 
 from companion.journal.journal import Journal
+from companion.journal.pictures import photos_of
 from companion.journal.records import RESULT_PHOTO
 from companion.journal.report import summary_text
 from companion.journal.report.maps import WIDTH, maps_of
@@ -102,7 +103,7 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
         headlines=summary_text,
         reason=game.state.outcome.reason if game and game.state.outcome else "",
         turns=list(zip(told, maps_of(told) if told else [], strict=True)),
-        photos={turn: base64.b64encode(jpeg).decode() for turn, jpeg in journal.album.photos(game_id).items()},
+        photos={turn: base64.b64encode(jpeg).decode() for turn, jpeg in photos_of(journal, summary).items()},
     )
     return page.encode()
 

@@ -5,7 +5,12 @@ from datetime import datetime
 from companion.journal.records import Summary
 from companion.rules.spelling import counted, sentence
 
-CHANGES = {"added": "Added", "updated": "Brought up to date", "unchanged": "Already in the log"}
+CHANGES = {
+    "added": "Added",
+    "updated": "Brought up to date",
+    "restored": "Put back as in the backup",
+    "unchanged": "Already in the log",
+}
 
 
 def who(summary: Summary) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from companion.journal.stats.deeds import Deeds, deeds_of
 from companion.rules import Action, Game
 from companion.rules import events as ev
 from companion.rules.options import uses_fingers
@@ -18,6 +19,7 @@ class ArmyStats(Struct, array_like=True, gc=False):
     suffered: int = 0
     fingers: float = 0.0
     computer: bool = False  # Whether the computer played this seat.
+    named: dict[str, Deeds] = {}  # What each of them that has a name did, by its id.
 
 
 def army_stats_of(actions: Iterable[Action]) -> list[ArmyStats]:
@@ -37,6 +39,10 @@ def army_stats_of(actions: Iterable[Action]) -> list[ArmyStats]:
         if figure.player is not None:
             group = (seats[figure.player], figure.kind)
             by_figure[figure.id] = by_kind.setdefault(group, ArmyStats(*group, computer=figure.player in computers))
+    if named := [figure.id for figure in setup.figures if figure.name and figure.id in by_figure]:
+        deeds = deeds_of(events)
+        for figure_id in named:
+            by_figure[figure_id].named[figure_id] = deeds[figure_id]
     last_move: dict[str, float] = {}
     for event in events if uses_fingers(setup) else ():
         if isinstance(event, ev.Moved):

@@ -1,41 +1,35 @@
 """The figure that did most in a game."""
 
-from collections import Counter
 from typing import NamedTuple
 
-from companion.rules import Figure, Game, ruleset
-from companion.rules import events as ev
+from companion.journal.stats.deeds import Deeds, deeds_of
+from companion.rules import Figure, Game, Setup, ruleset
 from companion.rules.spelling import counted, listed, sentence
 
 
 class Hero(NamedTuple):
     figure: Figure
-    deeds: str  # Such as "Felled 2 foes and dealt 5 indignities."
+    deeds: str  # Such as "Beat 2 enemies and dealt 5 indignities."
 
 
 def hero_of(game: Game) -> Hero | None:
     """Whoever felled most enemies, and then hurt them most: from the winning side, if any of it struck a blow."""
     state = game.state
-    felled, hurt, dizzied = Counter[str](), Counter[str](), Counter[str]()
-    for event in (event for action in game.standing for event in action.events):
-        if isinstance(event, ev.Hurt | ev.Dizzied | ev.Fell) and event.by in state.figures:
-            if state.figures[event.figure].player in (None, state.figures[event.by].player):
-                continue
-            if isinstance(event, ev.Fell):
-                felled[event.by] += 1
-            else:
-                (hurt if isinstance(event, ev.Hurt) else dizzied)[event.by] += event.amount
+    done = deeds_of([event for action in game.standing for event in action.events])
     winner = state.outcome.winner if state.outcome else None
     best = max(
-        felled + hurt + dizzied,
-        key=lambda each: (state.figures[each].player == winner, felled[each], hurt[each] + dizzied[each]),
+        (figure_id for figure_id, deeds in done.items() if any(deeds.merit)),
+        key=lambda figure_id: (state.figures[figure_id].player == winner, done[figure_id].merit),
         default=None,
     )
-    if best is None:
-        return None
-    deeds = {
-        f"felled {counted(felled[best], 'foe')}": felled[best],
-        f"dealt {counted(hurt[best], *ruleset(state.setup).harm)}": hurt[best],
-        f"spun away {dizzied[best]} endurance": dizzied[best],
+    return None if best is None else Hero(state.figures[best], in_words(state.setup, done[best]))
+
+
+def in_words(setup: Setup, deeds: Deeds) -> str:
+    """A sentence on what a figure did to the enemy, if it did anything."""
+    counts = {
+        f"beat {counted(deeds.felled, 'enemy', 'enemies')}": deeds.felled,
+        f"dealt {counted(deeds.dealt, *ruleset(setup).harm)}": deeds.dealt,
+        f"spun away {deeds.dizzied} endurance": deeds.dizzied,
     }
-    return Hero(state.figures[best], sentence(listed([deed for deed, count in deeds.items() if count])) + ".")
+    return sentence(listed([deed for deed, count in counts.items() if count])) + "."

@@ -13,6 +13,7 @@ from companion.rules import RULESETS, GameName
 from companion.rules.spelling import key, listed
 
 SCORED_GAMES = tuple(name for name, each in RULESETS.items() if each.scores_series)
+LOSING_STREAK = 3  # After this many losses in a row, a player could do with a head start.
 
 
 class Series(NamedTuple):
@@ -35,6 +36,13 @@ class Series(NamedTuple):
         """How many of the games each player won."""
         winners = [key(game.players[game.winner_seat]) for game in self.games if game.winner_seat is not None]
         return {player: winners.count(key(player)) for player in self.players}
+
+
+class Streak(NamedTuple):
+    """A player's run of losses."""
+
+    player: str
+    lost: int
 
 
 def series_between(journal: Journal, players: Iterable[str], game: GameName | None = None) -> Series:
@@ -60,6 +68,19 @@ def start_afresh(journal: Journal, players: Sequence[str]) -> None:
     if not games:
         raise CompanionError(f"{listed(players)} have no series under way. Their next game of Indignity begins one.")
     journal.close_series(games[-1].id)
+
+
+def losing_streak(journal: Journal, players: Iterable[str]) -> Streak | None:
+    """The player who lost the last three or more games between exactly these players. A draw is no loss.
+
+    Of several, it is the one who has gone longest without a win or a draw.
+    """
+    names = tuple(players)
+    played = [game for game in journal.games_between(names) if game.finished]
+    winners = [None if game.winner_seat is None else key(game.players[game.winner_seat]) for game in played]
+    losses = {name: next((n for n, w in enumerate(winners) if w in (None, key(name))), len(winners)) for name in names}
+    streaks = (Streak(name, lost) for name, lost in losses.items() if lost >= LOSING_STREAK)
+    return max(streaks, key=lambda streak: streak.lost, default=None)
 
 
 def _current(players: tuple[str, ...], newest_first: Iterable[Summary]) -> Series:

@@ -67,7 +67,7 @@ class Statistics(Struct):
 def statistics(journal: Journal, game: GameName | None = None) -> Statistics:
     """The totals for one of the four games, or for all."""
     games = [summary for summary in journal.games() if summary.finished and game in (None, summary.game)]
-    army_stats = _army_stats(journal, games)
+    army_stats = army_stats_by_game(journal, games)
     apart = {game_id for game_id, armies in army_stats.items() if any(army.computer for army in armies)}
     totals = _totals([summary for summary in games if summary.id not in apart], army_stats)
     if practice := [summary for summary in games if summary.id in apart]:
@@ -120,7 +120,7 @@ def _ranked(tallies: Iterable[Tally]) -> list[Tally]:
     return ranked
 
 
-def _army_stats(journal: Journal, games: list[Summary]) -> dict[str, list[ArmyStats]]:
+def army_stats_by_game(journal: Journal, games: list[Summary]) -> dict[str, list[ArmyStats]]:
     """Each game's totals, by id. They are stored when a game ends; any that an older app left out are stored now."""
     found = journal.writer.read(Tables.army_stats)
     for game in games:

@@ -24,6 +24,7 @@ from companion.journal.storage.errors import (
 )
 from companion.journal.storage.rows import DamageError
 from companion.journal.storage.sql import APPLICATION_ID, PAGE_BYTES, VERSION, Tables
+from companion.journal.storage.upgrading import upgrade
 
 T = TypeVar("T")
 
@@ -139,7 +140,7 @@ class Database:
         version = _pragma(connection, "user_version")
         refuse_newer(self.path, version)
         is_new = version == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if not is_new and (version, _pragma(connection, "application_id")) != (VERSION, APPLICATION_ID):
+        if not is_new and not (1 <= version <= VERSION and _pragma(connection, "application_id") == APPLICATION_ID):
             raise DamageError("the header is not this app's")
         for setting in (
             f"page_size = {PAGE_BYTES}",
@@ -156,9 +157,7 @@ class Database:
             tables.create()
         if quarantines := self._quarantines():
             self._recover(tables, quarantines)
-        if tables.has_stale_keys():
-            with tables.transaction(writing=True):
-                tables.renew_keys()
+        upgrade(tables, VERSION if is_new else version, self.folder)
 
     def _set_aside(self) -> None:
         with self._alone():

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from companion.journal.records import DEMO, MAX_NOTES, GameRecord, LoggedAction, PlayerProfile, Summary, id_from
 from companion.journal.storage import rows
 from companion.journal.storage.sql import Tables
+from companion.journal.storage.veterans import enlisted
 from companion.rules.events import Started
 
 
@@ -27,7 +28,7 @@ def merge_game(tables: Tables, record: GameRecord) -> Merged:
     stored = tables.record(incoming.id)
     if stored is None:
         tables.forget_deletion(rows.DeletedRow("game", incoming.id))
-        tables.put_game(incoming, record.steps)
+        tables.put_game(enlisted(tables, record), record.steps)
         add_players_of(tables, incoming, record.steps)
         return Merged(incoming.id, "added")
 
@@ -67,6 +68,12 @@ def merge_player(tables: Tables, profile: PlayerProfile) -> None:
     joined = stored.joined(profile) if stored else profile
     if joined != stored:
         tables.put_player(joined)
+
+
+def merge_picture(tables: Tables, owner: str, slot: str, jpeg: bytes) -> None:
+    """Add a picture, unless the store has one in its place."""
+    if not tables.picture(owner, slot):
+        tables.put_picture(owner, slot, jpeg)
 
 
 def caught_up(stored: Summary, further: Summary) -> Summary:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary
+from companion.journal.records import FACE, PORTRAIT, GameRecord, LoggedAction, PlayerProfile, Summary
 from companion.journal.storage.merging import caught_up, merge_game, merge_player
 from companion.journal.storage.sql import Tables
 
@@ -37,9 +37,10 @@ class Unsaved:
     games: dict[str, OpenGame] = field(default_factory=dict)
     edits: dict[str, dict[str, Any]] = field(default_factory=dict)  # New values for a summary's fields, by game.
     players: list[PlayerProfile] = field(default_factory=list)
+    portraits: dict[str, dict[str, bytes]] = field(default_factory=dict)  # JPEGs, by game and then by figure.
 
     def __bool__(self) -> bool:
-        return bool(self.games or self.edits or self.players)
+        return bool(self.games or self.edits or self.players or self.portraits)
 
     def save(self, tables: Tables) -> dict[str, str]:
         """Write it all, and give each game's id as stored. Nothing here changes, since the commit may yet fail."""
@@ -49,6 +50,9 @@ class Unsaved:
         for game_id, changes in self.edits.items():
             if summary := tables.summary(stored_as.get(game_id, game_id)):
                 tables.put_summary(replace(summary, **changes))
+        for game_id, jpegs in self.portraits.items():
+            if summary := tables.summary(stored_as.get(game_id, game_id)):
+                _put_portraits(tables, summary, jpegs)
         return stored_as
 
     def over(self, stored: list[Summary]) -> list[Summary]:
@@ -59,3 +63,11 @@ class Unsaved:
         for game_id in self.edits.keys() & by_id.keys():
             by_id[game_id] = replace(by_id[game_id], **self.edits[game_id])
         return sorted(by_id.values(), key=lambda summary: (summary.started, summary.id), reverse=True)
+
+
+def _put_portraits(tables: Tables, game: Summary, jpegs: dict[str, bytes]) -> None:
+    for figure_id, jpeg in jpegs.items():
+        tables.put_picture(game.id, PORTRAIT + figure_id, jpeg)
+    for figure_id, veteran_id in game.veterans:
+        if figure_id in jpegs:
+            tables.put_picture(veteran_id, FACE, jpegs[figure_id])

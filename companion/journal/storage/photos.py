@@ -1,22 +1,20 @@
-"""Games' photos, kept as JPEG files beside the store, up to a limit on their total size."""
+"""The camera's photos of each turn, kept as JPEG files beside the store, up to a limit on their total size."""
 
 import io
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.errors import CompanionError
 from companion.journal.recovery.backups import SPARE_BYTES
 from companion.userdata.files import write_atomically
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 ALLOWANCE_BYTES = 200 * 2**20  # The last hundred or so games.
 PRUNE_TO = 0.9  # Of the allowance, so that the folder is not listed again for each new photo.
 MAX_PHOTO_BYTES = 150_000
 MAX_SIDE_PX = 1024  # As wide as the smallest screen.
+PORTRAIT_SIDE_PX = 320  # Sharp at 4 cm on a poster, and about 10 kB.
 QUALITY = 75
 MAX_PIXELS = 50_000_000  # More than any webcam or phone gives.
 
@@ -41,14 +39,14 @@ def fitted(jpeg: bytes) -> bytes:
     return jpeg
 
 
-def jpeg_of(picture: Any) -> bytes:
+def jpeg_of(picture: Any, side_px: int = MAX_SIDE_PX) -> bytes:
     """A BGR array as a JPEG of a size to keep. It carries none of a photo's EXIF data, such as where it was taken."""
     from PIL import Image
 
     image, jpeg = Image.fromarray(picture[:, :, ::-1]), io.BytesIO()
-    image.thumbnail((MAX_SIDE_PX, MAX_SIDE_PX))
+    image.thumbnail((side_px, side_px))
     image.save(jpeg, "JPEG", quality=QUALITY)
-    return jpeg.getvalue()
+    return fitted(jpeg.getvalue())
 
 
 class Album:
@@ -80,15 +78,9 @@ class Album:
         except (OSError, ValueError):
             return None
 
-    def thumbnail(self, game_id: str, size_px: tuple[int, int]) -> "Image | None":
-        """A small copy of a game's last photo, if it has one that is whole."""
-        from PIL import Image, ImageOps
-
-        for turn in self.turns(game_id)[-1:]:
-            with suppress(OSError, Image.DecompressionBombError), Image.open(self._path(game_id, turn)) as image:
-                image.draft("RGB", size_px)  # Decodes at a fraction of the size, and of the cost.
-                return ImageOps.fit(image.convert("RGB"), size_px)
-        return None
+    def last_file(self, game_id: str) -> Path | None:
+        """The file of a game's last photo."""
+        return next((self._path(game_id, turn) for turn in self.turns(game_id)[-1:]), None)
 
     def photos(self, game_id: str) -> dict[int, bytes]:
         """A game's photos, by turn."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from companion.errors import CompanionError
-from companion.journal.records import PlayerProfile, Summary
+from companion.journal.records import PlayerProfile, Summary, Veteran
 
 MARK = b"\xff\xfe"  # Never part of UTF-8, so it is found only at a row's start.
 HEADER_BYTES = len(MARK) + 8
@@ -40,14 +40,28 @@ class PlayerRow(_Row, frozen=True, tag="PlayerRow"):
     profile: PlayerProfile
 
 
-class DeletedRow(_Row, frozen=True, tag="DeletedRow"):
-    """A game or a player's name that was removed on purpose, and that a repair must not bring back from a backup."""
+class VeteranRow(_Row, frozen=True, tag="VeteranRow"):
+    """A named figure."""
 
-    kind: Literal["game", "player"]
+    veteran: Veteran
+
+
+class PictureRow(_Row, frozen=True, tag="PictureRow"):
+    """A JPEG that belongs to a game or a named figure. It is empty if the picture was removed on purpose."""
+
+    owner: str
+    slot: str
+    jpeg: bytes
+
+
+class DeletedRow(_Row, frozen=True, tag="DeletedRow"):
+    """A game, a player's name or a figure that was removed on purpose, which a repair must not bring back."""
+
+    kind: Literal["game", "player", "veteran"]
     key: str
 
 
-Row = GameRow | StepRow | PlayerRow | DeletedRow
+Row = GameRow | StepRow | PlayerRow | VeteranRow | PictureRow | DeletedRow
 
 _decoder: msgspec.json.Decoder[Row] = msgspec.json.Decoder(Row)
 

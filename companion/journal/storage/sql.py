@@ -12,16 +12,16 @@ from typing import TypeVar
 import msgspec
 
 from companion.journal.names import party_of, searchable
-from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary
+from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary, Veteran
 from companion.journal.stats.army_stats import ArmyStats, army_stats_of
 from companion.journal.storage import rows
-from companion.journal.storage.rows import DamageError, DeletedRow, GameRow, PlayerRow, StepRow
+from companion.journal.storage.rows import DamageError, DeletedRow, GameRow, PictureRow, PlayerRow, StepRow, VeteranRow
 from companion.rules import spelling
 from companion.rules.options import TITLES
 
 R = TypeVar("R", bound=rows.Row)
 
-VERSION = 1
+VERSION = 2  # Version 1 has the same tables, without named figures, pictures or family rules in them.
 APPLICATION_ID = 0x494E4447  # "INDG"
 PAGE_BYTES = 4096
 
@@ -155,6 +155,7 @@ class Tables:
         """Remove a game."""
         self._run("DELETE FROM games WHERE id = ?", (game_id,))
         self._run("DELETE FROM steps WHERE game_id = ?", (game_id,))
+        self.drop_pictures(game_id)
         self.note_deletion(DeletedRow("game", game_id))
 
     def note_deletion(self, row: DeletedRow) -> None:
@@ -198,6 +199,38 @@ class Tables:
         """Remove a name that is no longer used."""
         self._run("DELETE FROM facts WHERE kind = 'player' AND key = ?", (spelling.key(name),))
         self.note_deletion(DeletedRow("player", spelling.key(name)))
+
+    def veterans(self) -> list[Veteran]:
+        """Every named figure."""
+        return [row.veteran for row in self._rows(VeteranRow, "SELECT data FROM facts WHERE kind = 'veteran'")]
+
+    def put_veteran(self, veteran: Veteran) -> None:
+        """Add or replace a named figure."""
+        self.forget_deletion(DeletedRow("veteran", veteran.id))
+        self._put_fact("veteran", veteran.id, VeteranRow(veteran))
+
+    def drop_veteran(self, veteran_id: str) -> None:
+        """Remove a named figure's record."""
+        self._run("DELETE FROM facts WHERE kind = 'veteran' AND key = ?", (veteran_id,))
+        self.note_deletion(DeletedRow("veteran", veteran_id))
+
+    def picture(self, owner: str, slot: str) -> bytes | None:
+        """One picture of a game or a named figure. It is empty if it was removed, and None if there never was one."""
+        found = self._rows(PictureRow, "SELECT data FROM facts WHERE kind = ? AND key = ?", f"picture {owner}", slot)
+        return found[0].jpeg if found else None
+
+    def pictures(self, owner: str, prefix: str) -> dict[str, bytes]:
+        """The pictures whose slots begin with `prefix`, by the rest of the slot."""
+        found = self._rows(PictureRow, "SELECT data FROM facts WHERE kind = ?", f"picture {owner}")
+        return {row.slot.removeprefix(prefix): row.jpeg for row in found if row.slot.startswith(prefix) and row.jpeg}
+
+    def put_picture(self, owner: str, slot: str, jpeg: bytes) -> None:
+        """Add or replace a picture."""
+        self._put_fact(f"picture {owner}", slot, PictureRow(owner, slot, jpeg))
+
+    def drop_pictures(self, owner: str) -> None:
+        """Remove all the pictures of a game or a named figure."""
+        self._run("DELETE FROM facts WHERE kind = ?", (f"picture {owner}",))
 
     def has_stale_keys(self) -> bool:
         """Whether a player is filed under another key than `spelling.key` gives, as older apps filed O’Neil."""

@@ -6,7 +6,7 @@ from importlib import import_module
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.journal import Summary
+from companion.journal import Summary, thumbnail
 from companion.ui.history.parts import nothing_yet, trouble_card
 from companion.ui.history.row import GameRow, thumbnail_px
 from companion.ui.screen import Screen
@@ -72,5 +72,5 @@ class HistoryScreen(Screen):
         )
 
     def _row(self, game: Summary) -> Widget:
-        photo = self.app.journal.album.thumbnail(game.id, thumbnail_px())
+        photo = thumbnail(self.app.journal, game, thumbnail_px())
         return GameRow(game, photo, partial(self._open, "game:GameScreen", game.id))

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from companion.cli.main import app
 from companion.errors import CompanionError
+from companion.journal import photo_of
 from tests.journal.helpers import TO_THE_END, jpeg, logged
 
 
@@ -86,9 +87,9 @@ def test_a_logged_game_is_edited_and_the_mistyped_player_forgotten(journal, tmp_
     assert {each["name"] for each in games("players")} == {"Ann", "Bob"}
     (tmp_path / "us.jpg").write_bytes(jpeg())
     game_id = games("edit", "last", "--photo", tmp_path / "us.jpg")[0]["id"]
-    assert journal.album.turns(game_id) == [0]
+    assert photo_of(journal, game_id)
     games("edit", "last", "--no-photo")
-    assert journal.album.turns(game_id) == []
+    assert not photo_of(journal, game_id)
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,7 @@ def test_a_bad_file_is_refused_in_one_line_and_changes_nothing(journal, elsewher
         (b'{"plays": []}', "not from this app"),
         (b"[1, 2]", "not from this app"),
         (b"[" * 100_000, "garbled"),
-        (last(b'"version":1', b'"version":2'), "newer version"),
+        (last(b'"version":2', b'"version":3'), "newer version"),
         (last(game_id.encode(), b"../../../../"), "damaged"),
         (last(b'"winner_seat":0', b'"winner_seat":1'), "result"),
         (last(b'"winner_seat":0', b'"winner_seat":7'), "result"),

@@ -170,7 +170,7 @@ def test_restoring_undoes_a_delete_and_a_rename_and_keeps_later_games(store):
         journal.delete(journal.games()[0].id)
         rename_player(journal, "Player 1", "Player 2")
         later, _ = logged(journal)
-        assert restore_backup(journal, read_backup(journal, backup)) == {"added": 1, "updated": 1, "unchanged": 8}
+        assert restore_backup(journal, read_backup(journal, backup)) == {"added": 1, "restored": 1, "unchanged": 8}
         assert contents(store.parent) == {**before, later: journal.record(later)}
         assert journal.player("Player 1")
 
@@ -178,7 +178,7 @@ def test_restoring_undoes_a_delete_and_a_rename_and_keeps_later_games(store):
 def test_what_is_not_a_backup_is_refused(store, tmp_path):
     newer = back_up(store.parent)
     with closing(sqlite3.connect(newer)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     (tmp_path / "junk").write_bytes(random.Random(0).randbytes(50_000))
     with Journal(store.parent) as journal:
         for path, why in (

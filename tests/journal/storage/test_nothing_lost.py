@@ -194,7 +194,7 @@ def test_a_newer_store_is_refused_untouched(data_home):
     with Journal(data_home) as journal:
         logged(journal)
     with closing(sqlite3.connect(data_home / "games.sqlite")) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 3")
     before = {path: path.read_bytes() for path in data_home.rglob("*") if path.is_file()}
     with pytest.raises(CompanionError, match="newer version"):
         Journal(data_home)
