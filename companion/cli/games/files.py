@@ -104,7 +104,8 @@ def restore(
         with working("Restoring"):
             changes = restore_backup(journal, salvage)
     counts = {change: changes[change] for change in CHANGES}
-    say(as_json, {"backup": str(path), **counts}, *(f"{CHANGES[change]}: {n}" for change, n in counts.items()))
+    data = {"backup": str(path), **counts, "updated": changes["updated"] + changes["restored"]}
+    say(as_json, data, *(f"{CHANGES[change]}: {n}" for change, n in counts.items()))
 
 
 COMMANDS = (export, import_, schema, backup, backups, restore)

@@ -54,4 +54,4 @@ def test_the_hero_is_of_the_winning_side_and_what_was_undone_does_not_count():
     game.play(do.Attack(("crane",), "tiger"))
     game.play(do.Concede("Bo"))
     hero = hero_of(game)
-    assert (hero.figure.id, hero.deeds) == ("frog0", "Felled 1 foe and dealt 1 indignity.")
+    assert (hero.figure.id, hero.deeds) == ("frog0", "Beat 1 enemy and dealt 1 indignity.")
