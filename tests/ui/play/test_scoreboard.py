@@ -136,7 +136,7 @@ def test_the_victory_page_has_a_hero_a_replay_and_a_way_back(ui):
     session = begin(ui, written(MELEE))
     ui.app.screen.send(do.Attack(("tiger",), "crane"), do.Concede("Bo"))
     ui.wait_for("Hero of the battle")
-    assert ui.sees("Ada's tiger") and ui.sees("Felled 1 foe and dealt 2 indignities.")
+    assert ui.sees("Ada's tiger") and ui.sees("Beat 1 enemy and dealt 2 indignities.")
     ui.tap("Replay")
     assert "Pause" in ui.buttons()
     ui.tap("Back")
