@@ -17,8 +17,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from msgspec.structs import replace
 
+from benchmarks.players import greedy, play_out, player_at
 from benchmarks.setups import NAMES, starter_battle, starter_dance
-from companion.computer import LEVELS, greedy, plan, play_out, player_at
+from companion.computer import LEVELS, plan
 from companion.rules import Game, GameName, Player, Point, Setup, State, built_in
 from companion.rules.commands import Command
 from companion.rules.setups import army_figures, lay_out, roster_figures

@@ -13,8 +13,8 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from benchmarks.players import careless, greedy, play_out
 from benchmarks.setups import NAMES, any_setup, starter_battle, starter_dance
-from companion.computer import careless, greedy, play_out
 from companion.rules import options
 from companion.rules.game import Game
 from companion.rules.model.setup import GameName, Setup

@@ -7,9 +7,9 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from benchmarks.players import greedy
 from benchmarks.sloppy.effects import SHOWS_MM
 from benchmarks.sloppy.hands import Habits, between, step
-from companion.computer import greedy
 from companion.play.recorder import unwrap
 from companion.rules import Action, Figure, Game, Player, Setup, State, options
 from companion.rules import commands as do

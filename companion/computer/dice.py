@@ -30,7 +30,7 @@ def assignments(mind: Mind, state: State, values: Callable[[list[Figure], Array]
     rows, columns = linear_sum_assignment(worth.reshape(len(figures), len(dice)), maximize=True)
     given = [(figures[row], int(dice[column])) for row, column in zip(rows, columns, strict=True)]
     for figure, die in given if dice_secret(state) else given[:1]:
-        use = "many actions" if die >= HIGH_DIE else "an early go, and makes it hard to hit"
+        use = "many actions" if die >= HIGH_DIE else "an early turn, and makes it hard to hit"
         yield Step(Assign(figure.id, die), f"A {die} gives {name_of(state, figure.id)} {use}.")
 
 

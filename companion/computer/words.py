@@ -38,7 +38,7 @@ def announcement(state: State, player: str, command: do.Command, by_hand: bool) 
         case do.Throw(figure=name):
             deed = f"{called(name)} throws {called(command.target)} {_throw(state, command)}."
         case do.Melee() | do.Shoot():
-            verb = "strikes at" if isinstance(command, do.Melee) else "shoots at"
+            verb = "attacks" if isinstance(command, do.Melee) else "shoots at"
             return sentence(f"{called(command.figure)} {verb} {called(command.target)}.")
         case do.Use():
             hands = " Move it to the ring." if by_hand and command.to else ""
@@ -67,7 +67,7 @@ def advice(state: State, player: str, command: do.Command) -> str:
         case do.Attack():
             return f"Attack {called(command.target)} with {called(command.figures[0])}."
         case do.Melee() | do.Shoot():
-            verb = "Strike" if isinstance(command, do.Melee) else "Shoot"
+            verb = "Attack" if isinstance(command, do.Melee) else "Shoot"
             return f"{verb} {called(command.target)} with {called(command.figure)}."
         case do.Throw():
             return f"With {called(command.figure)}, throw {called(command.target)} {_throw(state, command)}."
@@ -76,16 +76,16 @@ def advice(state: State, player: str, command: do.Command) -> str:
         case do.Assign():
             return f"Give {called(command.figure)} a {command.die}."
         case do.Activate():
-            return f"Activate {called(command.figure)}."
+            return f"Pick {called(command.figure)}."
         case do.Concede():
-            return "Concede."
-    return "End this go." if options.uses_dice(state.setup) else "End your turn."
+            return "Give up."
+    return "End its turn." if options.uses_dice(state.setup) else "End your turn."
 
 
 def _called(state: State, figure_id: str, whose: str) -> str:
     figure = state.figures[figure_id]
     if ruleset(state.setup).uses_fingers:
-        return f"{whose} {kind_name(figure.kind)}"
+        return name_of(state, figure_id) if figure.name else f"{whose} {kind_name(figure.kind)}{' king' * figure.king}"
     if figure.player and state.phase == "place" and ruleset(state.setup).on_board:
         return figure.kind or figure.id  # Whoever lays it must know which tile it is.
     name = name_of(state, figure_id)

@@ -20,7 +20,7 @@ from .model.state import State
 from .model.verdicts import Action, Refusal
 from .rulesets import RULESETS, Option, Ruleset, ruleset
 from .start.validation import bad_name
-from .text.describing import about_ability, about_creature, about_fighter, goal
+from .text.describing import about_ability, about_creature, about_fighter, goal, shortfall
 from .text.naming import by_sight, kind_name, name_of, number_of
 from .text.narration import orders, prompt, result, tell
 
@@ -65,6 +65,7 @@ __all__ = [
     "read_content",
     "result",
     "ruleset",
+    "shortfall",
     "tell",
     "write_army",
 ]

@@ -197,6 +197,7 @@ class Seen(_Command, frozen=True, tag="seen"):
     """A command whose lengths a camera measured, and which gets the benefit of the doubt."""
 
     command: Command
+    error_mm: float = 0.0  # How far out this camera's lengths may be, which widens that doubt.
 
 
 class Overrule(_Command, frozen=True, tag="overrule"):

@@ -45,11 +45,16 @@ def opening(setup: Setup) -> Action:
 
 def decide(state: State, command: do.Command) -> Action | Refusal:
     """What a command would do, or why it may not."""
-    inner, seen, overruled = command, False, False
+    inner, seen, overruled, error_mm = command, False, False, 0.0
     while isinstance(inner, do.Seen | do.Overrule):
-        seen, overruled = seen or isinstance(inner, do.Seen), overruled or isinstance(inner, do.Overrule)
+        if isinstance(inner, do.Overrule):
+            overruled = True
+        elif 0 <= inner.error_mm <= limits.LARGEST_ERROR_MM:
+            seen, error_mm = True, max(error_mm, inner.error_mm)
+        else:
+            return Refusal(f"A camera's error must be from 0 to {limits.LARGEST_ERROR_MM:g} mm.")
         inner = inner.command
-    draft = Draft(state, seen, overruled)
+    draft = Draft(state, seen, overruled, error_mm)
     try:
         _carry_out(draft, inner)
     except RefusedError as error:

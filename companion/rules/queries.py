@@ -148,7 +148,7 @@ def unit(state: State, player: str | None) -> Unit:
 
 
 def strength(state: State, player: str) -> Strength:
-    """What a player's army has left: points, fighters or endurance."""
+    """What a player's army has left: points, fighters or energy."""
     return mechanics(state.setup).strength(state, fielded(state, player))
 
 

@@ -40,7 +40,9 @@ def test_every_worked_case_survives_export(fixtures):
 
 def test_standard_input_is_refereed_for_people_and_can_be_saved(companion):
     done = companion("referee", "-", "--save", stdin=GAME.decode())
-    assert "Line 7 refused: Red's frog is 10 and a half fingers short of blue's frog. It is 836 mm out." in done.stdout
+    assert (
+        "Line 7 refused: Red's frog is 10 and a half fingers too far from blue's frog. It is 836 mm out." in done.stdout
+    )
     assert json.loads(companion("games", "list", "--json").stdout)["game"] == "indignity"
 
 

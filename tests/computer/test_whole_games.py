@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from benchmarks.players import play_out, player_at
 from benchmarks.setups import any_setup
-from companion.computer import LEVELS, choose_army, play_out, player_at
+from companion.computer import LEVELS, choose_army
 from companion.rules import RULESETS, Game, Player, Setup, built_in
 from companion.rules.setups import lay_out, problems, roster_figures
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.players import careless, play_out
 from benchmarks.setups import any_setup
-from companion.computer import careless, play_out
 from companion.computer.mind import BLOWS
 from companion.rules import commands as do
 from companion.rules import queries
@@ -46,7 +46,7 @@ def wild(state, rng):
     ])  # fmt: skip
     if isinstance(command, do.Undo | do.Redo):
         return command
-    return rng.choice([command, command, do.Seen(command), do.Overrule(command), do.Overrule(do.Seen(command))])
+    return rng.choice([command, command, do.Seen(command), do.Overrule(command), do.Overrule(do.Seen(command, 2.5))])
 
 
 def rough_game(name, seed, each_step=lambda game, rng: None):

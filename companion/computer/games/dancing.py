@@ -168,4 +168,6 @@ def _lay(mind: Mind, state: State) -> Step:
                     total += sign * (2 if cell in owners else 1)
         return total
 
-    return Step(max(candidates(state, tile.id), key=score), "Its catches face the floor, and its caughts are covered.")
+    return Step(
+        max(candidates(state, tile.id), key=score), "There its X faces the dance floor, and its O is hard to reach."
+    )

@@ -35,7 +35,7 @@ RECKLESS_BONUS = 100.0
 def think(mind: Mind, state: State) -> Iterator[Step]:
     """The next steps of a turn or an activation."""
     if state.active and not state.actions_left:
-        yield Step(do.End(), "Its actions are spent.")
+        yield Step(do.End(), "It has no actions left.")
         return
     battle = Battle(state, mind.player)
     mind.lead = battle.worth[battle.friends].sum() / battle.worth[battle.foes].sum()
@@ -214,11 +214,13 @@ def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Step | 
             if train > 1:
                 return Step(throw, f"{name} crashes into others, and a train hurts more.")
             faints = throw.squares >= battle.endurance[foe]
-            return Step(throw, f"That makes {name} faint." if faints else f"A throw never misses, and dizzies {name}.")
+            return Step(
+                throw, f"That makes {name} faint." if faints else f"A throw never misses, and makes {name} dizzy."
+            )
     if wound >= 1 and battle.stamina[me, foe] > 0:
         return Step(attack, f"One hit finishes {name}.")
     if battle.retaliates[foe]:
-        return Step(attack, f"{name} hits back, but the trade is worth it.")
+        return Step(attack, f"{name} hits back, but it is worth it.")
     return Step(
         attack, f"Enough hits can finish {name}." if harm >= 1 else f"{name} is in reach, and cannot hit back at once."
     )

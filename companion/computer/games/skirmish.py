@@ -172,7 +172,7 @@ def _act(mind: Mind, field: Field) -> Step | None:
         later = mind.outcome(state, command)
         if later and (later.actions_left >= state.actions_left - costs[n] or not offence[0]):
             name = name_of(state, field.foes[int(blows[n].argmax() if offence[n] else gaps[n].argmin())].id)
-            why = f"From there the odds against {name} are better." if offence[n] else f"It closes in on {name}."
+            why = f"From there it has a better chance of hitting {name}." if offence[n] else f"It closes in on {name}."
             return Step(command, "It is safer there." if not offence[n] and risk[n] < risk[0] else why)
     return None
 

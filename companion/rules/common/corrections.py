@@ -35,7 +35,7 @@ def correct(draft: Draft, command: Correct) -> None:
     if command.endurance is not None:
         if figure.endurance is None or not 0 <= command.endurance <= (figure.full_endurance or 0):
             most = "none" if figure.endurance is None else f"0 to {figure.full_endurance}"
-            refuse(f"{draft.name(figure)} cannot have endurance {command.endurance}: it has {most}.", figure.id)
+            refuse(f"{draft.name(figure)} cannot have {command.endurance} energy: it has {most}.", figure.id)
         figure = replace(figure, endurance=command.endurance)
     if command.state is not None:
         figure = _with_state(draft, figure, command)

@@ -18,10 +18,12 @@ class Doubt(Record, frozen=True):
 
     tolerance_mm: float
     camera: float = 0.0  # The leniency, for a length that a camera measured.
+    error_mm: float = 0.0  # That camera's own error.
 
     def slack_mm(self, allowance_mm: float = 0.0) -> float:
         """The forgiven excess over an allowance. Without an allowance, the forgiven depth into a zone."""
-        return max(self.tolerance_mm, self.camera * (CAMERA_DOUBT_MM + CAMERA_DOUBT_SHARE * allowance_mm))
+        camera_mm = self.camera * (CAMERA_DOUBT_MM + CAMERA_DOUBT_SHARE * allowance_mm)
+        return max(self.tolerance_mm, camera_mm) + self.error_mm
 
     def units_begun(self, length_mm: float, unit_mm: float) -> int:
         """How many fingers or increments a length takes, counting one that is only begun."""
@@ -29,10 +31,10 @@ class Doubt(Record, frozen=True):
         return whole if length_mm <= whole * unit_mm + self.slack_mm(whole * unit_mm) + 1e-9 else whole + 1
 
 
-def doubt(state: State, seen: bool = False) -> Doubt:
+def doubt(state: State, seen: bool = False, error_mm: float = 0.0) -> Doubt:
     """The doubt for a length that was typed or tapped, or else seen by camera."""
     camera = LENIENCY.get(options.word(state.setup, "leniency"), 1.0) if seen else 0.0
-    return Doubt(options.number(state.setup, "tolerance"), camera)
+    return Doubt(options.number(state.setup, "tolerance"), camera, error_mm)
 
 
 def slack_mm(state: State, allowance_mm: float) -> float:

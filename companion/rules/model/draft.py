@@ -19,7 +19,7 @@ _NOT_NOW = {
     "act": "It is too late for that: the figures are acting now.",
     "over": "The game is over.",
 }
-_GONE = {"fainted": "has fainted", "slain": "has been slain", "retreated": "has retreated"}
+_GONE = {"fainted": "has fainted", "slain": "has been slain", "retreated": "has run away"}
 
 
 class RefusedError(Exception):
@@ -38,12 +38,12 @@ def refuse(why: str, figure: str | None = None, cause: Cause = "rule") -> NoRetu
 class Draft:
     """Rules emit events into this, and read the state that results."""
 
-    def __init__(self, state: State, seen: bool = False, overruled: bool = False) -> None:
+    def __init__(self, state: State, seen: bool = False, overruled: bool = False, error_mm: float = 0.0) -> None:
         self.state = state
         self.events: list[ev.Event] = []
         self.seen = seen
         self.overruled = overruled
-        self.doubt = doubt(state, seen)
+        self.doubt = doubt(state, seen, error_mm)
         self.measured = options.uses_positions(state.setup)
 
     def emit(self, *events: ev.Event) -> None:

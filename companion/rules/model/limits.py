@@ -14,6 +14,7 @@ FARTHEST_MM = 1_000_000  # A kilometre: far past any table, and well short of wh
 FINGERS_MM = (35.0, 150.0)  # From a toddler's to well past the longest.
 LEAST_HALF_FINGER = 0.2  # Of the finger. A real one is a little over half; a tenth was typed in centimetres.
 LARGEST_RADIUS_MM = 5000.0
+LARGEST_ERROR_MM = 1000.0  # Of a camera's lengths. Anything near it is a mistake.
 
 
 def bad_points(points: Iterable[Point | None]) -> str | None:

@@ -15,7 +15,7 @@ class Refusal(Record, frozen=True):
     why: str
     cause: Cause = "rule"
     figure: str | None = None
-    over_mm: float = 0.0  # By how much a length is too long, where `why` says that in fingers.
+    over_mm: float = 0.0  # By how much a length is too long, which `why` does not say in millimetres.
 
     @property
     def can_overrule(self) -> bool:

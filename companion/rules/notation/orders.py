@@ -58,8 +58,9 @@ class OrderReader:
         if verb in ("seen", "overrule"):
             if depth >= MOST_PREFIXES:
                 raise RulesError(f"'{verb}' is written too many times. Once is enough.")
+            error_mm = words.length() if verb == "seen" and words.take("within") else 0.0
             inner = self.read(words.one_of(VERBS), words, depth + 1)
-            return do.Seen(inner) if verb == "seen" else do.Overrule(inner)
+            return do.Seen(inner, error_mm) if verb == "seen" else do.Overrule(inner)
         command = (
             _BARE[verb] if verb in _BARE else self._with_words("lay" if self.tiles and verb == "place" else verb, words)
         )
@@ -182,6 +183,8 @@ def command_line(command: do.Command) -> str:
     """
     verb = type(command).__name__.lower()
     match command:
+        case do.Seen() if command.error_mm:
+            return f"seen within {written(command.error_mm)} {command_line(command.command)}"
         case do.Seen() | do.Overrule():
             return f"{verb} {command_line(command.command)}"
         case do.MoveGroup():

@@ -1,10 +1,10 @@
 """A game as notation, and as the summary that scripts read."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.rules import options
-from companion.rules.commands import Stop
 from companion.rules.common.missions import count_of
 from companion.rules.game import Game
 from companion.rules.model.setup import Figure, Player, Setup
@@ -20,29 +20,31 @@ __all__ = ["command_line", "setup_lines", "summary", "unstarted_summary", "write
 
 Refused = Sequence[tuple[int, str]]
 
-_FAMILY_OPTIONS = ("rounds", "mission", "pond", "wounds")
+# What format 3 added, besides the fields of players and figures.
+_NEW_OPTIONS = ("rounds", "mission", "pond", "wounds")
+_NEW_COMMAND = re.compile("(overrule |seen )*(stop|seen within)")
 
 
 def write_game(game: Game) -> str:
     """The whole game, with its undos. Read back, it is the same game."""
     commands = [command_line(action.command) for action in game.actions[1:]]
-    stopped = any(isinstance(action.command, Stop) for action in game.actions) and not ruleset(game.setup).on_board
-    return "\n".join([*setup_lines(game.setup, stopped), *commands, ""])
+    has_new_words = not ruleset(game.setup).on_board and any(map(_NEW_COMMAND.match, commands))
+    return "\n".join([*setup_lines(game.setup, has_new_words), *commands, ""])
 
 
-def setup_lines(setup: Setup, stopped: bool = False) -> list[str]:
-    """A completed set-up, down to `start`. `stopped` says that a game on a table will be stopped and counted."""
+def setup_lines(setup: Setup, has_new_words: bool = False) -> list[str]:
+    """A completed set-up, down to `start`. `has_new_words` says that a command to follow needs format 3."""
     usual = {option.name: option.default for option in options.OPTIONS[setup.game]}
     chosen = {name: value for name, value in setup.options.items() if value != usual.get(name)}
-    is_family = (
-        stopped
-        or any(name in _FAMILY_OPTIONS or value == "short" for name, value in chosen.items())
+    is_new = (
+        has_new_words
+        or any(name in _NEW_OPTIONS or value == "short" for name, value in chosen.items())
         or any(player.points for player in setup.players)
         or any(figure.name or figure.surrendered for figure in setup.figures)
     )
     return [
         f"game {setup.game}",
-        f"format {3 if is_family else 2 if any(player.computer for player in setup.players) else 1}",
+        f"format {3 if is_new else 2 if any(player.computer for player in setup.players) else 1}",
         *(f"option {name} {value}" for name, value in chosen.items()),
         *map(_player_line, setup.players),
         *optional(first=setup.first),

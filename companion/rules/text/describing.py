@@ -1,10 +1,14 @@
 """What a game is for, and what its pieces can do, in a child's words."""
 
+import math
+
 from companion.rules import options
 from companion.rules.common.missions import ROUNDS_TO_HOLD
+from companion.rules.games.indignity.fingers import finger_of
 from companion.rules.model.setup import Ability, Creature, Figure, Setup
+from companion.rules.model.state import State
 from companion.rules.rulesets import ruleset
-from companion.rules.spelling import counted, key
+from companion.rules.spelling import counted, key, spoken_fingers
 
 _MISSION_GOALS = {
     "none": "Beat the whole of the other army.",
@@ -32,6 +36,15 @@ def goal(setup: Setup) -> str:
 def count_unit(setup: Setup) -> str:
     """What losses are counted in."""
     return "point" if options.uses_fingers(setup) else "fighter"
+
+
+def shortfall(state: State, short_mm: float, player: str | None) -> str:
+    """Why an enemy is out of reach, such as "half a finger too far". One that is near enough only lacks an action."""
+    if short_mm <= 0:
+        return "no actions left"
+    if options.uses_fingers(state.setup):
+        return f"{spoken_fingers(short_mm / finger_of(state, player or state.setup.players[0].name)[0])} too far"
+    return f"{counted(math.ceil(short_mm / options.number(state.setup, 'increment')), 'step')} too far"
 
 
 def about_creature(creature: Creature, throws: bool = False) -> list[str]:

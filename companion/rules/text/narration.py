@@ -3,6 +3,7 @@
 from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.common.missions import ROUNDS_TO_HOLD
+from companion.rules.games.dizzy.board import caught_by
 from companion.rules.games.dizzy.throws import SPIN_WORDS, throws_straight
 from companion.rules.games.skirmish import rounds
 from companion.rules.model.reducer import fold, steps
@@ -10,14 +11,14 @@ from companion.rules.model.setup import Figure
 from companion.rules.model.state import Outcome, State
 from companion.rules.model.verdicts import Action
 from companion.rules.rulesets import ruleset
-from companion.rules.spelling import counted, listed, sentence
+from companion.rules.spelling import counted, listed, sentence, spoken_fingers
 from companion.rules.text.instructions import orders
 from companion.rules.text.naming import kind_name, name_of
 
 __all__ = ["kind_name", "name_of", "orders", "prompt", "result", "tell"]
 
-_VERBS = {"attack": "attacks", "melee": "strikes at", "shoot": "shoots at", "throw": "grabs"}
-_FALLS = {"slain": "is slain", "fainted": "faints", "retreated": "retreats", "standing": "stands up"}
+_VERBS = {"attack": "attacks", "melee": "attacks", "shoot": "shoots at", "throw": "grabs"}
+_FALLS = {"slain": "is slain", "fainted": "faints", "retreated": "runs away", "standing": "stands up"}
 
 
 def tell(before: State, action: Action) -> list[str]:
@@ -41,7 +42,7 @@ def _awaited(state: State) -> str:
     player = state.to_act or ""
     if state.phase == "place":
         return f"{player}, put down " + (
-            "a tile, face down." if ruleset(state.setup).on_board else "a figure or terrain."
+            "a tile, face down." if ruleset(state.setup).on_board else "a fighter, a wall or rough ground."
         )
     if state.phase == "roll":
         return f"{player}, roll {counted(rounds.dice_due(state).get(player, 0), 'die', 'dice')}."
@@ -50,16 +51,16 @@ def _awaited(state: State) -> str:
             "each figure a die, in secret." if rounds.dice_secret(state) else "one figure a die."
         )
     if ruleset(state.setup).on_board:
-        if state.thrown:
+        if state.thrown or (state.active and not caught_by(state, state.figures[state.active])):
             return f"{player}, end your turn."
         return f"{player}, throw or end your turn." if state.active else f"{player}'s turn: move a dancer, or throw."
     if not options.uses_dice(state.setup):
         return f"{player}'s turn."
     if state.active is None:
-        return f"{player}, activate a figure with a {rounds.waiting(state, player)[0].die}."
+        return f"{player}, pick a figure with a {rounds.waiting(state, player)[0].die}."
     if state.actions_left and state.figures[state.active].state == "standing":
         return f"{name_of(state, state.active)} has {counted(state.actions_left, 'action')} left."
-    return f"{name_of(state, state.active)} is done. End its go."
+    return f"{name_of(state, state.active)} is done. End its turn."
 
 
 def _told(state: State, event: ev.Event) -> str | None:
@@ -67,7 +68,7 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Started():
             return f"{options.TITLES[event.setup.game]} begins. {sentence(event.first)} goes first."
         case ev.RoundBegan():
-            return f"Round {event.round}: {event.first} is the first player."
+            return f"Round {event.round}: {event.first} goes first."
         case ev.TurnBegan() if not options.uses_dice(state.setup):
             return f"{event.player}'s turn."
         case ev.TurnEnded(passed=True):
@@ -75,15 +76,15 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Rolled():
             return f"{event.player} rolls {listed([str(value) for value in event.values])}."
         case ev.Built():
-            return f"{state.to_act} puts down {event.terrain.kind} terrain."
+            return f"{state.to_act} puts down {'rough ground' if event.terrain.kind == 'rough' else 'a wall'}."
         case ev.Flipped():
             return "The tiles are turned face up."
         case ev.Corrected():
-            return f"The players put the record right: {_condition(fold(state, event), event.record)}."
+            return f"The players put it right: {_condition(fold(state, event), event.record)}."
         case ev.Redrawn():
             return "The field is redrawn."
         case ev.Overruled():
-            return f"The players overrule a call: {event.why}"
+            return f"{event.why} The players allow it anyway."
         case ev.Conceded():
             return f"{event.player} gives up."
         case ev.Dethroned():
@@ -95,9 +96,9 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Ended():
             return result(event.outcome)
         case ev.Undone():
-            return "The last step is taken back."
+            return "That is taken back."
         case ev.Redone():
-            return "The step that was taken back is done again."
+            return "What was taken back is done again."
         case ev.Awaited() | ev.TurnBegan() | ev.TurnEnded() | ev.Fell(surrendered=True):
             return None
     deed = _deed(state, event)
@@ -122,8 +123,9 @@ def _deed(state: State, event: ev.Event) -> str | None:
             need = "cannot miss" if event.needed <= 1 else f"needs {event.needed}"
             return f"{deed}, {need} and rolls {event.roll}: {'a hit' if event.hit else 'a miss'}"
         case ev.Hurt() if event.amount and (event.retaliation or state.figures[event.figure].falls_at != 1):
-            cause = " in retaliation" if event.retaliation else f" to the {event.location}" if event.location else ""
-            return f"takes {counted(event.amount, *ruleset(state.setup).harm)}{cause}"
+            harm = counted(event.amount, *ruleset(state.setup).harm)
+            where = f" to the {event.location}" if event.location else ""
+            return f"is hit back: {harm}" if event.retaliation else f"takes {harm}{where}"
         case ev.Healed():
             return f"heals {counted(event.amount, 'hit')}"
         case ev.Used():
@@ -139,7 +141,7 @@ def _deed(state: State, event: ev.Event) -> str | None:
             unit = "square" if ruleset(state.setup).on_board else "spot"
             return f"throws {name_of(state, event.target)} {counted(event.squares, unit)} {way}"
         case ev.Dizzied():
-            loss = f"loses {event.amount} endurance" if event.amount else ""
+            loss = f"loses {event.amount} energy" if event.amount else ""
             return " and ".join(filter(None, [f"lands on {event.square}" if event.square else "", loss])) or None
         case ev.Fell():
             return _FALLS[event.state]
@@ -151,15 +153,16 @@ def _journey(state: State, event: ev.Moved) -> str | None:
         return None if options.uses_positions(state.setup) else "moves"
     if not event.length_mm:
         return None
-    far = (
-        counted(round(event.fingers, 1), "finger") if options.uses_fingers(state.setup) else f"{event.length_mm:.0f} mm"
-    )
+    if options.uses_fingers(state.setup):
+        far = spoken_fingers(event.fingers)
+    else:
+        far = counted(max(1, round(event.length_mm / options.number(state.setup, "increment"))), "step")
     cost = f", for {counted(event.actions, 'action')}" if event.actions else ""
-    return f"{'makes its move' if event.amends else 'backs away' if event.withdrew else 'moves'} {far}{cost}"
+    return f"{'changes its move to' if event.amends else 'backs away' if event.withdrew else 'moves'} {far}{cost}"
 
 
 def _condition(state: State, figure: Figure) -> str:
-    details = [f"damage {figure.damage}"] if figure.falls_at else []
-    details += [] if figure.endurance is None else [f"endurance {figure.endurance}"]
-    status = "has retreated" if figure.state == "retreated" else f"is {figure.state}"
+    details = [counted(figure.damage, *ruleset(state.setup).harm)] if figure.falls_at else []
+    details += [] if figure.endurance is None else [f"{figure.endurance} energy"]
+    status = {"retreated": "has run away", "fainted": "has fainted"}.get(figure.state, f"is {figure.state}")
     return f"{name_of(state, figure.id)} {status}" + (f", with {listed(details)}" if details else "")

@@ -1,6 +1,5 @@
 """Small pieces of the panel that several modes show."""
 
-import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -9,7 +8,7 @@ from kivy.uix.widget import Widget
 from companion.kit.art.shapes import Drawing
 from companion.rules import Figure, State, name_of, options, queries, ruleset
 from companion.rules.queries import HITS_A_LOCATION, LOCATIONS
-from companion.rules.spelling import counted, listed, sentence, spoken_fingers
+from companion.rules.spelling import counted, listed, sentence
 from companion.ui import armies, theme
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.pieces import die_face
@@ -39,14 +38,6 @@ def distance(state: State, length_mm: float, player: str | None) -> str:
     """A length in the unit that the game is played in."""
     unit = queries.unit(state, player)
     return counted(round(length_mm / unit.mm, 1), unit.name)
-
-
-def shortfall(state: State, short_mm: float, player: str | None) -> str:
-    """Such as "half a finger short"."""
-    unit = queries.unit(state, player)
-    if options.uses_fingers(state.setup):
-        return f"{spoken_fingers(short_mm / unit.mm)} short"
-    return f"{counted(math.ceil(short_mm / unit.mm), unit.name)} short"
 
 
 def picture_button(

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from companion.play.updates import Ghost
-from companion.rules import Point, State, queries
+from companion.rules import Point, State, queries, shortfall
 from companion.rules import events as ev
 from companion.rules.queries import Area, Reach, Target
 from companion.ui import theme
-from companion.ui.play.cards import distance, shortfall
+from companion.ui.play.cards import distance
 from companion.ui.table.marks import Goal, Mark, Phantom, Region, Tag, Trail
 from companion.ui.table.places import square_centre
 
-NEARLY_UNITS = {"finger": 1.0, "increment": 2.0}  # An enemy that is short by more than this gets no label.
+NEARLY_UNITS = {"finger": 1.0, "step": 2.0}  # An enemy that is short by more than this gets no label.
 
 
 def _rings(areas: Iterable[Area]) -> tuple[tuple[Point, ...], ...]:

@@ -39,5 +39,7 @@ def latest(game: Game) -> Widget | None:
     for before, action in zip(game.states[-2::-1], game.standing[:0:-1], strict=True):
         deeds = tuple(event for event in summed(action).events if not isinstance(event, ev.TurnBegan | ev.Assigned))
         if lines := tell(before, Action(action.command, deeds)):
+            if any(isinstance(event, ev.Threw) for event in deeds):  # Everybody in the train must be heard of.
+                return Text(" ".join(lines), "small")
             return Text(" ".join(lines[-LATEST_LINES:]), "small", max_lines=3)
     return None

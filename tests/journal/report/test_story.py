@@ -36,14 +36,14 @@ def test_a_call_is_told_before_the_move_that_put_it_right():
     game.play(do.Move("frog0", (-350, 0)))
     game.play(do.Move("frog1", (-350, 100)))
     after_a_call(game, do.Move("frog2", (-380, 200)), "frog2")
-    assert chapters(game)[1].lines[2:] == ["The referee calls: Too far!", "Ann's frog moves 1 finger."]
+    assert chapters(game)[1].lines[2:] == ["The referee calls: Too far!", "Ann's frog moves a finger."]
 
 
 def test_an_overruled_call_is_told_once():
     game = duel()
     after_a_call(game, do.Overrule(do.Move("tiger", (0, 400))), "tiger")
     (line,) = chapters(game)[1].lines
-    assert line.startswith("The players overrule a call")
+    assert line.count("too far") == line.count("allow it anyway") == 1
 
 
 def test_the_hero_is_of_the_winning_side_and_what_was_undone_does_not_count():

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from companion.computer import play_out, player_at
+from benchmarks.players import play_out, player_at
 from companion.play.computer.lessons import LEARNER, RIVAL, SETUP, lesson
 from companion.rules import Action, Game
 from companion.rules import commands as do

@@ -105,7 +105,7 @@ def test_on_the_screen_it_tells_of_the_retaliation_and_gives_the_result_once(sta
     heard = listen(table, paper=False)
     table.session.play(Attack(("t",), "c"))
     said = heard()
-    assert "in retaliation" in said and "crane is slain" in said and said.count("Red wins") == 1
+    assert "is hit back" in said and "crane is slain" in said and said.count("Red wins") == 1
 
 
 def test_a_throw_on_the_screen_asks_nothing_of_hands(start):

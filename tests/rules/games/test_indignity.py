@@ -301,7 +301,7 @@ def test_overruling_sets_aside_a_measurement_but_never_a_rule():
     game = indignity(
         f"r red frog 0 0, {FAR}", "overrule move far to 0 0!; overrule attack r far; overrule move r to 1 1!"
     )
-    assert "short of" in game.standing[-1].events[0].why
+    assert "too far from" in game.standing[-1].events[0].why
 
 
 def test_reseating_is_not_a_move():
@@ -341,4 +341,11 @@ def test_a_target_out_of_reach_is_short_by_the_gap_less_the_allowance():
     game = indignity("r red frog 0 0, b blue frog 305 0")
     assert reach(game.state, "r").targets["b"].short_mm == 41
     refused = refusal(game, Attack(("r",), "b"))
-    assert (refused.why, round(refused.over_mm)) == ("Red's frog is half a finger short of blue's frog.", 41)
+    assert (refused.why, round(refused.over_mm)) == ("Red's frog is half a finger too far from blue's frog.", 41)
+
+
+def test_a_cameras_own_error_widens_the_doubt():
+    indignity(
+        f"r red tiger 0 0, {FAR}",
+        "seen move r to 185 0!; seen within 5 move r to 185 0!; seen within 1 cm move r to 185 0",
+    )

@@ -25,7 +25,7 @@ def test_a_tap_shows_reach_and_a_verdict_on_each_enemy_that_is_near(ui, session)
     assert max(math.dist(point, (-120, 40)) for point in region.rings[0]) == pytest.approx(140, abs=4)
     assert set(tags(ui)) == {"crane", "guard", "hider"}
     assert tags(ui)["crane"] == "in reach"
-    assert tags(ui)["hider"] == "a finger short"
+    assert tags(ui)["hider"] == "a finger too far"
     ui.check("reach")
 
 
@@ -39,7 +39,7 @@ def test_a_shielded_enemy_names_its_shield(ui):
 def test_an_attack_is_foretold_with_its_retaliation(ui, session):
     ui.tap_figure("tiger")
     ui.tap_figure("crane")
-    assert ui.sees("in retaliation") and ui.sees("crane is slain")
+    assert ui.sees("is hit back") and ui.sees("crane is slain")
     assert session.state.figures["tiger"].damage == 0
     ui.check("attack")
     ui.tap("Attack!")

@@ -116,7 +116,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     ui.check("confirm-empty")
     phone.show(oak / "scene-1.jpg")
     wait_for_everybody(ui)
-    assert ui.sees("must start 6 fingers from the centre")
+    assert ui.sees("must start 6 fingers from the middle")
     ui.check("confirm-found")
     ui.tap("Start anyway")
     start(ui)

@@ -94,7 +94,7 @@ def stop(draft: Draft, why: str = "the players agreed to stop") -> None:
         finish(draft, None, f"{why}, and the teams are level", "count")
         return
     by_endurance = sum(count[0] == best[0] for count in counts.values()) > 1
-    lead = "more endurance left" if by_endurance else "more dancers standing"
+    lead = "more energy left" if by_endurance else "more dancers standing"
     finish(draft, leaders[0], f"{why}, and {leaders[0]} has {lead}", "count")
 
 

@@ -57,7 +57,7 @@ class Dizzy(Mechanics):
             taken.add(tile.square)
         for player in () if setup.anywhere else setup.players:
             if len(army_of(setup, player.name)) < TILES_A_PLAYER:
-                yield Problem(f"{player.name} needs at least {TILES_A_PLAYER} characters.")
+                yield Problem(f"{player.name} needs at least {TILES_A_PLAYER} dancers.")
 
     def lay_out(self, setup: Setup) -> Setup:
         """Players fill the board from the south and the north, facing each other. Props go in the middle."""
@@ -109,7 +109,7 @@ class Dizzy(Mechanics):
 
     def strength(self, state: State, army: list[Figure]) -> Strength:
         left = sum(tile.endurance or 0 for tile in army if tile.state == "standing")
-        return Strength(left, sum(tile.full_endurance or 0 for tile in army), "endurance")
+        return Strength(left, sum(tile.full_endurance or 0 for tile in army), "energy")
 
     def unit(self, state: State, player: str) -> Unit:
         return Unit("square", 0.0)

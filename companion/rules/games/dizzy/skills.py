@@ -7,5 +7,5 @@ SKILLS = {
     "south": "Every throw flies south, in a straight line.",
     "west": "Every throw flies west, in a straight line.",
     "contrary": "May throw either way round, even after turning.",
-    "padded": "Takes one less damage from every throw.",
+    "padded": "Loses one less energy in every throw.",
 }

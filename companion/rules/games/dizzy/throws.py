@@ -57,8 +57,8 @@ def preview(state: State, command: Throw) -> list[train.Train]:
 def check_range(draft: Draft, thrower: Figure, squares: int) -> None:
     """Refuse a throw of no squares, or of more than the thrower's range."""
     if not 1 <= squares <= thrower.throw_range:
-        most = counted(thrower.throw_range, "square")
-        refuse(f"{draft.name(thrower)} throws at least 1 square and at most {most}, not {squares}.", thrower.id)
+        most = counted(thrower.throw_range, "square" if thrower.square else "spot")
+        refuse(f"{draft.name(thrower)} throws at least 1 and at most {most}, not {squares}.", thrower.id)
 
 
 def throw(draft: Draft, command: Throw) -> None:

@@ -14,7 +14,7 @@ from companion.rules.geometry.bodies import body, length_mm, rounded
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
-from companion.rules.spelling import spoken_fingers
+from companion.rules.text.describing import shortfall
 
 
 def attack(draft: Draft, command: Attack) -> None:
@@ -45,7 +45,7 @@ def approach(
     if dice:
         rounds.afford(draft, figure, 1)
     if figure.withdrew:
-        refuse(f"{draft.name(figure)} backed out of a fight, so it cannot attack this go.", figure.id)
+        refuse(f"{draft.name(figure)} backed out of a fight, so it cannot attack this turn.", figure.id)
     if not draft.measured:
         return []
     lines, other = lines_for(draft, figure), body(target)
@@ -106,9 +106,9 @@ def _line_to(draft: Draft, lines: Lines, target: Figure) -> Line:
     figure, other = lines.figure, body(target)
     name, straight = draft.name(figure), lines.body.nearest_line(other)
     if not lines.body.is_within(other, max(lines.limit_mm, TOUCH_MM + lines.slack_mm)):
-        short_mm = lines.body.gap_mm(other) - costs.move_left_mm(draft.state, figure)
-        short = spoken_fingers(in_fingers(draft.state, figure, short_mm))
-        draft.call("too_far", f"{name} is {short} short of {draft.name(target)}.", figure, short_mm)
+        short_mm = lines.body.gap_mm(other) - costs.affordable_mm(draft.state, figure, kept_back=1)
+        why = f"{name} is {shortfall(draft.state, short_mm, figure.player)} from {draft.name(target)}."
+        draft.call("too_far", why, figure, short_mm)
         return straight
     if holder := lines.held_by(target.id):
         closest = draft.name(draft.figure(holder))

@@ -113,7 +113,7 @@ def _misplaced(setup: Setup, figure: Figure) -> str | None:
     short_mm = fingers * finger_in_use(setup, figure.player)[0] - math.hypot(*figure.at)
     if short_mm > tolerance_mm:
         back = spoken_fingers(short_mm / finger_in_use(setup, figure.player)[0])
-        return f"must start {counted(fingers, 'finger')} from the centre. Move it back {back}."
+        return f"must start {counted(fingers, 'finger')} from the middle. Move it back {back}."
     if math.hypot(*figure.at) > options.number(setup, "bounds") or not is_inside(setup.field, figure.at, tolerance_mm):
         return "is off the field. Move it in."
     return None

@@ -105,7 +105,7 @@ def retreat(draft: Draft, command: Retreat) -> None:
         line = lines.to_edge()
         line_mm = round(length_mm(line), 2) if line else 0.0
         if line is None or line_mm > lines.limit_mm:
-            draft.call("too_far", f"{draft.name(figure)} cannot reach the edge of the field, to retreat.", figure)
+            draft.call("too_far", f"{draft.name(figure)} cannot reach the edge of the field, to run away.", figure)
     actions = 0
     if options.uses_dice(draft.state.setup):
         actions = costs.pay_for_move(draft, figure, line_mm) if line_mm else rounds.afford(draft, figure, 1)
@@ -117,7 +117,7 @@ def retreat(draft: Draft, command: Retreat) -> None:
 def _line_to(draft: Draft, lines: Lines, to: Point, outline_mm: tuple[Point, ...]) -> Line:
     figure, straight = lines.figure, (lines.body.at, to)
     if length_mm(straight) > lines.limit_mm:
-        over_mm = length_mm(straight) - costs.move_left_mm(draft.state, figure)
+        over_mm = length_mm(straight) - costs.affordable_mm(draft.state, figure)
         over = spoken_fingers(in_fingers(draft.state, figure, over_mm))
         draft.call("too_far", f"That is {over} too far for {draft.name(figure)}.", figure, over_mm)
         return straight

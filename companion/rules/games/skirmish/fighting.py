@@ -12,7 +12,7 @@ from companion.rules.geometry.bodies import body
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
-from companion.rules.spelling import key, keyword, listed, suggestion
+from companion.rules.spelling import counted, key, keyword, listed, suggestion
 from companion.rules.text.naming import name_of
 
 ABILITY_COSTS = {"heal": 1, "rage": 1, "teleport": 3}
@@ -28,9 +28,8 @@ def attack(draft: Draft, command: Melee | Shoot) -> None:
     rounds.afford(draft, figure, 1)
     if isinstance(command, Shoot):
         _check_shot(draft, figure, target, command)
-    elif draft.measured and (apart_mm := gap_mm(figure, target)) > TOUCH_MM + draft.doubt.slack_mm():
-        why = f"{draft.name(figure)} is {apart_mm:.0f} mm from {draft.name(target)}, and must touch it."
-        draft.call("too_far", why, figure)
+    elif draft.measured and gap_mm(figure, target) > TOUCH_MM + draft.doubt.slack_mm():
+        draft.call("too_far", f"{draft.name(figure)} must touch {draft.name(target)} to attack it.", figure)
     location = _location(draft, target, command.location)
     needed = roll_needed(draft.state, command, draft.doubt)
     roll = rounds.checked_roll(draft, figure, command.roll)
@@ -63,7 +62,7 @@ def blocker(state: State, figure: Figure, to: Point, doubt: Doubt, target: str |
     """The name of what cuts the line of sight from a figure's centre to a point, if anything does."""
     start, graze_mm = body(figure).at, -doubt.slack_mm()
     if any(body(ground).is_crossed(start, to, graze_mm) for ground in state.setup.terrain if ground.kind == "blocking"):
-        return "blocking terrain"
+        return "a wall"
     for other in state.figures.values():
         if other.on_table and other.id not in (figure.id, target) and body(other).is_crossed(start, to, graze_mm):
             return name_of(state, other.id)
@@ -81,7 +80,7 @@ def use(draft: Draft, command: Use) -> None:
     ability = next((known for known in figure.abilities if key(known.name) == key(command.ability)), None)
     if ability is None:
         names = [known.name for known in figure.abilities]
-        hint = suggestion(command.ability, names) if names else "It has no abilities."
+        hint = suggestion(command.ability, names) if names else "It has no powers."
         refuse(f"{draft.name(figure)} cannot use '{command.ability}'. {hint}", figure.id)
     name = key(ability.name)
     rounds.afford(draft, figure, ability.cost)
@@ -103,7 +102,8 @@ def use(draft: Draft, command: Use) -> None:
 def _check_shot(draft: Draft, figure: Figure, target: Figure, command: Shoot) -> None:
     increments = shot_range(draft.state, command, draft.doubt)
     if figure.max_range is not None and increments > figure.max_range:
-        why = f"{draft.name(target)} is at range {increments}, and {draft.name(figure)} shoots only {figure.max_range}."
+        reach = f"up to {counted(figure.max_range, 'step')}" if figure.max_range else "only up close"
+        why = f"{draft.name(target)} is {counted(increments, 'step')} away, and {draft.name(figure)} shoots {reach}."
         draft.call("too_far", why, figure)
     if draft.measured and (cut := blocker(draft.state, figure, body(target).at, draft.doubt, target.id)):
         draft.call("measurement", f"{draft.name(figure)} cannot see {draft.name(target)}: {cut} is in the way.", figure)
@@ -117,7 +117,7 @@ def _location(draft: Draft, target: Figure, chosen: str | None) -> str | None:
         return free[0] if free else None
     location = next((known for known in LOCATIONS if keyword(known) == keyword(chosen)), None)
     if location is None:
-        refuse(f"'{chosen}' is not a body location. {suggestion(chosen, LOCATIONS)}")
+        refuse(f"'{chosen}' is not a body part. {suggestion(chosen, LOCATIONS)}")
     if location not in free:
         refuse(f"{draft.name(target)} can take no more hits there. Aim for the {listed(free, 'or')}.")
     return location

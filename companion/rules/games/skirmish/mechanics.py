@@ -58,7 +58,7 @@ class Skirmish(TableMechanics):
             elif setup.field and not home_edges(setup.field, [figure], tolerance_mm):
                 yield Problem(f"{name} must start within three inches of its own edge. Move it back.", figure.id)
             elif any(body(figure).overlaps(other, tolerance_mm) for other in (*blocking, *map(body, placed[:number]))):
-                yield Problem(f"{name} is on top of another figure or of blocking terrain. Move it off.", figure.id)
+                yield Problem(f"{name} is on top of another fighter or of a wall. Move it off.", figure.id)
         armies = [army_of(setup, player.name) for player in setup.players]
         if setup.field and not have_own_edges(setup.field, armies, tolerance_mm):
             yield Problem("Each army must start within three inches of an edge of its own.")
@@ -104,4 +104,4 @@ class Skirmish(TableMechanics):
         return Strength(sum(figure.on_table for figure in army), len(army), "fighters")
 
     def unit(self, state: State, player: str) -> Unit:
-        return Unit("increment", options.number(state.setup, "increment"))
+        return Unit("step", options.number(state.setup, "increment"))

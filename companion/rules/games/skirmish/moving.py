@@ -65,7 +65,7 @@ def hindrance(state: State, figure: Figure, to: Point, doubt: Doubt) -> str | No
         return swept.overlaps(other, slack_mm)
 
     if any(runs_into(body(ground)) for ground in state.setup.terrain if ground.kind == "blocking"):
-        return f"{name_of(state, figure.id)} cannot go through blocking terrain."
+        return f"{name_of(state, figure.id)} cannot go through a wall."
     for enemy in enemies(state, figure):
         other = body(enemy)
         if not swept.is_within(other, TOUCH_MM):
@@ -84,7 +84,7 @@ def crowding(state: State, figure: Figure, at: Point, doubt: Doubt) -> str | Non
     if not is_inside(state.field, at, slack_mm):
         return f"{name_of(state, figure.id)} must stay on the field."
     if any(there.overlaps(body(ground), slack_mm) for ground in state.setup.terrain if ground.kind == "blocking"):
-        return f"{name_of(state, figure.id)} cannot stand on blocking terrain."
+        return f"{name_of(state, figure.id)} cannot stand on a wall."
     for other in state.figures.values():
         if other.id != figure.id and other.on_table and other.at and there.overlaps(body(other), slack_mm):
             return f"{name_of(state, figure.id)} cannot stand on {name_of(state, other.id)}."

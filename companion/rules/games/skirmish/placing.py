@@ -62,13 +62,13 @@ def place(draft: Draft, command: Place) -> None:
 def build(draft: Draft, command: Build) -> None:
     """Put down terrain in place of a figure."""
     if draft.state.phase != "place":
-        refuse("Terrain is put down before the first roll.")
+        refuse("Walls and rough ground are put down before the first roll.")
     ground = command.terrain
     if not is_inside(draft.state.field, ground.at):
-        refuse("Terrain must lie on the field.")
+        refuse("That must lie on the field.")
     for figure in draft.state.figures.values():
         if ground.kind == "blocking" and figure.at and body(figure).overlaps(body(ground), draft.doubt.slack_mm()):
-            refuse(f"Blocking terrain cannot lie on {draft.name(figure)}.")
+            refuse(f"A wall cannot lie on {draft.name(figure)}.")
     draft.emit(ev.Built(ground))
     carry_on(draft, draft.state.to_act)
 

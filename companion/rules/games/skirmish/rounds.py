@@ -96,9 +96,9 @@ def activate(draft: Draft, command: Activate) -> None:
         end_activation(draft)  # It fell during its own go, so nobody need say that the go is over.
     figure = draft.actor(command.figure)
     if active := draft.state.active:
-        refuse(f"{draft.name(draft.figure(active))} is still acting. End its go first.", figure.id)
+        refuse(f"{draft.name(draft.figure(active))} is still acting. End its turn first.", figure.id)
     if figure.acted or figure.die is None:
-        refuse(f"{draft.name(figure)} has had its go this round.", figure.id)
+        refuse(f"{draft.name(figure)} has had its turn this round.", figure.id)
     lowest = waiting(draft.state, figure.player)[0]
     if figure.die != lowest.die:
         refuse(f"The lowest die goes first: {draft.name(lowest)} has a {lowest.die}, not a {figure.die}.", figure.id)
@@ -110,7 +110,7 @@ def end_activation(draft: Draft) -> None:
     draft.during("act")
     state = draft.state
     if state.active is None:
-        refuse(f"{state.to_act} must activate a figure first, even if it then does nothing.")
+        refuse(f"{state.to_act} must pick a figure first, even if it then does nothing.")
     draft.emit(ev.TurnEnded(state.to_act or ""))
     _next_activation(draft, state.to_act, state.active_die)
 
@@ -119,7 +119,7 @@ def active_figure(draft: Draft, figure_id: str) -> Figure:
     """The figure that is being activated."""
     figure = draft.actor(figure_id)
     if draft.state.active != figure.id:
-        done = "has had its go this round" if figure.acted else "must be activated first"
+        done = "has had its turn this round" if figure.acted else "must be picked first"
         refuse(f"{draft.name(figure)} {done}.", figure.id)
     return figure
 

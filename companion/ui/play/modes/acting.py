@@ -5,7 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Figure, Point, name_of, options, queries
+from companion.rules import Figure, Point, name_of, options, queries, shortfall
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.rules.queries import is_spent, readied
@@ -273,7 +273,7 @@ class Acting(Mode):
         if target.verdict == "in_reach":
             return "sword", "in reach"
         if target.verdict == "short":
-            return "close", cards.shortfall(self.state, target.short_mm, self._player)
+            return "close", shortfall(self.state, target.short_mm, self._player)
         shield = target.shielded_by and name_of(self.state, target.shielded_by)
         return "shield", f"shielded by {shield}" if shield else "blocked"
 
