@@ -80,6 +80,11 @@ def write_army(name: str, kinds: Iterable[str]) -> str:
     return f"format {FORMAT}\narmy {quoted(name)} of {members}\n"
 
 
+def write_creature(creature: Creature) -> str:
+    """A content file that holds one kind."""
+    return f"format {FORMAT}\n{pieces.creature_line(creature)}\n"
+
+
 def army_figures(player: str, kinds: Iterable[str]) -> tuple[Figure, ...]:
     """A player's Indignity figures, not yet placed, with ids such as "red-frog-2"."""
     return _numbered(player, (Figure("", None, kind) for kind in kinds))

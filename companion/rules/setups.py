@@ -1,11 +1,12 @@
 """Everything for building a set-up: ready-made armies, starting places, limits, and what stands in a game's way."""
 
 from companion.rules.common.turns import may_go_first
-from companion.rules.content import Content, army_figures, as_tile, roster_figures, tile_figures
+from companion.rules.content import Content, army_figures, as_tile, roster_figures, tile_figures, write_creature
 from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.games.indignity.fingers import finger_in_use, suggest_shared_finger
 from companion.rules.games.skirmish.fighting import ABILITY_COSTS
 from companion.rules.games.skirmish.placing import HOME_DEPTH_MM
+from companion.rules.making import MAKER_RANGES, bad_kind_name, is_far_too_cheap, made_up, suggested_cost
 from companion.rules.mechanics import mechanics
 from companion.rules.model.limits import MOST_FIGURES, MOST_TERRAIN
 from companion.rules.model.setup import Figure, GameName, Setup
@@ -20,6 +21,7 @@ from companion.rules.start.validation import bad_player
 __all__ = [
     "ABILITY_COSTS",
     "HOME_DEPTH_MM",
+    "MAKER_RANGES",
     "MOST_FIGURES",
     "MOST_TERRAIN",
     "SKILLS",
@@ -30,19 +32,24 @@ __all__ = [
     "army_cost",
     "army_figures",
     "as_tile",
+    "bad_kind_name",
     "bad_player",
     "check",
     "completed",
     "crowned",
     "finger_in_use",
     "fitting_deploy",
+    "is_far_too_cheap",
     "lay_out",
+    "made_up",
     "may_go_first",
     "problems",
     "ready_made",
     "roster_figures",
     "suggest_shared_finger",
+    "suggested_cost",
     "tile_figures",
+    "write_creature",
 ]  # fmt: skip
 
 

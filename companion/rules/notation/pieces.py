@@ -62,6 +62,11 @@ def figure_changes(found: dict[str, Any], is_tile: bool) -> dict[str, Any]:
     return {names.get(word, word): tuple(value) if isinstance(value, list) else value for word, value in found.items()}
 
 
+def usual_endurance(falls_at: int) -> int:
+    """For a creature that does not say."""
+    return 2 * falls_at + 1
+
+
 def read_creature(words: Words) -> Creature:
     """The rest of a `creature` line."""
     kind = words.name_before("the creature's name", (*CREATURE_FIELDS, "falls"))
@@ -74,7 +79,7 @@ def read_creature(words: Words) -> Creature:
         falls_at=found["falls_at"],
         inflicts=found["inflicts"],
         radius_mm=found.get("radius", USUAL_RADIUS_MM),
-        endurance=found.get("endurance", 2 * found["falls_at"] + 1),
+        endurance=found.get("endurance", usual_endurance(found["falls_at"])),
         throw_range=found.get("throw", 1),
         retaliates="retaliates" in found,
         flies="flies" in found,

@@ -1,0 +1,103 @@
+"""Making up a creature: its numbers, and a fair price for them."""
+
+import math
+
+from msgspec.structs import replace
+
+from companion.rules.model.setup import Creature
+from companion.rules.notation.pieces import USUAL_RADIUS_MM, usual_endurance
+from companion.rules.start.validation import bad_name
+
+MAKER_RANGES = {"move": range(1, 7), "toughness": range(1, 11), "bite": range(1, 6), "cost": range(1, 100)}
+FAR_TOO_CHEAP = 2 / 3  # Of the fair price. Half an army bought at this wins most of its games.
+LONGEST_THROW = 6  # The giant crab's.
+# The logarithm of a fair price is the sum of these times `traits`. scripts/fit_prices.py fits them to self-play.
+WEIGHTS = {
+    "base": -0.3,
+    "toughness": 0.75,
+    "toughness_squared": 0.0,
+    "bite": 0.6,
+    "bite_squared": 0.0,
+    "move": 0.3,
+    "move_squared": 0.0,
+    "toughness_and_bite": 0.0,
+    "bite_and_move": 0.0,
+    "flies": 0.1,
+    "hits_back": 0.7,
+    "hits_back_and_bite": -0.2,
+    "hits_back_and_toughness": 0.0,
+    "falls_at_once": 0.0,
+}
+
+
+def traits(creature: Creature) -> dict[str, float]:
+    """What a price depends on. Numbers count by their logarithms, since their effects multiply."""
+    toughness = math.log(creature.falls_at)
+    bite, move = (math.log(max(value, 0.5)) for value in (creature.inflicts, creature.move_fingers))
+    return {
+        "base": 1.0,
+        "toughness": toughness,
+        "toughness_squared": toughness**2,
+        "bite": bite,
+        "bite_squared": bite**2,
+        "move": move,
+        "move_squared": move**2,
+        "toughness_and_bite": toughness * bite,
+        "bite_and_move": bite * move,
+        "flies": creature.flies,
+        "hits_back": creature.retaliates,
+        "hits_back_and_bite": creature.retaliates * bite,
+        "hits_back_and_toughness": creature.retaliates * toughness,
+        "falls_at_once": creature.falls_at == 1,
+    }
+
+
+def fair_price(creature: Creature) -> float:
+    """The points at which a kind wins as often as it loses. Its own `cost` is not read."""
+    return math.exp(sum(WEIGHTS[name] * value for name, value in traits(creature).items()))
+
+
+def suggested_cost(creature: Creature) -> int:
+    """The whole number of points that is nearest to a fair price, by ratio."""
+    price = fair_price(creature)
+    below = max(1, math.floor(price))
+    return below + (price**2 > below * (below + 1))
+
+
+def is_far_too_cheap(creature: Creature) -> bool:
+    """Whether a kind's own cost would spoil the game."""
+    return creature.cost <= FAR_TOO_CHEAP * suggested_cost(creature)
+
+
+def bad_kind_name(name: str) -> str | None:
+    """Why a kind cannot have this name, if it cannot."""
+    if not any(letter.isalpha() for letter in name):
+        return "A creature's name needs a letter in it."
+    return bad_name(name)
+
+
+def made_up(
+    name: str,
+    move: float,
+    toughness: int,
+    bite: int,
+    flies: bool = False,
+    retaliates: bool = False,
+    like: Creature | None = None,
+    radius_mm: float | None = None,
+) -> Creature:
+    """A kind at its suggested cost. `like` is one that it changes, and whose size, energy and throw it keeps."""
+    creature = Creature(
+        kind=" ".join(name.split()),
+        cost=0,
+        move_fingers=move,
+        falls_at=toughness,
+        inflicts=bite,
+        radius_mm=radius_mm or (like.radius_mm if like else USUAL_RADIUS_MM),
+        endurance=like.endurance if like else usual_endurance(toughness),
+        throw_range=like.throw_range if like else min(LONGEST_THROW, max(1, 2 * bite)),
+        retaliates=retaliates,
+        flies=flies,
+        crumples=(like.crumples if like else ()) or ("a corner",) * (toughness > 1),
+    )
+    return replace(creature, cost=suggested_cost(creature))
