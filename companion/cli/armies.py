@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from companion.vision import Mark, Picture
 
 ArmiesOption = Annotated[
-    str, typer.Option("--armies", metavar="red,blue", help="Each army's paper: a colour word, #rrggbb, or NAME=COLOUR.")
+    list[str],
+    typer.Option("--armies", metavar="red,blue", help="Each army's paper: a colour word, #rrggbb, or NAME=COLOUR."),
 ]
 FoilOption = Annotated[list[str] | None, typer.Option("--foil", metavar="ARMY", help="The army whose frogs are foil.")]
 RosterOption = Annotated[
@@ -63,8 +64,26 @@ class _Marked:
             warn(f"Nothing shows at {place} in {name}, where {mark.army} has a figure. Check its centre_px.")
 
 
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
+def items(lists: Sequence[str]) -> list[str]:
+    """All that an option lists, however many times it was given."""
+    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
+
+
+def named(name: str, names: Iterable[str], option: str) -> str:
+    """The army that an option names, as --armies spells it."""
+    spelt = {each.casefold(): each for each in names}
+    if name.strip().casefold() not in spelt:
+        listed = ", ".join(spelt.values())
+        raise CompanionError(f"{option} names {name.strip()!r}, which is not in --armies. Use one of {listed}.")
+    return spelt[name.strip().casefold()]
+
+
+def split_roster(roster: str) -> tuple[str, list[str]]:
+    """Whose roster it is, and what is on it."""
+    name, _, listed = roster.partition("=")
+    if not items([listed]):
+        raise CompanionError(f"--roster {roster!r} lists no figures. Write it as --roster red=frog,frog,crane.")
+    return name, items([listed])
 
 
 def _kind(text: str) -> str:
@@ -76,34 +95,25 @@ def _kind(text: str) -> str:
     return kind
 
 
-def parse_armies(armies: str, foil: Sequence[str] | None = None, rosters: Sequence[str] | None = None) -> list[Army]:
+def parse_armies(
+    armies: str | Sequence[str], foil: Sequence[str] | None = None, rosters: Sequence[str] | None = None
+) -> list[Army]:
     known: dict[str, Army] = {}
-    for item in _items(armies):
+    for item in items([armies] if isinstance(armies, str) else armies):
         name, _, colour = (part.strip() for part in item.rpartition("="))
         colour_rgb(colour)
         name = name or colour
-        if name.casefold() in known:
+        if name.casefold() in map(str.casefold, known):
             raise CompanionError(f"--armies names {name} twice. Give each army its own colour.")
-        known[name.casefold()] = Army(name, colour)
+        known[name] = Army(name, colour)
     if not known:
         raise CompanionError("--armies names no army. List the papers' colours, as in --armies red,blue.")
-
-    def key_of(name: str, option: str) -> str:
-        if name.strip().casefold() not in known:
-            names = ", ".join(army.name for army in known.values())
-            raise CompanionError(f"{option} names {name.strip()!r}, which is not in --armies. Use one of {names}.")
-        return name.strip().casefold()
-
-    for name in _items(",".join(foil or ())):
-        key = key_of(name, "--foil")
-        known[key] = replace(known[key], foil_frogs=True)
-    for roster in rosters or ():
-        name, _, listed = roster.partition("=")
-        kinds = tuple(map(_kind, _items(listed)))
-        if not kinds:
-            raise CompanionError(f"--roster {roster!r} lists no figures. Write it as --roster red=frog,frog,crane.")
-        key = key_of(name, "--roster")
-        known[key] = replace(known[key], roster=known[key].roster + kinds)
+    for name in items(foil or ()):
+        army = known[named(name, known, "--foil")]
+        known[army.name] = replace(army, foil_frogs=True)
+    for name, kinds in map(split_roster, rosters or ()):
+        army = known[named(name, known, "--roster")]
+        known[army.name] = replace(army, roster=(*army.roster, *map(_kind, kinds)))
     return list(known.values())
 
 
@@ -123,11 +133,16 @@ def learnt_from(path: Path, armies: Sequence[Army], table: Table | None) -> list
     return list(finder.armies)
 
 
-def marked_in(path: Path, armies: Sequence[Army], table: Table) -> MarkedDeployment:
-    """The deployment that a file confirms."""
+def marked_in(path: Path, armies: Sequence[Army], table: Table, models: bool) -> MarkedDeployment:
+    """The deployment that a file confirms. With `models`, every figure is a plain fighter."""
     from companion.play.camera.marked_deployment import MarkedDeployment
+    from companion.vision import MODEL
 
     read = _read_deployment(path, armies)
+    if models:
+        read = replace(read, marks=[replace(mark, kind=MODEL) for mark in read.marks])
+    elif any(mark.kind == MODEL for mark in read.marks):
+        raise CompanionError(f"This game needs each figure's kind, and {path} says only {MODEL!r}. Name the creatures.")
     places_mm = [figure.centre_mm for figure in read.deployment.figures]
     marked = MarkedDeployment(read.picture, read.marks, places_mm, armies, table)
     read.warn_of(marked.unseen)

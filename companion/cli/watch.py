@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from calibration import parse
-from companion.cli.armies import ArmiesOption, FoilOption, LearnOption, RosterOption, marked_in, parse_armies
+from companion.cli.armies import ArmiesOption, FoilOption, RosterOption, marked_in, parse_armies
 from companion.cli.calibrate import SOURCE_HELP
 from companion.cli.games.log_access import open_log
 from companion.cli.output import JsonFlag
 from companion.errors import CompanionError
-from companion.vision import Army
-
-if TYPE_CHECKING:
-    from companion.rules import Setup
 
 
 def register(app: typer.Typer) -> None:
@@ -27,14 +22,21 @@ def register(app: typer.Typer) -> None:
 def watch(
     context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)],
-    table: Annotated[Path | None, typer.Option(metavar="TABLE", help="The file from `calibrate table`.")] = None,
-    armies: ArmiesOption = "",
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="indignity (the default), skirmish, dizzy or dizzy-indignity."),
+    ] = None,
+    table: Annotated[Path | None, typer.Option(metavar="FILE", help="The file from `calibrate table`.")] = None,
+    armies: ArmiesOption = [],  # noqa: B006  # Typer gives each call a list of its own.
     fingers: Annotated[
-        str, typer.Option(metavar="80,88", help="Each army's finger, in mm, cm or in. With halves: 80/42,88/46.")
-    ] = "",
+        list[str] | None,
+        typer.Option(metavar="80,88", help="Each army's finger, in mm, cm or in. With halves: 80/42,88/46."),
+    ] = None,
     roster: RosterOption = None,
     foil: FoilOption = None,
-    learn: LearnOption = None,
+    learn: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A confirmed deployment: a line of `scan --json`.")
+    ] = None,
     option: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A rule option, as in shielding=off.")
     ] = None,
@@ -43,27 +45,40 @@ def watch(
     speak: Annotated[bool, typer.Option("--speak", help="Say the calls aloud.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Referee and log a game of Indignity, with no screen.
+    """Referee and log a game, with no screen.
 
-    It needs --table, --armies and --fingers, unless SOURCE is a bug report (.zip), which holds them.
+    It needs --armies, and --table and --fingers where the game has a use for them. A bug report (.zip) needs nothing.
     """
     if source.lower().endswith(".zip"):
+        if game or table or armies or fingers or roster or foil or learn or option or record:
+            raise CompanionError("A bug report holds its own game and table. Give only --json or --speak with it.")
         _replay(Path(source), as_json, speak)
         return
-    if not (table and armies and fingers):
-        missing = "--table" if not table else "--armies" if not armies else "--fingers"
-        context.fail(f"Missing option '{missing}'.")
-    declared = parse_armies(armies, foil, roster)
-    setup = _setup(declared, fingers, option or [])
+
+    from companion.cli.watched_game import chosen_rules, with_armies, with_dancers
+    from companion.rules import ruleset
+
+    setup = chosen_rules(game or "indignity", option or ())
+    rules = ruleset(setup)
+    needed = {"--table": table or rules.on_board, "--armies": armies, "--fingers": fingers or not rules.uses_fingers}
+    if missing := [name for name, given in needed.items() if not given]:
+        context.fail(f"Missing option '{missing[0]}'.")
 
     from calibration.table import Table
     from companion.cli.commentary import commentate
     from companion.play.camera.headless import HeadlessReferee
+    from companion.userdata.content_files import load_content
     from companion.vision import open_source
 
-    fitted = Table.load(table)
-    marked = marked_in(learn, declared, fitted) if learn else None
-    declared = marked.taught(declared) if marked else declared
+    if rules.on_board:
+        fitted, declared, marked = None, [], None
+        setup = with_dancers(setup, armies, roster or (), load_content())
+    else:
+        assert table
+        declared = parse_armies(armies, foil, roster)
+        setup, fitted = with_armies(setup, declared, fingers or ()), Table.load(table)
+        marked = marked_in(learn, declared, fitted, models=not rules.uses_fingers) if learn else None
+        declared = marked.taught(declared) if marked else declared
     with open_source(source) as footage, open_log() as journal:
         referee = HeadlessReferee(fitted, setup, declared, journal, footage.name, marked)
         referee.photos = photos
@@ -77,25 +92,3 @@ def _replay(report: Path, as_json: bool, speak: bool) -> None:
 
     with ReportFootage(report) as footage, TemporaryDirectory() as scratch, Journal(Path(scratch)) as journal:
         commentate(Replay(footage, journal), footage, as_json, speak=speak, logged=False)
-
-
-def _setup(armies: list[Army], fingers: str, chosen: list[str]) -> Setup:
-    from companion.rules import Player, Setup, options
-    from companion.rules.spelling import keyword
-
-    lengths, seats = parse.finger_list_mm(fingers, len(armies)), options.PLAYERS["indignity"]
-    if len(armies) not in seats:
-        raise CompanionError(f"Indignity is for {seats[0]} to {seats[-1]} armies. List them, as in --armies red,blue.")
-    if len(lengths) != len(armies):
-        raise CompanionError(f"--fingers needs one length for each of the {len(armies)} armies, as in --fingers 80,88.")
-    if any("figure" in army.roster for army in armies):
-        raise CompanionError("An Indignity roster needs each figure's kind, as in --roster red=frog,frog,crane.")
-    players = tuple(
-        Player(army.name, *length, army.colour, army.foil_frogs) for army, length in zip(armies, lengths, strict=True)
-    )
-    pairs = [(keyword(name), value) for name, _, value in (each.partition("=") for each in chosen)]
-    values = {name: options.checked("indignity", name, value) for name, value in pairs}
-    setup = Setup("indignity", players, (), values)
-    if options.uses_dice(setup) or not options.uses_positions(setup):
-        raise CompanionError("A game with dice, or without positions, needs taps. Play it in the app: companion")
-    return setup

@@ -91,13 +91,21 @@ def test_a_single_picture_is_a_deployment(companion, oak):
         ("scene-1.jpg", ("--fingers", "80,nan"), "nan"),
         ("scene-1.jpg", ("--armies", "red", "--fingers", "80"), "2 to 4 armies"),
         ("scene-1.jpg", ("--option", "sheilding=off"), "shielding"),
-        ("scene-1.jpg", ("--option", "dice=on"), "needs taps"),
+        ("scene-1.jpg", ("--option", "positions=off"), "needs taps"),
+        ("scene-1.jpg", ("--option", "deploy=3", "--option", "Deploy=4"), "deploy twice"),
+        ("scene-1.jpg", ("--game", "skrimish"), "skirmish"),
+        ("scene-1.jpg", ("--game", "skirmish", "--roster", "red=frog"), "plain fighters"),
+        ("scene-1.jpg", ("--game", "dizzy", "--roster", "red=Nobody"), "No dancer"),
+        ("scene-1.jpg", ("--game", "dizzy"), "board is out of sight"),
     ],
 )
 def test_bad_input_gets_one_line_and_logs_nothing(companion, oak, data_home, source, words, cause):
     folder, table = oak
-    done = companion("watch", folder / source, "--table", table, "--armies", "red,blue", "--fingers", "80,88", *words)
-    [line] = done.stderr.splitlines()
+    usual = {"--armies": "red,blue", "--fingers": "80,88"}
+    usual = [word for pair in usual.items() if pair[0] not in words for word in pair]
+    done = companion("watch", folder / source, "--table", table, *usual, *words)
+    *troubles, line = done.stderr.splitlines()
+    assert len(troubles) == ("--game" in words and "out of sight" in cause)
     assert (done.returncode, cause in line) == (1, True)
     with Journal(data_home) as journal:
         assert journal.games() == []

@@ -31,6 +31,7 @@ from companion.vision import (
 SAME_SPOT_MM = 15.0  # The camera's next look at a figure that has not moved is nearer than this to its last.
 SAME_SIZE = 1.3  # A figure that has been moved shows an area within this factor of what it did.
 WORTH_SHOWING = 0.2  # Less likely things than this are not even offered.
+LIKELY = 0.5  # With no roster to go by, a thing counts if it is likelier to be a figure than not.
 CROP_PX = 192  # The crop is also the figure's portrait.
 TALL_MM = 30.0  # A usual figure. Seen at a slant, it reaches this far above its outline.
 CROP_MARGIN = 1.15  # A little table shows all round.
@@ -46,6 +47,7 @@ class Request:
     fixed: frozenset[str] = frozenset()  # The players who have chosen their paper, which is then not guessed.
     dice: bool = False
     corrections: tuple[Correction, ...] = ()  # In the order in which they were made.
+    any_number: frozenset[str] = frozenset()  # The players whose roster says what their figures are, but not how many.
     recall: bool = True  # Start from what was last learnt of these players' paper.
 
 
@@ -57,6 +59,7 @@ class Deployment:
     armies: tuple[Army, ...]  # With any colours that were guessed.
     seen: tuple[Seen, ...]
     warnings: tuple[str, ...]
+    dice: int = 0  # How many lie in view, if they were looked for.
 
 
 class DeploymentReader:
@@ -99,7 +102,8 @@ class DeploymentReader:
         if is_new or deployment is None or replace(deployment.request, corrections=request.corrections) != request:
             self._read(self._picture, request)
         seen = self._corrected(self._picture, request)
-        self._deployment = Deployment(request, self._finder.armies, seen, tuple(self._finder.warnings(self._picture)))
+        warnings = tuple(self._finder.warnings(self._picture))
+        self._deployment = Deployment(request, self._finder.armies, seen, warnings, len(self._dice.dice))
         return self._deployment
 
     def _without_dice(self, image: Picture, request: Request) -> Picture:
@@ -133,7 +137,8 @@ class DeploymentReader:
         return rest
 
     def _keep(self, number: int, thing: Detection) -> None:
-        self._things[number], self._present[number] = thing, self._finder.counts(thing)
+        is_extra = thing.army in self.request.any_number and thing.confidence >= LIKELY
+        self._things[number], self._present[number] = thing, is_extra or self._finder.counts(thing)
 
     def _corrected(self, picture: Picture, request: Request) -> tuple[Seen, ...]:
         table, names = self._bumps.table, [army.name for army in request.armies]

@@ -1,6 +1,6 @@
 """Showing a game's frames to the right kind of vision, and the game what it sees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +16,8 @@ from companion.play.setup.known_armies import recalled
 from companion.rules import Figure, State, options
 from companion.rules.queries import shape
 from companion.vision import Army, Frame, Overhead, Settler, Sighting, Tracked, Watcher, read_board
+
+OUT_OF_SIGHT = "The board is out of sight. Put the printed board under the camera."
 
 
 def _kind(state: State, figure: Figure) -> str:
@@ -45,8 +47,14 @@ class FigureFeed:
         self._session = session
         self.photo: Photo | None = None  # Of the table as it lies, unless a hand is over it.
         self._overhead: Overhead | None = None
-        self._synced: State | None = None
-        self._begin(table, session.state, session.pieces())
+        self._synced = state = session.state
+        self.watcher = Watcher(table, self.armies)
+        if state.field:
+            self.watcher.set_field(state.field)
+        placed = {label: figure for label, figure in session.pieces().items() if figure.at}
+        self.watcher.set_eliminated(label for label, figure in placed.items() if not figure.on_table)
+        self.watcher.set_figures([_tracked(state, *each) for each in placed.items()])
+        self._dice = DiceFeed(session, self.watcher)
 
     @property
     def trouble(self) -> str | None:
@@ -76,31 +84,17 @@ class FigureFeed:
     def _is_clear(self) -> bool:
         return not self.watcher.resting_px
 
-    def _begin(self, table: Table, state: State, pieces: Mapping[str, Figure]) -> None:
-        """Start a watcher from the figures that are in play."""
-        self.watcher = Watcher(table, self.armies)
-        if state.field:
-            self.watcher.set_field(state.field)
-        lying = {label: figure for label, figure in pieces.items() if figure.at and figure.on_table}
-        self.watcher.set_figures([_tracked(state, *each) for each in lying.items()])
-        self._labels = frozenset(lying)
-        self._dice = DiceFeed(self._session, self.watcher)
-
     def _sync_watcher(self) -> None:
-        """Pass on what the players have said: a new field, a figure's real kind, or one that is back in the game."""
+        """Pass on what the players have said: a new field, or a figure's real kind."""
         before, state = self._synced, self._session.state
         if state is before:
             return
         self._synced, pieces = state, self._session.pieces()
-        if any(figure.at and figure.on_table for label, figure in pieces.items() if label not in self._labels):
-            self._begin(self.watcher.table, state, pieces)
-        elif before:
-            if state.field != before.field:
-                self.watcher.set_field(state.field)
-            for label in self._labels & pieces.keys():
-                figure = pieces[label]
-                if (kind := _kind(state, figure)) != _kind(before, before.figures[figure.id]):
-                    self.watcher.correct(label, kind=kind)
+        if state.field != before.field:
+            self.watcher.set_field(state.field)
+        for label, figure in pieces.items():
+            if figure.at and (kind := _kind(state, figure)) != _kind(before, before.figures[figure.id]):
+                self.watcher.correct(label, kind=kind)
         self.watcher.set_eliminated(label for label, figure in pieces.items() if not figure.on_table)
 
 
@@ -123,7 +117,7 @@ class TileFeed:
             return None
         columns, rows = options.board_size(self._session.state.setup)
         board = read_board(frame.image, columns, rows)
-        self.trouble = None if board else "The board is out of sight. Put the printed board under the camera."
+        self.trouble = None if board else OUT_OF_SIGHT
         if board is None or not self._settler.is_still(board.corners_px):
             return None
         self._session.observe_board(board)

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.camera.loop import FrameLoop
 from companion.play.camera.marked_deployment import MarkedDeployment
 from companion.play.camera.unattended import Confirmed, Proposal, UnattendedDeployment
+from companion.play.camera.unattended_board import UnattendedBoard
+from companion.play.dice.dealing import needing_dice
 from companion.play.session import Session
-from companion.play.setup.from_camera import field_of
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
+from companion.userdata.content_files import load_content
 from companion.vision import LOOKS_PER_S, Army, Frame, Picture, Sighting, Tracked
 
 HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
@@ -87,11 +87,14 @@ class Follower:
 
 
 class HeadlessReferee(Follower):
-    """Finds the armies, starts the game and follows it. A question keeps its first answer unless a card is shown."""
+    """Finds the armies, starts the game and follows it.
+
+    A round's dice are taken as read, and a question keeps its first answer unless a card is shown.
+    """
 
     def __init__(
         self,
-        table: Table,
+        table: Table | None,
         setup: Setup,
         armies: Sequence[Army],
         journal: Journal,
@@ -99,8 +102,8 @@ class HeadlessReferee(Follower):
         marked: MarkedDeployment | None = None,
     ) -> None:
         super().__init__()
-        self._deployment: UnattendedDeployment | None = UnattendedDeployment(
-            table, replace(setup, field=field_of(table)), armies, marked
+        self._deployment: UnattendedDeployment | UnattendedBoard | None = (
+            UnattendedDeployment(table, setup, armies, marked) if table else UnattendedBoard(setup, load_content())
         )
         self._journal, self._source = journal, source
         self._warnings: tuple[str, ...] = ()
@@ -108,15 +111,15 @@ class HeadlessReferee(Follower):
 
     @property
     def table(self) -> Table | None:
-        return self._deployment.reader.table if self._deployment else super().table
+        return self._deployment.table if self._deployment else super().table
 
     @property
     def troubles(self) -> tuple[str | None, ...]:
-        return (*((self._deployment.reader.trouble,) if self._deployment else super().troubles), *self._warnings)
+        return (*((self._deployment.trouble,) if self._deployment else super().troubles), *self._warnings)
 
     @property
     def next_look(self) -> int:
-        return self._deployment.reader.next_look if self._deployment else super().next_look
+        return self._deployment.next_look if self._deployment else super().next_look
 
     def feed(self, frame: Frame) -> Report | None:
         deployment, self._t = self._deployment, frame.t
@@ -136,15 +139,25 @@ class HeadlessReferee(Follower):
             return None
         if confirmed := self._deployment.confirm():
             return self._begin(confirmed, Frame(confirmed.proposal.picture, self._t))
-        why = self._deployment.reader.trouble or "Film a few seconds of it with no hands in view."
+        why = self._deployment.trouble or "Film a few seconds of it with no hands in view."
         raise CompanionError(f"The table never came to rest in {self._source}. {why}")
+
+    def _see(self, frame: Frame) -> bool:
+        settled = super()._see(frame)
+        if self._updates and (session := self.session):
+            laid, due = session.snapshot.laid_dice or {}, needing_dice(session.state)
+            if due and len(faces := {name: face for name in due if (face := laid.get(name))}) == len(due):
+                session.deal(faces)
+        return settled
 
     def _begin(self, confirmed: Confirmed, frame: Frame) -> Report | None:
         """Start the game. The loop is shown the table as deployed, and then the first move if that has been made."""
         session = Session.start(confirmed.setup, self._journal, self._source, app_rolls=False)
         self._deployment, self.remarks = None, confirmed.remarks
         self.follow(FrameLoop(session, confirmed.proposal.table, confirmed.armies))
-        lying = (Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in confirmed.setup.figures if f.at)
+        lying = (
+            Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in confirmed.setup.figures if f.at and f.on_table
+        )
         self._sighting = Sighting(frame.t, tuple(lying))
         deployed = confirmed.proposal.picture
         for held in _held([deployed] if deployed is frame.image else [deployed, frame.image], frame.t):

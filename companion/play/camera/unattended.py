@@ -1,7 +1,8 @@
 """Confirming a deployment when nobody is at a screen to do it."""
 
+import dataclasses
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,14 +12,18 @@ from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.camera.deployment_reader import Deployment, DeploymentReader, Request
 from companion.play.camera.marked_deployment import MarkedDeployment
+from companion.play.referee.reserves import with_reserves
 from companion.play.setup.armies import creatures
+from companion.play.setup.from_camera import field_of
 from companion.play.setup.known_armies import known_armies
 from companion.play.setup.lineup import Seen, line_up
-from companion.rules import Figure, Setup, options
+from companion.play.setup.placement import squared
+from companion.rules import Figure, Setup, options, ruleset
 from companion.rules.setups import problems, roster_figures
-from companion.vision import Army, Frame, Picture
+from companion.vision import MODEL, Army, Frame, Picture
 
 FIRST_MOVE_MM = 35.0  # A figure that is only straightened, or pushed by a sleeve, goes less far.
+TABLES_KEPT = 3  # A hand seldom rests in view through more than two.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +32,8 @@ class Proposal:
 
     seen: tuple[Seen, ...]
     picture: Picture
-    table: Table
+    table: Table | None  # A printed board needs none.
+    dice: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,40 +47,63 @@ class Confirmed:
 
 
 class UnattendedDeployment:
-    """Reads the table as the app's confirm page does, and confirms it when the rosters are full or at the first move.
+    """Reads the table as the app's confirm page does, and confirms it by itself.
 
-    A `marked` deployment is confirmed as soon as the table is seen to be the one in its picture.
+    That is when the rosters are full, or else at the first move or die. A `marked` deployment is confirmed as soon as
+    the table is seen to be the one in its picture.
     """
 
     def __init__(
         self, table: Table, setup: Setup, armies: Sequence[Army], marked: MarkedDeployment | None = None
     ) -> None:
         self.armies = tuple(armies)
-        self.proposal: Proposal | None = None  # The table that the game would start from.
         self.warnings: tuple[str, ...] = ()
-        self._setup, self._marked = setup, marked
+        field = squared(field_of(table)) if ruleset(setup).starts_on_edges else field_of(table)
+        self._setup, self._marked = replace(setup, field=field), marked
         names = frozenset(army.name for army in armies)
-        request = Request(self.armies, setup.field, names, options.uses_dice(setup), recall=False)
-        self.reader = DeploymentReader(table, request)
+        models = frozenset(army.name for army in armies if not (army.roster or options.uses_fingers(setup)))
+        sought = tuple(dataclasses.replace(army, roster=(MODEL,)) if army.name in models else army for army in armies)
+        self._reader = DeploymentReader(
+            table, Request(sought, field, names, options.uses_dice(setup), any_number=models, recall=False)
+        )
+        self._tables: deque[Proposal] = deque(maxlen=TABLES_KEPT)
         self._read: Deployment | None = None
         self._is_first_frame = True
+
+    @property
+    def proposal(self) -> Proposal | None:
+        """The table as it last settled."""
+        return self._tables[-1] if self._tables else None
+
+    @property
+    def table(self) -> Table:
+        return self._reader.table
+
+    @property
+    def trouble(self) -> str | None:
+        return self._reader.trouble
+
+    @property
+    def next_look(self) -> int:
+        return self._reader.next_look
 
     def look(self, frame: Frame) -> Confirmed | None:
         """Take the next frame, until the deployment is confirmed."""
         opening, self._is_first_frame = self._is_first_frame, False
         if opening and (confirmed := self._as_marked(frame)):
             return confirmed
-        read = self.reader.look(frame)
+        read = self._reader.look(frame)
         if read is None or read is self._read:
             return None
         self._read, self.warnings = read, read.warnings
         if confirmed := self._as_marked(frame):  # A camera's first frames are often dark.
             return confirmed
-        before, seen = self.proposal, tuple(each for each in read.seen if each.counted)
-        if before and not self._absent(before.seen) and _has_moved(before.seen, seen):
-            return self._confirmed(Proposal(self._with_latecomers(before.seen, seen), before.picture, before.table))
-        if not (before and _numbers(seen) < _numbers(before.seen)):  # Else a resting hand hides some.
-            self.proposal = Proposal(seen, frame.image, self.reader.table)
+        seen = tuple(each for each in read.seen if each.counted)
+        # A table may have been read with a hand resting on it. The one most like this is taken to have been clear.
+        before = min(reversed(self._tables), key=lambda each: len(_numbers(each.seen) ^ _numbers(seen)), default=None)
+        if before and not self._absent(before.seen) and (_has_moved(before.seen, seen) or read.dice > before.dice):
+            return self._confirmed(dataclasses.replace(before, seen=self._with_latecomers(before.seen, seen)))
+        self._tables.append(Proposal(seen, frame.image, self._reader.table, read.dice))
         sizes = Counter(each.seat for each in seen)
         is_full = all(army.roster and sizes[seat] >= len(army.roster) for seat, army in enumerate(self.armies))
         return self.confirm() if is_full else None
@@ -108,7 +137,7 @@ class UnattendedDeployment:
         seen = sorted(proposal.seen, key=lambda each: -each.centre_mm[1])  # They are numbered from the north.
         figures, remarks = list[Figure](), list[str]()
         for seat, army in enumerate(self.armies):
-            kinds = [each.kind for each in seen if each.seat == seat]
+            kinds = [each.kind if options.uses_fingers(self._setup) else MODEL for each in seen if each.seat == seat]
             figures += roster_figures(army.name, creatures(army.roster if army.roster and not exact else kinds))
             if len(kinds) < len(army.roster):
                 remarks.append(f"Only {len(kinds)} of {army.name}'s {len(army.roster)} figures were seen.")
@@ -117,6 +146,8 @@ class UnattendedDeployment:
         looks = [(lineup.figures[each.number], each.look) for each in seen if each.number in lineup.figures]
         broken = [problem.why for problem in problems(setup)]
         setup = replace(setup, anywhere=bool(broken))
+        if options.uses_fingers(setup):
+            setup = with_reserves(setup, {army.name: army.roster for army in self.armies})
         return Confirmed(setup, tuple(known_armies(setup, looks)), proposal, (*remarks, *broken[:1]))
 
 
