@@ -4,13 +4,15 @@ import math
 from collections import Counter
 from itertools import islice
 from random import Random
+from types import SimpleNamespace
 from typing import Any, cast
 
 from benchmarks.sloppy.effects import SHOWS_MM, Effect, effects_of, mistakes, plays_in
 from benchmarks.sloppy.hands import Camera, Habits, Hands
 from benchmarks.sloppy.players import dice_turn, quick_turn, setup_of
 from companion.journal import Journal
-from companion.play.disputes import Disputes
+from companion.play import intents
+from companion.play.desk import Desk
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.fits import label_of
@@ -31,8 +33,12 @@ def _shows(action: Action) -> bool:
 
 
 class _NoJournal:
-    def append(self, *_: object) -> None:
-        """Nothing is stored: the record is compared in memory."""
+    """Nothing is stored: the record is compared in memory."""
+
+    def extend(self, *_: object) -> None: ...
+    def stored_id(self, game_id: str) -> None: ...
+    def record(self, _: None) -> Any:
+        return SimpleNamespace(steps=[SimpleNamespace(source="app", dice_from=None)])
 
 
 class Match:
@@ -42,10 +48,10 @@ class Match:
         self._rng, self._habits = Random(f"{kind} {seed}"), habits
         setup = setup_of(kind, self._rng)
         self.truth, self.record = Game(setup), Game(setup)
-        self._recorder = GameRecorder(self.record, cast(Journal, _NoJournal()), "", self._rng)
-        self._recorder.app_rolls = False
-        self._disputes = Disputes()
-        self.reader = FigureReader(self._recorder, self._disputes)
+        self._recorder = GameRecorder(self.record, cast(Journal, _NoJournal()), "", lambda: self._rng.randint(1, 6))
+        self._desk = Desk(self._recorder, app_rolls=False)
+        self._desk.handle(intents.Equip(camera=True, die=False))
+        self._disputes, self.reader = self._desk.disputes, cast(FigureReader, self._desk.reader)
         self.hands = Hands(self.truth, self._rng, habits)
         self.camera = Camera(self.truth.state, self._rng, habits)
         self._dice = options.uses_dice(self.truth.setup)
@@ -179,11 +185,11 @@ class Match:
         throws = (action.command for action in reversed(self.truth.standing) if isinstance(action.command, do.Throw))
         for question in (question for question in self._disputes.questions if " thrown " in question.text):
             was_so = any(label_of(throw) in question.text for throw in islice(throws, 1))
-            self._disputes.answer(question, question.yes if was_so else 1 - question.yes)
+            self._disputes.answer(question.text, question.yes if was_so else 1 - question.yes)
 
     def _hear(self) -> tuple[Any, ...]:
         calls, _ = self._disputes.take_announcements()
-        self._recorder.take_fresh()
+        self._recorder.save()
         texts = {question.text for question in self._disputes.questions}
         self.questions += [(self.truth.state.turn, text) for text in sorted(texts - self._open)]
         self._open = texts
@@ -195,14 +201,14 @@ class Match:
         for _ in self.truth.setup.players:
             if self.record.state.to_act == following and self.record.state.turn > self.truth.state.turn:
                 break
-            self.reader.play(do.End(), "tap")
+            self._desk.handle(intents.Play((do.End(),)))
 
     def _roll(self, attack: do.Attack) -> None:
         """The attacker has come up. The players say that it does not throw, and roll when they are asked to."""
         self._show(clear=True)
         for question in self._disputes.questions:
             if "throw?" in question.text:
-                self._disputes.answer(question, question.yes)
+                self._disputes.answer(question.text, question.yes)
                 self.questions = [asked for asked in self.questions if asked[1] != question.text]
         if self._recorder.offer_roll(attack.roll or 1, "typed"):
             self.reader.catch_up()
@@ -226,6 +232,6 @@ class Match:
         names = {label: figure.id for label, figure in self.reader.pieces().items()}
         command = renamed(command, {name: names[label] for name, label in self.camera.labels.items()})
         if not self._is_given_up:
-            verdict = self.reader.play(command, "tap")
+            verdict = self._desk.handle(intents.Play((command,)))
             if isinstance(verdict, Refusal) and verdict.can_overrule:
-                self.reader.play(do.Overrule(command), "tap")
+                self._desk.handle(intents.Play((do.Overrule(command),)))

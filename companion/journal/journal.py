@@ -134,12 +134,21 @@ class Journal:
     def append(
         self, game_id: str, action: Action, state_after: State, source: str = "tap", dice_from: str | None = None
     ) -> None:
-        """Add an action. It is on disk when this returns, unless `trouble` says otherwise."""
+        """Add one action."""
+        self.extend(game_id, [(action, source, dice_from)], state_after)
+
+    def extend(self, game_id: str, actions: Iterable[tuple[Action, str, str | None]], state_after: State) -> None:
+        """Add actions, each with its source and who rolled, in one transaction.
+
+        They are on disk when this returns, unless `trouble` says otherwise.
+        """
         with self.writer.lock:
             if game_id not in self._open:
                 self.load(game_id)
             game, moment = self._open[game_id], now()
-            game.steps.append(LoggedAction(moment, renamed(action, game.starting_names), source, dice_from))
+            game.steps += [
+                LoggedAction(moment, renamed(action, game.starting_names), by, dice) for action, by, dice in actions
+            ]
             pause = (moment - game.summary.updated).total_seconds()
             seconds = game.summary.seconds + (round(pause) if 0 < pause < BREAK_SECONDS else 0)
             game.summary = replace(game.summary.reached(state_after, len(game.steps)), updated=moment, seconds=seconds)
@@ -218,6 +227,19 @@ class Journal:
             if game := self._open.get(game_id):
                 game.summary = replace(game.summary, put_away=True)
             self._edit(self.stored_id(game_id), put_away=True)
+
+    def set_who_rolls(self, game_id: str, app_rolls: bool) -> None:
+        """Keep with a game whether the app rolls its dice."""
+        with self.writer.lock:
+            if game := self._open.get(game_id):
+                game.summary = replace(game.summary, app_rolls=app_rolls)
+            self._edit(self.stored_id(game_id), app_rolls=app_rolls)
+
+    def app_rolls(self, game_id: str) -> bool:
+        """Whether the app rolls a game's dice. In one from before that was kept, it does unless a player has."""
+        record = self.record(self.stored_id(game_id))
+        kept = record.summary.app_rolls
+        return all(step.dice_from in (None, "app") for step in record.steps) if kept is None else kept
 
     def close_series(self, game_id: str) -> None:
         """Make a game the last of its series."""

@@ -58,6 +58,7 @@ class Summary(Stored, frozen=True):
     put_away: bool = False  # Unfinished, but not offered for resuming.
     split_from: GameId | None = None  # If two copies of a game went on differently, the id of the other.
     veterans: tuple[tuple[str, GameId], ...] = ()  # Each named figure's id in this game, and its Veteran's.
+    app_rolls: bool | None = None  # Or the players do. None in a game without dice, and in an older one.
 
     @property
     def winner(self) -> str | None:

@@ -49,10 +49,10 @@ class Disputes:
         """All that are open, the oldest first."""
         return tuple(asked.question for asked in self._asked.values())
 
-    def answer(self, question: Question, index: int) -> None:
-        """Act on an answer, unless its question has lapsed."""
+    def answer(self, question: str, index: int) -> None:
+        """Act on an answer, unless the question with this text has lapsed."""
         for topic, asked in self._asked.items():
-            if asked.question == question:
+            if asked.question.text == question and 0 <= index < len(asked.acts):
                 act = asked.acts[index]
                 del self._asked[topic]
                 if act:

@@ -1,15 +1,20 @@
-"""Keeping the record: every action goes to the journal before anyone hears of it."""
+"""Keeping the record: playing commands, finding their dice, taking them back, and rewriting the past."""
 
-import random
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from companion.journal import Journal
-from companion.rules import FACES, Action, Game, Refusal, State, name_of, options
-from companion.rules.commands import Attack, Command, Dice, End, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
-from companion.rules.queries import dice_due, is_spent
+from companion.play.intents import APP, CAMERA
+from companion.rules import FACES, Action, Game, Refusal, State, after, decide, name_of
+from companion.rules import events as ev
+from companion.rules.commands import Attack, Command, Dice, Melee, Overrule, Place, Redo, Seen, Shoot, Undo
+from companion.rules.queries import dice_due
+
+REVISION = "revision"  # The source of an undo that is part of a rewrite, and no player's.
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,22 @@ class Checkpoint:
 
     count: int
     last: Action
+
+
+class Entry(NamedTuple):
+    """A command, with what the log says asked for it and who rolled its dice."""
+
+    command: Command
+    source: str = CAMERA
+    dice_from: str | None = None
+
+
+class Change(NamedTuple):
+    """What one intent did to the record."""
+
+    steps: tuple[tuple[State, Action], ...]  # Each action that is news, with the state before it.
+    revised: bool
+    rolled: tuple[int, ...]  # By the app.
 
 
 def unwrap(command: Command) -> Command:
@@ -33,68 +54,82 @@ def with_roll(command: Command, roll: int) -> Command:
 
 
 class GameRecorder:
-    """Plays commands, finds the dice that they need, and journals what they do."""
+    """The game in memory runs ahead of the journal until `save`, which stores all that was played in one go."""
 
-    def __init__(self, game: Game, journal: Journal, game_id: str, dice: random.Random) -> None:
+    def __init__(self, game: Game, journal: Journal, game_id: str, roll: Callable[[], int]) -> None:
         self.game, self.journal, self.game_id = game, journal, game_id
         self.app_rolls = True
-        self.ends_spent_goes = False  # With dice, a go whose actions are spent needs no `End`, nor an undo of it.
         self.pending_attack: tuple[Command, str] | None = None  # An attack that waits for its die, and its source.
         self.pending_dice: list[tuple[int, str]] = []  # A player's faces so far this round, with their origins.
-        self._dice = dice
-        self._fresh: list[tuple[State, Action]] = []
-        self._undone: list[Command] = []
+        self._roll = roll
+        self._rolled: list[int] = []
+        self._unsaved: list[tuple[State, Action]] = []
+        self._withdrawn: list[Action] = []  # By revisions, since the last save.
         self._calls: list[Refusal] = []
-        self._origins: dict[int, str | None] = {}  # Of each action's dice, by its place in the game.
+        self._entries: dict[int, Entry] = {}  # By the identity of each of the game's actions.
+        self._redos = 0  # How many of the latest undos were the players' own.
+        for action, step in zip(game.actions, journal.record(journal.stored_id(game_id)).steps, strict=True):
+            self._note(action, step.source, step.dice_from)
 
     @property
     def state(self) -> State:
         return self.game.state
 
-    def take_fresh(self) -> list[tuple[State, Action]]:
-        """The actions since this was last called, each with the state before it.
+    @property
+    def has_played(self) -> bool:
+        """Whether anything has been since the last save."""
+        return bool(self._unsaved)
 
-        Where the record was rewritten, one undo stands for all, and what was only played again is left out.
-        """
-        fresh, undone, self._fresh, self._undone = self._fresh, self._undone, [], []
-        if not undone or isinstance(fresh[-1][1].command, Undo):
-            return fresh
-        undo = next(step for step in fresh if isinstance(step[1].command, Undo))
-        return [step for step in fresh if step is undo or step[1].command not in (Undo(), *undone)]
+    def save(self) -> Change:
+        """Journal all that has been played since last time, in one transaction."""
+        steps, withdrawn, rolled = self._unsaved, self._withdrawn, self._rolled
+        self._unsaved, self._withdrawn, self._rolled = [], [], []
+        if steps:
+            self.journal.extend(self.game_id, [(action, *self.entry(action)[1:]) for _, action in steps], self.state)
+        return Change(tuple(_news(steps, withdrawn, self.game) if withdrawn else steps), bool(withdrawn), tuple(rolled))
 
-    def play(self, command: Command, source: str = "camera", dice_from: str | None = None) -> Action | Refusal:
+    def play(self, command: Command, source: str = CAMERA, dice_from: str | None = None) -> Action | Refusal:
         """Carry out a command. One that lacks its roll gets it from the app, or else waits for `offer_roll`."""
         verdict = self.game.decide(command)
         if isinstance(verdict, Refusal):
             if verdict.cause == "needs_roll":
-                if self._rolls_for(self.state.to_act):
-                    return self.play(with_roll(command, self._dice.choice(FACES)), source, "app")
+                if self.rolls_for(self.state.to_act):
+                    return self.play(with_roll(command, self._face()), source, APP)
                 self.pending_attack = (command, source)
             return verdict
-        inner, before = unwrap(command), self.state
+        inner = unwrap(command)
         if isinstance(inner, Dice) or getattr(inner, "roll", None) is not None:
             dice_from = dice_from or "typed"
         if not isinstance(inner, Place):
             self.pending_attack, self.pending_dice = None, []
         verdict = self._with_calls(verdict)
-        if isinstance(inner, Undo):
-            self._undone.append(self.game.standing[-1].command)
-        elif not isinstance(inner, Redo):
-            self._origins[len(self.game.standing)] = dice_from
+        self._unsaved.append((self.state, verdict))
         self.game.commit(verdict)
-        self.journal.append(self.game_id, verdict, self.state, source, dice_from)
+        self._note(verdict, source, dice_from)
         if isinstance(command, Redo):
             self._calls = [call for call in self._calls if call not in self.game.standing[-1].calls]
-        self._fresh.append((before, verdict))
         return verdict
 
-    def dice_from(self, number: int) -> str | None:
-        """Who rolled for the action at this place in the game, if it has dice."""
-        return self._origins.get(number)
+    def insist(self, command: Command, source: str = CAMERA) -> Action | Refusal:
+        """Carry out a command, overruling a measurement if need be."""
+        verdict = self.play(command, source)
+        can_overrule = isinstance(verdict, Refusal) and verdict.can_overrule
+        return self.play(Overrule(command), source) if can_overrule else verdict
+
+    def entry(self, action: Action) -> Entry:
+        """How one of the game's actions came to be played."""
+        return self._entries[id(action)]
 
     def note_call(self, why: str, figure_id: str) -> None:
         """Keep a call for the story. It is logged with the next action."""
         self._calls.append(Refusal(why, figure=figure_id))
+
+    def _note(self, action: Action, source: str, dice_from: str | None) -> None:
+        self._entries[id(action)] = Entry(action.command, source, dice_from)
+        if isinstance(action.command, Undo) and source != REVISION:
+            self._redos += 1
+        elif action.events:
+            self._redos = self._redos - 1 if isinstance(action.command, Redo) else 0
 
     def _with_calls(self, action: Action) -> Action:
         """An action that is undone hands its calls on, since they were made all the same."""
@@ -105,37 +140,23 @@ class GameRecorder:
             return replace(action, calls=calls) if calls else action
         return action
 
-    def insist(self, command: Command, source: str = "camera") -> Action | Refusal:
-        """Carry out a command, overruling a measurement if need be."""
-        verdict = self.play(command, source)
-        return (
-            self.play(Overrule(command), source) if isinstance(verdict, Refusal) and verdict.can_overrule else verdict
-        )
+    # Dice.
 
-    def roll_what_is_due(self) -> None:
-        """Roll for the players, if the app is doing that. The computer's dice are always the app's to roll."""
-        if self.pending_attack and self.app_rolls:
-            (command, source), self.pending_attack = self.pending_attack, None
-            self.play(command, source)
-        for player, count in dice_due(self.state).items():
-            if self._rolls_for(player):
-                self.play(Dice(player, tuple(self._dice.choice(FACES) for _ in range(count))), "app", "app")
-
-    def _rolls_for(self, name: str | None) -> bool:
+    def rolls_for(self, name: str | None) -> bool:
+        """Whether the app rolls for a player. It always does for the computer."""
         return self.app_rolls or any(player.computer for player in self.state.setup.players if player.name == name)
 
-    def _is_own_roll(self, action: Action) -> bool:
-        return isinstance(action.command, Dice) and self._rolls_for(action.command.player)
+    def roll_what_is_due(self, for_all: bool = False) -> None:
+        """Roll for those whom the app rolls for."""
+        if self.pending_attack and (for_all or self.app_rolls):
+            self.offer_roll(self._face(), APP)
+        for player, count in dice_due(self.state).items():
+            if for_all or self.rolls_for(player):
+                self.play(Dice(player, tuple(self._face() for _ in range(count))), APP, APP)
 
-    @property
-    def _go_is_over(self) -> bool:
-        return self.ends_spent_goes and options.uses_dice(self.state.setup) and is_spent(self.state)
-
-    def end_spent_go(self) -> None:
-        """End the go, if what was just played left nothing else to do in it."""
-        if self._fresh and self._go_is_over:
-            self.play(End(), "app")
-            self.roll_what_is_due()
+    def _face(self) -> int:
+        self._rolled.append(self._roll())
+        return self._rolled[-1]
 
     @property
     def awaited(self) -> str | None:
@@ -162,11 +183,20 @@ class GameRecorder:
             return True
         return False
 
+    # The players' own undo and redo.
+
+    def _is_own_roll(self, action: Action) -> bool:
+        return isinstance(action.command, Dice) and self.rolls_for(action.command.player)
+
     @property
     def can_undo(self) -> bool:
         """Whether the players have done anything. The app's own rolls do not count."""
-        done = self.game.standing
-        return any(not self._is_own_roll(done[n]) for n in range(1, len(done)))
+        return any(not self._is_own_roll(action) for action in self.game.standing[1:])
+
+    @property
+    def can_redo(self) -> bool:
+        """What a revision took off the record is not the players' to bring back."""
+        return self._redos > 0
 
     def undo(self, source: str) -> Action | Refusal:
         """Take back the last thing the players did, along with any dice the app rolled after it."""
@@ -174,17 +204,18 @@ class GameRecorder:
             return Refusal("There is nothing to undo.")
         while self._is_own_roll(self.game.standing[-1]):
             self.play(Undo(), source)
-        verdict = self.play(Undo(), source)
-        while self._go_is_over and self.can_undo:
-            verdict = self.play(Undo(), source)
-        return verdict
+        return self.play(Undo(), source)
 
     def redo(self, source: str) -> Action | Refusal:
         """Undo an undo. The app's dice come back as they fell."""
+        if not self.can_redo:
+            return Refusal("There is nothing to redo.")
         verdict = self.play(Redo(), source)
-        while (self._go_is_over or any(map(self._rolls_for, dice_due(self.state)))) and self.game.can_redo:
+        while any(map(self.rolls_for, dice_due(self.state))) and self.can_redo:
             self.play(Redo(), source)
         return verdict
+
+    # Rewriting the past.
 
     def mark(self, back: int = 0) -> Checkpoint:
         """This moment, or the one so many actions ago."""
@@ -194,15 +225,64 @@ class GameRecorder:
         """Whether a moment is still part of the game."""
         return len(self.game.standing) >= mark.count and self.game.standing[mark.count - 1] is mark.last
 
-    def rewind(self, mark: Checkpoint, source: str = "camera") -> list[Command]:
-        """Undo all that came after a moment, and give the commands undone."""
-        later = [action.command for action in self.game.standing[mark.count :]]
-        for _ in later:
-            self.play(Undo(), source)
-        return later
+    def since(self, mark: Checkpoint) -> list[Entry]:
+        """What has been played after a moment."""
+        return [self.entry(action) for action in self.game.standing[mark.count :]]
 
-    def amend(self, mark: Checkpoint, commands: Iterable[Command], replacing: int = 0) -> None:
-        """Put commands in at an earlier moment, in place of some, and do again what is still possible of the rest."""
-        later = self.rewind(mark, "tap")
-        for command in (*commands, *later[replacing:]):
-            self.insist(command, "tap")
+    def revise(self, mark: Checkpoint, entries: Iterable[Entry], lenient: bool = False) -> Refusal | None:
+        """Put these in place of all that came after a moment. Any that would follow the game's end are left out.
+
+        If one is refused, nothing changes. With `lenient` it is overruled instead, or else left out.
+        """
+        state, kept = self.game.states[mark.count - 1], list[Entry]()
+        for entry in entries:
+            if state.outcome:
+                break
+            verdict = decide(state, entry.command)
+            if lenient and isinstance(verdict, Refusal) and verdict.can_overrule:
+                verdict = decide(state, Overrule(entry.command))
+            if isinstance(verdict, Action):
+                state = after(state, verdict)
+                kept.append(entry._replace(command=verdict.command))
+            elif not lenient:
+                return verdict
+        old = self.since(mark)
+        while old and kept and old[0].command == kept[0].command:
+            del old[0], kept[0]
+        for _ in old:
+            self._withdrawn.append(self.game.standing[-1])
+            self.play(Undo(), REVISION)
+        for entry in kept:
+            self.play(*entry)
+        return None
+
+
+def _news(steps: list[tuple[State, Action]], withdrawn: list[Action], game: Game) -> Iterable[tuple[State, Action]]:
+    """A revision's steps, less what was only played again, and less any harm that hands were told to do before."""
+    played, standing = {id(action) for _, action in steps}, set(map(id, game.standing))
+    told = [action for action in withdrawn if id(action) not in played]
+    harms = Counter(filter(None, (_harm(event) for action in told for event in action.events)))
+    for before, action in steps:
+        if id(action) not in standing:
+            continue
+        events = []
+        for event in action.events:
+            if harms[harm := _harm(event)] > 0:
+                harms[harm] -= 1
+            else:
+                events.append(event)
+        is_repeat = any(old.command == action.command for old in told) and not any(map(_harm, events))
+        if not is_repeat:
+            yield before, action if len(events) == len(action.events) else replace(action, events=tuple(events))
+
+
+def _harm(event: ev.Event) -> object:
+    """What an event has hands do to a figure, whoever caused it. None if nothing."""
+    match event:
+        case ev.Hurt():
+            return event.figure, event.amount
+        case ev.Fell():
+            return event.figure, event.state
+        case ev.Dizzied():
+            return event.figure, event.square, event.at
+    return None

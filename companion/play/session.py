@@ -1,45 +1,50 @@
-"""A game in progress. One thread owns it: inputs queue for that thread, and outputs read its snapshots."""
+"""A game in progress. It has one door: every input is an intent for the game's thread, and every output a snapshot."""
 
 from __future__ import annotations
 
+import copy
 import logging
 import math
 import random
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from companion.journal import Journal
-from companion.play.dice import dealing
-from companion.play.dice.referee import DiceReferee, LyingDie
-from companion.play.disputes import Disputes
-from companion.play.publisher import Listener, Publisher
-from companion.play.recorder import GameRecorder
-from companion.play.referee.figures import FigureReader
-from companion.play.referee.tiles import TileReader
-from companion.play.unexplained import Unexplained
-from companion.play.updates import Call, Ghost, Question, Snapshot
-from companion.rules import Action, Figure, Game, Refusal, Setup, State, prompt, ruleset
-from companion.rules.commands import Command, End, Redo, Undo
+from companion.play import intents
+from companion.play.call_details import with_details
+from companion.play.computer.moves import computer_to_act
+from companion.play.computer.seats import ComputerSeats
+from companion.play.desk import Desk, Verdict
+from companion.play.intents import CAMERA, Intent
+from companion.play.recorder import Change, GameRecorder
+from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
+from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt, ruleset
+from companion.rules.commands import Command
 from companion.rules.spelling import sentence
 
 if TYPE_CHECKING:
+    from companion.play.dice.referee import LyingDie
     from companion.vision import SeenBoard, Sighting
 
 T = TypeVar("T")
+Listener = Callable[[SessionUpdate], object]
 
 REACTION_S = 1.0  # An End that comes this soon after the camera passed the turn was meant for the turn before.
+_SCREENLESS = ("card", "device")  # Their senders are told by a sound that they were heard, and aloud if refused.
+_NAME_THEIR_SUBJECT = (intents.Answer, intents.OrderDone)  # So they mean the same in any state.
 
 _log = logging.getLogger(__name__)
 
 
 class Session:
-    """Any thread may use it. Each method runs on the game's thread, and all but `post` wait for the result.
+    """Any thread may use it. Each intent is one transaction in the journal, and one update to the listeners.
 
-    A command may carry the `version` of the snapshot that it was meant for. It is refused if the turn has passed
-    since then, and an undo or redo is refused if anything at all has been played since.
+    An intent that was meant for another state than the present one is dropped.
 
     >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
@@ -49,54 +54,87 @@ class Session:
     >>> with TemporaryDirectory() as folder, Journal(Path(folder)) as journal:
     ...     session = Session.start(Setup("indignity", players, figures, anywhere=True), journal)
     ...     shown = session.snapshot
-    ...     first, second = (session.play(End(), version=shown.version) for _ in range(2))
+    ...     first, second = (session.do(intents.EndGo(version=shown.version)) for _ in range(2))
     >>> shown.state.to_act, session.snapshot.state.to_act, isinstance(second, Refusal)
     ('Ann', 'Bo', True)
     """
 
     def __init__(
-        self, game: Game, journal: Journal, game_id: str, app_rolls: bool = True, dice: random.Random | None = None
+        self,
+        game: Game,
+        journal: Journal,
+        game_id: str,
+        app_rolls: bool | None = None,
+        dice: Callable[[], int] | None = None,
     ) -> None:
+        """`app_rolls` is kept with the game; None goes on as was kept. `dice` gives the faces that the app rolls."""
         self.journal, self.game_id = journal, game_id
         self.clock: Callable[[], float] = time.monotonic
-        self._thread = ThreadPoolExecutor(1, "game")
-        self._thread_id = self._thread.submit(threading.get_ident).result()
-        self._recorder = GameRecorder(game, journal, game_id, dice or random.SystemRandom())
-        self._publisher = Publisher(self._recorder)
-        self._disputes = Disputes()
-        self._reader = self._new_reader()
-        self._unexplained = Unexplained()
-        self._dice: DiceReferee | None = None
-        self._watched = self._ends_spent_goes = False
+        self.snapshot = Snapshot(copy.copy(game))  # To read several facts that agree with each other, take it once.
+        self.seats = ComputerSeats(self)
+        if app_rolls is not None and options.uses_dice(game.setup):
+            journal.set_who_rolls(game_id, app_rolls)
+        recorder = GameRecorder(game, journal, game_id, dice or partial(random.SystemRandom().choice, FACES))
+        self._desk = Desk(recorder, journal.app_rolls(game_id) if app_rolls is None else app_rolls)
+        self._listeners: dict[object, Listener] = {}
+        self._detailed: dict[Call, Call] = {}  # Each open call with its details, which are slow to work out.
         self._turn_began_version = 0
         self._camera_passed_turn_s = -math.inf
-        self.app_rolls = app_rolls
+        self._thread = ThreadPoolExecutor(1, "game")
+        self._thread_id = self._thread.submit(threading.get_ident).result()
+        self.do(intents.Play((), source=intents.APP))  # The app may have dice to roll.
 
     @classmethod
     def start(
-        cls, setup: Setup, journal: Journal, source: str = "", app_rolls: bool = True, dice: random.Random | None = None
+        cls,
+        setup: Setup,
+        journal: Journal,
+        source: str = "",
+        app_rolls: bool = True,
+        dice: Callable[[], int] | None = None,
     ) -> Self:
         """Begin and log a game. Raises RulesError if the set-up is illegal."""
         game = Game(setup)
         return cls(game, journal, journal.begin(game, source), app_rolls, dice)
 
     @classmethod
-    def resume(cls, game_id: str, journal: Journal, app_rolls: bool = True) -> Self:
+    def resume(cls, game_id: str, journal: Journal) -> Self:
         """Go on with a logged game."""
-        return cls(journal.load(game_id), journal, game_id, app_rolls)
+        return cls(journal.load(game_id), journal, game_id)
+
+    def send(self, intent: Intent) -> Future[Verdict]:
+        """The way in. It never waits."""
+        return self._thread.submit(self._apply, intent)
+
+    def do(self, intent: Intent) -> Verdict:
+        """Send an intent, and wait for its verdict. Neither the screen nor a listener may."""
+        return self._wait(self.send(intent))
 
     def listen(self, listener: Listener) -> Callable[[], object]:
-        """Hear of every change, until the function given back is called.
+        """Hear of every intent in order, on the game's thread, until the function given back is called."""
+        key = object()
+        self._listeners[key] = listener
+        return lambda: self._listeners.pop(key, None)
 
-        Listeners run on the game's thread. They must not wait, so of this class they may call only `post`.
-        """
-        return self._publisher.listen(listener)
+    def wait(self) -> None:
+        """Return once all that has been sent is done."""
+        self._wait(self._thread.submit(bool))
 
-    @property
-    def snapshot(self) -> Snapshot:
-        return self._publisher.snapshot
+    # Shorthands for `do`.
 
-    # Shorthands for one fact. To read several that agree with each other, take `snapshot` once.
+    def play(self, *commands: Command, source: str = "tap") -> Verdict:
+        return self.do(intents.Play(commands, source=source))
+
+    def observe(self, sighting: Sighting) -> None:
+        self.do(intents.SeeFigures(sighting, source=CAMERA))
+
+    def observe_board(self, board: SeenBoard) -> None:
+        self.do(intents.SeeBoard(board, source=CAMERA))
+
+    def observe_dice(self, dice: Sequence[LyingDie]) -> None:
+        self.do(intents.SeeDice(tuple(dice), source=CAMERA))
+
+    # Shorthands for one fact of the snapshot.
 
     @property
     def state(self) -> State:
@@ -122,232 +160,107 @@ class Session:
     def awaited(self) -> str | None:
         return self.snapshot.awaited
 
-    @property
-    def pending_dice(self) -> tuple[int, ...]:
-        return self.snapshot.pending_dice
-
-    @property
-    def app_rolls(self) -> bool:
-        return self.snapshot.app_rolls
-
-    @app_rolls.setter
-    def app_rolls(self, rolls: bool) -> None:
-        self._change(lambda: setattr(self._recorder, "app_rolls", rolls))
-
-    def play(self, command: Command, source: str = "tap", version: int | None = None) -> Action | Refusal:
-        """Carry out a command. If it needs a roll that the app is not to make, it waits in `awaited`."""
-        return self.play_all([command], source, version)
-
-    def play_all(
-        self, commands: Sequence[Command], source: str = "tap", version: int | None = None, exact: bool = False
-    ) -> Action | Refusal:
-        """Carry out commands until one is refused, with no other input between them. Gives the last verdict.
-
-        With `exact`, they are refused if anything at all has been played since their version.
-        """
-        return self._wait(self.post(commands, source, version, exact))
-
-    def post(
-        self, commands: Sequence[Command], source: str = "tap", version: int | None = None, exact: bool = False
-    ) -> Future[Action | Refusal]:
-        """As `play_all`, without waiting."""
-
-        def play() -> Action | Refusal:
-            if exact and version != self.snapshot.version:
-                return Refusal("The game moved on just then.")
-            if version is not None and not exact and (stale := self._stale(commands, version)):
-                return stale
-            verdict: Action | Refusal = Refusal("There is nothing to play.")
-            for command in commands:
-                if isinstance(verdict := self._play(command, source), Refusal):
-                    break
-                self._recorder.roll_what_is_due()
-            return verdict
-
-        return self._thread.submit(self._apply, play)
-
-    def offer_roll(self, face: int, origin: str = "typed") -> bool:
-        """Give one die's result. False if nobody asked for it."""
-
-        def offer() -> bool:
-            used = self._recorder.offer_roll(face, origin)
-            if used:
-                self._reader.catch_up()
-            else:
-                self._disputes.notice = f"A {face} was rolled, but nobody asked for it."
-            return used
-
-        return self._change(offer)
-
-    def cancel_roll(self) -> None:
-        """Drop the attack that waits for its die, or the dice offered so far."""
-
-        def cancel() -> None:
-            self._recorder.pending_dice = []
-            if self._recorder.pending_attack and isinstance(self._reader, FigureReader):
-                self._reader.cancel_attack()
-
-        self._change(cancel)
-
-    def deal(self, faces: Mapping[str, int]) -> None:
-        """Give these dice, rolled at the table, to the figures that need one for the round."""
-
-        def deal() -> None:
-            dealing.deal(self._recorder, faces, self.snapshot.laid_dice or {})
-            self._reader.catch_up()
-
-        self._change(deal)
-
-    def correct_die(self, figure_id: str, face: int) -> Refusal | None:
-        """Change the die that a figure was given this round."""
-        return self._change(lambda: dealing.correct_die(self._recorder, figure_id, face))
-
-    def correct_roll(self, face: int) -> Refusal | None:
-        """Change the latest attack's roll."""
-        return self._change(lambda: dealing.correct_roll(self._recorder, face))
-
-    def end_spent_goes(self) -> None:
-        """From now on a go with dice ends when its actions are spent, unless a camera may yet see its move adjusted."""
-        self._ends_spent_goes = True
-
-    def overrule(self, call: Call) -> None:
-        """Let what was called stand. The log says so."""
-        self._change(lambda: self._reader.overrule(call.figure))
-
-    def accept_table(self) -> None:
-        """Make the game match the table, wherever the two differ."""
-        self._change(lambda: self._reader.accept_table())
-
-    def answer(self, index: int, question: Question | None = None) -> None:
-        """Choose one of a question's answers. Name the question that was shown, in case another has come since."""
-
-        def answer() -> None:
-            if asked := question or self.question:
-                self._disputes.answer(asked, index)
-                self._reader.catch_up()
-
-        self._change(answer)
-
-    def acknowledge(self, notice: str | None = None) -> None:
-        """Have the outputs confirm that a card or a button was heard."""
-
-        def acknowledge() -> None:
-            self._publisher.acknowledged, self._disputes.notice = True, notice
-
-        self._change(acknowledge)
-
-    def observe(self, sighting: Sighting) -> None:
-        """Read a settled table of figures."""
-
-        def read() -> None:
-            if isinstance(self._reader, FigureReader):
-                self._reader.read(sighting)
-                self._unexplained.read(sighting.strangers, self._recorder.state, self._disputes)
-
-        self._observe(read)
-
-    def observe_board(self, board: SeenBoard) -> None:
-        """Read a settled board of tiles."""
-        self._observe(lambda: self._reader.read(board) if isinstance(self._reader, TileReader) else None)
-
-    def observe_dice(self, dice: Sequence[LyingDie]) -> None:
-        """Read the dice of a settled table, after its figures."""
-
-        def read() -> None:
-            self._dice = self._dice or DiceReferee(
-                self._recorder, self._disputes, self._as_observed, lambda command: self._play(command, "camera")
-            )
-            self._dice.read(dice)
-            self._reader.catch_up()
-
-        self._observe(read)
-
-    def as_observed(self, figure_id: str) -> Figure:
-        """A figure with the place and outline that the camera last saw, or else as recorded."""
-        return self._wait(self._thread.submit(self._as_observed, figure_id))
-
     def pieces(self) -> dict[str, Figure]:
         """The figure that each of the camera's labels stands for, as it was last seen, or else as recorded."""
-        return self._wait(self._thread.submit(self._pieces))
-
-    def detach_camera(self) -> None:
-        """The camera has gone, so its calls and ghosts go too. What it next sees is not taken for moves."""
-
-        def detach() -> None:
-            self._disputes = Disputes()
-            self._reader = self._new_reader()
-            self._dice, self._watched = None, False
-
-        self._change(detach)
-
-    def _change(self, work: Callable[[], T]) -> T:
-        return self._wait(self._thread.submit(self._apply, work))
+        return self._wait(self._thread.submit(self._desk.pieces))
 
     def _wait(self, future: Future[T]) -> T:
         if threading.get_ident() == self._thread_id:
             future.cancel()
-            raise RuntimeError("The game's thread cannot wait for itself. A listener must use Session.post.")
+            raise RuntimeError("The game's thread cannot wait for itself. A listener must use Session.send.")
         return future.result()
-
-    def _observe(self, read: Callable[[], object]) -> None:
-        def observe() -> None:
-            self._watched, self._recorder.ends_spent_goes = True, False
-            read()
-            if _turn(self._recorder.state) != _turn(self.state):
-                self._camera_passed_turn_s = self.clock()
-
-        self._change(observe)
 
     # All below runs on the game's thread.
 
-    def _new_reader(self) -> FigureReader | TileReader:
-        reader = TileReader if ruleset(self._recorder.game.setup).on_board else FigureReader
-        return reader(self._recorder, self._disputes)
-
-    def _pieces(self) -> dict[str, Figure]:
-        return self._reader.pieces() if isinstance(self._reader, FigureReader) else self._recorder.state.figures
-
-    def _as_observed(self, figure_id: str) -> Figure:
-        if isinstance(self._reader, FigureReader):
-            return self._reader.as_observed(figure_id)
-        return self._recorder.state.figures[figure_id]
-
-    def _play(self, command: Command, source: str) -> Action | Refusal:
-        if not isinstance(command, Undo | Redo):
-            return self._reader.play(command, source)
-        verdict = (self._recorder.undo if isinstance(command, Undo) else self._recorder.redo)(source)
-        if isinstance(verdict, Action):
-            self._reader.discard_pending_moves()
-        return verdict
-
-    def _stale(self, commands: Sequence[Command], version: int) -> Refusal | None:
-        """Why commands that were meant for this version may no longer be played."""
-        if version != self.snapshot.version and any(isinstance(command, Undo | Redo) for command in commands):
-            return Refusal("The game moved on just then, so nothing was taken back. Look, and try again.")
-        hasty = End() in commands and self.clock() - self._camera_passed_turn_s < REACTION_S
-        if hasty or version < self._turn_began_version:
-            return Refusal(f"That turn is over already. {sentence(prompt(self.state))}")
-        return None
-
-    def _apply(self, work: Callable[[], T]) -> T:
+    def _apply(self, intent: Intent) -> Verdict:
+        now_s = self.clock()
+        verdict: Verdict = self._stale(intent, now_s)
+        dropped = verdict is not None
         try:
-            self._recorder.ends_spent_goes = self._ends_spent_goes and not self._watched
-            result = work()
-            self._recorder.roll_what_is_due()
-            self._recorder.end_spent_go()
-            return result
+            verdict = verdict or self._desk.handle(intent)
+            return verdict
         except Exception:
             _log.exception("Fault on the game's thread")
             raise
         finally:
-            self._publish()
+            self._publish(intent, now_s, verdict, dropped)
 
-    def _publish(self) -> None:
-        laid_dice = self._dice.laid() if self._dice and not self._recorder.app_rolls else None
-        update = self._publisher.publish(self._disputes, self._reader.ghosts(), laid_dice)
-        if _turn(update.state) != _turn(update.before):
-            self._turn_began_version = update.snapshot.version
+    def _stale(self, intent: Intent, now_s: float) -> Refusal | None:
+        """Why an intent no longer means what its sender meant."""
+        if intent.version is None or isinstance(intent, _NAME_THEIR_SUBJECT):
+            return None
+        if not isinstance(intent, intents.EndGo):
+            is_stale = intent.version != self.snapshot.version
+            return Refusal("The game moved on just then. Look, and try again.") if is_stale else None
+        # A hand is often quicker to End than the camera is to see its last move, so it counts all through its turn.
+        if intent.version < self._turn_began_version or now_s - self._camera_passed_turn_s < REACTION_S:
+            return Refusal(f"That turn is over already. {sentence(prompt(self.state))}")
+        return None
+
+    def _publish(self, intent: Intent, now_s: float, verdict: Verdict, dropped: bool) -> None:
+        before, desk = self.snapshot, self._desk
+        change, (new_calls, notice) = desk.recorder.save(), desk.disputes.take_announcements()
+        self.snapshot = now = self._look(change, now_s)
+        if (now.state.turn, now.state.to_act) != (before.state.turn, before.state.to_act):
+            self._turn_began_version = now.version
+            if intent.source == CAMERA:
+                self._camera_passed_turn_s = self.clock()
+        for call in new_calls:
+            desk.recorder.note_call(call.why, call.figure)
+        is_screenless = intent.source in _SCREENLESS
+        update = SessionUpdate(
+            intent, now_s, before.state, now,
+            actions=tuple(action for _, action in change.steps),
+            states=tuple(state for state, _ in change.steps),
+            new_calls=tuple(self._detailed.get(call, call) for call in new_calls),
+            notice=verdict.why if is_screenless and isinstance(verdict, Refusal) else notice,
+            acknowledged=is_screenless and not isinstance(intent, intents.Roll),
+            dropped=dropped, revised=change.revised, rolled=change.rolled,
+        )  # fmt: skip
+        for listener in (self.seats.announce, *self._listeners.values(), self.seats.hear):
+            try:
+                listener(update)
+            except Exception:
+                _log.exception("Fault in a listener")
+
+    def _look(self, change: Change, now_s: float) -> Snapshot:
+        before, desk, recorder = self.snapshot, self._desk, self._desk.recorder
+        state, computer = recorder.state, desk.computer
+        self._detailed = {
+            call: self._detailed.get(call) or with_details(state, call) for call in desk.disputes.calls.values()
+        }
+        called = {call.figure: call.ghost for call in self._detailed.values() if call.ghost.furthest}
+        ghosts = tuple(called.get(ghost.figure, ghost) for ghost in desk.reader.ghosts())
+        has_paper = desk.by_hand or not (ruleset(state.setup).on_board or options.uses_positions(state.setup))
+        if change.revised or state.outcome or not has_paper:
+            desk.orders.waiting = ()
+        for step in change.steps if has_paper and not state.outcome else ():
+            desk.orders.hear(*step, desk.by_hand, not recorder.app_rolls)
+        is_astray = desk.by_hand and state.phase == "act" and bool(self._detailed or ghosts)
+        now = Snapshot(
+            game=before.game if len(before.game.actions) == len(recorder.game.actions) else copy.copy(recorder.game),
+            version=before.version,
+            calls=tuple(self._detailed.values()),
+            questions=desk.disputes.questions,
+            ghosts=ghosts,
+            corrections=tuple(desk.reader.corrections()),
+            orders=desk.orders.settle(computer.awaited, {ghost.figure for ghost in ghosts}, now_s),
+            awaited=recorder.awaited,
+            pending_dice=tuple(face for face, _ in recorder.pending_dice),
+            typed_dice=desk.typed.faces,
+            laid_dice=desk.laid_dice,
+            can_undo=bool(recorder.can_undo or recorder.pending_dice or desk.typed.faces),
+            can_redo=recorder.can_redo,
+            app_rolls=recorder.app_rolls,
+            by_hand=desk.by_hand,
+            computer_said=computer.order if computer.awaited or computer_to_act(state) else None,
+            computer_paused=computer.paused,
+            computer_held=is_astray and not computer.vouched,
+        )
+        return now if _asks(now) == _asks(before) else replace(now, version=before.version + 1)
 
 
-def _turn(state: State) -> object:
-    return state.turn, state.to_act
+def _asks(shown: Snapshot) -> object:
+    """All that the meaning of an intent may hang on."""
+    dice = shown.awaited, shown.pending_dice, shown.typed_dice, shown.laid_dice
+    return len(shown.game.actions), [call.figure for call in shown.calls], shown.questions, dice, shown.computer_paused

@@ -1,9 +1,11 @@
 """What a game in progress tells its listeners, and what it asks of the players."""
 
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from companion.play.intents import Intent
 from companion.rules import Action, Facing, Game, Point, State
 from companion.rules.commands import Command
 
@@ -57,33 +59,60 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Order:
+    """Something for hands to do to the paper. The computer's own have a `player`."""
+
+    text: str
+    figure: str | None = None  # The one that the camera must see in its new place, if it can check this order.
+    player: str | None = None
+    command: Command | None = None
+    needs_hands: bool = True  # If not, it is only what the computer said.
+    start: Point | None = None
+    ring: Point | None = None  # Where the figure is to go.
+    until_s: float = math.inf  # When it lapses, by the session's clock.
+
+    @property
+    def target(self) -> str | None:
+        return getattr(self.command, "target", None)
+
+
+@dataclass(frozen=True)
 class Snapshot:
     """All that an output may show of a game in progress, at one moment."""
 
     game: Game  # A copy, for its history. Nothing plays on it.
+    version: int = 0  # Rises whenever the record changes, or what is asked of the players.
     calls: tuple[Call, ...] = ()
     questions: tuple[Question, ...] = ()  # Oldest first.
     ghosts: tuple[Ghost, ...] = ()  # Every figure that the table has in the wrong place, called or not.
+    corrections: tuple[str, ...] = ()  # What else the camera's last play may have been.
+    orders: tuple[Order, ...] = ()
     awaited: str | None = None  # The die that is wanted now, in words.
     pending_dice: tuple[int, ...] = ()  # The dice offered so far towards a player's roll for the round.
+    typed_dice: Mapping[str, int] = field(default_factory=dict)  # By figure, until the round's are all known.
     can_undo: bool = False
+    can_redo: bool = False
     # While a round's dice are due: each figure with a die behind it, and its value or None. They may be secret until
     # all are down. None if no camera is reading dice.
     laid_dice: Mapping[str, int | None] | None = None
-    app_rolls: bool = True  # If not, dice come through `Session.offer_roll` or in commands.
-
-    @property
-    def version(self) -> int:
-        """Rises with every action, undo and redo."""
-        return len(self.game.actions)
+    app_rolls: bool = True  # If not, dice come as intents or in commands.
+    by_hand: bool = False  # There are real figures under a camera.
+    computer_said: Order | None = None
+    computer_paused: bool = False  # By an undo, until it is told to carry on.
+    computer_held: bool = False  # By a table that does not match the game.
 
     @property
     def state(self) -> State:
         return self.game.state
 
     @property
-    def can_redo(self) -> bool:
-        return self.game.can_redo
+    def awaits_hands(self) -> bool:
+        """Whether the computer's move has yet to be made on the table."""
+        return bool(self.computer_said and self.computer_said.needs_hands)
+
+    def order_at(self, now_s: float) -> Order | None:
+        """The order to show."""
+        return next((order for order in self.orders if order.until_s > now_s), None)
 
     @property
     def question(self) -> Question | None:
@@ -93,15 +122,20 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class SessionUpdate:
-    """One change, and the snapshot that it led to."""
+    """One intent, and the snapshot that it led to."""
 
+    intent: Intent
+    at_s: float  # By the session's clock.
     before: State
     snapshot: Snapshot
-    actions: tuple[Action, ...] = ()  # Already in the journal.
+    actions: tuple[Action, ...] = ()  # Already in the journal. After a revision, only what is news.
     states: tuple[State, ...] = ()  # The state before each of the actions.
     new_calls: tuple[Call, ...] = ()
     notice: str | None = None
     acknowledged: bool = False  # A card or a button was heard, which a sound should confirm.
+    dropped: bool = False  # The intent was meant for another state.
+    revised: bool = False  # The past was rewritten, which is no player's undo.
+    rolled: tuple[int, ...] = ()  # The faces that the app rolled.
 
     @property
     def state(self) -> State:

@@ -24,6 +24,7 @@ from companion.ui import gc_tuning, keys, sounds, stage, theme
 from companion.ui.error_handler import explain
 from companion.ui.screen import Screen
 from companion.ui.widgets.dialogs import ask, clear_toast, dialogs, toast
+from companion.ui.widgets.double_taps import DoubleTaps
 from companion.ui.widgets.layout import Sheet
 from companion.userdata.home import home
 from companion.userdata.settings import Settings, load_settings, save_settings
@@ -75,12 +76,15 @@ class Shell(Sheet):
         except CompanionError as error:
             self.settings = Settings()
             self.later(toast, str(error), True)
+        self.taps = DoubleTaps()
         Window.clearcolor = theme.PAPER
         self._shape = self._measure()
         self.refit_soon = Clock.create_trigger(self._refit, -1)
         Window.bind(
             size=self.refit_soon,
             on_key_down=self._on_key,
+            on_touch_down=self.taps.on_down,
+            on_touch_up=self.taps.on_up,
             on_motion=gc_tuning.put_off,
             on_request_close=self._on_close,
         )
@@ -167,7 +171,7 @@ class Shell(Sheet):
     def play(self, session: Session) -> None:
         """Make this the game in progress, and show it."""
         self.session, self._watching = session, None
-        session.app_rolls = self.app_rolls
+        session.seats.say = lambda text: self.voice.say(text)
         self.devices.attach(session)
         # Before the screen listens, so that a blow is told before what the computer has to say about it.
         self.voice.follow(session, paper=lambda: self.camera is not None)
@@ -262,6 +266,8 @@ class Shell(Sheet):
         Window.unbind(
             size=self.refit_soon,
             on_key_down=self._on_key,
+            on_touch_down=self.taps.on_down,
+            on_touch_up=self.taps.on_up,
             on_motion=gc_tuning.put_off,
             on_request_close=self._on_close,
         )
@@ -335,7 +341,12 @@ class Shell(Sheet):
             Window.fullscreen = False if Window.fullscreen else "auto"
         elif keys.typing_in(layer):
             return name.endswith("tab") and keys.navigate(layer, name)
-        elif keys.press_focused(layer, name) or layer.key(name) or keys.navigate(layer, name):
+        elif (
+            self.taps.is_second_key(name)
+            or keys.press_focused(layer, name)
+            or layer.key(name)
+            or keys.navigate(layer, name)
+        ):
             pass
         elif name == "escape":
             (dialog.close if dialog else self.screen.back)()

@@ -10,7 +10,6 @@ from calibration.fitting.fit import fit_table
 from companion.computer import MARGIN_MM
 from companion.journal import Journal
 from companion.play.camera.headless import HeadlessReferee
-from companion.play.computer.seats import ComputerSeats
 from companion.play.setup.from_camera import army_of
 from companion.rules import Player, Setup
 from companion.rules import commands as do
@@ -46,11 +45,12 @@ def test_the_computer_wins_through_sloppy_hands(fixtures, tmp_path):
         name: min(DEPLOYED, key=lambda each: math.dist(DEPLOYED[each], figure.at))
         for name, figure in session.state.figures.items()
     }
-    seats = ComputerSeats(session, lambda: True, said.append)
+    seats = session.seats
+    seats.say = said.append
     for _ in range(60):
         if seats.advance() is not None:
             continue
-        if order := seats.awaited:
+        if session.snapshot.awaits_hands and (order := session.snapshot.computer_said):
             spot = complex(*order.ring) + cmath.rect(MARGIN_MM, rng.uniform(0, math.tau))
             slain = {paper[name]: None for name, figure in session.state.figures.items() if not figure.on_table}
             film(stage.reach({**slain, paper[order.figure]: (spot.real, spot.imag)}, seconds=1.2))

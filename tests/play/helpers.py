@@ -3,10 +3,13 @@
 import math
 import random
 from collections import Counter
+from functools import partial
 
 from companion.journal.journal import Journal
+from companion.play import intents
 from companion.play.recorder import unwrap
 from companion.play.session import Session
+from companion.rules import FACES
 from companion.rules.commands import Place
 from companion.rules.notation.reading import read_game
 from companion.vision.tiles.board import SeenBoard
@@ -15,13 +18,19 @@ from companion.vision.types import SeenTile, Sighting, Tracked
 PLAYERS = "player red finger 80 half 42\nplayer blue finger 90 half 46\n"
 
 
+def show_card(session, card):
+    return session.do(intents.CARDS[card](source="card", version=session.snapshot.version))
+
+
 class Table:
     """A game in the notation, up to its `start`, and the figures lying on its table."""
 
     def __init__(self, folder, text, app_rolls=True):
         setup = read_game(f"{text}\nstart anywhere".encode(), "test.game").game.setup
         self.journal = Journal(folder)
-        self.session = Session.start(setup, self.journal, app_rolls=app_rolls, dice=random.Random(1))
+        self.session = Session.start(
+            setup, self.journal, app_rolls=app_rolls, dice=partial(random.Random(1).choice, FACES)
+        )
         self.news = []
         self.session.listen(self.news.append)
         self.lying = {figure.id: figure.at for figure in setup.figures}
@@ -57,7 +66,8 @@ class Table:
 
     def answer(self, words):
         question = self.session.question
-        self.session.answer(next(n for n, label in enumerate(question.answers) if words in label), question)
+        index = next(n for n, label in enumerate(question.answers) if words in label)
+        self.session.do(intents.Answer(question.text, index))
 
     def __getitem__(self, name):
         return self.session.state.figures[name]

@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from companion.play.answers import show_card
 from companion.play.devices.devices import Devices
 from companion.play.updates import Question
 from hardware.driver import EndTurn, Kind, Roll
+from tests.play.helpers import show_card
 
 FIGURES = "figure r red tiger at 0 0 radius 30\nfigure b blue frog at 600 0 radius 12\nfigure c blue crane at 600 400"
 

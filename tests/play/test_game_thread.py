@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 
 from companion.journal.storage.database import Database
+from companion.play import intents
 from companion.play.camera.service import CameraService
 from companion.rules import Action, Refusal
-from companion.rules.commands import End, Move, Undo
+from companion.rules.commands import End, Move
 from companion.userdata.log import MAX_BYTES, OLD_LOGS, log_path, start_log
 from tests.hardware.helpers import wait_for
 
@@ -28,24 +29,24 @@ def test_an_end_meant_for_a_turn_that_the_camera_has_passed_skips_nobody(table):
     shown = table.session.snapshot
     table.hands(b=(500, 0))
     table.session.clock = lambda: 60.0
-    assert isinstance(table.session.play(End(), version=shown.version), Refusal)
+    assert isinstance(table.session.do(intents.EndGo(version=shown.version)), Refusal)
     assert table.to_act == "blue"
 
 
 def test_nor_does_one_that_was_on_its_way_as_the_screen_changed(table):
     session = table.session
     table.hands(b=(500, 0))
-    assert "over already" in session.play(End(), version=session.snapshot.version).why
+    assert "over already" in session.do(intents.EndGo(version=session.snapshot.version)).why
     session.clock = lambda: 2.0
-    session.play(End(), version=session.snapshot.version)
+    session.do(intents.EndGo(version=session.snapshot.version))
     assert table.to_act == "red"
 
 
 def test_a_late_end_counts_within_its_turn_but_a_late_undo_does_not(table):
     shown = table.session.snapshot
     table.hands(r=(150, 0))
-    assert isinstance(table.session.play(Undo(), version=shown.version), Refusal)
-    assert isinstance(table.session.play(End(), version=shown.version), Action)
+    assert isinstance(table.session.do(intents.TakeBack(version=shown.version)), Refusal)
+    assert isinstance(table.session.do(intents.EndGo(version=shown.version)), Action)
     assert table["r"].at == (150, 0)
 
 
@@ -80,7 +81,7 @@ def test_a_listener_that_raises_is_logged_and_the_others_still_hear(table):
 
 def test_a_listener_can_post_a_command(table):
     posted = []
-    table.session.listen(lambda _: posted or posted.append(table.session.post([Move("b", (500, 0))])))
+    table.session.listen(lambda _: posted or posted.append(table.session.send(intents.Play((Move("b", (500, 0)),)))))
     table.session.play(End())
     assert isinstance(posted[0].result(), Action)
 

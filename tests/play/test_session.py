@@ -3,6 +3,7 @@
 import threading
 
 from companion.journal.journal import Journal
+from companion.play import intents
 from companion.play.camera.pointer import pointed_at
 from companion.play.session import Session
 from companion.rules.commands import Activate, Assign, End, Melee, Move, Redo, Undo
@@ -70,23 +71,25 @@ def test_undo_and_redo_step_over_the_apps_dice(start):
 def test_offered_dice_fill_the_round_and_then_an_attack(start):
     table = start(TOE_TO_TOE + "\nfigure far blue at 300 0 radius 12", "skirmish", app_rolls=False)
     session = table.session
-    assert [session.offer_roll(face, "a die") for face in (2, 7, 6)] == [True, False, True]
-    assert (session.awaited, session.pending_dice) == ("Roll die 2 of 2 for blue", (6,))
-    session.offer_roll(1)
+    assert [session.do(intents.Roll(face, "a die")) is None for face in (2, 7, 6)] == [True, False, True]
+    assert (session.awaited, session.snapshot.pending_dice) == ("Roll die 2 of 2 for blue", (6,))
+    session.do(intents.Roll(1))
     for command in (Assign("r", 2), Assign("b", 6), Assign("far", 1), Activate("r")):
         session.play(command)
-    assert (session.offer_roll(5, "a die"), "nobody asked" in table.news[-1].notice) == (False, True)
+    session.do(intents.Roll(5, "a die", source="device"))
+    assert "nobody asked" in table.news[-1].notice
     assert session.play(Melee("r", "b")).cause == "needs_roll"
-    assert [session.offer_roll(5, "a die"), session.offer_roll(5, "a die"), table["b"].damage] == [True, False, 1]
+    assert [session.do(intents.Roll(5, "a die")) is None for _ in range(2)] == [True, False]
+    assert table["b"].damage == 1
 
 
 def test_an_attack_that_waits_for_its_die_can_be_cancelled(start):
     table = start(TOE_TO_TOE, "skirmish")
     deal(table)
-    table.session.app_rolls = False
+    table.session.do(intents.WhoRolls(False))
     table.session.play(Melee("r", "b"))
-    table.session.cancel_roll()
-    assert (table.session.awaited, table.session.offer_roll(6)) == (None, False)
+    table.session.do(intents.CancelRoll())
+    assert table.session.awaited is None and isinstance(table.session.do(intents.Roll(6)), Refusal)
 
 
 def test_many_threads_play_one_game(start):

@@ -1,8 +1,10 @@
 """Games to put on the screen."""
 
 import random
+from functools import partial
 
 from companion.play.session import Session
+from companion.rules import FACES
 from companion.rules.content import army_figures, built_in, roster_figures, tile_figures
 from companion.rules.model.setup import Player, Setup
 from companion.rules.notation.reading import read_game
@@ -82,7 +84,9 @@ def fresh(game, names=("Ada", "Bo"), placed=True, army=None, **options):
 
 def begin(ui, setup, seed=1):
     """Show a game whose dice are seeded, and give its session."""
-    session = Session.start(setup, ui.app.journal, app_rolls=ui.app.app_rolls, dice=random.Random(seed))
+    session = Session.start(
+        setup, ui.app.journal, app_rolls=ui.app.app_rolls, dice=partial(random.Random(seed).choice, FACES)
+    )
     ui.app.play(session)
     ui.settle()
     return session

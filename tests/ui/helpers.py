@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+import math
 import os
 import time
 from pathlib import Path
@@ -73,6 +74,7 @@ class Driver:
         EventLoop.ensure_window()
         self._size(*LANDSCAPE)
         self.app = launch(**arguments)
+        self.app.taps.within_s = 0  # However fast the test runs, its taps are single but for `double_tap_at`.
         self.settle()
 
     def __enter__(self):
@@ -94,6 +96,8 @@ class Driver:
     def settle(self):
         """Let layout, and any work in the background, finish."""
         for _ in range(3):
+            if self.app.session:
+                self.app.session.wait()
             self.frame()
         if self.app.working:
             self.wait_for(lambda: not self.app.working)
@@ -158,6 +162,13 @@ class Driver:
     def tap_at(self, x, y):
         Finger(x, y).lift()
         self.settle()
+
+    def double_tap_at(self, x, y):
+        """The second tap comes as soon as the screen has answered the first."""
+        self.tap_at(x, y)
+        self.app.taps.within_s = math.inf
+        self.tap_at(x + 3, y - 2)
+        self.app.taps.within_s = 0
 
     def drag(self, *points_px):
         finger = Finger(*points_px[0])

@@ -75,11 +75,11 @@ class RecentFootage:
         if last is None or settled or self._has_changed(samples):
             self._samples = samples
             jpeg = cv2.imencode(".jpg", frame.image, (cv2.IMWRITE_JPEG_QUALITY, QUALITY))[1].tobytes()
-        elif shown.version != last.version:
+        elif len(shown.game.actions) != last.version:
             jpeg = last.jpeg
         else:
             return
-        kept = KeptFrame(frame.t, jpeg, shown.version, settled)
+        kept = KeptFrame(frame.t, jpeg, len(shown.game.actions), settled)
         self._frames.append(kept)
         self._bytes += len(jpeg)
         if settled:

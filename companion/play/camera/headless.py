@@ -11,6 +11,7 @@ from companion.play.camera.marked_deployment import MarkedDeployment
 from companion.play.camera.unattended import Confirmed, Proposal, UnattendedDeployment
 from companion.play.camera.unattended_board import UnattendedBoard
 from companion.play.dice.dealing import needing_dice
+from companion.play.intents import CAMERA, Deal
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
@@ -147,7 +148,7 @@ class HeadlessReferee(Follower):
         if self._updates and (session := self.session):
             laid, due = session.snapshot.laid_dice or {}, needing_dice(session.state)
             if due and len(faces := {name: face for name in due if (face := laid.get(name))}) == len(due):
-                session.deal(faces)
+                session.do(Deal(faces, source=CAMERA))
         return settled
 
     def _begin(self, confirmed: Confirmed, frame: Frame) -> Report | None:

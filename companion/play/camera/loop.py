@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from calibration.table import Table
 from companion.errors import CompanionError
-from companion.play.answers import show_card
 from companion.play.camera.feeds import FigureFeed, TileFeed
 from companion.play.camera.turn_photos import Photographer
+from companion.play.intents import CARDS
 from companion.play.session import Session
 from companion.rules import options, ruleset
 from companion.vision import Army, CardReader, Frame, Sighting
@@ -55,7 +55,7 @@ class FrameLoop:
         """Take the next frame. Gives a sighting if the table settled in it."""
         sighting = self._feed.feed(frame) if self._feed else None
         if card := self._cards.feed(frame):
-            show_card(self.session, card)
+            self.session.do(CARDS[card](source="card", version=self.session.snapshot.version))
         if self._feed and self.photos:
             self._photographer.keep_up(self._feed.photo)
         return sighting

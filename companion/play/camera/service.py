@@ -14,6 +14,7 @@ from companion.play.camera.evidence import RecentFootage
 from companion.play.camera.fighter_photos import fighter_photos
 from companion.play.camera.loop import FrameLoop
 from companion.play.camera.pointer import Pointer, Pointing
+from companion.play.intents import CAMERA, CameraLeft
 from companion.play.session import Session
 from companion.rules import options, ruleset
 from companion.userdata.log import log_path
@@ -115,7 +116,7 @@ class CameraService:
             loop.close()
         self.fighter_photos = {}
         if session:
-            session.detach_camera()
+            session.do(CameraLeft(source=CAMERA))
 
     def _run(self) -> None:
         with closing(self._pointer):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.computer import advice, plan
-from companion.play.computer.seats import computer_to_act
+from companion.play.computer.moves import computer_to_act
 from companion.play.updates import Snapshot
 from companion.rules import Setup, State, options, ruleset
 from companion.rules import commands as do

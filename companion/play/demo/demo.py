@@ -6,6 +6,7 @@ from calibration.fitting.fit import fit_table
 from companion.journal import Journal
 from companion.play.camera.headless import HeadlessReferee
 from companion.play.camera.service import CameraService
+from companion.play.intents import CAMERA, CameraLeft
 from companion.play.session import Session
 from companion.play.setup.from_camera import army_of
 from companion.rules import Player, Setup
@@ -37,7 +38,7 @@ def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraS
     headless.finish()
     assert headless.loop and headless.loop.figures
     session, camera = headless.loop.session, CameraService(FOOTAGE, headless.table, paced)
-    session.detach_camera()
+    session.do(CameraLeft(source=CAMERA))
     camera.armies = headless.loop.figures.armies
     camera.start()
     return session, camera

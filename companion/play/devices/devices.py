@@ -11,13 +11,12 @@ from typing import Self
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.answers import awaits_an_answer, show_card
+from companion.play import intents
 from companion.play.devices.lights import Scene, ShownRoll
 from companion.play.devices.settings import DeviceSettings, Remembered, load_device_settings, save_device_settings
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate
 from companion.rules import Refusal
-from companion.rules.commands import End
 from companion.rules.options import uses_dice
 from hardware import ports
 from hardware.driver import DEFAULT_BAUD, MAX_BAUD, MIN_BAUD, Input, Kind, Roll, Status
@@ -138,7 +137,7 @@ class Devices:
     def notice(self) -> str | None:
         """For a few seconds after a press that changed nothing, the reason."""
         text, at_s = self._notice
-        return text if self._clock() - at_s < NOTICE_S else None
+        return text if text and self._clock() - at_s < NOTICE_S else None
 
     def attach(self, session: Session) -> None:
         """Show this game, and give it the rolls and the buttons. When something is asked, roll is yes and end is no."""
@@ -146,7 +145,7 @@ class Devices:
         self._session = session
         self._unlisten = session.listen(lambda update: self._on_update(session, update))
         with self._lock:
-            self._scene = self._scene.showing(session.state, len(session.pending_dice))
+            self._scene = self._scene.showing(session.state, len(session.snapshot.pending_dice))
 
     def detach(self) -> None:
         """Leave the game, and put the lights out."""
@@ -190,32 +189,29 @@ class Devices:
 
     def _on_input(self, arrived: Input, origin: str, kind: Kind) -> None:
         session, now_s = self._session, self._clock()
-        if session and kind is Kind.BOARD and awaits_an_answer(session.snapshot):
-            if now_s - self._pressed_s >= DOUBLE_PRESS_S:
-                self._pressed_s = now_s
-                show_card(session, "yes" if isinstance(arrived, Roll) else "no", "device")
-        elif isinstance(arrived, Roll):
-            counted = session is not None and session.offer_roll(arrived.face, origin)
+        shown = session.snapshot if session else None
+        is_asked = shown and kind is Kind.BOARD and (shown.calls or shown.question) and not shown.awaited
+        if isinstance(arrived, Roll) and not is_asked:
+            counted = session is not None and session.do(intents.Roll(arrived.face, origin, source="device")) is None
             with self._lock:
                 self._scene = replace_field(self._scene, roll=ShownRoll(arrived.face, counted, now_s))
-            self._notice = (
-                ("", -math.inf) if counted else (f"Rolled {arrived.face}, but {_why_unwanted(session)}.", now_s)
-            )
-        elif session is None:
+            self._notice = ("" if counted else f"Rolled {arrived.face}, but {_why_unwanted(session)}.", now_s)
+        elif session is None or shown is None:
             self._notice = ("The end-turn button works, but no game is being played.", now_s)
-        elif awaited := session.awaited:  # The wrong button, which would throw the attack away.
-            self._notice = (f"{awaited} first.", now_s)
         elif now_s - self._pressed_s < DOUBLE_PRESS_S:
-            self._notice = ("The end-turn button was pressed twice, and counted once.", now_s)
-        elif isinstance(verdict := session.play(End(), "device", session.snapshot.version), Refusal):
-            self._notice = (verdict.why, now_s)
+            self._notice = ("The button was pressed twice, and counted once.", now_s)
         else:
-            self._pressed_s = now_s
+            card = "yes" if isinstance(arrived, Roll) else "no" if is_asked else "end"
+            verdict = session.do(intents.CARDS[card](source="device", version=shown.version))
+            if isinstance(verdict, Refusal):
+                self._notice = (verdict.why, now_s)
+            else:
+                self._pressed_s = now_s
 
 
 def _why_unwanted(session: Session | None) -> str:
     if session is None:
         return "no game is being played"
-    if session.app_rolls and uses_dice(session.state.setup):
-        return "the app is rolling the dice. Choose your own dice in the settings"
+    if session.snapshot.app_rolls and uses_dice(session.state.setup):
+        return "the app is rolling the dice. Choose your own dice in the game's menu"
     return "nobody asked for a roll"

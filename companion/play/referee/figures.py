@@ -1,20 +1,20 @@
 """The referee for games with figures. It keeps the record, the calls and the questions to the likeliest story."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder
+from companion.play.recorder import Entry, GameRecorder
 from companion.play.referee import costs, doubts
 from companion.play.referee.history import History
 from companion.play.referee.observed import CLEAR_MM, apart_mm, centre_of, infers_attacks
 from companion.play.referee.reserves import is_reserve
 from companion.play.referee.search.change import Evidence
 from companion.play.referee.search.turns import end_turn
-from companion.play.referee.story import CAMERA, Step, Story, fork, parted_in, without
+from companion.play.referee.story import Step, Story, fork, parted_in, without
 from companion.play.referee.taps import after_tap, allows, as_meant
 from companion.play.updates import Ghost
-from companion.rules import Action, Figure, Refusal, name_of
+from companion.rules import Action, Figure, name_of
 from companion.rules.commands import Command, Correct, End, Place, Retreat, Seen
 from companion.vision import Sighting
 
@@ -55,19 +55,9 @@ class FigureReader:
         table = self._held.table if self._held else self._recorded.table
         return self._recorded.but(state=self._recorder.state, table=table).lying(name)
 
-    def play(self, command: Command, source: str) -> Action | Refusal:
-        """Carry out a command that did not come from the camera."""
-        self._notice_record("app")
-        command = self._believe(command)
-        if self._history and isinstance(command, End) and self._recorder.state.phase == "act":
-            return self._end_turn(source)
-        verdict = self._recorder.play(command, source)
-        self.catch_up(source)
-        return verdict
-
-    def catch_up(self, source: str = "tap") -> None:
+    def catch_up(self) -> None:
         """Take in what has been played without the camera, and read whatever waited for that."""
-        self._notice_record(source)
+        self._notice_record()
         while self._history and not self._recorder.pending_attack:
             evidence, self._held = self._held, None
             if evidence or self._recorded.unread:
@@ -84,7 +74,7 @@ class FigureReader:
 
     def cancel_attack(self) -> None:
         """The attack that waits for its die was none. Go on with the likeliest story that lacks it, if there is one."""
-        self._notice_record("app")
+        self._notice_record()
         self._recorder.pending_attack = None
         stories = self._history.stories if self._history and self._recorded.unrolled else ()
         if others := [story for story in stories if not (story.unrolled or story.waiting)]:
@@ -95,7 +85,7 @@ class FigureReader:
 
     def overrule(self, name: str) -> None:
         """Let a called figure stay where it lies. The log says that the call was overruled."""
-        self._notice_record("app")
+        self._notice_record()
         call, recorder = self._recorded.calls.get(name), self._recorder
         if call:
             self._restart(self._recorded)
@@ -107,7 +97,7 @@ class FigureReader:
 
     def accept_table(self) -> None:
         """Play the likeliest legal turns that explain the table, and record any other figure where it lies."""
-        self._notice_record("app")
+        self._notice_record()
         if not self._history:
             return
         self._choose([story for story in self._history.stories if not story.tidying] or [self._recorded])
@@ -121,6 +111,9 @@ class FigureReader:
                 self._recorder.play(story.seat(ghost.figure), "tap")
         unread = {**story.unread, **{ghost.figure: None for ghost in ghosts if not ghost.seen_at}}
         self._restart(story.but(state=self._recorder.state, astray=frozenset(), tidying=False, unread=unread))
+
+    def corrections(self) -> dict[str, Callable[[], object]]:
+        return {}
 
     def ghosts(self) -> tuple[Ghost, ...]:
         """The figures that do not lie where the game has them, but for any in the middle of an attack."""
@@ -145,7 +138,7 @@ class FigureReader:
         self._history, self._recorded = History(story), story
         self._show()
 
-    def _notice_record(self, source: str) -> None:
+    def _notice_record(self) -> None:
         """Add to every story the actions that have gone on the record without the camera."""
         if not self._history:
             return
@@ -154,7 +147,8 @@ class FigureReader:
         done = self._recorder.game.standing
         for number in range(self._base.count + len(self._recorded.steps), len(done)):
             shown = self._recorded
-            step = Step(done[number], source, shown.state, self._recorder.dice_from(number))
+            _, source, dice_from = self._recorder.entry(done[number])
+            step = Step(done[number], source, shown.state, dice_from)
             self._history.tap(partial(after_tap, step, shown))
             self._keep(shown.after(step.action, source))
             self._recorded = self._history.best
@@ -173,20 +167,19 @@ class FigureReader:
         shared = fork(old, new)
         if old.unrolled:
             recorder.pending_attack = None
-        recorder.rewind(recorder.mark(len(old.steps) - shared))
-        for step in new.steps[shared:]:
-            recorder.play(step.action.command, step.source, step.dice_from)
+        entries = [Entry(step.action.command, step.source, step.dice_from) for step in new.steps[shared:]]
+        recorder.revise(recorder.mark(len(old.steps) - shared), entries, lenient=True)
         told = {step.action.command for step in old.steps[shared:]}
         added = tuple(step for step in new.steps[shared:] if step.action.command not in told)
         said = [doubts.correction(old, new), *doubts.standing_attacks(added), *_joined(old, new)]
         self._disputes.notice = " ".join(filter(None, said)) or self._disputes.notice
         self._recorded, self._latest = new, recorder.mark()
         rolled = new.unrolled is not None and isinstance(recorder.play(new.unrolled), Action)
-        self._notice_record(CAMERA)
+        self._notice_record()
         self._show()
         return rolled
 
-    def _believe(self, command: Command) -> Command:
+    def reconsider(self, command: Command) -> Command:
         """If the record refuses a command and a likely story allows it, the record is what was wrong."""
         shown = self._recorded
         if not self._history or len(self._history.stories) == 1 or allows(shown, command):
@@ -196,18 +189,13 @@ class FigureReader:
             self._choose(willing)
         return as_meant(command, shown, self._recorded)
 
-    def _end_turn(self, source: str) -> Action | Refusal:
+    def close_turn(self, source: str) -> None:
+        """End the turn, with any attack that was waiting to be told from a throw."""
         self._decide()
-        assert self._history
-        if self._recorder.pending_attack:
-            return Refusal("Roll for the attack first.", "needs_roll")
-        if isinstance(verdict := self._recorder.game.decide(End()), Refusal) or self._recorder.state.phase == "over":
-            return verdict
-        self._history.tap(partial(end_turn, source=source))
-        self._record()
-        verdict = self._recorder.game.standing[-1]
-        self.catch_up()
-        return verdict
+        recorder = self._recorder
+        if self._history and not recorder.pending_attack and isinstance(recorder.game.decide(End()), Action):
+            self._history.tap(partial(end_turn, source=source))
+            self._record()
 
     def _decide(self) -> None:
         """A figure that has come up to an enemy is not going to throw it."""
@@ -261,7 +249,7 @@ class FigureReader:
 
     def _side_with(self, doubt: doubts.Doubt, chosen: Story) -> None:
         assert self._history
-        self._notice_record("app")
+        self._notice_record()
         stories = [story for story in self._history.stories if doubt.claim(story) == doubt.claim(chosen)]
         self._choose(stories or [self._recorded])
         self._disputes.notice = None
@@ -290,7 +278,7 @@ class FigureReader:
 
     def _say(self, name: str, *commands: Command) -> None:
         """The players have settled what became of a figure. The first of the commands that is allowed is played."""
-        self._notice_record("app")
+        self._notice_record()
         story = self._recorded
         self._restart(story.settled(name).but(ignored=without(story.ignored, [name])))
         any(isinstance(self._recorder.play(command, "tap"), Action) for command in commands)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder
+from companion.play.recorder import Entry, GameRecorder
 from companion.rules import State
 from companion.rules.commands import Command, Throw
 from companion.rules.spelling import counted
@@ -39,15 +39,17 @@ def play_likeliest(recorder: GameRecorder, disputes: Disputes, fits: list[Fit], 
     """Play the first reading, and offer the others until the next turn is over."""
     first, most = fits[0], max(fit.undoes for fit in fits)
     base = recorder.mark(most)
-    recent = [action.command for action in recorder.game.standing[base.count :]]
-    recorder.rewind(recorder.mark(first.undoes))
-    for command in first.commands:
-        recorder.play(command)
+    recent = recorder.since(base)
+    recorder.revise(recorder.mark(first.undoes), map(Entry, first.commands), lenient=True)
     if len(fits) == 1:
         return
     played, turn = recorder.mark(), recorder.state.turn
+
+    def choose(fit: Fit) -> None:
+        chosen = (Entry(command, "tap") for command in fit.commands)
+        recorder.revise(base, [*recent[: most - fit.undoes], *chosen, *recorder.since(played)], lenient=True)
+
     answers: dict[str, Answer] = {first.label: None}
     for fit in fits[1:]:
-        commands = [*recent[: most - fit.undoes], *fit.commands]
-        answers.setdefault(fit.label, partial(recorder.amend, base, commands, played.count - base.count))
+        answers.setdefault(fit.label, partial(choose, fit))
     disputes.ask("fit", text, answers, lambda: recorder.holds(played) and recorder.state.turn <= turn + 1)

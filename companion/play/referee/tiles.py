@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, cast
 
 from companion.play.disputes import Disputes
@@ -10,7 +10,7 @@ from companion.play.recorder import Checkpoint, GameRecorder
 from companion.play.referee.fits import Fit, distinct, label_of, play_likeliest
 from companion.play.referee.moves import this_turn, try_out
 from companion.play.updates import Call, Ghost
-from companion.rules import Action, Facing, Refusal, State, name_of
+from companion.rules import Facing, State, name_of
 from companion.rules.commands import Command, End, Lay, Step, Throw, Turn
 from companion.rules.queries import choices, occupants, squares, unplaced
 
@@ -71,12 +71,14 @@ class TileReader:
             if tile.square in board.crooked and not self._disputes.calls:
                 self._disputes.notice = f"The tile on {tile.square} is crooked. Set it straight."
 
-    def play(self, command: Command, source: str) -> Action | Refusal:
-        """Carry out a command that did not come from the camera."""
-        verdict = self._recorder.play(command, source)
-        if isinstance(verdict, Action):
-            self.discard_pending_moves()
-        return verdict
+    def close_turn(self, source: str) -> None:
+        """Nothing waits for the end of a turn."""
+
+    def reconsider(self, command: Command) -> Command:
+        return command
+
+    def cancel_attack(self) -> None:
+        """There are no dice."""
 
     def discard_pending_moves(self) -> None:
         """The game has changed under the board. Until the two match again, the difference is shown as ghosts."""
@@ -85,10 +87,10 @@ class TileReader:
 
     def catch_up(self) -> None:
         """An answer may have changed what the game holds."""
-        if not self._disputes.calls:
+        if not self._disputes.calls or self._recorder.has_played:
             self.discard_pending_moves()
 
-    def overrule(self, _name: str) -> None:
+    def overrule(self, name: str) -> None:
         """A board is right or wrong as a whole, so overruling one call accepts it all."""
         self.accept_table()
 
@@ -106,6 +108,9 @@ class TileReader:
             elif wrong and spare:  # Tiles have changed places, so one must stand aside for a moment.
                 recorder.play(Lay(wrong[0], spare[0], self._layout[wrong[0]][1]), "tap")
         self.discard_pending_moves()
+
+    def corrections(self) -> dict[str, Callable[[], object]]:
+        return {}
 
     def ghosts(self) -> tuple[Ghost, ...]:
         """Where the tiles that lie wrongly belong."""
@@ -175,7 +180,7 @@ class TileReader:
         if self._placing_began is None or not recorder.holds(self._placing_began):
             self._placing_began = recorder.mark()
         if all(name in layout for name in recorder.state.figures):
-            recorder.rewind(self._placing_began)
+            recorder.revise(self._placing_began, ())
             for _ in layout:
                 for tile in (
                     unplaced(recorder.state, recorder.state.to_act)[:1] if recorder.state.phase == "place" else ()

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from companion.play.computer.seats import computer_to_act
+from companion.play.computer.moves import computer_to_act
 from companion.play.updates import Call, Question, SessionUpdate, Snapshot
 from companion.rules import Action, State, name_of, options, orders, prompt, queries, result, ruleset, tell
 from companion.rules import events as ev

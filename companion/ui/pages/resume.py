@@ -49,7 +49,7 @@ class ResumeScreen(Screen):
     def _play_on(self) -> None:
         app = self.app
         live = app.session and app.journal.stored_id(app.session.game_id) == self._id
-        app.play(app.session if app.session and live else Session.resume(self._id, app.journal, app.app_rolls))
+        app.play(app.session if app.session and live else Session.resume(self._id, app.journal))
         spec = app.source or (app.settings.camera if app.settings.use_camera else "")
         was_watched = app.journal.summary(self._id).source and not places.is_tracker(self._game.state)
         if spec and was_watched and not (app.camera or app.no_camera):

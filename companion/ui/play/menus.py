@@ -5,6 +5,7 @@ from itertools import islice
 
 from kivy.uix.widget import Widget
 
+from companion.play import intents
 from companion.rules import FACES, Figure, kind_name, options, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
@@ -53,7 +54,11 @@ def _options(screen: Controls) -> None:
         for option in ruleset(setup).options
         if options.applies(setup, option)
     )
-    Dialog("Options", Text("These were chosen at set-up, and hold for the whole game."), *rows).open()
+    who = Choice(
+        {False: "We do", True: "The app"}, screen.snapshot.app_rolls, lambda app: screen.ask(intents.WhoRolls(app))
+    )
+    dice = (Text("Who rolls the dice?", "label"), who) if options.uses_dice(setup) else ()
+    Dialog("Options", *dice, Text("These were chosen at set-up, and hold for the whole game."), *rows).open()
 
 
 def _story(screen: Controls) -> None:
@@ -106,8 +111,7 @@ class Correction(Dialog):
         self._fill()
 
     def _send(self, command: do.Command) -> None:
-        self._screen.send(command)
-        self._fill()
+        self._screen.send(command, then=self._fill)
 
     def _fill(self) -> None:
         screen, state = self._screen, self._screen.state
@@ -140,10 +144,7 @@ class Correction(Dialog):
         self.body.show(*rows)
 
     def _die(self, face: int) -> None:
-        if refusal := self._screen.session.correct_die(self._id, face):
-            self._screen.refuse(refusal.why)
-        self._screen.send()
-        self._fill()
+        self._screen.ask(intents.CorrectDie(self._id, face), self._fill)
 
     def _damage(self, damage: int) -> None:
         self._send(do.Correct(self._id, damage=damage))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from companion.play.orders import summed
 from companion.rules import FACES, Action, Refusal, State, decide, options, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
@@ -41,18 +42,6 @@ class CommandPreview:
             " ".join(tell(self.before, Action(self.command, tuple(part)))) for part in (events[:cut], events[cut:])
         )
         return list(filter(None, [certain, chancy and f"On a hit: {chancy}"]))
-
-
-def summed(action: Action) -> Action:
-    """For putting into words: a gang's blows on one figure become a single hurt."""
-    events: dict[object, ev.Event] = {}
-    for index, event in enumerate(action.events):
-        key = (event.figure, event.retaliation) if isinstance(event, ev.Hurt) else index
-        earlier = events.get(key)
-        if isinstance(event, ev.Hurt) and isinstance(earlier, ev.Hurt):
-            event = replace(event, amount=earlier.amount + event.amount)
-        events[key] = event
-    return Action(action.command, tuple(events.values()))
 
 
 def preview(state: State, figure_id: str, command: do.Command) -> CommandPreview:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import queue
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
 from kivy.clock import Clock
+from kivy.core.window import Window
 from kivy.uix.widget import Widget
+from msgspec.structs import replace
 
+from companion.play import intents
 from companion.play.computer import lessons
-from companion.play.computer.seats import ComputerSeats, computer_to_act
-from companion.play.updates import SessionUpdate
+from companion.play.computer.moves import computer_to_act
+from companion.play.desk import Verdict
+from companion.play.updates import Order, SessionUpdate
 from companion.rules import Point, Refusal, State
 from companion.rules import commands as do
 from companion.ui import gc_tuning, theme
@@ -20,7 +25,7 @@ from companion.ui.games import GAME_SCREENS
 from companion.ui.play import markings, menus, story
 from companion.ui.play.live_camera import LiveCamera
 from companion.ui.play.modes.computer import Watching, order_marks, pointing_marks
-from companion.ui.play.modes.goes import idle_go, is_next
+from companion.ui.play.modes.goes import is_next
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.real_dice import RealDice
@@ -28,15 +33,14 @@ from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning
 from companion.ui.play.modes.tools import Tool
 from companion.ui.play.motion import Motion, beats_of
-from companion.ui.play.orders import Orders
 from companion.ui.play.panel import alerts
 from companion.ui.play.panel.panel import Panel
 from companion.ui.play.panel.victory import victory_page
 from companion.ui.play.shortcuts import Shortcuts
 from companion.ui.screen import Screen
-from companion.ui.table import places
 from companion.ui.table.marks import Mark, Tag
 from companion.ui.table.view import TableView
+from companion.ui.widgets.buttons import Act
 from companion.ui.widgets.dialogs import toast
 
 if TYPE_CHECKING:
@@ -51,9 +55,9 @@ class PlayScreen(Screen):
         super().__init__(app)
         assert app.session
         self.session = app.session
-        self.snapshot = self.session.snapshot  # What is on show. Taps are stamped with its version.
-        self.orders = Orders()
-        self.seats = ComputerSeats(self.session, lambda: app.camera is not None, lambda text: app.voice.say(text))
+        self.snapshot = self.session.snapshot  # What is on show.
+        self._pressed_version: int | None = None  # Of what was on show when the finger that is down came down.
+        self._equipment: intents.Equip | None = None
         self.table = TableView()
         self.motion = Motion(self._draw_table, partial(app.chime, "hit"))
         self._updates: queue.SimpleQueue[SessionUpdate] = queue.SimpleQueue()
@@ -79,6 +83,10 @@ class PlayScreen(Screen):
     @property
     def mode(self) -> Mode:
         return self._tool or self._phase
+
+    @property
+    def order(self) -> Order | None:
+        return self.snapshot.order_at(self.session.clock())
 
     @property
     def secret(self) -> bool:
@@ -110,19 +118,18 @@ class PlayScreen(Screen):
 
     def enter(self) -> None:
         self._stops = [self.session.listen(self._on_update), Clock.schedule_interval(self._poll, POLL_S).cancel]
+        Window.bind(on_touch_down=self._on_press, on_touch_up=self._on_release)
         self.app.watch()
-        if any(player.computer for player in self.state.setup.players):  # It plays only while the table is on show.
-            self.seats.start()
-            if not self.snapshot.can_undo:
-                self.app.later(self.seats.greet)
         self._catch_up()
         self._poll()
+        self.session.seats.start()  # The computer plays only while the table is on show.
         self.app.later(self._teach)
 
     def leave(self) -> None:
         for stop in self._stops:
             stop()
-        self.seats.stop()
+        Window.unbind(on_touch_down=self._on_press, on_touch_up=self._on_release)
+        self.session.seats.stop()
         self._panel_next_frame.cancel()
         self.motion.play([])
 
@@ -139,39 +146,39 @@ class PlayScreen(Screen):
         """Show the mode afresh, before the next frame."""
         self._redraw()
 
-    def send(self, *commands: do.Command) -> bool:
-        """Play commands until one is refused, and say whether none was."""
-        refusal = self._play(commands)
-        if refusal:
-            self.refuse(refusal.why)
-        return refusal is None
+    def ask(self, intent: intents.Request, then: Act | None = None, overrulable: do.Command | None = None) -> None:
+        """Send an intent, for the state that the player saw. `then` runs once it has been done and is on show."""
+
+        def answered(future: Future[Verdict]) -> None:
+            verdict = future.result()
+            self._catch_up()
+            self.update()
+            if not isinstance(verdict, Refusal) or verdict.cause == "needs_roll":
+                if then:
+                    then()
+            elif overrulable and verdict.can_overrule:
+                self.app.chime("bad")
+                menus.offer_overrule(self, verdict.why, overrulable)
+            else:
+                self.refuse(verdict.why)
+
+        version = self.snapshot.version if self._pressed_version is None else self._pressed_version
+        self.session.send(replace(intent, version=version)).add_done_callback(partial(self.app.later, answered))
+
+    def send(self, *commands: do.Command, then: Act | None = None) -> None:
+        """Play commands until one is refused."""
+        self.ask(intents.Play(commands), then)
 
     def attempt(self, *commands: do.Command) -> None:
         """Play commands. If only a measurement forbids the last, the players may overrule it."""
-        refusal = self._play(commands)
-        if refusal and refusal.can_overrule:
-            self.app.chime("bad")
-            menus.offer_overrule(self, refusal.why, commands[-1])
-        elif refusal:
-            self.refuse(refusal.why)
+        self.ask(intents.Play(commands), overrulable=commands[-1])
 
     def refuse(self, why: str) -> None:
         self.app.chime("bad")
         toast(why, bad=True)
 
-    def _play(self, commands: Sequence[do.Command]) -> Refusal | None:
-        verdict = self.session.play_all(commands, version=self.snapshot.version) if commands else None
-        self._catch_up()
-        self.update()
-        return verdict if isinstance(verdict, Refusal) and verdict.cause != "needs_roll" else None
-
     def end_go(self) -> None:
-        if not computer_to_act(self.state):
-            self.send(*idle_go(self.state, self.mode.selected), do.End())
-
-    def order_done(self) -> None:
-        (self.seats.carry_on if self.seats.awaited else self.orders.done)()
-        self.update()
+        self.ask(intents.EndGo(next(iter(self.mode.selected), None)))
 
     def confirm(self) -> None:
         """Press the first pinned button."""
@@ -192,8 +199,9 @@ class PlayScreen(Screen):
     def pick(self, figure_id: str) -> None:
         """Select a figure. If the go before it has nothing left in it, that ends."""
         if self._is_next(figure_id):
-            self.send(do.End())
-        self.mode.pick(figure_id)
+            self.ask(intents.EndGo(), lambda: self.mode.pick(figure_id))
+        else:
+            self.mode.pick(figure_id)
         self.table.bring_into_view(figure_id)
         self.update()
 
@@ -217,6 +225,12 @@ class PlayScreen(Screen):
     def toggle_sound(self) -> None:
         self.app.change_settings(sound=not self.app.settings.sound)
         self.update()
+
+    def _on_press(self, *_: object) -> None:
+        self._pressed_version = self.snapshot.version
+
+    def _on_release(self, *_: object) -> None:
+        self.app.later(setattr, self, "_pressed_version", None)  # The button under the finger has yet to hear of it.
 
     def _touch(self, point: Point, figure_id: str | None) -> None:
         """Eyes and finger are on the table, so it answers a frame before the panel, whose words are slow to set."""
@@ -246,8 +260,6 @@ class PlayScreen(Screen):
         cue = None
         while not self._updates.empty():
             update = self._updates.get()
-            has_camera = self.app.camera is not None
-            self.orders.hear(update, has_camera or places.is_tracker(self.state), has_camera)
             cue = story.cue_for(update) or cue
             if update.notice:
                 toast(update.notice)
@@ -279,23 +291,16 @@ class PlayScreen(Screen):
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
         app, before = self.app, self._facts
         devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
-        self._facts = (
-            self.snapshot,
-            self.orders.current,
-            self.seats.order,
-            self.seats.paused,
-            self._is_over,
-            self.table.dragging,
-            devices,
-        )
+        self._facts = self.snapshot, self.order, self._is_over, self.table.dragging, devices
         if before != self._facts:
             self.update()
 
-    def _poll(self, elapsed_s: float = 0.0) -> None:
-        """Follow the camera's picture and the devices, which change with no update from the game."""
-        self.orders.wait(0.0 if self.seats.awaited else elapsed_s)  # The computer's order is shown in their place.
-        if self.session.app_rolls != self.app.app_rolls:
-            self.session.app_rolls = self.app.app_rolls
+    def _poll(self, *_: object) -> None:
+        """Follow the camera's picture, the devices and the clock, which change with no update from the game."""
+        equipment = intents.Equip(self.app.camera is not None, self.app.devices.has_dice, source=intents.APP)
+        if equipment != self._equipment:
+            self._equipment = equipment
+            self.session.send(equipment)
         before_notice, self._notice = self._notice, self.app.devices.notice
         if self._notice and self._notice != before_notice:
             toast(self._notice)
@@ -304,7 +309,7 @@ class PlayScreen(Screen):
 
     def _draw(self, *_: object) -> None:
         gc_tuning.put_off()
-        order = self.seats.order if self.seats.awaited or computer_to_act(self.state) else None
+        order = self.snapshot.computer_said
         ringed = order.figure if order and order.ring else None
         ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure != ringed]
         self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]

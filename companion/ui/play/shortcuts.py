@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from companion.play import intents
 from companion.rules import Point
-from companion.rules import commands as do
 from companion.ui.play.controls import Controls
 from companion.ui.play.modes.computer import Hinting
 from companion.ui.play.modes.tools import Lasso, Ruler
@@ -26,9 +26,9 @@ class Shortcuts:
         screen = self._screen
         acts: dict[str, Callable[[], object]] = {
             "e": screen.end_go,
-            "ctrl+z": partial(screen.send, do.Undo()),
-            "ctrl+y": partial(screen.send, do.Redo()),
-            "ctrl+shift+z": partial(screen.send, do.Redo()),
+            "ctrl+z": partial(screen.ask, intents.TakeBack()),
+            "ctrl+y": partial(screen.ask, intents.PlayAgain()),
+            "ctrl+shift+z": partial(screen.ask, intents.PlayAgain()),
             "h": partial(screen.toggle, Hinting),
             "r": partial(screen.toggle, Ruler),
             "l": partial(screen.toggle, Lasso),
@@ -51,8 +51,10 @@ class Shortcuts:
         return True
 
     def _number(self, face: int) -> None:
-        session = self._screen.session
-        (session.offer_roll if alerts.wants_a_roll(self._screen.snapshot) else self._screen.mode.number)(face)
+        if alerts.wants_a_roll(self._screen.snapshot):
+            self._screen.ask(intents.Roll(face))
+        else:
+            self._screen.mode.number(face)
 
     def _jump(self, step: int) -> None:
         scene = self._screen.table.scene

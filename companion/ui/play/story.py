@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kivy.uix.widget import Widget
 
+from companion.play.orders import summed
 from companion.play.updates import SessionUpdate
 from companion.rules import Action, Game, tell
 from companion.rules import events as ev
-from companion.ui.play.preview import summed
 from companion.ui.sounds import Cue
 from companion.ui.widgets.text import Text
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, Literal, TypeVar
 
+from kivy.core.window import Window
 from kivy.input import MotionEvent
 from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
@@ -32,6 +33,7 @@ class Tappable(Row, Slip):
 
     pressed = BooleanProperty(False)
     focused = BooleanProperty(False)  # By the keyboard.
+    repeats = False  # Whether it takes both halves of a double tap.
 
     def __init__(
         self, *children: Widget | None, on_tap: Act | None, name: str = "", colour: Colour = theme.CARD, **kw: Any
@@ -60,7 +62,7 @@ class Tappable(Row, Slip):
             return False
         if not self.disabled and not super().on_touch_down(touch):
             touch.grab(self)
-            self.pressed = True
+            self.pressed, touch.ud["pressed"] = True, self  # A grab alone would not keep it alive.
         return True
 
     def on_touch_move(self, touch: MotionEvent) -> bool:
@@ -73,9 +75,20 @@ class Tappable(Row, Slip):
             return False
         touch.ungrab(self)
         self.pressed = False
-        if self.collide_point(*touch.pos) and not touch.ud.get("scrolled") and self.get_root_window():
-            self.tap()
+        if self.collide_point(*touch.pos) and not touch.ud.get("scrolled"):
+            heir = self if self.get_root_window() else control_at(*touch.pos)  # A redraw may have replaced it.
+            if isinstance(heir, Tappable) and heir.name == self.name:
+                heir.tap()
         return True
+
+
+def control_at(x: float, y: float) -> Any:
+    """The button or the line to type on at a point of the window, if there is one."""
+    for layer in Window.children:
+        found = [each for each in layer.walk(restrict=True) if hasattr(each, "repeats") and each.collide_point(x, y)]
+        if found or hasattr(layer, "opaque"):  # Nothing under a dialog can be reached.
+            return found[-1] if found else None
+    return None
 
 
 class Button(Tappable):
@@ -195,6 +208,7 @@ class Stepper(Row):
         self.value, self._on_change, self._low, self._high = value, on_change, low, high
         self._less = IconButton("minus", f"Less {name}", lambda: self._change(-step))
         self._more = IconButton("plus", f"More {name}", lambda: self._change(step))
+        self._less.repeats = self._more.repeats = True
         width = theme.font_px("heading") * 0.7 * max(2, len(str(high)), len(str(value)))
         self._number = Text("", "heading", align="center", size_hint_x=None, width=width)
         super().__init__(self._less, self._number, self._more, gap=4, width=width + 2 * self._less.width + dp(8))

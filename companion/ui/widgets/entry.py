@@ -23,6 +23,8 @@ _SIGNS = ("1234567890", ":/@_?=&#,!", "éèëáäöüñç")
 class Field(TextInput):
     """The line that is typed on."""
 
+    repeats = True  # A double tap selects a word.
+
     def __init__(self, text: str, hint: str, longest: int) -> None:
         self.name, self.longest = hint, longest
         size = theme.font_px("body")

@@ -6,6 +6,7 @@ import pytest
 
 from calibration.fitting.fit import fit_table
 from companion.journal import Journal
+from companion.play import intents
 from companion.play.camera.bug_report import Replay, ReportFootage, write_report
 from companion.play.camera.evidence import KeptFrame
 from companion.play.dice.referee import LyingDie
@@ -24,10 +25,10 @@ def test_a_replay_reads_the_dice_and_deals_them_when_the_players_did(start, fixt
     session = start("\n".join(lines), "dizzy-indignity", app_rolls=False).hands().session
     session.observe_dice([LyingDie(tuple(die["centre_mm"]), die["value"]) for die in dice.values()])
     jpeg = (fixtures / "dice/scene.jpg").read_bytes()
-    frames = [KeptFrame(0.0, jpeg, session.snapshot.version, settled=True)]
+    frames = [KeptFrame(0.0, jpeg, len(session.game.actions), settled=True)]
     assert dict(session.snapshot.laid_dice) == faces
-    session.deal(faces)
-    frames.append(KeptFrame(2.0, jpeg, session.snapshot.version, settled=False))
+    session.do(intents.Deal(faces))
+    frames.append(KeptFrame(2.0, jpeg, len(session.game.actions), settled=False))
     table = fit_table(read_picture(fixtures / "dice/sheet.jpg"), read_picture(fixtures / "dice/empty.jpg"))
     (tmp_path / "wrong.zip").write_bytes(write_report(session, table, frames))
 

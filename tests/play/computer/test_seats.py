@@ -9,14 +9,14 @@ import pytest
 
 from companion.computer import MARGIN_MM, plan
 from companion.journal import Journal, statistics
-from companion.play.answers import show_card
+from companion.play import intents
 from companion.play.computer.hints import hint_for, may_hint
-from companion.play.computer.seats import ComputerSeats, computer_to_act
+from companion.play.computer.moves import computer_to_act
 from companion.play.recorder import unwrap
 from companion.rules import Action, decide, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
-from tests.play.helpers import Table
+from tests.play.helpers import Table, show_card
 
 SEATS = "player red finger 80 half 40\nplayer blue finger 80 half 40 autoplay {}\n"
 ARMIES = """field -600 -400 600 -400 600 400 -600 400
@@ -56,7 +56,8 @@ def sloppily(at, rng):
 def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
     table, rng, said = Table(tmp_path, text).hands(), Random(seed), []
     session = table.session
-    seats = ComputerSeats(session, lambda: True, said.append)
+    seats = session.seats
+    seats.say = said.append
     seats._seed = seed
 
     def obey():
@@ -71,14 +72,14 @@ def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
     for _ in range(2000):
         if session.state.outcome:
             break
-        asked, before = {name: figure.at for name, figure in session.state.figures.items()}, session.snapshot.version
-        if computer_to_act(session.state) or seats.order:
+        asked, before = {name: figure.at for name, figure in session.state.figures.items()}, len(session.game.actions)
+        if computer_to_act(session.state):
             seats.advance()
         else:
             session.play(next(plan(session.game.states, "red", "easy", by_hand=True)).command)
         played = session.game.actions[before:]
         if any(isinstance(event, ev.Moved | ev.Dizzied | ev.Fell) for action in played for event in action.events):
-            version = session.snapshot.version
+            version = len(session.game.actions)
             obey()
             read = {type(unwrap(action.command)) for action in session.game.actions[version:]}
             assert read <= {do.Place, do.Adjust}, "carrying out an order was taken for a new move"
@@ -90,35 +91,35 @@ def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
 
 def test_it_waits_until_the_figure_is_on_its_ring(tmp_path):
     table = Table(tmp_path, indignity()).hands()
-    seats = ComputerSeats(table.session, lambda: True)
+    seats = table.session.seats
     table.session.play(do.End())
     run(seats)
-    order = seats.order
+    order = table.session.snapshot.computer_said
     assert (order.needs_hands, table.ghosts) == (True, [order.figure])
     table.hands(**{order.figure: (order.ring[0] + 50, order.ring[1])})
     run(seats)
-    assert seats.order == order
+    assert table.session.snapshot.computer_said == order
     table.hands(**{order.figure: (order.ring[0] + 12, order.ring[1])})
     run(seats)
-    assert seats.order.figure != order.figure
+    assert table.session.snapshot.computer_said.figure != order.figure
 
 
 def test_the_players_may_vouch_for_a_move_that_the_camera_missed(tmp_path):
     table = Table(tmp_path, indignity()).hands()
-    seats = ComputerSeats(table.session, lambda: True)
+    seats = table.session.seats
     table.session.play(do.End())
     run(seats)
-    first = seats.order
-    seats.carry_on()
+    first = table.session.snapshot.computer_said
+    table.session.do(intents.CarryOn())
     run(seats)
-    assert seats.order.figure not in (first.figure, None)
+    assert table.session.snapshot.computer_said.figure not in (first.figure, None)
 
 
 def test_a_dance_through_hands(tmp_path):
     table = Table(tmp_path, DANCERS).board()
-    seats = ComputerSeats(table.session, lambda: True)
+    seats = table.session.seats
     while not table.session.state.outcome:
-        if seats.order and seats.order.needs_hands:
+        if table.session.snapshot.computer_said and table.session.snapshot.computer_said.needs_hands:
             version = table.session.snapshot.version
             run(seats)
             assert table.session.snapshot.version == version
@@ -131,7 +132,7 @@ def test_a_dance_through_hands(tmp_path):
 
 def test_a_spent_turn_on_a_real_table_is_handed_over(tmp_path):
     table = Table(tmp_path, indignity()).hands()
-    seats = ComputerSeats(table.session, lambda: True)
+    seats = table.session.seats
     table.hands(t=(-300, 0)).hands(c=(-300, 140))
     seats.hand_over()
     assert table.to_act == "red"
@@ -142,22 +143,28 @@ def test_a_spent_turn_on_a_real_table_is_handed_over(tmp_path):
 
 def test_an_undo_stops_it_until_it_is_told_to_carry_on(tmp_path):
     session = Table(tmp_path, indignity()).session
-    seats = ComputerSeats(session)
+    seats = session.seats
     session.play(do.End())
     seats.advance()
     move = session.game.standing[-1]
     session.play(do.Undo())
     run(seats)
-    assert (seats.paused, len(session.game.standing)) == (True, 2)
-    seats.carry_on()
+    assert (session.snapshot.computer_paused, len(session.game.standing)) == (True, 2)
+    session.do(intents.CarryOn())
     seats.advance()
     assert session.game.standing[-1] == move
 
 
-def test_a_move_that_an_undo_overtook_is_dropped(tmp_path):
+def test_a_move_that_an_undo_overtook_is_dropped(tmp_path, monkeypatch):
+    def plan_and_be_overtaken(*arguments):
+        step = next(plan(*arguments))
+        session.play(do.Undo())
+        yield step
+
     session = Table(tmp_path, indignity()).session
     session.play(do.End())
-    seats = ComputerSeats(session, lambda: True, say=lambda _: session.play(do.Undo()))  # Just before it plays.
+    monkeypatch.setattr("companion.play.computer.seats.plan", plan_and_be_overtaken)
+    seats = session.seats
     seats.advance()
     assert [type(action.command) for action in session.game.actions[1:]] == [do.End, do.Undo]
 
@@ -168,7 +175,7 @@ def test_it_plays_on_its_own_thread(tmp_path):
         threading.Event(),
     )
     session.listen(lambda update: update.state.outcome and over.set())
-    seats = ComputerSeats(session)
+    seats = session.seats
     seats.pace = 0
     seats.start()
     assert over.wait(300)
@@ -179,7 +186,7 @@ def test_it_rolls_its_own_dice_when_people_roll_real_ones(tmp_path):
     session = Table(tmp_path, FIGHTERS, app_rolls=False).session
     assert (list(queries.dice_due(session.state)), session.snapshot.can_undo) == (["red"], False)
     session.play(do.Dice("red", (1, 2)))
-    run(ComputerSeats(session))
+    run(session.seats)
     assert [bool(figure.die) for figure in session.state.figures.values()] == [False, False, True, True]
 
 
@@ -210,13 +217,14 @@ def test_a_hint_is_a_legal_move_with_a_reason_and_is_noted(tmp_path):
 
 def test_its_tiles_are_laid_by_hand_and_recorded_by_the_camera(tmp_path):
     table = Table(tmp_path, DANCERS.replace("at a1 facing north", "").replace("at c4 facing south", ""))
-    seats = ComputerSeats(table.session, lambda: True)
+    table.session.do(intents.Equip(camera=True, die=False))
+    seats = table.session.seats
     run(seats)
-    lay = seats.awaited.command
-    assert (table["x"].square, "face down" in seats.awaited.text) == (None, True)
+    lay = table.session.snapshot.computer_said.command
+    assert (table["x"].square, "face down" in table.session.snapshot.computer_said.text) == (None, True)
     table.board(backs=("x",), x=f"{lay.square} {lay.facing}")
     run(seats)
-    assert (table["x"].square, seats.awaited, table.to_act) == (lay.square, None, "red")
+    assert (table["x"].square, table.session.snapshot.computer_said, table.to_act) == (lay.square, None, "red")
 
 
 def test_the_end_card_does_not_cut_its_turn_short(tmp_path):

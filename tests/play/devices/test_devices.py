@@ -7,6 +7,7 @@ import pytest
 from companion.journal.journal import Journal
 from companion.play.devices.devices import Devices
 from companion.play.devices.settings import load_device_settings
+from companion.play.intents import Equip
 from companion.play.session import Session
 from companion.rules.commands import Activate, Assign, Dice, Melee
 from companion.rules.events import Attacked
@@ -76,6 +77,7 @@ def test_a_skirmish_round_with_the_real_firmware(tmp_path, journal, devices, clo
         connect(devices, board.path, Kind.BOARD)
         assert devices.has_dice
         session = start(skirmish(damage="locations"), journal, devices)
+        session.do(Equip(camera=True, die=True))  # So that a go outlasts its actions, whatever is rolled.
         strip_says("rrr rrbb")
 
         first = roll()

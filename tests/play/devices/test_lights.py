@@ -22,7 +22,7 @@ def shown(game, length=16, now_s=0):
 
 
 def update(before, state, *more, **named):
-    return SessionUpdate(before, Snapshot(SimpleNamespace(state=state)), *more, **named)
+    return SessionUpdate(None, 0.0, before, Snapshot(SimpleNamespace(state=state)), *more, **named)
 
 
 def scene_after(game, command):

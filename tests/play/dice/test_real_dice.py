@@ -2,12 +2,13 @@
 
 import pytest
 
-from companion.play.answers import show_card
+from companion.play import intents
 from companion.play.dice.dealing import needing_dice
 from companion.play.dice.referee import LyingDie
 from companion.rules import Figure, Game, Player, Refusal, Setup, name_of, queries
 from companion.rules.commands import Activate, Dice, End, Melee, Move, Redo, Undo
 from companion.rules.events import Attacked
+from tests.play.helpers import show_card
 
 ARMIES = """
 option damage two
@@ -45,7 +46,7 @@ class Dicing:
         return self.put(**{name: (self.beside(name, "front"), self.dice[name][1]) for name in names})
 
     def deal(self, **faces):
-        self.behind(**faces).session.deal(self.laid)
+        self.behind(**faces).session.do(intents.Deal(self.laid))
         return self
 
     @property
@@ -88,7 +89,7 @@ def test_a_die_between_two_friends_goes_to_the_one_it_is_behind(start):
 @pytest.mark.parametrize("assignment", ["secret", "alternate"])
 def test_the_log_says_which_dice_the_camera_read(start, assignment):
     dicing = Dicing(start(f"option assignment {assignment}{ARMIES}", "skirmish", app_rolls=False))
-    dicing.behind(**FACES | {"b2": None}).session.deal(FACES)
+    dicing.behind(**FACES | {"b2": None}).session.do(intents.Deal(FACES))
     assert queries.queue(dicing.session.state) == ("r1", "b1", "r2", "b2")
     assert dicing.logged() == [("camera", "camera"), ("camera", "camera, typed")]
 
@@ -98,7 +99,7 @@ def test_dice_moved_to_the_front_end_goes_and_are_not_dealt_again(dealt):
     assert (dealt.behind(r1=3).session.state.active, dealt.rolls) == ("r1", [])
     assert queries.queue(dealt.to_front("r1").session.state) == ("b1", "r2", "b2")
     assert queries.queue(dealt.to_front("r2", "b1").session.state) == ("b2",)
-    dealt.session.play_all([Activate("b2"), End()], "card")
+    dealt.session.play(Activate("b2"), End(), source="card")
     assert (dealt.session.state.round, dealt.laid, dealt.put().laid) == (2, {}, {})
     assert dealt.put(b2=None).behind(b2=6).laid == {"b2": 6}
 
@@ -158,18 +159,17 @@ def test_dizzy_indignity_is_dealt_and_rolled_for_in_the_same_way(start):
 
 def test_a_misread_roll_or_die_is_corrected(dealt):
     dealt.put(spare=(OPEN, 1))
-    assert (dealt.session.correct_roll(6), dealt.rolls, dealt.table["b1"].damage) == (None, [6], 1)
-    assert (dealt.session.correct_die("r1", 4), dealt.session.state.actions_left) == (None, 3)
+    assert (dealt.session.do(intents.CorrectRoll(6)), dealt.rolls, dealt.table["b1"].damage) == (None, [6], 1)
+    assert (dealt.session.do(intents.CorrectDie("r1", 4)), dealt.session.state.actions_left) == (None, 3)
     before = dealt.session.state
-    assert isinstance(dealt.session.correct_die("r1", 6), Refusal)  # Then r2 would have gone first.
+    assert isinstance(dealt.session.do(intents.CorrectDie("r1", 6)), Refusal)  # Then r2 would have gone first.
     assert dealt.session.state == before
 
 
 def test_a_spent_go_ends_by_itself_and_one_undo_takes_back_its_last_action(start):
     session = start(ARMIES, "skirmish", app_rolls=False).session
-    session.end_spent_goes()
-    session.deal(dict.fromkeys(needing_dice(session.state), 1))
-    session.play_all([Activate("r2"), Move("r2", (20, 200))])
+    session.do(intents.Deal(dict.fromkeys(needing_dice(session.state), 1)))
+    session.play(Activate("r2"), Move("r2", (20, 200)))
     ended = session.state
     assert (ended.to_act, ended.active) == ("blue", None)
     session.play(Undo())
@@ -179,7 +179,7 @@ def test_a_spent_go_ends_by_itself_and_one_undo_takes_back_its_last_action(start
 
 
 def test_an_incomplete_deal_plays_nothing(dicing):
-    dicing.session.deal({"r1": 3, "r2": 4})
+    dicing.session.do(intents.Deal({"r1": 3, "r2": 4}))
     assert not any(isinstance(action.command, Dice) for action in dicing.session.game.standing)
 
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from companion.play import intents
 from companion.rules.commands import End, Redo, Undo
 from companion.rules.common.choices import choices
 
@@ -39,11 +40,11 @@ def fumble(table, chance):
 def tap(table, chance):
     session = table.session
     if session.awaited:
-        session.offer_roll(chance.randint(1, 6))
+        session.do(intents.Roll(chance.randint(1, 6)))
     elif session.question and chance.random() < 0.7:
-        session.answer(chance.randrange(len(session.question.answers)))
+        session.do(intents.Answer(session.question.text, chance.randrange(len(session.question.answers))))
     elif session.calls and chance.random() < 0.5:
-        session.overrule(chance.choice(session.calls))
+        session.do(intents.Allow(chance.choice(session.calls).figure))
     elif session.state.phase == "assign":
         while session.state.phase == "assign":
             session.play(chance.choice(choices(session.state)))
@@ -58,7 +59,7 @@ def test_accepting_the_table_always_brings_the_game_into_step(start, name, seed)
     table, chance = start(lines, game, app_rolls=bool(seed % 2)).hands(), random.Random(seed)
     for _ in range(60):
         (fumble if chance.random() < 0.6 else tap)(table, chance)
-    table.session.app_rolls = True
-    table.session.accept_table()
+    table.session.do(intents.WhoRolls(True))
+    table.session.do(intents.AcceptTable())
     assert table.calls == []
     assert [ghost for ghost in table.session.ghosts if ghost.seen_at] == []

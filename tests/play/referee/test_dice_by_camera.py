@@ -1,5 +1,6 @@
 """Games with dice and throws, watched by camera."""
 
+from companion.play import intents
 from companion.rules.commands import Assign, Dice, End
 
 SKIRMISH = """
@@ -60,7 +61,7 @@ def test_an_attack_seen_by_camera_waits_for_its_die(start):
     table = dealt(start(f"option dice on\n{BRAWL}", app_rolls=False), tiger=4, crab=4, rear=1).hands()
     table.hands(tiger=(0, 0))
     assert (table.session.awaited, table["crab"].damage) == ("Roll to hit blue's giant crab", 0)
-    assert table.session.offer_roll(3, "a board")
+    assert table.session.do(intents.Roll(3, "a board")) is None
     assert (table["crab"].damage, table["tiger"].at, table.session.state.actions_left, table.ghosts) == (
         2,
         (0, 0),
@@ -73,7 +74,7 @@ def test_a_throw_is_read_from_where_the_victim_lands(start):
     table = start(f"option throws on\n{BRAWL}").hands().hands(tiger=(0, 0))
     assert (table.session.question.answers, table.played) == (("No, it throws", "Yes, it attacks"), [])
     table.hands(crab=(10, 105))
-    assert (table.played, table["crab"].endurance, table["crab"].damage) == (["throw"], 12, 0)
+    assert (table.played, table["crab"].endurance, table["crab"].damage) == (["throw"], 18, 0)
     assert (table.to_act, table.ghosts, table.session.question) == ("red", [], None)
 
 

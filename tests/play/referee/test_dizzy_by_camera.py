@@ -1,5 +1,6 @@
 """Dizzy Dancing, read from the printed board."""
 
+from companion.play import intents
 from companion.play.camera.feeds import TileFeed
 from companion.vision.sources.frames import Frame
 from companion.vision.types import SeenTile
@@ -44,7 +45,7 @@ def test_a_tile_set_down_wrongly_is_pointed_out(start):
 
 def test_a_wrong_board_can_be_accepted(start):
     table = start(DANCE, "dizzy").board().board(C="b2 south", T="a4 west")
-    table.session.accept_table()
+    table.session.do(intents.AcceptTable())
     assert (table.calls, table.ghosts, table["C"].square, table["T"].square) == ([], [], "b2", "a4")
 
 

@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
+from companion.play import intents
 from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
-from companion.rules.commands import End, Undo
+from companion.rules.commands import End
 from companion.rules.events import Overruled
 from tests.play.referee.test_indignity_by_camera import APART, NEAR
 
@@ -30,7 +31,7 @@ def test_a_frog_missed_beside_its_victim_is_found_a_turn_later(start):
 
 def test_what_is_only_played_again_is_not_announced_again(start):
     table = start(NEAR).hands().hands(frog=None).hands(tiger=(-52, 0)).hands(frog=(-150, -300))
-    assert ([action.command for action in table.news[-1].actions], table.played) == ([Undo()], ["attack"])
+    assert (table.news[-1].actions, table.news[-1].revised, table.played) == ((), True, ["attack"])
 
 
 def test_a_move_that_was_hidden_until_the_next_turn_belongs_to_its_own(start):
@@ -102,7 +103,7 @@ def test_the_turns_played_while_the_app_was_shut_are_offered(resumed):
 @pytest.mark.parametrize("how", ["accept", "answer", "play on"])
 def test_catching_up_loses_no_turn_and_overrules_nothing(resumed, how):
     if how == "accept":
-        resumed.session.accept_table()
+        resumed.session.do(intents.AcceptTable())
     elif how == "answer":
         resumed.answer("Yes")
     resumed.hands(frog=(-200, 0)).hands(tiger=(-320, 300))

@@ -2,6 +2,7 @@
 
 import math
 
+from companion.play import intents
 from companion.play.recorder import unwrap
 from companion.rules import Action, Refusal
 from companion.rules.commands import Activate, Attack, End, Throw
@@ -51,7 +52,7 @@ def test_a_tap_that_no_story_allows_is_refused_and_changes_nothing(start):
 def test_a_roll_keeps_its_face_and_its_origin_when_the_past_is_rewritten(start):
     table = thrown_either_way(start)
     table.session.play(Attack(("crab",), "bird"))
-    table.session.offer_roll(1, "a board")
+    table.session.do(intents.Roll(1, "a board"))
     table.answer("No")
     assert throws(table) == [("cw", 5)]
     rolled = [
@@ -70,7 +71,7 @@ def test_cancelling_a_roll_takes_the_next_likeliest_story(start):
     table = dealt(start(WRESTLE + RING.replace("110 0 radius 40", "80 0 radius 10"), app_rolls=False), **DICE).hands()
     table.hands(crab=(0, 0), tiger=(71, 32), crumpled=["tiger"])
     assert table.session.awaited == "Roll to hit blue's tiger"
-    table.session.cancel_roll()
+    table.session.do(intents.CancelRoll())
     assert (throws(table), table.ghosts, table.session.awaited) == ([("ccw", 1)], [], None)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.play import intents
 from companion.rules.commands import End, Move, Undo
 from companion.rules.events import Overruled
 
@@ -67,7 +68,7 @@ def test_a_call_clears_when_the_figure_is_drawn_back_within_its_allowance(start)
 
 def test_a_call_is_overruled_and_the_log_says_so(start):
     table = start(APART).hands().hands(frog=(-250, 0))
-    table.session.overrule(table.session.calls[0])
+    table.session.do(intents.Allow(table.session.calls[0].figure))
     assert (table.calls, table["frog"].at) == ([], (-250, 0))
     assert any(isinstance(event, Overruled) for event in table.session.game.actions[-1].events)
 
@@ -290,14 +291,14 @@ def test_a_tapped_move_is_followed_on_the_table(start):
 def test_a_table_found_out_of_place_is_tidied_or_accepted_and_never_read_as_moves(start):
     table = start(APART).hands(frog=(0, 0), crane=(300, 0), tiger=None).hands(crane=(400, 100))
     assert (table.played, table.ghosts) == ([], ["frog", "tiger", "crane"])
-    table.hands(tiger=(-590, 300)).session.accept_table()
+    table.hands(tiger=(-590, 300)).session.do(intents.AcceptTable())
     assert (table.played, table.ghosts, table["frog"].at) == ([], [], (0, 0))
     assert table.hands(frog=(0, 100)).played == ["move"]
 
 
 def test_losing_the_camera_drops_its_calls(start):
     table = start(APART).hands().hands(frog=(-250, 0))
-    table.session.detach_camera()
+    table.session.do(intents.CameraLeft())
     assert (table.calls, table.ghosts) == ([], [])
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.play import intents
 from companion.play.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
 from companion.rules import queries
 from companion.rules.commands import Activate, Assign, Attack, Concede, End, Melee, Throw, Undo
@@ -74,12 +75,12 @@ def test_with_dice_it_says_who_is_next_with_how_many_actions_and_keeps_secret_di
     table = start("figure r red at 0 0 radius 12\nfigure b blue at 26 0 radius 12", "skirmish", app_rolls=False)
     heard, session = listen(table), table.session
     for face in (3, 5):
-        session.offer_roll(face)
+        session.do(intents.Roll(face))
     session.play(Assign("r", 3))
     assert "3" not in heard()
     session.play(Assign("b", 5))
     assert heard().endswith(": 3 actions.")
-    session.play_all([Activate("r"), Melee("r", "b", 1)])
+    session.play(Activate("r"), Melee("r", "b", 1))
     assert heard() in PHRASES["miss"]
     session.play(Melee("r", "b", 6))
     assert "Red wins" in heard()
@@ -88,9 +89,9 @@ def test_with_dice_it_says_who_is_next_with_how_many_actions_and_keeps_secret_di
 def test_a_miss_that_draws_retaliation_is_told_as_both(start):
     lines = "figure t red tiger at 0 0 radius 30\nfigure c blue crane at 62 0 radius 30"
     table = start(lines, "dizzy-indignity", app_rolls=False)
-    table.session.deal({"t": 2, "c": 4})
+    table.session.do(intents.Deal({"t": 2, "c": 4}))
     heard = listen(table)
-    table.session.play_all([Activate("t"), Attack(("t",), "c", roll=1)])
+    table.session.play(Activate("t"), Attack(("t",), "c", roll=1))
     assert (said := heard()).startswith(PHRASES["miss"]) and "tiger's legs" in said
 
 
@@ -121,8 +122,8 @@ def test_the_computer_is_not_told_to_give_out_its_dice(start):
     table = start(armies, "skirmish", app_rolls=False)
     heard = listen(table)
     for _ in range(2):
-        table.session.offer_roll(3)
-    table.session.play_all([Assign("r", 3), Assign("b", 3)])
+        table.session.do(intents.Roll(3))
+    table.session.play(Assign("r", 3), Assign("b", 3))
     assert (table.session.state.phase, table.to_act) == ("assign", "Pip") and "Pip" not in heard()
 
 

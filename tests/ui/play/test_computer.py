@@ -3,6 +3,7 @@
 import pytest
 
 from calibration.fitting.fit import fit_table
+from companion.play import intents
 from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
 from companion.play.setup.draft import SetupDraft, save_draft
@@ -66,7 +67,7 @@ def test_setting_up_against_the_computer(ui, quick, game):
 @pytest.mark.slow
 def test_its_turn_is_shown_and_an_undo_stops_it(ui, stepped, spoken):
     begin(ui, written(AGAINST_HARD))
-    seats = ui.app.screen.seats
+    seats = ui.app.session.seats
     ui.tap("End turn")
     assert not {"End turn", "Hint"} & set(ui.buttons())
     seats.advance()
@@ -84,18 +85,19 @@ def test_its_turn_is_shown_and_an_undo_stops_it(ui, stepped, spoken):
 @pytest.mark.slow
 def test_on_a_real_table_it_shows_a_ring(ui, stepped):
     begin(ui, written(AGAINST_HARD))
-    seats = ui.app.screen.seats
-    seats._by_hand = lambda: True
+    seats = ui.app.session.seats
+    session = ui.app.session
+    session.do(intents.Equip(camera=True, die=False))
     ui.tap("End turn")
-    while not seats.awaited:
+    while not session.snapshot.awaits_hands:
         seats.advance()
     ui.wait_for("to the ring.")
-    assert any(isinstance(mark, Ring) and mark.at == seats.order.ring for mark in ui.table.marks)
+    assert any(isinstance(mark, Ring) and mark.at == session.snapshot.computer_said.ring for mark in ui.table.marks)
     ui.check("computer-ring")
-    order = seats.awaited
+    order = session.snapshot.computer_said
     ui.tap("Done")
     seats.advance()
-    assert seats.awaited != order
+    assert session.snapshot.computer_said != order
 
 
 @pytest.mark.slow

@@ -112,7 +112,7 @@ def test_a_figure_is_thrown_to_the_spot_that_was_shown(ui):
     ui.check("fling")
     ui.tap("Throw!")
     crane = session.state.figures["crane"]
-    assert (crane.at, crane.endurance) == (shown["crane"], 4)
+    assert (crane.at, crane.endurance) == (shown["crane"], 7)
 
 
 def test_a_figure_with_no_actions_left_hands_over_by_itself(ui):

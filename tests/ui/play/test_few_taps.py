@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from companion.play import intents
 from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.service import CameraService
 from companion.play.dice.referee import LyingDie
@@ -224,7 +225,7 @@ def test_tapping_the_next_figure_ends_a_go_unless_it_is_being_aimed_at(ui, brawl
     ui.tap("Next: Ada's Wizard")
     assert (brawl.state.to_act, ui.app.screen.mode.selected) == ("Ada", ("Wizard",))
     ui.drag_table((-160, 90), (-170, 90), (-180, 90))
-    brawl.correct_die("Ogre", 2)  # Too hard to hit from here.
+    brawl.do(intents.CorrectDie("Ogre", 2))  # Too hard to hit from here.
     ui.settle()
     ui.tap_figure("Ogre")
     assert brawl.state.figures["Wizard"].acted and brawl.state.to_act == "Bo"
@@ -248,13 +249,13 @@ def test_set_up_asks_who_rolls(ui):
     ui.check("who-rolls")
     ui.tap("We do")
     ui.tap("Start!")
-    assert ui.sees("Which die for") and not ui.app.session.app_rolls
+    assert ui.sees("Which die for") and not ui.app.session.snapshot.app_rolls
 
 
 def test_in_dizzy_indignity_too_an_attack_is_the_target_and_the_number(ui):
     ui.app.change_settings(app_rolls=False)
     session = begin(ui, written(MELEE, "dice on"))
-    session.deal(dict.fromkeys(session.state.figures, 5))
+    session.do(intents.Deal(dict.fromkeys(session.state.figures, 5)))
     ui.settle()
     ui.tap_figure("tiger")
     ui.tap_figure("crane")

@@ -1,6 +1,7 @@
 """The scoreboard, the stage, the orders and the victory page."""
 
 import html
+import time
 
 import numpy as np
 import pytest
@@ -8,10 +9,10 @@ import pytest
 from companion.journal import export_game
 from companion.kit.art.figures import draw_figure
 from companion.play.camera.service import CameraService
+from companion.play.orders import ORDER_S
 from companion.play.session import Session
 from companion.rules import commands as do
 from companion.rules.spelling import spoken_fingers
-from companion.ui.play.orders import ORDER_S
 from companion.ui.play.panel.scoreboard import Scoreboard
 from companion.ui.play.panel.stage import Stage
 from companion.ui.play.panel.victory import QUIPS, quip
@@ -74,7 +75,8 @@ def test_an_order_that_the_camera_can_check_stays_until_it_is_done(ui):
     ui.app.set_camera(CameraService("unused"))
     see(ui, session)
     ui.app.screen.send(do.Throw("tiger", "crane", "ccw", 2))
-    ui.app.screen.orders.wait(10 * ORDER_S)
+    session.wait()
+    session.clock = lambda: time.monotonic() + 10 * ORDER_S
     ui.settle()
     assert staged(ui).text == "Set Bo's tiger down on its marked spot."
     see(ui, session, **{each.id: each.at for each in session.state.figures.values()})
@@ -88,7 +90,7 @@ def test_orders_come_one_at_a_time_and_lapse(ui):
     assert "Crumple one of Ada's tiger's legs." in staged(ui).text and not ui.sees("wings")
     ui.tap("Done")
     assert "wings" in staged(ui).text
-    ui.app.screen.orders.wait(ORDER_S)
+    session.clock = lambda: time.monotonic() + ORDER_S
     ui.wait_for("off the table")
     ui.tap("Undo")
     assert staged(ui).text == "Ada's turn." and not session.snapshot.can_undo
@@ -124,7 +126,7 @@ def test_retaliation_is_certain_and_a_miss_is_not_called_slain(ui):
     ui.tap_figure("tiger")
     ui.tap_figure("crane")
     (chancy,) = (text for text in ui.texts() if text.startswith("On a hit"))
-    assert "slain" in chancy and "retaliation" not in chancy and ui.sees("retaliation")
+    assert "slain" in chancy and " back" not in chancy and ui.sees(" back")
     assert [mark.text for mark in ui.table.marks if isinstance(mark, Tag) and mark.at == "crane"] == ["slain if hit"]
     ui.tap("Attack!")
     ui.tap("Die 1")

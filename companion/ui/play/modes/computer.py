@@ -7,8 +7,10 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.computer import LEVELS
+from companion.play import intents
 from companion.play.computer.hints import Hint, has_hints, hint_for, may_hint
-from companion.play.computer.seats import RING_MM, Order, computer_to_act
+from companion.play.computer.moves import RING_MM, computer_to_act
+from companion.play.updates import Order
 from companion.rules import Action, Point, State, after, decide, queries
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
@@ -60,32 +62,28 @@ class Watching(Mode):
         return False
 
     def headline(self) -> tuple[str, str | None]:
-        player, order = computer_to_act(self.state), self.screen.seats.order
+        player, order = computer_to_act(self.state), self.screen.snapshot.computer_said
         name = player.name if player else None
-        if self.screen.seats.paused:
+        if self.screen.snapshot.computer_paused:
             return f"{name} waits for you.", name
         return (f"{order.player}: “{order.text}”", order.player) if order else (f"{name} is thinking…", name)
 
     def cards(self) -> list[Widget | None]:
-        player, seats = computer_to_act(self.state), self.screen.seats
-        if player is None or player.computer is None or seats.paused or seats.awaited:
+        player, shown = computer_to_act(self.state), self.screen.snapshot
+        if player is None or player.computer is None or shown.computer_paused or shown.awaits_hands:
             return []
         return [cards.hint(f"{player.name} {LEVELS[player.computer].character}")]
 
     def buttons(self) -> list[Widget]:
-        seats = self.screen.seats
-        if not seats.paused:
-            return (
-                [Button("Go on", seats.carry_on, icon="play")]
-                if self.screen.snapshot.ghosts and not seats.awaited
-                else []
-            )
-        back = Button("Back to my turn", self._back, icon="undo", disabled=not self.screen.snapshot.can_undo)
-        return [Button("Carry on", seats.carry_on, "primary", "play"), back]
-
-    def _back(self) -> None:
-        while computer_to_act(self.state) and self.screen.snapshot.can_undo and self.screen.send(do.Undo()):
-            pass
+        shown, ask = self.screen.snapshot, self.screen.ask
+        carry_on = partial(ask, intents.CarryOn())
+        if not shown.computer_paused:
+            return [Button("Go on", carry_on, icon="play")] if shown.ghosts and not shown.awaits_hands else []
+        back = partial(ask, intents.TakeBack(whole_go=True))
+        return [
+            Button("Carry on", carry_on, "primary", "play"),
+            Button("Back to my turn", back, icon="undo", disabled=not shown.can_undo),
+        ]
 
 
 class Hinting(Tool):

@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play import intents
 from companion.play.dice.dealing import state_after
 from companion.play.recorder import with_roll
 from companion.rules import FACES, Action, Point, State, after, decide, name_of, options, queries, tell
@@ -35,12 +36,6 @@ def is_next(state: State, figure_id: str) -> bool:
     return state.phase == "act" and figure.player == state.to_act and bool(queries.choices(state, figure_id))
 
 
-def idle_go(state: State, selected: tuple[str, ...]) -> tuple[do.Command, ...]:
-    """The activation, if any, that must come before the `End` of a figure that is to do nothing."""
-    candidates = *selected, *queries.queue(state)[:1]
-    return next(filter(None, (queries.readied(state, each)[0] for each in candidates)), ())
-
-
 @dataclass(frozen=True)
 class Blow:
     """An attack that lacks only its roll, and the charge that comes before it, if any."""
@@ -57,7 +52,6 @@ class Goes(Acting):
     def __init__(self, screen: Host) -> None:
         self._dice = options.uses_dice(screen.state.setup)
         self.correcting = False
-        screen.session.end_spent_goes()
         super().__init__(screen)
 
     @property
@@ -73,25 +67,25 @@ class Goes(Acting):
         if not self.selected:
             self.selected = tuple(self._ready()[:1])
 
-    def _hand_over(self, figure_id: str) -> tuple[do.Command, ...]:
-        """What ends the go in hand, if this figure's would come next."""
+    def _is_next(self, figure_id: str) -> bool:
+        """Whether this figure's go would come if the one in hand were ended."""
         ready = self._ready()
         if not self._dice or figure_id in ready or self.screen.snapshot.awaited:
-            return ()
+            return False
         idle = next((name for name in (*self.selected, *ready) if name in ready), None)
-        commands = (*(queries.readied(self.state, idle)[0] if idle else ()), do.End())
-        later = state_after(self.state, commands)
-        return commands if later and queries.may_act(later, figure_id) else ()
+        later = state_after(self.state, (*(queries.readied(self.state, idle)[0] if idle else ()), do.End()))
+        return bool(later and queries.may_act(later, figure_id))
 
     def pick(self, figure_id: str) -> None:
-        if commands := self._hand_over(figure_id):
-            self.screen.send(*commands)
-        self.select(figure_id)
+        if self._is_next(figure_id):
+            self.screen.ask(intents.EndGo(next(iter(self.selected), None)), partial(self.select, figure_id))
+        else:
+            self.select(figure_id)
 
     def tap(self, point: Point, figure_id: str | None) -> None:
         """A tap on the figure that is next ends a go that has begun, unless it is an enemy that can be attacked."""
         active = self.state.active
-        if figure_id and active and self._hand_over(figure_id) and not self._can_go_for(active, figure_id):
+        if figure_id and active and self._is_next(figure_id) and not self._can_go_for(active, figure_id):
             self.pick(figure_id)
         elif self._dice and (figure_id,) == self.selected and self.may_act(self.selected[0]):
             self.select(self.selected[0])
@@ -123,9 +117,7 @@ class Goes(Acting):
 
     def number(self, face: int) -> None:
         if self.correcting:
-            if refusal := self.screen.session.correct_roll(face):
-                self.screen.refuse(refusal.why)
-            self.screen.send()
+            self.screen.ask(intents.CorrectRoll(face))
         elif self._types_rolls and (blow := self._blow()):
             self.target = blow.target
             self.screen.send(*blow.charge, *blow.attack.preamble, with_roll(blow.attack.command, face))
@@ -145,7 +137,7 @@ class Goes(Acting):
 
     def buttons(self) -> list[Widget]:
         buttons = super().buttons()
-        if self.target and self._hand_over(self.target):
+        if self.target and self._is_next(self.target):
             buttons.insert(len(buttons) - 1, Button("Its go", partial(self.screen.pick, self.target), icon="next"))
         return buttons
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from kivy.uix.widget import Widget
 
-from companion.play.computer.seats import ComputerSeats
+from companion.play.intents import Request
 from companion.play.session import Session
 from companion.play.updates import Snapshot
 from companion.rules import Point, State, prompt
@@ -15,6 +15,7 @@ from companion.rules.commands import Command
 from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark
 from companion.ui.table.view import TableView
+from companion.ui.widgets.buttons import Act
 
 
 class Host(Protocol):
@@ -23,14 +24,14 @@ class Host(Protocol):
     app: Shell
     session: Session
     snapshot: Snapshot
-    seats: ComputerSeats
     table: TableView
 
     @property
     def state(self) -> State: ...
     @property
     def mode(self) -> Mode: ...
-    def send(self, *commands: Command) -> bool: ...
+    def ask(self, intent: Request, then: Act | None = None) -> None: ...
+    def send(self, *commands: Command, then: Act | None = None) -> None: ...
     def attempt(self, *commands: Command) -> None: ...
     def refuse(self, why: str) -> None: ...
     def update(self) -> None: ...

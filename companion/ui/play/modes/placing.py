@@ -7,8 +7,9 @@ from typing import Literal
 
 from kivy.uix.widget import Widget
 
+from companion.play.dice.dealing import state_after
 from companion.play.setup.placement import PATCH_RADIUS_MM, drawn_terrain, home_strip, outline_of
-from companion.rules import Facing, Point, Terrain, queries
+from companion.rules import Facing, Point, State, Terrain, queries
 from companion.rules import commands as do
 from companion.ui import armies, theme
 from companion.ui.play import cards
@@ -53,12 +54,15 @@ class Placing(Mode):
             self.screen.send(do.Build(drawn_terrain(self.ground, outline)))
 
     def _place_the_rest(self) -> None:
-        while self.state.phase == "place":
-            offers = queries.choices(self.state, queries.to_place(self.state)[0].id)
-            if not offers:
+        state: State | None = self.state
+        commands: list[do.Command] = []
+        while state and state.phase == "place":
+            if not (offers := queries.choices(state, queries.to_place(state)[0].id)):
                 self.screen.refuse("I can find no room for the next one. Tap a place for it.")
-            if not offers or not self.screen.send(random.choice(offers)):
                 break
+            commands.append(random.choice(offers))
+            state = state_after(state, commands[-1:])
+        self.screen.send(*commands)
 
     def marks(self) -> list[Mark]:
         if self.ground:

@@ -4,6 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play import intents
 from companion.play.dice.dealing import dealing, needing_dice
 from companion.rules import FACES, Point, name_of, queries
 from companion.rules.spelling import counted
@@ -35,13 +36,16 @@ class RealDice(Mode):
 
     def __init__(self, screen: Host) -> None:
         super().__init__(screen)
-        self._noted: dict[str, int] = {}
         self._said_all_down = False
 
     @property
     def _laid(self) -> dict[str, int | None] | None:
         laid = self.screen.snapshot.laid_dice
         return None if laid is None else dict(laid)
+
+    @property
+    def _noted(self) -> dict[str, int]:
+        return dict(self.screen.snapshot.typed_dice)
 
     @property
     def _by_device(self) -> bool:
@@ -80,20 +84,9 @@ class RealDice(Mode):
 
     def number(self, face: int) -> None:
         if self._by_device:
-            self.screen.session.offer_roll(face)
+            self.screen.ask(intents.Roll(face))
         elif asked := self._asked:
-            self._noted[asked], self.selected = face, ()
-            self.screen.update()
-            if self._laid is None and self._asked is None:
-                self._deal(self._faces)
-
-    def _deal(self, faces: dict[str, int]) -> None:
-        self.screen.session.deal(faces)
-        self.screen.send()
-
-    def _roll_for_them(self) -> None:
-        self.screen.session.app_rolls = True
-        self.screen.session.app_rolls = self.screen.app.app_rolls
+            self.screen.ask(intents.TypeDie(asked, face), self.cancel)
 
     def headline(self) -> tuple[str, str | None]:
         if self._by_device:
@@ -148,10 +141,12 @@ class RealDice(Mode):
         return Flow(*chips, cell=80, gap=4)
 
     def buttons(self) -> list[Widget]:
-        roll = Button("Roll for us", self._roll_for_them, icon="die")
+        roll = Button("Roll for us", partial(self.screen.ask, intents.RollForUs()), icon="die")
         if self._by_device or self._laid is None:
             return [roll]
         if self._not_down:
             all_down = Button("They are all down", partial(self.set, "_said_all_down", True), icon="tick")
             return [all_down] if self._laid or self._noted else [roll, all_down]
-        return [] if self._asked else [Button("That's right", partial(self._deal, self._faces), "primary", "tick")]
+        return (
+            [] if self._asked else [Button("That's right", partial(self.screen.ask, intents.Deal()), "primary", "tick")]
+        )

@@ -4,7 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.play.computer.seats import computer_to_act
+from companion.play.computer.moves import computer_to_act
+from companion.play.dice.dealing import state_after
 from companion.rules import Point, queries
 from companion.rules import commands as do
 from companion.rules.queries import without_die
@@ -63,10 +64,13 @@ class Assigning(Mode):
 
     def _suggest(self) -> None:
         """In secret, for this player's dice. In turns, for everybody's."""
-        player, secret = self._player, queries.dice_secret(self.state)
-        while self.state.phase == "assign" and (self._player == player or not (secret or computer_to_act(self.state))):
-            if not self.screen.send(queries.suggest_assignment(self.state, self._player)[0]):
+        state, secret, commands = self.state, queries.dice_secret(self.state), list[do.Command]()
+        while state.phase == "assign" and (state.to_act == self._player or not (secret or computer_to_act(state))):
+            commands.append(queries.suggest_assignment(state, state.to_act or "")[0])
+            if (later := state_after(state, commands[-1:])) is None:
                 break
+            state = later
+        self.screen.send(*commands)
 
     def marks(self) -> list[Mark]:
         if self._veiled:

@@ -146,8 +146,8 @@ class Fence(_Loop):
         outline = outline_of([*points, points[0]], WOBBLE_MM * 3)
         if not outline:
             self.screen.refuse("That encloses nothing. Draw right round the field.")
-        elif self.screen.send(do.Redraw(outline)):
-            self.screen.use(None)
+        else:
+            self.screen.send(do.Redraw(outline), then=self.cancel)
 
     def cards(self) -> list[Widget | None]:
         return [cards.note("pencil", "Redraw the field", cards.hint("Draw round it, or tap its corners in turn."))]
@@ -171,8 +171,7 @@ class Reseat(Tool):
         command: do.Command = do.Place(figure.id, point)
         if places.is_board(self.state):
             command = do.Lay(figure.id, places.square_at(self.state, point) or "", figure.facing or "north")
-        if self.screen.send(command):
-            self.screen.use(None)
+        self.screen.send(command, then=self.cancel)
 
     def marks(self) -> list[Mark]:
         return [Halo(self.selected[0])]

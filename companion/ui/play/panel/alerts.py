@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
+from companion.play import intents
 from companion.rules import FACES, name_of
 from companion.rules.spelling import listed, sentence
 from companion.ui import theme
@@ -19,8 +20,8 @@ from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.text import Text
 
 if TYPE_CHECKING:
-    from companion.play.session import Session
     from companion.play.updates import Snapshot
+    from companion.ui.play.modes.mode import Host
     from companion.ui.shell import Shell
 
 NAMES_LISTED = 3
@@ -32,14 +33,14 @@ def wants_a_roll(shown: Snapshot) -> bool:
 
 
 def strays(shown: Snapshot) -> list[str]:
-    """The figures that lie in the wrong place, with no call or question about it."""
+    """The figures that lie in the wrong place, with no call or question about it and no order to move them."""
     called = {call.figure for call in shown.calls} | {shown.question and shown.question.figure}
-    return [each.figure for each in shown.ghosts if each.figure not in called]
+    return [each.figure for each in shown.ghosts if each.figure not in called and not shown.awaits_hands]
 
 
-def disputes(app: Shell, session: Session, shown: Snapshot) -> Iterator[Widget]:
+def disputes(screen: Host) -> Iterator[Widget]:
     """The ways to answer. The stage has the words of the first, so only those after it repeat theirs."""
-    staged = False
+    app, shown, ask, staged = screen.app, screen.snapshot, screen.ask, False
 
     def card(text: str, *answers: Widget | None, colour: theme.Colour) -> Widget:
         nonlocal staged
@@ -47,22 +48,25 @@ def disputes(app: Shell, session: Session, shown: Snapshot) -> Iterator[Widget]:
         return Card(words, *answers, colour=colour, pad=cards.PAD_DP, gap=6)
 
     if wants_a_roll(shown):
-        dice, call_off = cards.dice_row(FACES, session.offer_roll), Button("Call it off", session.cancel_roll)
+        dice = cards.dice_row(FACES, lambda face: ask(intents.Roll(face)))
+        call_off = Button("Call it off", partial(ask, intents.CancelRoll()))
         yield card(shown.awaited or "", dice, call_off, colour=theme.GOLD)
     for call in shown.calls:
-        allow = Button("Allow it", partial(session.overrule, call), icon="tick", style="heading", tall=54)
+        allow = Button("Allow it", partial(ask, intents.Allow(call.figure)), icon="tick", style="heading", tall=54)
         cure = "Move it to the green ring, or:" if call.ghost.furthest else "Put it back, or:"
         exactly = ToolButton("ruler", "Exactly", partial(toast, sentence(call.detail))) if call.detail else None
         look = look_button(app, call.figure, call.why)
         yield card(call.why, Text(cure, "label"), Row(allow, exactly, look, gap=6), colour=theme.BAD_WASH)
     if question := shown.question:
-        answers = (Button(text, partial(session.answer, at, question)) for at, text in enumerate(question.answers))
+        answers = (
+            Button(text, partial(ask, intents.Answer(question.text, at))) for at, text in enumerate(question.answers)
+        )
         look = look_button(app, question.figure, question.text)
         yield card(question.text, Row(Flow(*answers, gap=6), look, gap=6), colour=theme.SKY_WASH)
     if astray := [name_of(shown.state, each) for each in strays(shown)]:
         names = astray[:NAMES_LISTED] + [f"{len(astray) - NAMES_LISTED} more"] * (len(astray) > NAMES_LISTED)
         advice = cards.hint(f"The map shows what to do with {listed(names)}.")
-        accept = Button("Accept the table", session.accept_table)
+        accept = Button("Accept the table", partial(ask, intents.AcceptTable()))
         yield card("The table does not match.", advice, accept, colour=theme.WARN_WASH)
 
 

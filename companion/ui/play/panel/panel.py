@@ -1,7 +1,5 @@
 """The play screen's widgets, and where they go in each orientation."""
 
-from dataclasses import replace
-
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
@@ -75,10 +73,7 @@ class Panel:
         if self._differs("subject", mode, mode.selected, state, shown.calls, shown.question, shown.awaited):
             self._cards.offset = 0
         rolling = alerts.wants_a_roll(shown)
-        # Paper that the computer has just asked to have moved is no mismatch.
-        disputes = list(
-            alerts.disputes(screen.app, screen.session, replace(shown, ghosts=()) if screen.seats.awaited else shown)
-        )
+        disputes = list(alerts.disputes(screen))
         lesson = None if mode.busy else screen.lesson
         self._cards.show(
             *disputes,

@@ -1,11 +1,13 @@
 """The one thing to say now, in letters that read across the table."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from companion.kit.art.shapes import Drawing
+from companion.play import intents
 from companion.play.updates import Snapshot
-from companion.rules import State
+from companion.rules import State, prompt
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
@@ -30,7 +32,8 @@ class Headline(NamedTuple):
     colour: Colour
     ink: Colour = theme.INK
     tint: Colour | None = None  # For a sign that has colours of its own. An icon takes the ink's.
-    is_order: bool = False
+    order: str | None = None  # Its text, if it is one.
+    aside: str = ""  # In smaller letters.
 
 
 def headline(screen: Controls) -> Headline:
@@ -42,10 +45,11 @@ def headline(screen: Controls) -> Headline:
         return Headline(shown.calls[0].why, icon("warning"), theme.BAD, theme.WHITE)
     if shown.question:
         return Headline(shown.question.text, icon("question"), theme.SKY, theme.WHITE)
-    if asked := screen.seats.awaited:
-        return Headline(asked.text, icon("robot"), theme.GOLD, is_order=True)
-    if order := screen.orders.current:
-        return Headline(order.text, icon("hand"), theme.GOLD, is_order=True)
+    if order := screen.order:
+        whose_go = "" if order.player else prompt(shown.state)
+        return Headline(
+            order.text, icon("robot" if order.player else "hand"), theme.GOLD, order=order.text, aside=whose_go
+        )
     if alerts.strays(shown):
         return Headline("The table does not match.", icon("hand"), theme.WARN_WASH)
     text, player = screen.mode.headline()
@@ -76,11 +80,16 @@ class Stage(Row, Slip):
         if self._shown == (line, state.round):
             return
         self._shown, self.fill = (line, state.round), line.colour
-        words = Fitted(with_short_names(state, line.text), LARGEST_DP, line.ink)
+        aside = Fitted(with_short_names(state, line.aside), 22, size_hint_max_y=dp(26)) if line.aside else None
+        words = Column(Fitted(with_short_names(state, line.text), LARGEST_DP, line.ink), aside, fill=True, gap=0)
         round_number = Column(
             Fitted("Round", 16, line.ink, "center", size_hint_max_y=dp(22)),
             Fitted(str(state.round), 36, line.ink, "center"),
             fill=True, gap=0, width=dp(56), size_hint_y=None, height=dp(66),
         )  # fmt: skip
-        last = ToolButton("tick", "Done", screen.order_done) if line.is_order else round_number
+        last = (
+            ToolButton("tick", "Done", partial(screen.ask, intents.OrderDone(line.order)))
+            if line.order
+            else round_number
+        )
         self.show(Art(line.sign, 52, tint=line.tint or line.ink), words, last)

@@ -4,8 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.play.computer.seats import computer_to_act
-from companion.rules import commands as do
+from companion.play import intents
+from companion.play.computer.moves import computer_to_act
 from companion.rules import options, queries
 from companion.ui.play import menus
 from companion.ui.play.controls import Controls
@@ -48,7 +48,7 @@ def turn_buttons(screen: Controls) -> list[Widget]:
     may_end = state.phase == "act" and not computer_to_act(state)
     text = "End go" if options.uses_dice(state.setup) else "End turn"
     return [
-        ToolButton("undo", "Undo", partial(screen.send, do.Undo()), disabled=not shown.can_undo),
-        ToolButton("redo", "Redo", partial(screen.send, do.Redo()), disabled=not shown.can_redo),
+        ToolButton("undo", "Undo", partial(screen.ask, intents.TakeBack()), disabled=not shown.can_undo),
+        ToolButton("redo", "Redo", partial(screen.ask, intents.PlayAgain()), disabled=not shown.can_redo),
         Button(text, screen.end_go, "good" if done else "plain", style="heading", tall=54, disabled=not may_end),
     ]

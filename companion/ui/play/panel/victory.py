@@ -6,8 +6,8 @@ from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
 from companion.journal import hero_of, series_between
+from companion.play import intents
 from companion.rules import Setup, options, ruleset
-from companion.rules import commands as do
 from companion.rules.spelling import counted, sentence
 from companion.ui import armies, theme
 from companion.ui.history.photos import pixels_of
@@ -155,6 +155,6 @@ def _ways_on(screen: Controls) -> Widget:
         tool("play", "Replay", replay),
         tool("book", "Report", report),
         tool("home", "Home", app.go_home),
-        tool("undo", "Undo", partial(screen.send, do.Undo()), disabled=not screen.snapshot.can_undo),
+        tool("undo", "Undo", partial(screen.ask, intents.TakeBack()), disabled=not screen.snapshot.can_undo),
         gap=6,
     )
