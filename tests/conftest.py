@@ -13,8 +13,9 @@ pytest_plugins = ["tests.hardware.fixtures", "tests.journal.fixtures", "tests.vi
 ROOT = Path(__file__).resolve().parent.parent
 # These open a window, start processes or work on whole pictures.
 SLOW = (
-    "calibration/", "cli/", "e2e/", "ui/", "hardware/test_firmware", "journal/test_nothing_lost", "kit/test_printing",
-    "play/doctor/", "vision/detection/", "vision/photo/", "vision/tiles/", "vision/tracking/test_baseline",
+    "calibration/", "cli/", "e2e/", "ui/", "hardware/test_firmware", "journal/storage/test_nothing_lost",
+    "kit/pdf/test_printing", "play/doctor/", "vision/detection/", "vision/photo/", "vision/tiles/",
+    "vision/tracking/test_baseline",
 )  # fmt: skip
 
 # OpenCV reads this when it opens its first video, which a test may do before the product has set it.
@@ -28,6 +29,8 @@ settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     """Mark the slow folders. The longest test starts first, or one worker would be left to run it alone at the end."""
+    if stale := [start for start in SLOW if not any((ROOT / "tests").glob(start + "*"))]:
+        raise pytest.UsageError(f"SLOW in tests/conftest.py names what has moved: {stale}")
     for item in items:
         if item.path.relative_to(ROOT / "tests").as_posix().startswith(SLOW):
             item.add_marker(pytest.mark.slow)
@@ -38,6 +41,7 @@ def pytest_collection_modifyitems(items):
 def data_home(tmp_path, monkeypatch):
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COMPANION_LISTEN", "127.0.0.1")
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "yes")  # No test speaks to the desktop.
     return tmp_path / "home"
 
 

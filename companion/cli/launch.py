@@ -24,7 +24,7 @@ def open_the_app(
     no_camera: Annotated[bool, typer.Option("--no-camera", help="Play by touch alone.")] = False,
     fullscreen: Fullscreen = False,
     tablet: Annotated[
-        bool, typer.Option("--tablet", help="Show the app in a tablet's browser. The computer needs no display.")
+        bool, typer.Option("--tablet", help="Show the app in a tablet's browser. On Linux it needs no display.")
     ] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
@@ -32,7 +32,10 @@ def open_the_app(
     if version:
         print(f"Indignity Companion {__version__}")
         raise typer.Exit
-    if context.invoked_subcommand:
+    if command := context.invoked_subcommand:
+        given = {"--source": source, "--no-camera": no_camera, "--fullscreen": fullscreen, "--tablet": tablet}
+        if stray := next((name for name, value in given.items() if value), None):
+            context.fail(f"{stray} before “{command}” would do nothing. Put a command's options after its name.")
         return
     if source and no_camera:
         raise CompanionError("--source and --no-camera contradict each other. Give only one.")

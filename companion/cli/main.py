@@ -10,6 +10,7 @@ from calibration.errors import CalibrationError
 from companion.cli import calibrate, devices, dice, doctor, hint, kit, launch, referee, scan, unpair, watch
 from companion.cli.games import commands as games
 from companion.cli.output import warn
+from companion.cli.repeats import NoRepeats
 from companion.errors import CompanionError
 from companion.rules.errors import RulesError
 from companion.userdata.log import start_log
@@ -18,7 +19,7 @@ from hardware.errors import HardwareError
 MISTYPED = 2  # The usual status for a command line that cannot be understood.
 INTERRUPTED = 130  # The shell's status for Ctrl-C.
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(cls=NoRepeats, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (launch, kit, calibrate, scan, dice, watch, referee, hint, games, devices, doctor, unpair):
     module.register(app)
 
