@@ -8,7 +8,9 @@ import cv2
 
 from companion.errors import CompanionError
 from companion.vision.imaging.masks import Picture
+from companion.vision.sources.clip_format import ClipFormat
 from companion.vision.sources.frames import LOOKS_PER_S, Frame, Source, look_at
+from companion.vision.sources.hdr import to_sdr
 
 PICTURE_LASTS_S = 1  # Long enough for a table to count as settled.
 ONE_THREAD_PX = 1920 * 1088  # One thread decodes frames up to this size fast enough, and for less CPU than several.
@@ -17,6 +19,8 @@ TEXT_CODECS = (b"ansi", b"bint")  # FFmpeg will play a text file as if it were a
 END_SLACK_S = 1.0  # A whole file can state this much more than it plays: its sound runs on, or its start was trimmed.
 END_SLACK_SHARE = 0.25  # But not more than this share of a short one.
 MOST_BAD_FRAMES = 300  # So many failures in a row are the file's end. Fewer are damage, which is passed over.
+AS_H264 = "Film or save it as H.264, which phones call “most compatible”."
+WITHOUT_HDR = "For the truest colours, turn HDR video off in the camera's settings."
 
 
 class PictureFile(Source):
@@ -45,12 +49,20 @@ class VideoFile(Source):
         codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # Phones film sideways, and note the turn in the file.
         self._is_cut = _is_cut_mp4(path)
+        form = ClipFormat.of(path)
         if codec in TEXT_CODECS or not self._capture.grab():
             if self._is_cut:
                 raise CompanionError(f"{path} is cut short, and cannot be played. Copy or record it again.")
+            if form.codec:
+                raise CompanionError(f"{path} is {form.codec} video that cannot be played here. {AS_H264}")
             raise CompanionError(
                 f"{path} is not a picture or a video that can be played. Give a JPEG, PNG or MP4 file."
             )
+        self._transfer = form.transfer
+        if form.transfer:
+            self.notice = f"{self.name} is HDR video, so its colours are converted. {WITHOUT_HDR}"
+        is_sideways = self._capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
+        self._stretch = (1.0, form.pixel_aspect) if is_sideways else (form.pixel_aspect, 1.0)
         if self._is_cut:
             self.notice = f"{self.name} is cut short. Copy it again."
 
@@ -68,7 +80,7 @@ class VideoFile(Source):
                     return
                 if (self._paced or look_at(t) >= max(look + 1, self.next_look)) and (read := capture.retrieve())[0]:
                     look = look_at(t)
-                    yield Frame(read[1], t)
+                    yield Frame(self._as_meant(read[1]), t)
                 failures = next((tries for tries in range(MOST_BAD_FRAMES) if capture.grab()), None)
                 if failures is None:
                     self._check_end(t + step_s, capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s)
@@ -77,6 +89,12 @@ class VideoFile(Source):
                     self._tell(f"{self.name} is damaged at {t:.1f} s, so part of it is left out. Copy it again.")
         finally:
             capture.release()
+
+    def _as_meant(self, image: Picture) -> Picture:
+        """The picture as a video player shows it: in ordinary colours, with square pixels."""
+        image = to_sdr(image, self._transfer) if self._transfer else image
+        across, down = self._stretch
+        return image if across == down else cv2.resize(image, None, fx=across, fy=down, interpolation=cv2.INTER_CUBIC)
 
     def _check_end(self, played_s: float, stated_s: float) -> None:
         frames_missing = self.grabbed < self._capture.get(cv2.CAP_PROP_FRAME_COUNT) - 1

@@ -51,9 +51,9 @@ def _opened(path: Path) -> Iterator[Image.Image]:
             warnings.simplefilter("ignore")  # Pillow warns of odd EXIF and of large photos, and reads both.
             with path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":  # As an iPhone's HEIC begins.
-                    import pillow_heif
+                    import pi_heif
 
-                    pillow_heif.register_heif_opener()
+                    pi_heif.register_heif_opener()
             with Image.open(path) as photo:
                 yield photo
     except UnidentifiedImageError:
