@@ -28,6 +28,7 @@ Motion = Literal["still", "moving", "shaken"]  # Nothing has moved for a while; 
 class _Sender(msgspec.Struct):
     page: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]  # Made afresh each time that the page opens.
     motion: Motion = "moving"
+    new: bool = False  # This phone has never sent a picture with this code.
     battery: Annotated[int, msgspec.Meta(ge=0, le=100)] | None = None  # Per cent, given only while it is low.
 
 
@@ -46,14 +47,20 @@ class Guidance(msgspec.Struct, frozen=True):
     advice: str = ""
     ready: bool = False
     markers: tuple[list[list[float]], ...] = ()  # Each one's corners, as shares of the picture's width and height.
-    playing: bool = False  # The game is on, so the page dims and holds its focus and exposure.
+    playing: bool = False  # The game is on, so the page dims and holds its white balance.
+    suggest_wide: bool = False  # The table does not fit in the picture.
+
+
+STANDING_BY = Guidance("I have found the computer. Start a game on its screen.")
 
 
 class CameraLink:
     """Keeps only the newest picture. Any thread may use it."""
 
     def __init__(self) -> None:
-        self.guidance = Guidance()
+        self.guidance = STANDING_BY
+        self.inviting = False  # A pairing code is on show, so a new phone takes over from an old one.
+        self.newcomers = 0  # How many phones have joined for the first time.
         self.shot: Shot | None = None
         self.on_low_battery: Callable[[str], object] = lambda line: print(line, file=sys.stderr, flush=True)
         self.routes: Mapping[tuple[str, str], Route] = {
@@ -79,9 +86,10 @@ class CameraLink:
 
     async def _receive(self, call: Call) -> web.Response:
         sender = call.query(_Sender)
-        if sender.page != self._page and self.connected:
+        if sender.page != self._page and self.connected and not (sender.new and self.inviting):
             raise web.HTTPConflict(text="Another phone is the camera.")
         _check(call.body)
+        self.newcomers += sender.new
         with self._arrival:
             self._page, self.shot = sender.page, Shot(call.body, sender.motion, time.monotonic())
             self._arrival.notify_all()

@@ -1,6 +1,7 @@
 """Every request passes through here: its Host, its Origin, its secret, its rate and its size."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -27,7 +28,9 @@ HEADERS = {
 class Guard:
     """Use it on the server's thread."""
 
-    def __init__(self, host: str, pairing: Callable[[], Pairing | None], links: Callable[[], Iterable[Link]]) -> None:
+    def __init__(
+        self, host: Callable[[], str], pairing: Callable[[], Pairing | None], links: Callable[[], Iterable[Link]]
+    ) -> None:
         self._host, self._pairing, self._links = host, pairing, links
         self._static = static_files()
         self._uploads: list[str] = []
@@ -40,14 +43,20 @@ class Guard:
         except web.HTTPException as refusal:
             refusal.headers.update(HEADERS)
             raise
+        except ConnectionError:  # The browser has gone.
+            raise
+        except Exception:
+            logging.getLogger(__name__).exception("Fault in answering %r", request.path)  # The query holds the secret.
+            raise web.HTTPInternalServerError(text="The app has a fault. Its log says what.", headers=HEADERS) from None
         if not response.prepared:
             response.headers.update(HEADERS)
         return response
 
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
         # Another Host means DNS rebinding, and another Origin means some other site's script.
-        origin = f"https://{self._host}"
-        is_ours = request.headers.get("Host") == self._host and request.headers.get("Origin", origin) == origin
+        host = self._host()
+        origin = f"https://{host}"
+        is_ours = request.headers.get("Host") == host and request.headers.get("Origin", origin) == origin
         if is_ours and request.method in ("GET", "HEAD") and request.path in self._static:
             self._stranger_limit(request.remote, "page").spend()
             body, kind = self._static[request.path]

@@ -23,7 +23,14 @@ class Size(msgspec.Struct, frozen=True, tag="size"):
     density: Annotated[float, msgspec.Meta(ge=0.1, le=10)]
 
 
-class Touch(msgspec.Struct, frozen=True, tag="touch"):
+class Aimed(msgspec.Struct, frozen=True):
+    """An input whose meaning depends on what the page was showing, and when."""
+
+    version: int  # Of the picture.
+    beat: float  # The last heartbeat that the page had heard.
+
+
+class Touch(Aimed, frozen=True, tag="touch"):
     """A finger or a mouse, in pixels from the top left of the picture that was showing."""
 
     phase: Literal["down", "move", "up", "cancel", "wheel-up", "wheel-down"]
@@ -41,7 +48,7 @@ class Typed(msgspec.Struct, frozen=True, tag="typed"):
     stamp: Name  # Sent back with the boxes, so that the page can tell when the app has caught up.
 
 
-class Key(msgspec.Struct, frozen=True, tag="key"):
+class Key(Aimed, frozen=True, tag="key"):
     name: Name
     modifiers: tuple[Literal["ctrl", "shift"], ...] = ()
 
@@ -58,11 +65,11 @@ class Seated(msgspec.Struct, frozen=True):
     client: str
 
 
-class Opened(msgspec.Struct, frozen=True):
-    """From the server: the page has been loaded again, so any finger of the old page's will never lift."""
+class LetGo(msgspec.Struct, frozen=True, tag="let-go"):
+    """The page was cut off or loaded again, so any finger that is down will not be seen to lift."""
 
 
-Input = Size | Touch | Typed | Key | Spoken | Seated | Opened
+Input = Size | Touch | Typed | Key | Spoken | Seated | LetGo
 
 
 class Batch(msgspec.Struct, frozen=True):
@@ -70,7 +77,7 @@ class Batch(msgspec.Struct, frozen=True):
 
     page: Name
     first: Annotated[int, msgspec.Meta(ge=0)]
-    inputs: Annotated[list[Size | Touch | Typed | Key | Spoken], msgspec.Meta(max_length=MOST_IN_A_BATCH)]
+    inputs: Annotated[list[Size | Touch | Typed | Key | Spoken | LetGo], msgspec.Meta(max_length=MOST_IN_A_BATCH)]
 
 
 class InputQueue:
@@ -81,14 +88,17 @@ class InputQueue:
         self._expected: dict[str, int] = {}  # For each page, the number of its next new input.
         self._lock = threading.Lock()
 
-    def offer(self, batch: Batch) -> bool:
-        """Queue the inputs that have not come before. If there is no room, queue none and give False."""
+    def offer(self, batch: Batch, oldest_beat: float) -> bool:
+        """Queue the inputs that have not come before, nor come late. If there is no room, queue none and give False."""
         with self._lock:
             expected = self._expected.get(batch.page, 0)
-            new = batch.inputs[max(0, expected - batch.first) :]
+            new: list[Input] = [
+                LetGo() if isinstance(each, Aimed) and each.beat < oldest_beat else each
+                for each in batch.inputs[max(0, expected - batch.first) :]
+            ]
             if len(self._waiting) + len(new) > MOST_WAITING:
                 return False
-            self._waiting.extend(new if expected or not new else [Opened(), *new])
+            self._waiting.extend(new if expected or not new else [LetGo(), *new])
             self._expected.pop(batch.page, None)
             self._expected[batch.page] = max(expected, batch.first + len(batch.inputs))
             if len(self._expected) > REMEMBERED_PAGES:

@@ -6,9 +6,11 @@ from functools import cache
 
 import segno
 
-from companion.remote.network import home_addresses
-
 HELP_AFTER_S = 40.0  # Long enough to fetch a phone and get past the warning.
+PUBLIC_WIFI = (
+    "Windows calls a new Wi-Fi Public, and shuts devices out. "
+    "In Settings, open Network & internet, then this Wi-Fi's properties, and choose Private."
+)
 _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"  # The code's blocks are its light parts, whatever the theme.
 
 
@@ -27,14 +29,12 @@ def announce(purpose: str, address: str) -> None:
     print("\n".join(lines), file=sys.stderr, flush=True)
 
 
-def why_nobody_came(host: str) -> list[str]:
+def why_nobody_came(host: str, system: str = sys.platform) -> list[str]:
     """The usual causes, each with its cure. `host` is the address and port that the server is on."""
-    address, _, port = host.rpartition(":")
-    causes = [
+    firewall = f"This computer's firewall may be in the way. Allow Python, or open port {host.rpartition(':')[2]}."
+    return [
         "It may be on another Wi-Fi, or on mobile data. Join the same Wi-Fi as this computer.",
         "A guest network keeps its devices apart. Use the main one, and turn off any VPN.",
-        f"This computer's firewall may be in the way. Allow Python on private networks, or open port {port}.",
+        *([PUBLIC_WIFI] if system == "win32" else []),
+        firewall,
     ]
-    if others := [str(each) for each in home_addresses() if str(each) != address]:
-        causes.append(f"This computer is also at {others[0]}. To use that network, set COMPANION_LISTEN to it.")
-    return causes

@@ -4,6 +4,7 @@ import threading
 from typing import Any, Generic, Self, TypeVar
 
 from companion.remote.camera_link import CameraLink
+from companion.remote.network import Address
 from companion.remote.pairing import Role
 from companion.remote.routes import Link
 from companion.remote.screen_link import ScreenLink
@@ -36,6 +37,13 @@ class Lease(Generic[L]):
     def address(self, role: Role) -> str:
         """The pairing address, secret and all."""
         return self._server.address(role)
+
+    def next_address(self) -> Address | None:
+        """Another of this computer's addresses, for when no device can reach this one."""
+        return self._server.next_address()
+
+    def move_to(self, address: Address) -> None:
+        self._server.move_to(address)
 
     def close(self) -> None:
         """Any thread may call this, and more than once."""

@@ -7,9 +7,10 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from companion.errors import CompanionError
-from companion.userdata.files import write_atomically
+from companion.remote.memory import remember
+from companion.userdata.files import OWNER_ONLY, make_private, write_atomically
 from companion.userdata.home import home
-from companion.userdata.versioned import read_unless_newer
+from companion.userdata.versioned import decode, read_unless_newer
 
 VERSION = 1
 SECRET_BYTES = 18  # 144 bits, which are 24 letters.
@@ -47,6 +48,8 @@ def private_folder() -> Path:
     folder = home() / "remote"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path in (folder, *folder.iterdir()):
+            make_private(path)
     except OSError as error:
         raise CompanionError(
             f"Cannot make {folder}: {error.strerror}. Set COMPANION_HOME to a folder that you can write to."
@@ -61,7 +64,7 @@ def pairing_path() -> Path:
 def read_pairing(path: Path) -> Pairing | None:
     """None if the file is missing or damaged."""
     try:
-        return msgspec.json.decode(read_unless_newer(path, VERSION), type=Pairing)
+        return decode(read_unless_newer(path, VERSION), Pairing)
     except (msgspec.DecodeError, UnicodeError):
         return None
 
@@ -77,5 +80,6 @@ def forget_devices() -> Pairing:
     before = read_pairing(path)
     port = before.port if before else secrets.choice(PORTS)
     pairing = Pairing(VERSION, port, *(secrets.token_urlsafe(SECRET_BYTES) for _ in ROLES))
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(pairing)))
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(pairing)), OWNER_ONLY)
+    remember(host="", player="", sharing=False)
     return pairing

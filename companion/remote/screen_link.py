@@ -6,7 +6,9 @@ sent fewer pictures, nothing piles up for it, and a reloaded page is just one th
 
 import asyncio
 import itertools
+import mimetypes
 import threading
+import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -18,6 +20,7 @@ from aiohttp import web
 
 from companion.remote.guard import HEADERS
 from companion.remote.inputs import Batch, InputQueue, Name, Seated
+from companion.remote.memory import remember, remembered
 from companion.remote.patches import ScreenImage
 from companion.remote.routes import Call, Route, json_response
 
@@ -25,6 +28,8 @@ MOST_WATCHERS = 8
 MOST_NOTICES = 16  # Sounds and sentences that a page has yet to be sent. Older ones are stale.
 MOST_DOWNLOADS = 3
 MOST_INPUT_BYTES = 64 << 10
+BEAT_S = 1.0  # A dead link raises no error in a browser, so a live one is never silent for longer.
+SILENCE_S = 3.5  # This long after a beat, the page says that it is cut off, and a touch made since is too late.
 SENDING_S = 30.0  # A page that takes longer over one message is dropped. It reconnects when it can.
 
 
@@ -41,8 +46,8 @@ class TextBox(msgspec.Struct, frozen=True):
 
 
 class _Query(msgspec.Struct):
-    client: Name  # Random, and the same after a reload. Only its own browser knows it.
-    sit: bool = False  # Take the seat if nobody is in it.
+    client: Name  # DEVICE.TAB, both random. Only its own browser knows it.
+    new: bool = False  # This device has never joined with this code.
     since: int = 0
     sharp: int = 0
     name: str = ""
@@ -77,7 +82,10 @@ class ScreenLink:
     def __init__(self) -> None:
         self.inputs = InputQueue()
         self.seated: str | None = None  # It keeps the seat while it sleeps or reloads, unless another asks for it.
+        self.newcomers = 0  # How many devices have joined for the first time.
         self.sounds: Mapping[str, bytes] = {}  # WAV files, by name.
+        self._player = remembered().player  # The device that is given a free seat, until the computer takes it.
+        self._inviting = False
         self._showing = _Showing()
         self._viewers: dict[str, _Viewer] = {}
         self._downloads: dict[str, tuple[str, bytes]] = {}
@@ -104,10 +112,23 @@ class ScreenLink:
     def seat_is_connected(self) -> bool:
         return self.seated in self._viewers
 
-    def show(self, rgba: bytes, size_px: tuple[int, int], only_for: str | None = None, shrink: int = 1) -> None:
-        """Offer a picture, with its bottom row first as OpenGL gives it. `only_for` makes it one client's secret.
+    @property
+    def waiting_player(self) -> str | None:
+        """The browser that played last, if it is back and has not been given the seat."""
+        back = (client for client, viewer in list(self._viewers.items()) if viewer.may_sit and self._played(client))
+        return None if self.seat_is_connected else next(back, None)
 
-        With `shrink`, it is a draft whose sides are that many times shorter, rounded up. A sharp one must follow.
+    def invite(self, inviting: bool) -> None:
+        """While a pairing code is on show, a free seat is kept for whoever scans it."""
+        self._inviting = inviting
+        if not inviting and (client := self.waiting_player):
+            self.seat(client)
+
+    def show(self, rgba: bytes, size_px: tuple[int, int], only_for: str | None = None, shrink: int = 1) -> int:
+        """Offer a picture, with its bottom row first as OpenGL gives it, and give its version.
+
+        `only_for` makes it one client's secret. With `shrink`, it is a draft whose sides are that many times shorter,
+        rounded up. A sharp one must follow.
         """
         pixels = np.frombuffer(rgba, np.uint32).reshape(-(-size_px[1] // shrink), -1)[::-1]
         before = self._showing
@@ -118,6 +139,7 @@ class ScreenLink:
         if picture is not before.picture:
             self._showing = replace(before, picture=picture, only_for=only_for)
             self._wake()
+        return picture.version
 
     def show_boxes(self, boxes: Sequence[TextBox], stamp: str) -> None:
         """Say where text can be typed. `stamp` is that of the last `Typed` that was applied."""
@@ -141,9 +163,11 @@ class ScreenLink:
     def seat(self, client: str | None) -> None:
         """Give the seat to a browser, or with None, back to the computer."""
         with self._lock:
-            self.seated = client
+            self.seated, self._player = client, _device(client or "")
             self.inputs.restart(Seated(client) if client else None)
         self._wake()
+        if client:
+            remember(player=_device(client))
 
     def close(self) -> None:
         viewers, self._viewers = self._viewers, {}
@@ -153,6 +177,13 @@ class ScreenLink:
     def _wake(self) -> None:
         for viewer in list(self._viewers.values()):
             viewer.wake()
+
+    def _played(self, client: str) -> bool:
+        return bool(self._player) and _device(client) == self._player
+
+    def _takes_seat(self, query: _Query, call: Call) -> bool:
+        is_due = query.new or (self._played(query.client) and not self._inviting)
+        return is_due and call.role == "screen" and not self.seat_is_connected
 
     def _state(self, client: str, viewer: _Viewer) -> dict[str, object]:
         showing, is_seated = self._showing, client == self.seated
@@ -173,7 +204,7 @@ class ScreenLink:
         if query.client == self.seated:
             if call.role != "screen":
                 raise web.HTTPForbidden(text="This code is only for watching.")
-        elif not (query.sit and call.role == "screen" and not self.seat_is_connected):
+        elif not self._takes_seat(query, call):
             others = self._viewers.keys() - {query.client, self.seated}
             if len(others) >= MOST_WATCHERS:
                 raise web.HTTPServiceUnavailable(text="Too many are watching already.")
@@ -187,20 +218,25 @@ class ScreenLink:
     async def _stream(self, call: Call) -> web.StreamResponse:
         query = self._admit(call)
         client, viewer = query.client, _Viewer(call.role == "screen", asyncio.get_running_loop())
-        if query.sit and viewer.may_sit and not self.seat_is_connected and client != self.seated:
+        if self._takes_seat(query, call) and client != self.seated:
             self.seat(client)
         self._wake()  # Any older stream of this client's finds that it is replaced, and ends.
         self._viewers[client] = viewer
+        self.newcomers += query.new
         response, sent = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"}), None
         try:
             await response.prepare(call.request)
+            beat = 0.0
             while self._viewers.get(client) is viewer:
                 viewer.changed.clear()
+                if abs(_now() - beat) >= BEAT_S:
+                    await _send(response, "beat", {"beat": (beat := _now()), "silenceMs": SILENCE_S * 1000})
                 if (state := self._state(client, viewer)) != sent:
                     await _send(response, "state", sent := state)
                 while viewer.notices:
                     await _send(response, "notice", viewer.notices.popleft())
-                await viewer.changed.wait()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(viewer.changed.wait(), min(BEAT_S, beat + BEAT_S - _now()))
         except (TimeoutError, ConnectionError):
             if call.request.transport:
                 call.request.transport.abort()
@@ -227,7 +263,7 @@ class ScreenLink:
     async def _receive(self, call: Call) -> web.Response:
         with self._lock:
             self._from_the_seat(call)
-            if not self.inputs.offer(call.json(Batch)):
+            if not self.inputs.offer(call.json(Batch), _now() - SILENCE_S):
                 raise web.HTTPTooManyRequests(text="The app is busy. Send it again.")
         return json_response({"connected": self.seat_is_connected})
 
@@ -246,7 +282,8 @@ class ScreenLink:
     async def _send_download(self, call: Call) -> web.Response:
         if (file := self._downloads.get(self._from_the_seat(call).name)) is None:
             raise web.HTTPNotFound
-        return web.Response(body=file[1])
+        # With no type, a phone's browser adds .txt to the name.
+        return web.Response(body=file[1], content_type=mimetypes.guess_type(file[0])[0] or "application/octet-stream")
 
     async def _drop_download(self, call: Call) -> web.Response:
         done = self._from_the_seat(call).name
@@ -254,6 +291,15 @@ class ScreenLink:
             self._downloads = {number: file for number, file in self._downloads.items() if number != done}
         self._wake()
         return json_response({})
+
+
+def _now() -> float:
+    """By the wall clock, since the monotonic one stands still while the computer sleeps."""
+    return time.time()
+
+
+def _device(client: str) -> str:
+    return client.partition(".")[0]
 
 
 async def _send(response: web.StreamResponse, event: str, data: object) -> None:

@@ -5,7 +5,13 @@ from pathlib import Path
 import font_fredoka_one
 
 PAGES = Path(__file__).parent / "pages"
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".ttf": "font/ttf"}
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+}
 
 
 def static_files() -> dict[str, tuple[bytes, str]]:

@@ -47,25 +47,29 @@ def run(
 ) -> None:
     """Run until the window is closed. A camera comes started; the app has it follow the session, and stops it."""
     headless = tablet and go_headless()
-    prepare(fullscreen=fullscreen)
+    prepare(fullscreen=fullscreen, for_tablet=tablet)
     from kivy.base import ExceptionManager, runTouchApp
 
     from companion.kit.art.creatures import creature
     from companion.ui.error_handler import CarryOn
     from companion.ui.paint import set_window_icon
+    from companion.ui.standby import Standby
 
     shell = launch(source, no_camera, session, camera)
     ExceptionManager.add_handler(CarryOn())
     shell.later(shell.later, set_window_icon, creature("crane"))
-    shell.later(shell.later, shell.warm_up)  # Once a first frame is on the screen.
+    standby = Standby(shell)
+    for start in (standby.start, shell.warm_up):
+        shell.later(shell.later, start)  # Once a first frame is on the screen.
     try:
         with ExitStack() as leases:
             if tablet:
-                from companion.ui.remote.pairing import start_on_tablet
+                from companion.ui.remote.pairing import rejoin_tablet
 
-                start_on_tablet(shell, headless)
-            if source and vision.is_browser(source):  # The phone can be paired before set-up asks for it.
+                rejoin_tablet(shell, headless).announce()
+            if source and vision.is_browser(source):  # Its code is printed before set-up asks for it.
                 vision.invite_phone(leases.enter_context(remote.open_camera()))
             runTouchApp()
     finally:
+        standby.close()
         shell.close()

@@ -13,8 +13,8 @@ SMALLEST_SCALED_SIDE_PX = 460  # At 200 %, this fits a 1080p screen with its tit
 
 
 def has_display() -> bool:
-    """Whether a window can be opened at all."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")))
+    """Whether a window could be seen. Kivy's SDL has no Wayland driver, so there it needs XWayland's DISPLAY."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "SDL_VIDEODRIVER")))
 
 
 def go_headless() -> bool:
@@ -22,6 +22,19 @@ def go_headless() -> bool:
     if not has_display():
         os.environ["SDL_VIDEODRIVER"] = "offscreen"
     return os.environ.get("SDL_VIDEODRIVER") == "offscreen"
+
+
+def why_no_window(system: str, for_tablet: bool) -> str:
+    """The error for a window that cannot be opened, with a cure that the players have not just tried."""
+    if for_tablet and system == "linux":
+        cure = "Install OpenGL, as in: sudo apt-get install libegl1 libgl1-mesa-dri"
+    elif system != "linux":
+        cure = "Start the app at this computer's own desktop, which needs OpenGL, or use companion watch."
+    elif os.environ.get("WAYLAND_DISPLAY") and not os.environ.get("DISPLAY"):
+        cure = "On Wayland the app needs XWayland. Install it, or use companion --tablet or companion watch."
+    else:
+        cure = "Run this on a desktop with OpenGL, or use companion --tablet or companion watch."
+    return f"Cannot open a window. {cure}"
 
 
 def window_settings(system: str, size_px: tuple[int, int], fullscreen: bool) -> dict[str, object]:
@@ -37,13 +50,15 @@ def window_settings(system: str, size_px: tuple[int, int], fullscreen: bool) -> 
     }
 
 
-def prepare(size_px: tuple[int, int] = USUAL_PX, fullscreen: bool = False) -> None:
+def prepare(size_px: tuple[int, int] = USUAL_PX, fullscreen: bool = False, for_tablet: bool = False) -> None:
     """Configure Kivy and open its window."""
     if "kivy.core.window" in sys.modules:
         return
-    no_window = "Cannot open a window. Run this on a desktop with OpenGL, or use companion --tablet or companion watch."
+    no_window = why_no_window(sys.platform, for_tablet)
     if not has_display():
         raise CompanionError(no_window)
+    if sys.platform == "linux" and not (for_tablet or os.environ.get("SDL_VIDEODRIVER")):
+        os.environ["SDL_VIDEODRIVER"] = "x11"  # Or, with a DISPLAY that is dead, SDL would draw where nobody sees.
     os.environ.update(
         KIVY_NO_ARGS="1",
         KIVY_NO_CONFIG="1",  # Nothing is read from or written to ~/.kivy.

@@ -45,6 +45,11 @@ class Screen(BoxLayout):
         self.app.back()
 
     @property
+    def version(self) -> int | None:
+        """The version of the game that is on show, if one is. A tablet's tap on a picture of another is dropped."""
+        return None
+
+    @property
     def secret(self) -> bool:
         """Whether it is showing something that only the player who holds the screen may see."""
         return False

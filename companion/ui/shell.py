@@ -211,13 +211,17 @@ class Shell(Sheet):
         if self.settings.sound and not (self.mirror and self.mirror.chime(cue)):
             sounds.sound(cue)
 
-    def pair_phone(self) -> None:
-        """Show the QR code that makes a phone the camera."""
-        self._load(PAIRING).pair_phone(self)
+    def pair_phone(self, another: bool = False) -> None:
+        """Show the QR code that makes a phone the camera. With `another`, even if the usual phone is here."""
+        self._load(PAIRING).pair_phone(self, another)
 
     def pair_tablet(self) -> None:
         """Share the screen, and show the QR code that joins a browser to it."""
         self._load(PAIRING).pair_tablet(self)
+
+    def rejoin_tablet(self) -> None:
+        """Share the screen with the tablet that played last time."""
+        self._load(PAIRING).rejoin_tablet(self)
 
     def stop_sharing(self) -> None:
         mirror, self.mirror = self.mirror, None

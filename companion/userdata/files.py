@@ -1,14 +1,18 @@
 """Writing a file so that a crash leaves the old one or the new one, never half of either."""
 
 import os
+import stat
 import time
 import uuid
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from companion.errors import CompanionError
 
 HELD_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8)  # A virus scanner lets go of a new file well within these.
+OWNER_ONLY = 0o600
+ANYONE = 0o666  # Less the umask, as for any new file.
 
 
 def replace_patiently(draft: Path, path: Path) -> Path:
@@ -20,12 +24,20 @@ def replace_patiently(draft: Path, path: Path) -> Path:
     return draft.replace(path)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file's contents, making its folder if need be."""
+def make_private(path: Path) -> None:
+    """Close a file or folder to all but its owner, if it exists and its disk has such modes."""
+    with suppress(OSError):
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if mode & ~stat.S_IRWXU:
+            path.chmod(mode & stat.S_IRWXU)
+
+
+def write_atomically(path: Path, data: bytes, mode: int = ANYONE) -> None:
+    """Replace the file's contents, making its folder if need be. It has this mode from its first byte."""
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

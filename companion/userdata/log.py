@@ -6,6 +6,7 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from companion.userdata.files import make_private
 from companion.userdata.home import home
 
 LOGGERS = ("companion", "calibration", "hardware")
@@ -22,7 +23,9 @@ class _LogFile(RotatingFileHandler):
 
     def _open(self) -> TextIOWrapper:
         Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
-        return super()._open()
+        stream = super()._open()
+        make_private(Path(self.baseFilename))  # An error may quote a camera's address.
+        return stream
 
 
 def start_log() -> None:

@@ -1,5 +1,6 @@
 """Small JSON files in the data folder, which carry a version and may have been written by a newer release."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from companion.errors import CompanionError
-from companion.userdata.files import write_atomically
+from companion.userdata.files import OWNER_ONLY, make_private, write_atomically
 from companion.userdata.home import home
 
 Stored = TypeVar("Stored", bound=msgspec.Struct)
@@ -18,11 +19,17 @@ class _Versioned(msgspec.Struct):
     version: int = 1
 
 
+def decode(data: bytes, kind: type[Stored]) -> Stored:
+    """JSON as any editor saves it. Raises msgspec.DecodeError or UnicodeError."""
+    return msgspec.json.decode(data.decode(json.detect_encoding(data)), type=kind)
+
+
 def read_unless_newer(path: Path, version: int) -> bytes:
     """The file's contents, damaged or not, or an empty object if there is no file. Call it before a write, too."""
+    make_private(path)  # It may hold a password, and an editor or an earlier release may have left it open.
     try:
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        found = msgspec.json.decode(data, type=_Versioned).version
+        data = path.read_bytes()
+        found = decode(data, _Versioned).version
     except (FileNotFoundError, NotADirectoryError):
         return b"{}"
     except OSError as error:
@@ -50,7 +57,7 @@ class VersionedFile(Generic[Stored]):
 
     def load(self) -> Stored:
         try:
-            stored = msgspec.json.decode(read_unless_newer(self.path, self.version), type=self.kind)
+            stored = decode(read_unless_newer(self.path, self.version), self.kind)
             self.check(stored)
         except (msgspec.DecodeError, ValueError) as error:
             raise CompanionError(f"{self.path} is damaged ({error}). {self.cure}") from error
@@ -59,4 +66,4 @@ class VersionedFile(Generic[Stored]):
     def save(self, stored: Stored) -> None:
         """Replace the file, unless a newer release wrote it."""
         read_unless_newer(self.path, self.version)
-        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(stored, order="deterministic")))
+        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(stored, order="deterministic")), OWNER_ONLY)

@@ -14,13 +14,13 @@ from .motion.bump_tracker import Anchor, BumpTracker
 from .motion.changes import small
 from .motion.settling import Settler
 from .pipeline import Watcher
-from .sources.address import parse_address, source_name
+from .sources.address import BROWSER, is_browser, parse_address, source_name
 from .sources.browser import invite_phone
 from .sources.footage import PictureFile
 from .sources.frames import LOOKS_PER_S, Frame, Source
 from .sources.pictures import focal_px, photo_scale, read_picture, write_picture
 from .sources.recorder import Recorder
-from .sources.source import BROWSER, cameras, is_browser, open_source, steadiest, still
+from .sources.source import cameras, open_source, steadiest, still
 from .sources.webcam import WANTED_PX
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board

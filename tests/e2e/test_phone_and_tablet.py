@@ -26,12 +26,7 @@ REST_BEFORE_THE_FOUL, REST_AFTER_IT_IS_MENDED = 65, 160  # Frames of the demo's 
 HOLD_FRAMES = 50  # Chromium plays its file in a loop, so each film begins and ends with a rest.
 FAKE_CAMERA = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 GAME = ("--armies", "blue,red", "--fingers", "80,88", "--json")
-# A phone that is running down, and that would focus by itself.
-ANDROID = """
-navigator.getBattery = async () => (window.battery ??= { charging: false, level: 0.9 });
-MediaStreamTrack.prototype.getCapabilities = () => ({ focusMode: ["manual", "continuous"] });
-MediaStreamTrack.prototype.applyConstraints = async (wanted) => { window.held = wanted.advanced; };
-"""
+BATTERY = "navigator.getBattery = async () => (window.battery ??= { charging: false, level: 0.9 });"
 # The video as a flat phone gives it at each turn of its screen. Gives the size of the picture that is sent, the level
 # at a spot of it that should be white, and whether a marker there would be drawn in the right place.
 TURNED = """async () => {
@@ -115,11 +110,10 @@ def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_it
 
         write_film(film, after[:1] * HOLD_FRAMES + after + after[-1:] * HOLD_FRAMES)
         assert any("No picture from the phone" in line for line in watch.stderr)
-        page = open_page(browser, address, PHONE[::-1], script=ANDROID)
+        page = open_page(browser, address, PHONE[::-1], script=BATTERY)
         page.get_by_role("button").first.click()
         read_until(lambda line: calls(lines) and not line["open_calls"])
         page.locator("#dimmer").wait_for()
-        until(lambda: page.evaluate("window.held") == [{"focusMode": "manual"}])
         page.context.set_offline(True)
         page.get_by_text("cannot reach the computer").wait_for()
         page.evaluate("video.srcObject.getTracks()[0].stop()")  # As a locked screen does.

@@ -6,6 +6,7 @@ import json
 import ssl
 import struct
 import time
+from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
 from PIL import Image
@@ -34,7 +35,7 @@ class Client:
 
     def __init__(self, address, name="tab"):
         parts = urlsplit(address)
-        assert parts.hostname == "127.0.0.1"
+        assert ip_address(parts.hostname).is_loopback
         self.host, self.key, self.name = parts.netloc, parts.fragment, name
         self.version, self.image, self._sent, self._open = 0, None, 0, []
         self.sharp = 0
@@ -70,15 +71,19 @@ class Client:
     def post_picture(self, picture, **query):
         return self.politely("POST", "/camera/picture", picture, **query)
 
-    def join(self, sit=True):
+    def join(self, new=True):
         """Open the screen's stream of events, and give the first state."""
         connection = self.connect()
-        connection.request("GET", self.url("/screen/events", sit=str(sit).lower()))
+        connection.request("GET", self.url("/screen/events", new=str(new).lower()))
         self.stream = connection.getresponse()
         self._open.append(self.stream)
         return self.event()
 
     def event(self):
+        """The next that is not a heartbeat."""
+        return until(lambda: "beat" not in (event := self.any_event()) and event)
+
+    def any_event(self):
         _name, data, _blank = (self.stream.readline() for _ in range(3))
         return json.loads(data.removeprefix(b"data: "))
 
@@ -86,6 +91,9 @@ class Client:
         return until(lambda: wanted.items() <= (event := self.event()).items() and event)
 
     def send(self, *inputs, first=None):
+        """Unless an input says otherwise, it is made just after a heartbeat, on the picture last fetched."""
+        seen = {"version": self.version, "beat": time.time() + PATIENCE_S}
+        inputs = [seen | each if isinstance(each, dict) else each for each in inputs]
         batch = {"page": self.name, "first": self._sent if first is None else first, "inputs": inputs}
         status, _ = self.ask("POST", "/screen/input", json.dumps(batch))
         if first is None and status == 200:

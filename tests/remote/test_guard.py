@@ -151,3 +151,18 @@ def test_a_low_battery_is_told_once(camera, phone, capsys):
     for level in (19, 18):
         phone.post_picture(jpeg(), battery=level)
     assert capsys.readouterr().err.count("battery is down to") == 1
+
+
+def test_a_new_phone_takes_over_only_while_its_code_is_on_show(camera, phone, monkeypatch):
+    monkeypatch.setattr(camera_link, "GONE_S", 1e9)
+    phone.post_picture(jpeg())
+    assert phone.post_picture(jpeg(), page="second", new="true")[0] == 409
+    camera.link.inviting = True
+    assert phone.post_picture(jpeg(), page="second", new="true")[0] == 200
+    assert (phone.post_picture(jpeg())[0], camera.link.newcomers) == (409, 1)
+
+
+def test_a_fault_in_a_route_reaches_the_log_without_the_secret(phone, monkeypatch, caplog):
+    monkeypatch.setattr(camera_link, "_check", lambda _: 1 / 0)
+    assert phone.post_picture(jpeg())[0] == 500
+    assert "ZeroDivisionError" in caplog.text and "/camera/picture" in caplog.text and phone.key not in caplog.text

@@ -1,6 +1,7 @@
 """The screen's protocol: patches, the seat, secrets, and inputs that arrive once."""
 
 import random
+import time
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def show(lease, *squares, only_for=None, shrink=1):
 
 
 def taken(lease):
-    return [each for each in iter(lease.link.inputs.take, None) if not isinstance(each, inputs.Opened)]
+    return [each for each in iter(lease.link.inputs.take, None) if not isinstance(each, inputs.LetGo)]
 
 
 def test_only_what_changed_is_sent_and_the_same_picture_is_no_news(lease, tablet):
@@ -128,8 +129,8 @@ def test_the_seat_outlasts_a_sleep_but_a_newcomer_may_have_it(lease, tablet):
     tablet.hang_up()
     until(lambda: not lease.link.browsers)
     with Client(lease.address("screen"), "watcher") as watcher, Client(lease.address("watch"), "guest") as guest:
-        assert not watcher.join(sit=False)["seated"] and not guest.join()["seated"]
-        assert tablet.join(sit=False)["seated"] and taken(lease) == []
+        assert not watcher.join(new=False)["seated"] and not guest.join()["seated"]
+        assert tablet.join(new=False)["seated"] and taken(lease) == []
         tablet.hang_up()
         until(lambda: not lease.link.seat_is_connected)
     with Client(lease.address("screen"), "new") as new:
@@ -150,5 +151,37 @@ def test_a_download_waits_through_a_reload_until_it_is_taken(lease, tablet):
     lease.link.download("Zoë.pdf", b"%PDF")
     assert tablet.join()["downloads"] == {"1": "Zoë.pdf"}
     assert tablet.ask("GET", "/screen/download", name="1") == (200, b"%PDF")
+    assert tablet.response.headers["Content-Type"] == "application/pdf"
     tablet.ask("DELETE", "/screen/download", name="1")
     assert tablet.event_with(downloads={})
+
+
+def test_an_idle_stream_beats(lease, tablet, monkeypatch):
+    monkeypatch.setattr(screen_link, "BEAT_S", 0.01)
+    show(lease)
+    tablet.event()
+    first, second = tablet.any_event(), tablet.any_event()
+    assert first["beat"] < second["beat"] and first["silenceMs"] < 5000
+
+
+def test_what_was_aimed_before_a_gap_or_a_sleep_is_dropped_and_what_was_typed_is_kept(lease, tablet):
+    heard = {"beat": time.time() - 25}
+    touch = {"type": "touch", "finger": 1, "x": 5, "y": 5, "picture": SIZE}
+    typed = {"type": "typed", "box": 1, "text": "Zoë", "stamp": "1"}
+    tablet.send(touch | {"phase": "down"}, touch | heard | {"phase": "up"}, KEY | heard, typed | heard)
+    kinds = [type(each) for each in iter(lease.link.inputs.take, None)]
+    assert kinds == [inputs.LetGo, inputs.Touch, inputs.LetGo, inputs.LetGo, inputs.Typed]
+
+
+def test_after_a_restart_the_device_that_played_plays_whoever_is_back_first():
+    with open_screen() as lease, Client(lease.address("screen"), "ipad.1") as ipad:
+        address = lease.address("screen")
+        assert ipad.join()["seated"]
+    with open_screen(), Client(address, "other.1") as other, Client(address, "ipad.2") as ipad:
+        assert not other.join(new=False)["seated"]
+        assert ipad.join(new=False)["seated"]
+
+
+def test_a_tablet_that_wakes_does_not_take_the_game_from_the_computer(lease, tablet):
+    lease.link.seat(None)
+    assert not tablet.join(new=False)["seated"] and lease.link.waiting_player is None

@@ -9,10 +9,15 @@ from typing import Protocol
 
 NO_VOICE = "This computer has no voice to speak with."
 GET_A_VOICE = "Install one, as in: sudo apt install espeak-ng"
-# 16 is SVSFIsNotXML. Kivy brings pywin32.
+# 16 is SVSFIsNotXML.
 SAPI = "import sys, win32com.client as c; c.Dispatch('SAPI.SpVoice').Speak(sys.stdin.buffer.read().decode(), 16)"
-# espeak-ng comes before spd-say, since ending its process also ends its speech.
-PROGRAMS = (("say",), ("espeak-ng", "--stdin", "-b", "1"), ("spd-say", "--wait", "--pipe-mode"))
+# espeak-ng comes before spd-say, since ending its process also ends its speech. At the priority "text", spd-say's next
+# sentence at least cuts its last one short.
+PROGRAMS = (
+    ("say",),
+    ("espeak-ng", "--stdin", "-b", "1"),
+    ("spd-say", "--wait", "--pipe-mode", "-l", "en", "-P", "text"),
+)
 
 
 class Speaker(Protocol):

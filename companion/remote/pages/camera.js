@@ -1,15 +1,17 @@
 // The phone as camera: post one JPEG at a time, and show what the computer answers.
 
-import { $, NOT_PAIRED, RETRY_MS, parse, randomName, remember, request, sleep, stayAwake } from "/common.js";
+import { $, LOST, NOT_PAIRED, RETRY_MS, isNew, noteJoined, parse, randomName } from "/common.js";
+import { remember, request, sleep, stayAwake } from "/common.js";
 import { Lens } from "/lens.js";
 import { MotionSensor } from "/motion.js";
 
 const LOOK_MS = 100; // The referee reads ten pictures a second.
 const STILL_MS = 1000; // Between pictures of a still table.
 const PEEK_MS = 15000; // How long a tap lifts the dimming.
+const SENDING_MS = 4000; // The computer has given this phone up by then.
 const LOW_BATTERY = 0.2;
 const TROUBLES = {
-  0: "I cannot reach the computer. Is the app open, and is this phone on the same Wi-Fi? I will keep trying.",
+  0: `I cannot reach the computer. ${LOST}`,
   403: NOT_PAIRED,
   404: "The app is not using this camera just now. In the app, choose Use a phone.",
   409: "Another phone is the camera. Close its page, and this one takes over.",
@@ -30,7 +32,19 @@ let peekUntil = 0;
 const batteryIsLow = () => Boolean(battery) && !battery.charging && battery.level <= LOW_BATTERY;
 const batteryPercent = () => Math.round(battery.level * 100);
 
-function show({ advice = "", ready = false, markers = [], playing = false, trouble = false }) {
+function showLenses(isAiming, suggestsWide) {
+  const { all, index, isWidest } = lens.lenses;
+  const suggesting = isAiming && suggestsWide && !isWidest;
+  $("wider").hidden = !suggesting;
+  $("lens").hidden = !isAiming || all.length < 2;
+  $("lens").className = suggesting ? "primary" : "";
+  const words = `Try another lens (${index + 1} of ${all.length})`;
+  if ($("lens").textContent !== words) $("lens").textContent = words; // Safari loses a tap on text that is replaced.
+}
+
+function show({ advice = "", ready = false, markers = [], playing = false, suggest_wide, trouble, lost }) {
+  showLenses(!playing && !trouble, suggest_wide);
+  $("reload").hidden = !lost;
   $("advice").textContent = advice || (playing ? "Watching the game." : "Connected.");
   $("advice").className = `slip ${trouble ? "bad" : ready || playing ? "good" : ""}`;
   $("battery").hidden = !batteryIsLow();
@@ -50,14 +64,15 @@ function show({ advice = "", ready = false, markers = [], playing = false, troub
 }
 
 async function send(motion) {
-  const query = { page, motion, ...(batteryIsLow() && { battery: batteryPercent() }) };
-  const { status, bytes } = await request("POST", "/camera/picture", query, await lens.jpeg());
+  const query = { page, motion, new: isNew(), ...(batteryIsLow() && { battery: batteryPercent() }) };
+  const { status, bytes } = await request("POST", "/camera/picture", query, await lens.jpeg(), SENDING_MS);
   if (status === 200) {
     const guidance = parse(bytes);
+    noteJoined();
     show(guidance);
-    if (!guidance.playing || sensor.isStill) await lens.hold(guidance.playing, sensor.brightness);
+    if (!guidance.playing || sensor.isStill) await lens.hold(guidance.playing, sensor.warmth);
   } else {
-    if (status in TROUBLES) show({ advice: TROUBLES[status], trouble: true });
+    if (status in TROUBLES) show({ advice: TROUBLES[status], trouble: true, lost: status === 0 });
     await sleep(RETRY_MS);
   }
 }
@@ -100,6 +115,7 @@ async function start() {
 stayAwake((isAwake) => ($("sleepy").hidden = isAwake));
 navigator.getBattery?.().then((found) => (battery = found));
 $("start").onclick = start;
+$("lens").onclick = () => (lens.wantsNext = true);
 $("dimmer").onclick = () => {
   peekUntil = performance.now() + PEEK_MS;
   $("dimmer").hidden = true;

@@ -1,16 +1,11 @@
-// The rear camera: opening it again after a locked screen, one orientation, and held focus and exposure.
+// The rear camera's picture: opened again after a locked screen, in one orientation, with its white balance held.
 
-const WANTED = { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1080 } };
+import { jpegOf } from "/jpeg.js";
+import { Lenses } from "/lenses.js";
+
 const LONGEST_SIDE_PX = 3840;
-const JPEG_QUALITY = 0.85;
 const TURNING_MS = 800; // The video turns a moment after the screen does.
-const LIGHT_CHANGE = 1.4; // A held exposure is let go when the picture is this many times brighter or darker.
-// Each automatic control, with the settings that must be given to hold it where it is.
-const CONTROLS = {
-  focusMode: ["focusDistance"],
-  exposureMode: ["exposureTime", "iso"],
-  whiteBalanceMode: ["colorTemperature"],
-};
+const LIGHT_CHANGE = 1.25; // The white balance is let go when red against blue has changed this many times over.
 
 const screenAngle = () => window.orientation ?? screen.orientation?.angle ?? 0;
 
@@ -20,19 +15,24 @@ export class Lens {
     this.canvas = document.createElement("canvas");
     this.angle = screenAngle();
     this.turnedAt = -Infinity;
+    this.lenses = new Lenses();
+    this.wantsNext = false; // Set it to change the lens between two pictures.
+  }
+
+  get track() {
+    return this.lenses.track;
   }
 
   async open() {
-    this.track?.stop();
-    this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
-    [this.track] = this.video.srcObject.getVideoTracks();
-    this.held = null;
+    const { lenses, wantsNext } = this;
+    [this.wantsNext, this.held] = [false, null];
+    this.video.srcObject = await (wantsNext ? lenses.next() : lenses.open());
   }
 
   // Whether the video shows the table as it is now. A hidden page's video is frozen, and must not be sent.
   async isFilming() {
     if (document.hidden) return false;
-    if (this.track.readyState === "ended") await this.open();
+    if (this.wantsNext || this.track.readyState === "ended") await this.open();
     if (this.video.paused) await this.video.play();
     if (this.angle !== screenAngle()) [this.angle, this.turnedAt] = [screenAngle(), performance.now()];
     return !this.track.muted && this.video.readyState >= 2 && performance.now() - this.turnedAt > TURNING_MS;
@@ -67,35 +67,29 @@ export class Lens {
     pen.setTransform(1, 0, 0, 1, across / 2, down / 2);
     pen.rotate((turns * Math.PI) / 2);
     pen.drawImage(this.video, -width / 2, -height / 2, width, height);
-    return new Promise((done) => canvas.toBlob(done, "image/jpeg", JPEG_QUALITY));
+    return jpegOf(canvas);
   }
 
-  // Hold the controls for a game, so that a passing hand does not set them hunting. If the light then changes much,
-  // or holding them changed it, they go back to automatic for the rest of the game.
-  async hold(wanted, brightness) {
+  // Hold the white balance for a game, so that a sleeve does not tint the armies. If the light's colour then changes
+  // much, it goes back to automatic for the rest of the game. Focus and exposure are never held: Android reports
+  // neither as the sensor has it, and "manual" would move them to what it reports.
+  async hold(wanted, warmth) {
     if (wanted && !this.held) {
-      this.held = { brightness, released: false };
-      await this.setControls("manual");
+      this.held = { warmth, released: false };
+      await this.setWhiteBalance("manual");
     } else if (this.held) {
-      const ratio = (brightness + 1) / (this.held.brightness + 1);
+      const ratio = warmth / this.held.warmth;
       if (!this.held.released && (!wanted || Math.max(ratio, 1 / ratio) > LIGHT_CHANGE)) {
         this.held.released = true;
-        await this.setControls("continuous");
+        await this.setWhiteBalance("continuous");
       }
       if (!wanted) this.held = null;
     }
   }
 
-  async setControls(mode) {
-    const able = this.track.getCapabilities?.() ?? {};
-    const now = this.track.getSettings();
-    const advanced = Object.entries(CONTROLS)
-      .filter(([control]) => able[control]?.includes(mode))
-      .map(([control, values]) => {
-        const kept = mode === "manual" ? values.filter((name) => now[name] > 0) : [];
-        return { [control]: mode, ...Object.fromEntries(kept.map((name) => [name, now[name]])) };
-      });
-    // Some cameras refuse what they advertise. They stay automatic, which the referee copes with.
-    if (advanced.length) await this.track.applyConstraints({ advanced }).catch(() => {});
+  // With no colour temperature, since Android would swap its lock for the nearest preset.
+  async setWhiteBalance(whiteBalanceMode) {
+    const modes = this.track.getCapabilities?.().whiteBalanceMode ?? [];
+    if (modes.includes(whiteBalanceMode)) await this.lenses.control({ whiteBalanceMode });
   }
 }

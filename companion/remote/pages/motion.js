@@ -15,7 +15,7 @@ export class MotionSensor {
     this.before = null; // The cells when something last moved, so that slow movement adds up.
     this.movedAt = this.shakenAt = -Infinity;
     this.isStill = false;
-    this.brightness = 0;
+    this.warmth = 1; // The picture's red against its blue.
   }
 
   // Gives "still", "moving", or "shaken" while the phone itself is being moved.
@@ -24,7 +24,6 @@ export class MotionSensor {
     const changed = this.before ? cells.filter((grey, at) => Math.abs(grey - this.before[at]) > CHANGE).length : 0;
     if (!this.before || changed >= MOVING_CELLS) [this.before, this.movedAt] = [cells, now];
     if (changed > SHAKEN_SHARE * cells.length) this.shakenAt = now;
-    this.brightness = cells.reduce((sum, grey) => sum + grey) / cells.length;
     this.isStill = now - this.movedAt > REST_MS;
     return this.isStill ? "still" : now - this.shakenAt < STEADY_MS ? "shaken" : "moving";
   }
@@ -34,12 +33,16 @@ export class MotionSensor {
     const { data } = this.pen.getImageData(0, 0, WIDTH, HEIGHT);
     const across = WIDTH / CELL_PX;
     const cells = new Float32Array((across * HEIGHT) / CELL_PX);
+    let [red, blue] = [data.length, data.length]; // A floor, so that the ratio is steady in the dark.
     for (let y = 0, at = 0; y < HEIGHT; y++) {
       for (let x = 0; x < WIDTH; x++, at += 4) {
         const grey = (data[at] + 2 * data[at + 1] + data[at + 2]) / 4;
         cells[Math.floor(y / CELL_PX) * across + Math.floor(x / CELL_PX)] += grey / CELL_PX ** 2;
+        red += data[at];
+        blue += data[at + 2];
       }
     }
+    this.warmth = red / blue;
     return cells;
   }
 }

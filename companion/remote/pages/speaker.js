@@ -1,35 +1,43 @@
-// The app's sounds and its voice. Browsers allow both only after a first tap.
+// The app's sounds and its voice. Browsers allow both only after a tap, and forget it when the page is loaded again.
 
-import { request } from "/common.js";
+import { $, request } from "/common.js";
 
 export class Speaker {
   constructor(client, outbox) {
-    Object.assign(this, { client, outbox, audio: null, sounds: new Map() });
-    for (const name of ["pointerup", "touchend"]) addEventListener(name, () => this.unlock(), true);
+    Object.assign(this, { client, outbox, audio: null, sounds: new Map(), missed: "" });
+    if (navigator.audioSession) navigator.audioSession.type = "playback"; // Or an iPad's silent mode mutes the sounds.
+    for (const name of ["pointerup", "touchend"]) addEventListener(name, (event) => this.unlock(event), true);
   }
 
-  unlock() {
+  unlock({ target }) {
     if (this.audio?.state === "running") return;
     this.audio ??= new AudioContext();
     this.audio.resume();
-    this.say("");
+    this.say(target === $("unmute") ? this.missed : ""); // Any other tap moves the game on, and the line is stale.
+    this.missed = "";
+    $("unmute").hidden = true;
   }
 
   play({ sound, say, number, hush }) {
+    const spoken = () => this.outbox.send({ type: "spoken", number: Number(number) });
     if (hush !== undefined) window.speechSynthesis?.cancel();
-    if (say) this.say(say, () => this.outbox.send({ type: "spoken", number: Number(number) }));
-    if (sound && this.audio) this.chime(sound);
+    else if (!this.audio) {
+      $("unmute").hidden = false;
+      if (say) [this.missed] = [say, spoken()];
+    } else if (say) this.say(say, spoken);
+    else this.chime(sound);
   }
 
   say(sentence, done = () => {}) {
     if (!window.speechSynthesis) return done();
     const utterance = (this.saying = new SpeechSynthesisUtterance(sentence)); // Kept, or its events may never come.
     utterance.onend = utterance.onerror = done;
-    // Some voices send their text to a server. Take one that lives on the tablet, and its usual one if that does.
-    const voices = speechSynthesis.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
-    const usual = voices.find((voice) => voice.default) ?? voices.find((voice) => voice.lang === navigator.language);
-    utterance.voice = usual ?? voices[0] ?? null;
-    utterance.lang = utterance.voice?.lang ?? "en";
+    utterance.lang = navigator.language.startsWith("en") ? navigator.language : "en-GB";
+    // Safari calls every voice the default, joke voices too, so the language alone chooses best. A voice is named only
+    // to avoid those that send their text to a server.
+    const voices = speechSynthesis.getVoices().filter((voice) => voice.lang.startsWith("en"));
+    const local = voices.filter((voice) => voice.localService);
+    if (local.length && local.length < voices.length) utterance.voice = local.find((voice) => voice.default) ?? local[0];
     speechSynthesis.speak(utterance);
   }
 

@@ -1,4 +1,4 @@
-// Passing touches and keys to the app, each once and in order.
+// Passing touches and keys to the app, each once and in order, with what the page showed when it was made.
 
 import { RETRY_MS, parse, randomName, request, sleep } from "/common.js";
 
@@ -16,7 +16,7 @@ export class Outbox {
 
   send(input) {
     // Of a finger's moves that have not left yet, only the last matters once there is a queue.
-    const last = this.waiting.length > Math.max(this.offered, MOST_IN_A_BATCH) ? this.waiting.at(-1) : null;
+    const last = this.waiting.length > Math.max(this.offered, MOST_IN_A_BATCH) ? this.waiting[this.waiting.length - 1] : null;
     if (input.phase === "move" && last?.phase === "move" && last.finger === input.finger) this.waiting.pop();
     this.waiting.push(input);
     if (!this.sending) this.flush();
@@ -51,18 +51,21 @@ export function layout(canvas) {
   return { left: left + (width - canvas.width * scale) / 2, top: top + (height - canvas.height * scale) / 2, scale };
 }
 
-export function sendTouches(surface, canvas, outbox, canPlay) {
+// `seen` gives the picture's version and the last heartbeat, or null while this page may not play.
+export function sendTouches(surface, canvas, outbox, seen) {
   const down = new Set();
   let scrolled = 0;
 
   function send(phase, { pointerId = 0, clientX, clientY }) {
     const { left, top, scale } = layout(canvas);
     const [x, y] = [(clientX - left) / scale, (clientY - top) / scale];
-    outbox.send({ type: "touch", phase, finger: pointerId, x, y, picture: [canvas.width, canvas.height] });
+    const picture = [canvas.width, canvas.height];
+    if (seen()) outbox.send({ type: "touch", phase, finger: pointerId, x, y, picture, ...seen() });
+    else if (down.delete(pointerId) || phase === "up" || phase === "cancel") outbox.send({ type: "let-go" });
   }
 
   surface.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !canPlay()) return;
+    if (event.button !== 0 || !seen()) return;
     down.add(event.pointerId);
     send("down", event);
   });
@@ -72,7 +75,7 @@ export function sendTouches(surface, canvas, outbox, canPlay) {
   surface.addEventListener("wheel", (event) => {
     event.preventDefault();
     scrolled += event.deltaY;
-    if (Math.abs(scrolled) < WHEEL_PX || !canPlay()) return;
+    if (Math.abs(scrolled) < WHEEL_PX || !seen()) return;
     send(scrolled < 0 ? "wheel-up" : "wheel-down", event);
     scrolled = 0;
   });
@@ -82,14 +85,15 @@ export function sendTouches(surface, canvas, outbox, canPlay) {
   }
 }
 
-export function sendKeys(outbox, canPlay) {
+export function sendKeys(outbox, seen) {
   addEventListener("keydown", (event) => {
     const name = KEY_NAMES[event.key] ?? event.key.toLowerCase();
     const control = event.ctrlKey || event.metaKey;
     const isForTheBrowser = event.altKey || /^f\d+$/.test(name) || (control && !["z", "y"].includes(name));
     const isTyping = event.target instanceof HTMLInputElement && !["enter", "escape", "tab"].includes(name);
-    if (!canPlay() || isForTheBrowser || isTyping || event.isComposing) return;
+    if (!seen() || isForTheBrowser || isTyping || event.isComposing) return;
     event.preventDefault();
-    outbox.send({ type: "key", name, modifiers: [control && "ctrl", event.shiftKey && "shift"].filter(Boolean) });
+    const modifiers = [control && "ctrl", event.shiftKey && "shift"].filter(Boolean);
+    outbox.send({ type: "key", name, modifiers, ...seen() });
   });
 }

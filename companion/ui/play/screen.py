@@ -77,6 +77,10 @@ class PlayScreen(Screen):
         self._phase = self._mode_for_phase()(self)
 
     @property
+    def version(self) -> int:
+        return self.snapshot.version
+
+    @property
     def state(self) -> State:
         return self.snapshot.state
 

@@ -42,7 +42,8 @@ class Controls:
         self.pressing = False  # A key that is being dispatched is the browser's.
         self._fingers: dict[int, RemoteTouch] = {}
 
-    def touch(self, touch: inputs.Touch) -> None:
+    def touch(self, touch: inputs.Touch, seen_s: float | None) -> None:
+        """`seen_s` is when the picture under the finger was drawn. None: it was of another state, so no tap begins."""
         width, height = stage.size_px()
         point_px, finger = (touch.x, height - touch.y), self._fingers.get(touch.finger)
         if touch.phase == "cancel" or touch.picture != (width, height):  # Or it was aimed before the tablet turned.
@@ -53,8 +54,9 @@ class Controls:
             wheel.end()
         elif touch.phase == "down":
             self._cancel(touch.finger)
-            if len(self._fingers) < MOST_FINGERS:
+            if seen_s is not None and len(self._fingers) < MOST_FINGERS:
                 self._fingers[touch.finger] = finger = RemoteTouch(point_px)
+                finger.ud["seen_s"] = seen_s
                 EventLoop.post_dispatch_input("begin", finger)
         elif finger and touch.phase == "move":
             finger.dispatch_done()

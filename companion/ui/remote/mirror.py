@@ -18,6 +18,7 @@ from companion.remote import inputs
 from companion.ui import sounds, stage, theme
 from companion.ui.remote.controls import Controls, RemoteTouch, text_boxes, type_into
 from companion.ui.remote.offscreen import Offscreen
+from companion.ui.remote.shown import Shown, Subject
 from companion.ui.remote.speaker import TabletSpeaker
 from companion.ui.widgets.dialogs import dialogs
 
@@ -54,11 +55,12 @@ class Mirror:
         self._app, self._link = app, self.lease.link
         self._link.sounds = {cue: sounds.wav(cue) for cue in get_args(sounds.Cue)}
         self._speaker = app.voice.speaker = TabletSpeaker(self._link, app.voice.speaker)
-        self._offscreen, self._controls = Offscreen(), Controls()
+        self._offscreen, self._controls, self._shown = Offscreen(), Controls(), Shown()
         self._outbox = tempfile.TemporaryDirectory(prefix="indignity-", ignore_cleanup_errors=True)
         self._seated = self._secret_of = COMPUTER
         self._secret_frames = self._settling_frames = 0
         self._drafting_until_s: float | None = None
+        self._host = self.lease.host
         self._stamp, self._unsent = "", True
         self._handlers = {
             "on_draw": self._draw,
@@ -82,6 +84,11 @@ class Mirror:
         stage.tablet = None
         self._app.refit_soon()
 
+    def announce(self) -> None:
+        """Print the code in the terminal."""
+        self._host = self.lease.host
+        remote.announce("the tablet that is to be the screen", self.lease.address("screen"))
+
     def chime(self, cue: sounds.Cue) -> bool:
         """Play a sound on the tablet, if one is the screen."""
         if on_tablet := self._link.seat_is_connected:
@@ -99,6 +106,10 @@ class Mirror:
     def _layers(self) -> list[Widget]:
         return [*dialogs(), self._app.screen]
 
+    @property
+    def _subject(self) -> Subject:
+        return Subject(self._layers[0].uid, self._app.screen.version)
+
     def _tick(self, _: float) -> None:
         self._settling_frames = max(0, self._settling_frames - 1)
         for _turn in range(MOST_INPUTS_A_FRAME):
@@ -108,16 +119,19 @@ class Mirror:
         if self._drafting_until_s and not self._settling_frames and time.monotonic() > self._drafting_until_s:
             self._drafting_until_s = None
             Window.canvas.ask_update()
+        if self.headless and self._host != self.lease.host:
+            self.announce()
         self._note_secrets()
         self._secret_frames = max(0, self._secret_frames - 1)
-        if self._secret_frames == 1 or (self._unsent and self._link.browsers):
+        is_behind = self._unsent or self._shown.newest != self._subject
+        if self._secret_frames == 1 or (is_behind and self._link.browsers):
             Window.canvas.ask_update()
 
     def _apply(self, event: inputs.Input) -> None:
         match event:
             case inputs.Seated(client):
                 self._change_seat(client)
-            case inputs.Opened():
+            case inputs.LetGo():
                 self._controls.let_go()
             case inputs.Spoken(number):
                 self._speaker.finished(number)
@@ -127,7 +141,7 @@ class Mirror:
             case _ if stage.tablet is None:  # Until it has a size, a browser does not count as remote from the disk.
                 return
             case inputs.Touch():
-                self._controls.touch(event)
+                self._controls.touch(event, self._shown.drawn_s(event.version, self._subject))
                 if self._offscreen.in_software and stage.density() >= DRAFT_FROM_DENSITY:
                     self._drafting_until_s = time.monotonic() + DRAFT_S
                 if event.phase in ("down", "move"):
@@ -137,7 +151,7 @@ class Mirror:
                 type_into(self._layers[0], event)
                 Window.canvas.ask_update()
                 return
-            case inputs.Key():
+            case inputs.Key() if self._shown.drawn_s(event.version, self._subject) is not None:
                 self._controls.key(event, self._layers[0])
         self._settling_frames = SETTLING_FRAMES
 
@@ -165,7 +179,8 @@ class Mirror:
         self._offscreen.draw(shrink)
         self._unsent = not self._link.browsers
         if not self._unsent:
-            self._link.show(self._offscreen.pixels(), self._offscreen.size_px, only_for, shrink)
+            version = self._link.show(self._offscreen.pixels(), self._offscreen.size_px, only_for, shrink)
+            self._shown.note(version, self._subject)
             is_theirs = stage.tablet is not None and only_for in (None, self._seated)
             self._link.show_boxes(text_boxes(self._layers[0]) if is_theirs else [], self._stamp)
         if not self.headless:

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
+BROWSER = "browser"  # A phone, by the camera page. A file of this name is ./browser.
 _SCHEME = re.compile(r"([a-z][a-z0-9+]+)://|(https?)(?::/?|//)", re.IGNORECASE)
 _IP = r"(?:\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost)"
 _END = r"(?=[/?#]|$)"
@@ -56,3 +57,7 @@ def source_name(spec: str) -> str:
     """Any SOURCE, fit to show and to log: an address loses its password, and the rest are unchanged."""
     address = parse_address(spec)
     return address.name if address and not os.path.isfile(spec) else spec  # noqa: PTH113 (Path's raises on a long name.)
+
+
+def is_browser(spec: str) -> bool:
+    return spec.strip().lower() == BROWSER

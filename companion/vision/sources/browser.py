@@ -74,12 +74,15 @@ class BrowserSource(Source):
 
     def _guide(self) -> None:
         """Tell the phone what it is looking at, until the game starts."""
-        link, judged = self._lease.link, None
+        link, judged, host = self._lease.link, None, self._lease.host
         while not self._closed.wait(AIM_EVERY_S):
-            if self.playing:
-                link.guidance, judged = remote.Guidance(playing=True), None
+            if host != (host := self._lease.host):
+                invite_phone(self._lease)
+            if self.playing or self.advice:
+                link.guidance, judged = remote.Guidance(self.advice or "", playing=self.playing), None
             elif (image := self._image) is not None and image is not judged:
                 link.guidance, judged = _guidance(image), image
+        link.guidance = remote.STANDING_BY
 
 
 def _guidance(image: Picture) -> remote.Guidance:
@@ -87,4 +90,4 @@ def _guidance(image: Picture) -> remote.Guidance:
     markers = tuple((corners_px / size_px).round(4).tolist() for corners_px in aim.markers_px.values())
     if aim.corners_seen == len(CORNER_IDS) and not aim.sheet_seen:  # The sheet is taken away once it has been seen.
         return remote.Guidance(CORNERS_ONLY, True, markers)
-    return remote.Guidance(aim.advice, aim.ready, markers)
+    return remote.Guidance(aim.advice, aim.ready, markers, suggest_wide=0 < aim.corners_seen < len(CORNER_IDS))

@@ -40,7 +40,8 @@ class Source(ABC):
         self.name = name
         self.grabbed = 0  # Frames that the camera has sent or the file has held so far, read or not.
         self.next_look = 0  # A file that is read at speed may pass over the frames before this one.
-        self.playing = False  # Set it while a game is refereed: a phone then dims, and holds its focus and exposure.
+        self.playing = False  # Set it while a game is refereed: a phone then dims, and holds its white balance.
+        self.advice: str | None = None  # Set it to show a line on a phone's page, in place of its advice on aiming.
         self.handheld = False  # The camera itself is being moved. Only a phone's page can tell.
         self.trouble: str | None = None  # While no frames come: a line that says why.
         self.notice: str | None = None  # What is wrong with a source that gives frames all the same.

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.errors import CompanionError
 from companion.vision.imaging.masks import Picture
-from companion.vision.sources.address import parse_address
+from companion.vision.sources.address import is_browser, parse_address
 from companion.vision.sources.footage import PictureFile, VideoFile
 from companion.vision.sources.frames import Frame, Source
 from companion.vision.sources.live import LiveSource
@@ -20,7 +20,6 @@ from companion.vision.sources.webcam_list import WebcamInfo, cameras, choose
 
 __all__ = ["Frame", "Source", "WebcamInfo", "cameras", "open_source", "still"]
 
-BROWSER = "browser"  # A phone, by the camera page. A file of this name is ./browser.
 MOUNTING_S = 120.0  # How long a still waits for a phone to be put in its place.
 WARM_UP_S = 1.0  # A webcam's exposure and focus take about this long to come to rest.
 CHOICE_S = 0.7  # How much footage a still is chosen from.
@@ -49,10 +48,6 @@ def open_source(spec: str, paced: bool = False) -> Source:
         return PictureFile(path.name, read_picture(path))
     except NotAPictureError:
         return VideoFile(path, paced)
-
-
-def is_browser(spec: str) -> bool:
-    return spec.strip().lower() == BROWSER
 
 
 def still(spec: str, warn: Callable[[str], None] | None = None) -> Picture:

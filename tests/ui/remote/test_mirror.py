@@ -9,7 +9,7 @@ from companion.ui.remote.mirror import LINGER_FRAMES, MOST_PIXELS, drawing_size
 from companion.ui.widgets.files import FileChooser
 from tests.qr import read_qr
 from tests.remote.client import Client
-from tests.ui.games import BRAWL, begin, written
+from tests.ui.games import BRAWL, MELEE, begin, written
 from tests.ui.helpers import Driver, Window, dialogs
 
 SIZE = 1024, 640
@@ -25,7 +25,13 @@ def sit(ui, client, size=SIZE):
     client.join()
     client.send({"type": "size", "width": size[0], "height": size[1], "density": 1})
     ui.wait_for(lambda: stage.tablet and stage.size_px() == size)
+    look(ui, client)
+
+
+def look(ui, client):
+    """Give the client the picture of what is on show, so that its next inputs are meant for that."""
     paint(ui)
+    client.catch_up()
 
 
 def touches(ui, name, *phases, picture=SIZE):
@@ -74,10 +80,13 @@ def test_the_button_starts_sharing_and_its_codes_can_be_scanned(ui):
     before = lease.address("watch")
     assert scanned(ui) == before
     with Client(before) as watcher:
-        watcher.join()
+        watcher.join(new=False)
         paint(ui)
-        assert watcher.catch_up() is None or not dialogs(), "a watcher could scan the players' code"
+        assert dialogs() and watcher.catch_up() is None, "a watcher could scan the players' code"
+        watcher.join()
         ui.wait_for(lambda: not dialogs())
+        look(ui, watcher)
+        assert watcher.image
     ui.tap("Use a tablet")
     ui.tap("Nothing happens?")
     assert ui.sees("guest network")
@@ -90,24 +99,36 @@ def test_the_button_starts_sharing_and_its_codes_can_be_scanned(ui):
     assert ui.app.mirror is None and ui.flaws() == [] and np.asarray(ui.screenshot()).std() > 20
 
 
-def test_quick_taps_land_on_the_screens_that_follow_and_stale_or_cancelled_ones_on_none(ui, tablet):
+def test_a_tap_counts_only_on_a_picture_of_what_is_on_show(ui, tablet):
     tablet.send(*touches(ui, "Rules", "down", "cancel", "up"), *touches(ui, "Rules", "down", "up", picture=(640, 1024)))
     paint(ui), paint(ui)
     assert ui.sees("New game")
-    settings = touches(ui, "Settings", "down", "up")
     ui.app.show("settings")
-    ui.settle()
-    huge = touches(ui, "Huge", "down", "up")
-    ui.app.back()
-    ui.settle()
-    tablet.send(*settings, *huge)
+    paint(ui)
+    tablet.send(*touches(ui, "Huge", "down", "up"), {"type": "key", "name": "escape"})
+    paint(ui), look(ui, tablet)
+    assert ui.app.settings.text_size == "normal" and ui.sees("Text size")
+    tablet.send(*touches(ui, "Huge", "down", "up"))
     ui.wait_for(lambda: ui.app.settings.text_size == "huge")
+
+
+def test_taps_on_one_picture_of_a_game_end_one_turn(ui, tablet):
+    begin(ui, written(MELEE))
+    look(ui, tablet)
+    turn = ui.app.session.state.turn
+    for _ in range(3):
+        tablet.send(*touches(ui, "End turn", "down", "up"))
+        ui.wait_for(lambda: ui.app.screen.snapshot.state.turn > turn)
+        paint(ui)
+    assert ui.app.session.state.turn == turn + 1
 
 
 def test_drawn_in_software_a_dense_tablet_gets_a_draft_and_then_the_sharp_picture(ui, tablet, monkeypatch):
     monkeypatch.setattr(ui.app.mirror._offscreen, "in_software", True)
     monkeypatch.setattr("companion.ui.remote.mirror.DRAFT_S", 1e9)
     tablet.send({"type": "size", "width": SIZE[0] / 2, "height": SIZE[1] / 2, "density": 2})
+    ui.wait_for(lambda: stage.density() == 2)
+    look(ui, tablet)
     tablet.send(*touches(ui, "Settings", "down", "up"))
     ui.wait_for("Text size")
     ui.paint()
@@ -124,7 +145,7 @@ def test_an_idle_screen_makes_no_new_picture_even_with_a_cursor(ui, tablet):
 
     typed = []
     ask_text("Name", "", typed.append, longest=5)
-    paint(ui)
+    look(ui, tablet)
     [box] = tablet.join()["boxes"]
     tablet.send({"type": "typed", "box": box["id"], "text": "Zoë\nabc", "stamp": "1"})
     tablet.send({"type": "key", "name": "v", "modifiers": ["ctrl"]})
@@ -139,7 +160,7 @@ def test_an_idle_screen_makes_no_new_picture_even_with_a_cursor(ui, tablet):
 def test_the_tablet_cannot_see_the_disk_and_the_computer_can_take_the_screen_back(ui, tablet):
     ui.app.show("print")
     ui.app.screen._wanted = {part: part == "cards" for part in ui.app.screen._wanted}
-    ui.settle()
+    look(ui, tablet)
     tablet.send(*touches(ui, "Make the PDF", "down", "up"))
     ui.wait_for(lambda: ui.app.mirror.lease.link._downloads)
     assert tablet.join()["downloads"] == {"1": "indignity-kit.pdf"} and not dialogs()
@@ -168,7 +189,7 @@ def test_secret_dice_are_kept_from_watchers_and_from_the_next_to_sit(ui, tablet)
     with Client(ui.app.mirror.lease.address("screen"), "other") as other:
         other.join()
         paint(ui)
-        assert other.catch_up()
+        assert other.catch_up() and tablet.catch_up()
         tablet.send(*touches(ui, "Show my dice", "down", "up"))
         ui.wait_for("Still to give")
         ui.paint()
@@ -197,6 +218,7 @@ def test_set_up_shows_the_phones_code_until_its_pictures_come(fixtures):
         ui.wait_for("Use a phone as the camera")
         with Client(scanned(ui)) as phone:
             ui.check("pair-phone")
+            phone.post_picture(sheet, new="true")
             ui.wait_for(lambda: b"All eight" in phone.post_picture(sheet)[1] and not dialogs())
             ui.wait_for(lambda: phone.post_picture(sheet) and "Use this camera" in ui.buttons())
             ui.tap("Use this camera")

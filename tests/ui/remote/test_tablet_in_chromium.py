@@ -2,15 +2,20 @@
 
 import io
 import json
+import threading
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tests.remote.browser import TABLET, chromium, open_page, screenshot
+from tests.ui.games import MELEE, begin, written
 from tests.ui.helpers import Driver, Window, dialogs
 from tests.ui.setup.helpers import accept_armies
 
+from companion.remote import inputs, screen_link  # isort: skip
 from companion.rules import queries  # isort: skip
 from companion.ui import stage  # isort: skip
 
@@ -20,8 +25,27 @@ pytestmark = pytest.mark.slow
 EARS = """
 window.heard = [];
 speechSynthesis.speak = (utterance) => { heard.push(utterance.text); setTimeout(() => utterance.onend()); };
+const urlOf = URL.createObjectURL;
+URL.createObjectURL = (blob) => { window.typed = blob.type; return urlOf(blob); };
 AudioBufferSourceNode.prototype.start = function () { heard.push(this.buffer.duration); };
 """
+# Safari drops speech until the page has been tapped, and calls every voice the default.
+IPAD = """
+window.said = [];
+navigator.audioSession = { type: "auto" };
+let tapped = false;
+addEventListener("pointerup", () => (tapped = true), true);
+speechSynthesis.getVoices = () => [{ name: "Bubbles", lang: "en-US", default: true, localService: true }];
+speechSynthesis.speak = ({ text, lang, voice }) => tapped && said.push([text, lang, voice]);
+"""
+# Timers of two seconds or more wait for `pass`.
+SLOW_TIMERS = """
+const [start, stop, held] = [setTimeout, clearTimeout, new Set()];
+window.setTimeout = (act, ms) => (ms >= 2000 ? [...held.add({ act, ms })].pop() : start(act, ms));
+window.clearTimeout = (timer) => held.delete(timer) || stop(timer);
+window.pass = (ms) => [...held].forEach((timer) => timer.ms <= ms && held.delete(timer) && timer.act());
+"""
+SILENCE_S = screen_link.SILENCE_S
 
 
 class Tablet(Driver):
@@ -52,12 +76,14 @@ class Tablet(Driver):
         self.wait_for(lambda: page.locator("#picture").get_attribute("data-version") == version)
 
     def tap_at(self, x, y):
+        self.look()
         before = self.lifts()
         self.page.touchscreen.tap(x, stage.size_px()[1] - y)
         self.wait_for(lambda: self.lifts() > before)
 
     def slide(self, *fingers):
         """Each finger is its start and its end, in the app's pixels."""
+        self.look()
         before, height = self.lifts(), stage.size_px()[1]
         for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
             spots = [np.add(start, np.subtract(end, start) * share) for start, end in fingers]
@@ -75,7 +101,8 @@ class Tablet(Driver):
 
 
 @pytest.fixture
-def ui():
+def ui(monkeypatch):
+    monkeypatch.setattr(screen_link, "SILENCE_S", 1e6)  # However slow the machine, no tap is late.
     with chromium() as browser, Tablet(no_camera=True) as driver:
         driver.join(browser)
         driver.browser = browser
@@ -143,6 +170,7 @@ def test_from_the_home_screen_to_a_result_through_a_turn_a_reload_and_a_lost_ans
         else:
             route.continue_()
 
+    ui.look()
     page.route("**/screen/input*", lose_the_answer)
     before = ui.lifts()
     with page.expect_response(lambda response: '"up"' in (response.request.post_data or "")):
@@ -166,7 +194,60 @@ def test_from_the_home_screen_to_a_result_through_a_turn_a_reload_and_a_lost_ans
     ui.wait_for(lambda: page.locator("#file").is_visible() and downloads)
     screenshot(page, "tablet-download")
     assert "Zoë" in json.dumps(json.loads(downloads[0].path().read_bytes()), ensure_ascii=False)
+    assert page.evaluate("typed") == "application/json" and page.locator("#file").bounding_box()["y"] < 50
+    ui.tap_at(2, 2)
+    assert page.locator("#file").is_hidden()
 
     stranger = open_page(ui.browser, ui.address[:-1] + "!", (600, 800))
     stranger.get_by_text("This device is not paired").wait_for()
     assert stranger.locator("#picture").get_attribute("data-version") is None
+
+
+@contextmanager
+def cut_off(link):
+    """As when the Wi-Fi goes or the computer sleeps: nothing is answered, nothing fails, and what was sent waits."""
+    restored = threading.Event()
+    next(iter(link._viewers.values())).loop.call_soon_threadsafe(restored.wait)
+    try:
+        yield
+    finally:
+        restored.set()
+
+
+def test_a_tablet_that_is_cut_off_says_so_and_its_taps_are_dropped(ui, monkeypatch):
+    page, clock = ui.page, SimpleNamespace(s=1000.0)
+    begin(ui, written(MELEE))
+    # From here on, time passes for the page and for the computer only when the test says.
+    monkeypatch.setattr(screen_link, "_now", lambda: clock.s)
+    monkeypatch.setattr(screen_link, "SILENCE_S", SILENCE_S)
+    page.add_init_script(SLOW_TIMERS)
+    page.reload()
+    ui.look()
+    turn, (x, y) = ui.app.session.state.turn, ui.find("End turn").center
+    with cut_off(ui.link):
+        for _ in range(3):
+            page.touchscreen.tap(x, TABLET[1] - y)
+        page.evaluate("pass(5000)")
+        assert page.get_by_text("Cut off").is_visible() and page.get_by_text("Reload", exact=True).is_visible()
+        screenshot(page, "tablet-cut-off")
+        page.touchscreen.tap(x, TABLET[1] - y)
+        clock.s += 25
+        ui.taken.clear()
+    ui.wait_for(lambda: page.locator("#message").is_hidden() and inputs.Size in map(type, ui.taken))
+    assert (ui.lifts(), ui.app.session.state.turn) == (0, turn)
+    ui.tap("End turn")
+    ui.wait_for(lambda: ui.app.session.state.turn == turn + 1)
+
+
+def test_an_ipad_asks_for_the_tap_that_it_needs_to_speak_and_an_old_one_says_that_it_is_old(ui):
+    page = ui.page
+    page.add_init_script(IPAD)
+    page.reload()
+    ui.look()
+    ui.app.voice.speaker.start("Red to move.")
+    page.get_by_text("Tap here for sound").click()
+    assert page.evaluate("[said, navigator.audioSession.type]") == [[["Red to move.", "en-US", None]], "playback"]
+    assert page.locator("#unmute").is_hidden()
+
+    old = open_page(ui.browser, ui.address, (800, 600), script="delete window.createImageBitmap")
+    old.get_by_text("too old").wait_for()

@@ -95,10 +95,9 @@ class PickStep(LiveStep[CameraWizard, None]):
         self.refresh()
 
     def _use_phone(self) -> None:
-        if self.app.camera and is_browser(self.app.camera.spec):
-            self.app.pair_phone()
-        else:
+        if not (self.app.camera and is_browser(self.app.camera.spec)):
             self._preview(BROWSER)
+        self.app.later(self.app.pair_phone, True)
 
     def _ask_address(self) -> None:
         def typed(address: str) -> None:
