@@ -11,6 +11,7 @@ from companion.errors import CompanionError
 from companion.journal.names import party_of, renamed, search_terms, storable, without_folders
 from companion.journal.records import (
     DEMO,
+    GUESS,
     GameRecord,
     LoggedAction,
     Measurement,
@@ -282,6 +283,7 @@ class Journal:
         self.writer.unsaved.players.append(PlayerProfile(player.name, moment, player.colour, measurements))
 
     def _save(self, game: OpenGame) -> None:
+        game.summary = replace(game.summary, guessed=game.summary.finished and _ends_on_a_guess(game.steps))
         self.writer.unsaved.games[game.summary.id] = game
         self.writer.save()
         if game.summary.finished:
@@ -301,6 +303,11 @@ class Journal:
             stored = self.writer.try_read(lambda tables: query(tables) + _stored(tables, list(changed)))
             found = unsaved.over(stored or [])
         return [summary for summary in found if summary.id not in changed or wanted(summary)]
+
+
+def _ends_on_a_guess(steps: Sequence[LoggedAction]) -> bool:
+    last = Game.in_force(step.action for step in steps)[-1:]
+    return any(step.source == GUESS and step.action is action for step in steps for action in last)
 
 
 def _stored(tables: Tables, game_ids: Sequence[str]) -> list[Summary]:

@@ -6,12 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.journal.journal import Journal
+from companion.journal.journal import Journal, actions_of
 from companion.journal.names import tidy_name
 from companion.journal.records import FACE, Veteran, later_than, new_id, now
 from companion.journal.storage.photos import PORTRAIT_SIDE_PX, jpeg_of
 from companion.journal.storage.sql import Tables
 from companion.journal.storage.veterans import with_id, with_name
+from companion.rules import Figure, Game
+from companion.rules import events as ev
 from companion.rules.spelling import key
 
 
@@ -65,6 +67,23 @@ def refold_figure(journal: Journal, veteran_id: str, picture: Any | None = None)
         return _put(tables, replace(old, folds=old.folds + 1, retired=False), picture)
 
     return _change(journal, veteran_id, heir)
+
+
+def replay_with_todays_names(journal: Journal, game_id: str) -> Game:
+    """A stored game, for telling only. Its steps keep the names that its figures had then."""
+    record = journal.record(game_id)
+    everyone = journal.writer.try_read(Tables.veterans) or ()
+    names = {figure_id: found.name for figure_id, link in record.summary.veterans if (found := with_id(everyone, link))}
+
+    def named(figure: Figure) -> Figure:
+        return replace(figure, name=names.get(figure.id, figure.name))
+
+    def today(event: ev.Event) -> ev.Event:
+        if isinstance(event, ev.Started):
+            return replace(event, setup=replace(event.setup, figures=tuple(map(named, event.setup.figures))))
+        return replace(event, record=named(event.record)) if isinstance(event, ev.Corrected) else event
+
+    return Game.replay(replace(action, events=tuple(map(today, action.events))) for action in actions_of(record))
 
 
 def _change(journal: Journal, veteran_id: str, change: Callable[[Tables, Veteran], Veteran]) -> Veteran:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal.names import storable
-from companion.rules import Action, GameName, State
+from companion.rules import Action, GameName, Setup, State, options
 
 ID_LENGTH = 12  # Short enough to type, and long enough that games from different tablets do not share one.
 MAX_NOTES = 100_000  # Characters.
@@ -18,6 +18,7 @@ MAX_NUMBER = 10**9  # No length, count or score in a real game comes near this.
 EARLIEST_YEAR = 1970  # Windows cannot show an earlier moment in local time.
 AFTERWARDS = "afterwards"  # The `source` of a game whose result was typed in.
 DEMO = "demo"  # The `source` of the bundled recording.
+GUESS = "guess"  # The `source` of the last step of a game that ended with a question open.
 TYPED_TIME = time(12)  # The time of day that is stored with a typed date.
 RESULT_PHOTO = 0  # A game that was logged afterwards has no turns, so its one photo is kept under this number.
 TICK = timedelta(microseconds=1)  # The least that a stored moment can grow by.
@@ -38,6 +39,23 @@ class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """Base of the immutable stored records. Decoding fails on an unknown field, so newer data is never dropped."""
 
 
+class Family(Stored, frozen=True):
+    """The family rules that a game was played by."""
+
+    mission: options.Mission = "none"
+    rounds: Count = 0  # The limit, if there is one.
+    extra_points: tuple[Count, ...] = ()  # By seat, over the smallest allowance. Empty without a handicap.
+    gentle: bool = False
+
+
+def family_of(setup: Setup) -> Family | None:
+    """A set-up's family rules, if it has any."""
+    points = [options.points_of(setup, player.name) for player in setup.players]
+    extra = tuple(each - min(points) for each in points) if len(set(points)) > 1 else ()
+    family = Family(options.mission(setup), options.round_limit(setup) or 0, extra, options.is_gentle(setup))
+    return None if family == Family() else family
+
+
 class Summary(Stored, frozen=True):
     """What is known of a game without replaying it. `players` are today's names, in seating order."""
 
@@ -53,6 +71,9 @@ class Summary(Stored, frozen=True):
     finished: bool = False
     winner_seat: Count | None = None
     scores: tuple[float, ...] = ()  # By seat. Empty if nobody scored.
+    family: Family | None = None
+    counts: tuple[tuple[Count, Count], ...] = ()  # By seat: rounds held and points lost. Only if they decided it.
+    guessed: bool = False  # Its result rests on a question that nobody answered.
     notes: Annotated[str, Meta(max_length=MAX_NOTES)] = ""
     closes_series: bool = False
     put_away: bool = False  # Unfinished, but not offered for resuming.
@@ -96,7 +117,18 @@ class Summary(Stored, frozen=True):
             finished=state.outcome is not None,
             winner_seat=None if winner is None else names.index(winner),
             scores=scores if any(scores) else (),
+            family=family_of(state.setup),
+            counts=_counts(state),
         )
+
+
+def _counts(state: State) -> tuple[tuple[int, int], ...]:
+    if not (state.outcome and state.outcome.how in ("count", "pond")):
+        return ()
+    from companion.rules import queries  # Imported late, because it loads Shapely.
+
+    counts = (queries.count_of(state, player.name) for player in state.setup.players)
+    return tuple((count.held, count.lost) for count in counts)
 
 
 class LoggedAction(Stored, frozen=True):

@@ -99,6 +99,7 @@ def text_width(text: str, style: theme.Style) -> float:
 @lru_cache(maxsize=512)
 def lettering(text: str, size_px: int) -> Texture:
     """White display lettering, to be tinted."""
+    text = theme.drawable(text)
     label = CoreLabel(text=text or " ", font_size=size_px, font_name=theme.font_for(text, "label"), halign="center")
     label.refresh()
     label.texture.bind()  # Kivy would otherwise draw the letters later, through a label that is gone by then.

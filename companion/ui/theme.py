@@ -1,9 +1,11 @@
 """Every colour, size and font. Sizes are functions, since they follow the window and the text-size setting."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import font_fredoka_one
 import kivy
@@ -95,6 +97,30 @@ _BEYOND_DISPLAY = re.compile("[^\n -~\xa0-\xac\xae-\xff–—‘’“”…]")
 _BEYOND_ROBOTO = re.compile("[^\n -\u017f\u0384-\u04ff\u1ea0-\u1ef9–—‘’“”…•]")
 # Hangul, kana, Chinese characters, and their punctuation and full-width forms. The one font has them all, and Latin.
 _EAST_ASIAN = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+
+
+# Emoji and other signs; and the joiner, the variation selectors and the skin tones, which only alter them.
+_SIGNS = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")
+_SIGN_MODIFIERS = re.compile(f"(?<={_SIGNS.pattern})[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]+|\ufe0f\u20e3?")
+
+
+def drawable(text: str, stand_in: str | None = None) -> str:
+    """The text, with its name in brackets for each emoji that the font lacks. A `stand_in` keeps its length instead."""
+
+    def drawn(sign: re.Match[str]) -> str:
+        if _font(font_for(text, "body")).get_nominal_glyph(ord(sign[0])):
+            return sign[0]
+        name = unicodedata.name(sign[0], "picture").lower().removeprefix("regional indicator symbol letter ")
+        return stand_in or f"({name.removesuffix(' face')})"
+
+    return _SIGNS.sub(drawn, text if stand_in else _SIGN_MODIFIERS.sub("", text))
+
+
+@cache
+def _font(path: str) -> Any:
+    import uharfbuzz
+
+    return uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(path)))
 
 
 def font_for(text: str, style: Style) -> str:

@@ -58,12 +58,12 @@ def search(
 
 def show(game_id: IdArgument, as_json: JsonFlag = False) -> None:
     """Tell a game's story, turn by turn."""
-    from companion.journal import chapters, day, details, result, who
+    from companion.journal import chapters, day, details, replay_with_todays_names, result, who
     from companion.rules.options import TITLES
 
     with open_log() as journal:
         summary = find_game(journal, game_id)
-        told = [] if summary.by_hand else chapters(journal.replay(summary.id))
+        told = [] if summary.by_hand else chapters(replay_with_todays_names(journal, summary.id))
     lines = [
         f"{who(summary)}: {TITLES[summary.game]}, {day(summary.local_start)} ({summary.id})",
         f"{result(summary)}. {details(summary)}",

@@ -14,23 +14,22 @@ from companion.errors import CompanionError
 
 def export(
     game_id: Annotated[str, typer.Argument(metavar="ID", help="A game's id, `last`, or `all`.")],
-    form: Annotated[str, typer.Option("--format", help="json, game, csv or html. Otherwise the file's ending.")] = "",
+    form: Annotated[str, typer.Option("--format", help="json, game, csv, html or poster. Or the file's ending.")] = "",
     out: Annotated[Path | None, typer.Option(help="The file, a folder for it, or - for standard output.")] = None,
     search: Annotated[str, typer.Option(help="With `all`: only the games that hold all these words.")] = "",
+    paper: Annotated[str, typer.Option(help="For a poster: a4 or letter.")] = "a4",
     as_json: JsonFlag = False,
 ) -> None:
     """Write a game, or the whole log, to a file."""
-    from companion.journal import export_game, export_games, file_name, format_of, save_export
-    from companion.kit.art.figures import draw_figure
+    from companion.exports.saving import exported
+    from companion.journal import file_name, format_of, save_export
 
     if as_json and out == Path("-"):
         raise CompanionError("--json and --out - would share standard output. Give a file, or leave out --json.")
     chosen = format_of(form, out)
     with open_log() as journal, working("Exporting"):
         summary = None if game_id.lower() == "all" else find_game(journal, game_id)
-        data = (
-            export_game(journal, summary.id, chosen, draw_figure) if summary else export_games(journal, chosen, search)
-        )
+        data = exported(journal, summary, chosen, search, paper)
         if out == Path("-"):
             sys.stdout.buffer.write(data)
             return

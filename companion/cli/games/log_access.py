@@ -89,6 +89,8 @@ def columns(rows: Sequence[Sequence[object]]) -> list[str]:
 
 def described(summary: Summary) -> dict[str, object]:
     """A game for `--json`."""
+    from companion.journal import family_rules
+
     return {
         "id": summary.id,
         "game": summary.game,
@@ -97,9 +99,15 @@ def described(summary: Summary) -> dict[str, object]:
         "started": summary.started.isoformat(timespec="seconds"),
         "date": summary.local_start.date().isoformat(),
         "finished": summary.finished,
+        "guessed": summary.guessed,
         "turns": summary.turn,
         "minutes": summary.minutes,
         "score": dict(zip(summary.players, summary.scores or [0] * len(summary.players), strict=True)),
+        "family_rules": family_rules(summary.family, summary.players),
+        "count": {
+            name: {"held": held, "lost": lost}
+            for name, (held, lost) in zip(summary.players, summary.counts, strict=False)
+        },
         "notes": summary.notes,
         "source": summary.source,
         "split_from": summary.split_from,

@@ -7,19 +7,22 @@ from datetime import datetime
 
 from companion.journal.journal import actions_of
 from companion.journal.records import GameRecord, Summary
-from companion.rules import Game, tell
+from companion.journal.report.summary_text import family_rules
+from companion.rules import Action, Game, State, tell
+from companion.rules import events as ev
 from companion.rules.options import TITLES
 
 Cell = str | float | datetime | None
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 RESULT_COLUMNS = ("game id", "started", "game", "player", "result", "points", "against", "turns", "minutes", "notes")
+FAMILY_COLUMNS = ("family rules", "rounds held", "points lost")
 ACTION_COLUMNS = ("game id", "step", "time", "turn", "player", "action", "story", "stands", "source", "dice from")
 
 
 def results_csv(games: Iterable[Summary]) -> bytes:
     """A row for each player of each game."""
-    return _csv(RESULT_COLUMNS, (row for game in games for row in _results(game)))
+    return _csv(RESULT_COLUMNS + FAMILY_COLUMNS, (row for game in games for row in _results(game)))
 
 
 def actions_csv(record: GameRecord) -> bytes:
@@ -37,7 +40,7 @@ def actions_csv(record: GameRecord) -> bytes:
             number,
             step.at,
             state.turn,
-            state.to_act,
+            _doer(state, action),
             type(action.command).__name__.lower(),
             " ".join(tell(state, action)),
             "yes" if id(action) in standing else "no",
@@ -47,6 +50,16 @@ def actions_csv(record: GameRecord) -> bytes:
         for number, (step, action, state) in enumerate(zip(record.steps, actions, before, strict=True), 1)
     )
     return _csv(ACTION_COLUMNS, rows)
+
+
+def _doer(before: State, action: Action) -> str | None:
+    """Whose action it is. Giving up, rolling and giving out secret dice need not wait for a turn."""
+    match action.events[:1]:
+        case (ev.Conceded(player=player) | ev.Rolled(player=player),):
+            return player
+        case (ev.Assigned(figure=figure_id),):
+            return before.figures[figure_id].player
+    return before.to_act
 
 
 def _results(game: Summary) -> Iterator[Sequence[Cell]]:
@@ -63,6 +76,8 @@ def _results(game: Summary) -> Iterator[Sequence[Cell]]:
             game.turn or None,
             game.minutes or None,
             game.notes,
+            "; ".join(family_rules(game.family, game.players)),
+            *(game.counts[seat] if game.counts else (None, None)),
         )
 
 

@@ -17,12 +17,14 @@ from companion.rules.notation.writing import write_game
 from companion.rules.spelling import listed
 from companion.userdata.files import write_atomically
 
-Format = Literal["json", "game", "csv", "html"]
+LogFormat = Literal["json", "game", "csv", "html"]
+Format = Literal[LogFormat, "poster"]  # A poster is drawn outside the journal, with the kit.
 
+ENDINGS = {"poster": "pdf"}  # Any other format's file ends in its name.
 MAX_NAME_PART = 20  # Characters of each player's name in a file's. Paths on Windows are short.
 
 
-def export_game(journal: Journal, game_id: str, form: Format, artist: Artist) -> bytes:
+def export_game(journal: Journal, game_id: str, form: LogFormat, artist: Artist) -> bytes:
     """One game, as the bytes of a file."""
     summary = journal.summary(game_id)
     match form:
@@ -58,15 +60,17 @@ def format_of(typed: str, path: Path | None) -> Format:
     formats: dict[str, Format] = {each: each for each in get_args(Format)}
     if typed and typed.lower() not in formats:
         raise CompanionError(f"There is no format called {typed}. Choose {listed(list(formats), 'or')}.")
-    return formats.get((typed or (path.suffix[1:] if path else "")).lower(), "json")
+    by_ending = {ENDINGS.get(each, each): each for each in formats.values()}
+    return formats[typed.lower()] if typed else by_ending.get(path.suffix[1:].lower() if path else "", "json")
 
 
 def file_name(summary: Summary | None, form: str) -> str:
     """A name for a game's file, or the whole log's, that is a valid file name on every system."""
+    ending = ENDINGS.get(form, form)
     if summary is None:
-        return f"{date.today()}-all-games.{form}"
+        return f"{date.today()}-all-games.{ending}"
     players = "-v-".join(filter(None, map(_plain, summary.players[:4]))) or summary.game
-    return f"{summary.local_start:%Y-%m-%d}-{players}-{summary.id[:6]}.{form}"
+    return f"{summary.local_start:%Y-%m-%d}-{players}-{summary.id[:6]}.{ending}"
 
 
 def save_export(journal: Journal, path: Path, data: bytes) -> None:

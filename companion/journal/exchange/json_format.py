@@ -79,9 +79,8 @@ def read_archive(data: bytes, file_name: str) -> Archive:
     """Decode an export, and check every game in it by replaying it."""
     again = "Nothing was imported. Export it again."
     try:
-        encoding = json.detect_encoding(data)
-        data = data if encoding == "utf-8" else data.decode(encoding).encode()
-        label = msgspec.json.decode(data, type=_Label | list[msgspec.Raw])
+        text = data.decode(json.detect_encoding(data))
+        label = msgspec.json.decode(text, type=_Label | list[msgspec.Raw])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise CompanionError(f"{file_name} is cut off or garbled ({_brief(error)}). {again}") from error
     if not isinstance(label, _Label) or label.format != FORMAT:
@@ -89,7 +88,7 @@ def read_archive(data: bytes, file_name: str) -> Archive:
     if isinstance(label.version, int) and label.version > VERSION:
         raise CompanionError(f"{file_name} is from a newer version of this app. Update the app to import it.")
     try:
-        archive = msgspec.json.decode(data, type=Archive)
+        archive = msgspec.json.decode(text, type=Archive)
         for profile in archive.players:
             check_player(profile)
         for named in archive.figures:

@@ -52,7 +52,8 @@ def check_record(record: GameRecord) -> None:
         seats = range(len(summary.players))
         if len({key(name) for name in summary.players} - {""}) != len(seats):
             raise UnsoundError("each player needs a name of their own")
-        if summary.winner_seat not in (None, *seats) or len(summary.scores) not in (0, len(seats)):
+        by_seat = (summary.scores, summary.counts, summary.family.extra_points if summary.family else ())
+        if summary.winner_seat not in (None, *seats) or any(len(each) not in (0, len(seats)) for each in by_seat):
             raise UnsoundError("its result does not fit its players")
         if summary.actions != len(record.steps) or not (record.steps or summary.finished):
             raise UnsoundError("some of its steps are missing")

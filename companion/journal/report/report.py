@@ -2,34 +2,24 @@
 
 import base64
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import jinja2
-from PIL import ImageColor
 
 from companion.journal.journal import Journal
-from companion.journal.pictures import photos_of
-from companion.journal.records import RESULT_PHOTO
+from companion.journal.records import RESULT_PHOTO, Summary
 from companion.journal.report import summary_text
+from companion.journal.report.keepsake import Side, keepsake_of
 from companion.journal.report.maps import WIDTH, maps_of
-from companion.journal.report.turns import CALLED, chapters
+from companion.journal.report.turns import CALLED
 from companion.journal.stats.army_stats import army_stats_of
 from companion.journal.stats.heroes import hero_of
 from companion.primitives import Rgb
-from companion.rules import RULESETS, Figure, Game, Player, Point, Setup, name_of
+from companion.rules import RULESETS, Figure, Game, Point, Setup, name_of
 from companion.rules.options import TITLES, uses_fingers
 from companion.rules.spelling import counted, sentence
 
-PAPERS: dict[str, Rgb] = {
-    "red": (214, 72, 58),
-    "blue": (72, 122, 196),
-    "green": (104, 166, 94),
-    "yellow": (226, 176, 44),
-    "purple": (146, 104, 180),
-    "orange": (240, 148, 56),
-}
-NOBODY: Rgb = (150, 146, 152)
-SOFTEN = 0.25  # Towards grey, so that even white paper shows on the page.
+NOBODY = Side("Nobody", 0, (150, 146, 152))
 
 
 class Shape(Protocol):
@@ -48,19 +38,10 @@ class Shape(Protocol):
 Artist = Callable[[Setup, Figure, Rgb], tuple[Shape, ...]]  # Draws a figure of a game, in its army's colour.
 
 
-class Army(NamedTuple):
-    """A player's line in the report's table."""
-
-    name: str
-    seat: int
-    colour: Rgb
-    cells: dict[str, str]
-
-
 class _Gallery:
     """Each drawing once, however many maps show it."""
 
-    def __init__(self, artist: Artist, armies: dict[str | None, Army]) -> None:
+    def __init__(self, artist: Artist, armies: dict[str | None, Side]) -> None:
         self._artist, self._armies = artist, armies
         self._numbers: dict[tuple[Shape, ...], int] = {}
 
@@ -73,17 +54,11 @@ class _Gallery:
 
 
 def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
-    """A game's report, with a map, its story and its photo for each turn."""
-    summary = journal.summary(game_id)
-    game = None if summary.by_hand else journal.replay(game_id)
-    told = chapters(game) if game else []
+    """A game's report: its folds and its story, with every plain move folded away beneath."""
+    kept = keepsake_of(journal, game_id)
+    summary, game, told = kept.summary, kept.game, kept.chapters
     hero = hero_of(game) if game and game.state.outcome else None
-    armies: dict[str | None, Army] = {None: Army("Nobody", 0, NOBODY, {})}
-    for seat, player in enumerate(game.setup.players if game else map(Player, summary.players)):
-        cells = _cells(game, seat) if game else {}
-        if summary.scores:
-            cells["Points"] = f"{summary.scores[seat]:g}"
-        armies[player.name] = Army(player.name, seat, _colour(player, seat), cells)
+    armies: dict[str | None, Side] = {None: NOBODY, **{side.name: side for side in kept.sides}}
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("companion.journal.report"),
         autoescape=True,
@@ -91,10 +66,13 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(points=_points, css=_css, n=lambda number: f"{number:.4g}", sentence=sentence)
+    pages.filters.update(points=_points, css=_css, n=lambda number: f"{number:.4g}", sentence=sentence, jpeg=_address)
     pages.globals.update(width=WIDTH, armies=armies, gallery=_Gallery(artist, armies), setup=game and game.setup)
     page = pages.get_template("report.html").render(
         summary=summary,
+        cells=[_cells(summary, game, side.seat) for side in kept.sides],
+        portraits=kept.portraits,
+        hero_id=hero and hero.figure.id,
         hero=hero and (sentence(name_of(game.state, hero.figure.id)), hero.deeds) if game else None,
         on_board=RULESETS[summary.game].on_board,
         called=CALLED,
@@ -103,35 +81,29 @@ def write_report(journal: Journal, game_id: str, artist: Artist) -> bytes:
         headlines=summary_text,
         reason=game.state.outcome.reason if game and game.state.outcome else "",
         turns=list(zip(told, maps_of(told) if told else [], strict=True)),
-        photos={turn: base64.b64encode(jpeg).decode() for turn, jpeg in photos_of(journal, summary).items()},
+        photos=kept.photos,
     )
     return page.encode()
 
 
-def _cells(game: Game, seat: int) -> dict[str, str]:
+def _cells(summary: Summary, game: Game | None, seat: int) -> dict[str, str]:
+    points = {"Points": f"{summary.scores[seat]:g}"} if summary.scores else {}
+    if game is None:
+        return points
     name = game.setup.players[seat].name
     army = [figure for figure in game.state.figures.values() if figure.player == name]
     cells = {"Standing": f"{sum(figure.state == 'standing' for figure in army)} of {len(army)}"}
     if uses_fingers(game.setup):
         army_stats = [each for each in army_stats_of(game.actions) if each.seat == seat]
         cells["Dealt"] = counted(sum(each.dealt for each in army_stats), "indignity", "indignities")
-        cells["Suffered"] = counted(sum(each.suffered for each in army_stats), "indignity", "indignities")
+        cells["Taken"] = counted(sum(each.suffered for each in army_stats), "indignity", "indignities")
         if fingers := round(sum(each.fingers for each in army_stats), 1):
             cells["Travelled"] = counted(fingers, "finger")
-    return cells
+    return cells | points
 
 
-def _colour(player: Player, seat: int) -> Rgb:
-    """The paper's colour; or the one that the player is named after; or the seat's."""
-    for word in (player.colour, player.name):
-        if word.lower() in PAPERS:
-            return PAPERS[word.lower()]
-        try:
-            red, green, blue = (round(part + (128 - part) * SOFTEN) for part in ImageColor.getrgb(word)[:3])
-        except ValueError:
-            continue
-        return min(red, 255), min(green, 255), min(blue, 255)
-    return list(PAPERS.values())[seat % len(PAPERS)]
+def _address(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
 def _points(points: Iterable[Point]) -> str:

@@ -12,6 +12,7 @@ CALLED = "The referee calls:"
 MARCH = 3  # Figures that move one after another are told of together from this many on.
 # What a photo can show. A re-seating is left out, since tidying up after the turn has passed is no deed of the next.
 _SHIFTS = (ev.Moved, ev.Attacked, ev.Used, ev.Fell, ev.Laid, ev.Turned, ev.Stepped, ev.Dizzied)
+_DEEDS = (ev.Started, ev.Attacked, ev.Threw, ev.Used, ev.Fell, ev.Overruled, ev.Held, ev.Conceded, ev.Ended)
 
 
 class ReplayFrame(NamedTuple):
@@ -58,6 +59,16 @@ class Chapter(NamedTuple):
             lines += [*run[0].calls, *([march] if march else map(_in_short, filter(_is_told, run)))]
         return lines
 
+    @property
+    def deeds(self) -> list[str]:
+        """`lines` without the plain moves. A turn of nothing else has none."""
+        return [
+            line
+            for scene in self.scenes
+            for line in (*scene.calls, *([_in_short(scene)] if _is_deed(scene) else []))
+            if line
+        ]
+
 
 def chapters(game: Game) -> list[Chapter]:
     """The game as it stands, without what was undone."""
@@ -87,6 +98,10 @@ def _turn_of(before: State) -> int:
 
 def _is_told(scene: ReplayFrame) -> bool:
     return bool(scene.lines) and not _is_only(scene, ev.Assigned, ev.Placed)
+
+
+def _is_deed(scene: ReplayFrame) -> bool:
+    return any(isinstance(event, _DEEDS) and event != ev.Held(None) for event in scene.action.events)
 
 
 def _is_only(scene: ReplayFrame, *kinds: type) -> bool:

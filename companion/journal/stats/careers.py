@@ -69,16 +69,16 @@ class Title(NamedTuple):
 # From the commonest to the rarest, so that of two earned together the rarer goes after the name.
 TITLES = {
     "the Bold": Title("Beat an enemy", lambda career, _: career.felled >= 1),
-    "the Plucky": Title("Kept going through 3 battles without a win", lambda c, _: c.battles - c.won >= 3),
+    "the Plucky": Title("Keep going through 3 battles without a win", lambda c, _: c.battles - c.won >= 3),
     "the Untouched": Title(
-        "Beat an enemy and won, without a scratch", lambda _, b: b.won and b.deeds.felled > 0 and not b.deeds.suffered
+        "Beat an enemy and win, without a scratch", lambda _, b: b.won and b.deeds.felled > 0 and not b.deeds.suffered
     ),
-    "the Survivor": Title("Won as the last of its army", lambda _, b: b.won and b.deeds.stood_alone),
+    "the Survivor": Title("Win as the last of its army", lambda _, b: b.won and b.deeds.stood_alone),
     "the Giant Tamer": Title("Beat an enemy worth twice as much", lambda _, b: b.deeds.giants > 0),
     "the Whirlwind": Title("Beat 3 enemies in one battle", lambda _, b: b.deeds.felled >= 3),
-    "the Champion": Title("Won 5 battles", lambda career, _: career.won >= 5),
+    "the Champion": Title("Win 5 battles", lambda career, _: career.won >= 5),
     "the Mighty": Title("Beat 10 enemies", lambda career, _: career.felled >= 10),
-    "the Legend": Title("Fought 20 battles", lambda career, _: career.battles >= 20),
+    "the Legend": Title("Fight 20 battles", lambda career, _: career.battles >= 20),
 }
 
 

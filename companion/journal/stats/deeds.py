@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from companion.rules import Game
 from companion.rules import events as ev
 
 GIANT = 2  # An enemy that costs this many times as much as a figure is a giant to it.
@@ -14,7 +15,7 @@ class Deeds(Struct, array_like=True, gc=False):
 
     felled: int = 0
     dealt: int = 0  # Indignities or hits.
-    dizzied: int = 0  # Endurance spun away.
+    dizzied: int = 0  # Energy spun away.
     suffered: int = 0
     giants: int = 0  # How many of those that it felled were giants to it.
     fell: bool = False
@@ -24,6 +25,11 @@ class Deeds(Struct, array_like=True, gc=False):
     def merit(self) -> tuple[int, int]:
         """For ranking figures: the enemies felled, and then the harm done."""
         return self.felled, self.dealt + self.dizzied
+
+
+def events_of(game: Game) -> list[ev.Event]:
+    """A game's events, without those that were undone."""
+    return [event for action in game.standing for event in action.events]
 
 
 def deeds_of(events: Sequence[ev.Event]) -> dict[str, Deeds]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from companion.journal.stats.deeds import Deeds, deeds_of
+from companion.journal.stats.deeds import Deeds, deeds_of, events_of
 from companion.rules import Figure, Game, Setup, ruleset
 from companion.rules.spelling import counted, listed, sentence
 
@@ -15,7 +15,7 @@ class Hero(NamedTuple):
 def hero_of(game: Game) -> Hero | None:
     """Whoever felled most enemies, and then hurt them most: from the winning side, if any of it struck a blow."""
     state = game.state
-    done = deeds_of([event for action in game.standing for event in action.events])
+    done = deeds_of(events_of(game))
     winner = state.outcome.winner if state.outcome else None
     best = max(
         (figure_id for figure_id, deeds in done.items() if any(deeds.merit)),
@@ -30,6 +30,6 @@ def in_words(setup: Setup, deeds: Deeds) -> str:
     counts = {
         f"beat {counted(deeds.felled, 'enemy', 'enemies')}": deeds.felled,
         f"dealt {counted(deeds.dealt, *ruleset(setup).harm)}": deeds.dealt,
-        f"spun away {deeds.dizzied} endurance": deeds.dizzied,
+        f"spun away {deeds.dizzied} energy": deeds.dizzied,
     }
     return sentence(listed([deed for deed, count in counts.items() if count])) + "."

@@ -78,8 +78,9 @@ def merge_picture(tables: Tables, owner: str, slot: str, jpeg: bytes) -> None:
 
 def caught_up(stored: Summary, further: Summary) -> Summary:
     """`stored`, with the progress and result of `further`. Its names and notes are kept."""
-    progress = ("updated", "actions", "turn", "seconds", "finished", "winner_seat", "scores", "put_away")
-    return replace(stored, **{field: getattr(further, field) for field in progress})
+    progress = ("updated", "actions", "turn", "seconds", "put_away")
+    result = ("finished", "winner_seat", "scores", "counts", "guessed")
+    return replace(stored, **{field: getattr(further, field) for field in progress + result})
 
 
 def with_result_of(stored: Summary, other: Summary) -> Summary:

@@ -13,6 +13,7 @@ import msgspec
 
 from companion.journal.names import party_of, searchable
 from companion.journal.records import GameRecord, LoggedAction, PlayerProfile, Summary, Veteran
+from companion.journal.report.summary_text import family_rules
 from companion.journal.stats.army_stats import ArmyStats, army_stats_of
 from companion.journal.storage import rows
 from companion.journal.storage.rows import DamageError, DeletedRow, GameRow, PictureRow, PlayerRow, StepRow, VeteranRow
@@ -54,7 +55,8 @@ def words_of(summary: Summary) -> str:
     started = summary.local_start
     status = summary.winner if summary.winner_seat is None else ""
     parts = (summary.id, TITLES[summary.game], summary.game, f"{started:%Y-%m-%d %B %A}", *summary.players)
-    return searchable("\n".join((*parts, "unfinished" if status is None else status, summary.notes)))
+    rules = family_rules(summary.family, summary.players)
+    return searchable("\n".join((*parts, *rules, "unfinished" if status is None else status, summary.notes)))
 
 
 def is_resumable(summary: Summary) -> bool:

@@ -1,11 +1,15 @@
 """One page of the PDF, drawn on in millimetres from its middle, so that A4 and Letter carry the same print."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
 import cv2
 import numpy as np
+from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 
 from calibration.markers.layout import MARKER_CELLS
 from companion.kit.art.picture import Picture, box, dashes
@@ -132,6 +136,10 @@ class Sheet:
             at_x, at_y = x + label.x * scale, y + label.y * scale
             self.text(label.text, at_x, at_y, label.size * scale, "centre", bold=label.bold, colour=label.colour)
 
+    def photo(self, jpeg: bytes, x: float, y: float, width: float, height: float) -> None:
+        """Draw a whole photo, as large as fits in the middle of a box whose bottom left corner is (x, y)."""
+        self._canvas.drawImage(ImageReader(io.BytesIO(jpeg)), x, y, width, height, preserveAspectRatio=True)
+
     def marker(self, dictionary: str, marker_id: int, centre: Point, side_mm: float) -> None:
         """Draw an ArUco marker. Its black cells are one path, so that no seam shows between them."""
         codes = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, dictionary))
@@ -144,3 +152,16 @@ class Sheet:
 
 
 Page = Callable[[Sheet], None]
+
+
+def one_page(title: str, size_mm: tuple[float, float], page: Page) -> bytes:
+    """A PDF of a single page."""
+    file = io.BytesIO()
+    canvas = Canvas(file, pagesize=(size_mm[0] * mm, size_mm[1] * mm), invariant=True, lang="en")
+    canvas.setTitle(title)
+    canvas.setAuthor("Indignity Companion")
+    canvas.translate(size_mm[0] / 2 * mm, size_mm[1] / 2 * mm)
+    canvas.scale(mm, mm)
+    page(Sheet(canvas))
+    canvas.save()
+    return file.getvalue()

@@ -2,19 +2,25 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from kivy.clock import Clock
 from kivy.graphics import Color, Ellipse, Line, Rectangle
 from kivy.uix.widget import Widget
 
+from companion.errors import CompanionError
+from companion.journal import PlayerProfile
+from companion.rules.spelling import key
 from companion.ui import theme
 from companion.ui.history.parts import clipped
 from companion.ui.paint import lettering
 from companion.ui.theme import Colour, dp, sp
+from companion.vision import colour_rgb
 
 COLOURS = (theme.ACCENT, theme.SKY, theme.GOOD, theme.WARN, theme.rgb(122, 78, 160), theme.INK)
+LIGHTEST = 0.45  # A paler colour is darkened to this, to be read on a card and under white numbers.
+ALIKE = 0.25  # Two colours closer than this cannot be told apart on a thin line.
 MOST_DOTS = 40  # On a longer line they would run together.
 
 
@@ -31,6 +37,34 @@ class Curve(NamedTuple):
 
     name: str
     points: Sequence[tuple[float, float]]
+    colour: Colour
+
+
+def colours_for(names: Sequence[str], players: Sequence[PlayerProfile]) -> list[Colour]:
+    """The colour that each player is named after, or else that of their army, or else one that nobody has."""
+    armies = {key(profile.name): profile.colour for profile in players}
+    chosen: dict[str, Colour] = {}
+
+    def claim(name: str, colour: Colour | None) -> None:
+        if colour and name not in chosen and all(math.dist(colour, other) > ALIKE for other in chosen.values()):
+            chosen[name] = colour
+
+    for name in names:
+        claim(name, _readable(name))
+    for name in names:
+        claim(name, _readable(armies.get(key(name), "")))
+    for name, spare in product(names, COLOURS):
+        claim(name, spare)
+    return [chosen.get(name, theme.SOFT_INK) for name in names]
+
+
+def _readable(word: str) -> Colour | None:
+    try:
+        colour = theme.rgb(*colour_rgb(word))
+    except CompanionError:
+        return None
+    lightness = 0.3 * colour[0] + 0.6 * colour[1] + 0.1 * colour[2]
+    return theme.mixed(colour, theme.rgb(0, 0, 0), 1 - LIGHTEST / max(lightness, LIGHTEST))
 
 
 class _Chart(Widget):
@@ -115,7 +149,7 @@ class LineChart(_Chart):
         self._write(self._ends[1], right, self.y + sp(10), theme.SOFT_INK, 1)
         heights = _spread([up(curve.points[-1][1]) for curve in self.curves], sp(20), top)
         for number, curve in enumerate(self.curves):
-            colour, places = COLOURS[number % len(COLOURS)], [(across(x), up(y)) for x, y in curve.points]
+            colour, places = curve.colour, [(across(x), up(y)) for x, y in curve.points]
             Color(*colour)
             Line(points=places[:: 1 + len(places) // 400] + places[-1:], width=dp(1.5), joint="bevel")
             for x, y in places if len(places) <= MOST_DOTS else places[-1:]:

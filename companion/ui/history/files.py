@@ -7,6 +7,7 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from companion.journal import CHANGES, Backup, day, list_backups, read_backup, restore_backup
+from companion.ui import stage
 from companion.ui.history import sharing
 from companion.ui.history.parts import aside, trouble_card
 from companion.ui.screen import Screen
@@ -28,23 +29,32 @@ class FilesScreen(Screen):
             Text("Out and back in", "heading"),
             Button("Export everything", partial(sharing.save_game, app, None, "json"), icon="save"),
             Button("Results as a spreadsheet", partial(sharing.save_game, app, None, "csv"), icon="file"),
-            Button("Import games", self._choose_import, icon="plus"),
-            aside("A game that is already here is never added twice."),
+            None if stage.tablet else Button("Import games", self._choose_import, icon="plus"),
+            aside(
+                "To import games, use the computer."
+                if stage.tablet
+                else "A game that is already here is never added twice."
+            ),
         )
         photos = Card(
             Toggle("Keep a photo each turn", app.settings.photos, lambda keep: app.change_settings(photos=keep)),
-            aside(f"When photos pass {app.journal.album.allowance_bytes >> 20} MB, the oldest go."),
+            aside(
+                f"Past {app.journal.album.allowance_bytes >> 20} MB, the oldest go. Portraits and your own photos stay."
+            ),
         )
         backups = Card(
             Text("Backups", "heading"),
             aside("One is made when a game ends. Restoring brings games back, and keeps those played since."),
             *map(self._backup_row, list_backups(app.journal.folder)[:SHOWN_BACKUPS]),
-            Flow(Button("Back up now", self._back_up), Button("Restore from a file", self._choose_backup)),
+            Flow(
+                Button("Back up now", self._back_up),
+                None if stage.tablet else Button("Restore from a file", self._choose_backup),
+            ),
         )
         trouble = trouble_card(app.journal, self.refresh)
         if app.landscape:
-            return self.page("Files", self.split(Scroll(trouble, out_and_in, photos), Scroll(backups)))
-        return self.page("Files", Scroll(trouble, out_and_in, photos, backups))
+            return self.page("For grown-ups", self.split(Scroll(trouble, out_and_in, photos), Scroll(backups)))
+        return self.page("For grown-ups", Scroll(trouble, out_and_in, photos, backups))
 
     def _backup_row(self, backup: Backup) -> Widget:
         made = f"{day(backup.made)}, {backup.made.astimezone():%H:%M}"

@@ -11,10 +11,12 @@ from companion.journal import Summary, day, details, photo_of, result, set_photo
 from companion.rules import State
 from companion.rules.errors import RulesError
 from companion.rules.options import TITLES
-from companion.ui import theme
+from companion.ui import stage, theme
 from companion.ui.history import sharing
+from companion.ui.history.manual_entry import AfterwardsScreen
 from companion.ui.history.parts import ICON_DP, aside, clipped, result_sign, trouble_card
 from companion.ui.history.photos import pixels_of
+from companion.ui.history.replay import ReplayScreen
 from companion.ui.screen import Screen
 from companion.ui.shell import Shell
 from companion.ui.table.view import TableView
@@ -57,7 +59,9 @@ class GameScreen(Screen):
         )
         title = f"{TITLES[game.game]}, {day(game.local_start)}"
         trouble = trouble_card(self.app.journal, self.refresh)
-        panel = Scroll(trouble, about, self._actions(game, bool(photo)), self._notes(), gap=14)
+        panel = Scroll(
+            trouble, about, self._actions(game, bool(photo)), self._notes(), self._for_grown_ups(game), gap=14
+        )
         view = TableView(self._ending) if self._ending else Picture(pixels_of(photo)) if photo else None
         return self.page(title, self.split(view, panel, 0.42) if view else panel)
 
@@ -66,28 +70,31 @@ class GameScreen(Screen):
         return Flow(
             None if game.finished else Button("Play on", self._play_on, "good", "play"),
             *(self._corrections(has_photo) if game.by_hand else [Button("Replay", self._replay, "primary", "clock")]),
+            Button("Poster", partial(sharing.save_game, app, game, "poster"), icon="print"),
             Button("Battle report", partial(sharing.save_game, app, game, "html"), icon="book"),
+            cell=240,
+        )
+
+    def _for_grown_ups(self, game: Summary) -> Widget:
+        app = self.app
+        buttons = Flow(
             Button("Export", partial(sharing.choose_format, app, game), icon="save"),
             Button("Send to BG Stats", partial(sharing.show_qr, app, game), icon="camera") if game.finished else None,
             Button("Delete", self._ask_to_delete, "danger", "bin"),
             cell=240,
         )
+        return Column(Text("For grown-ups", "label", theme.SOFT_INK), buttons, gap=4)
 
-    def _corrections(self, has_photo: bool) -> list[Button]:
+    def _corrections(self, has_photo: bool) -> list[Button | None]:
         def choose_photo() -> None:
             FileChooser("Choose a photo", self._set_photo, PHOTO_ENDINGS).open()
 
-        return [
-            Button("Correct it", self._correct, "primary", "pencil"),
-            Button("Remove the photo", partial(self._set_photo, None), icon="bin")
-            if has_photo
-            else Button("Add a photo", choose_photo, icon="plus"),
-        ]
+        add = None if stage.tablet else Button("Add a photo", choose_photo, icon="plus")  # It sees no files.
+        remove = Button("Remove the photo", partial(self._set_photo, None), icon="bin")
+        return [Button("Correct it", self._correct, "primary", "pencil"), remove if has_photo else add]
 
     def _correct(self) -> None:
-        from companion.ui.history.manual_entry import AfterwardsScreen
-
-        self.app.open(AfterwardsScreen(self.app, self._game))
+        self.app.open(AfterwardsScreen(self.app, lambda _: self.app.back(), self._game))
 
     def _set_photo(self, path: Path | None) -> None:
         def store() -> None:
@@ -125,8 +132,6 @@ class GameScreen(Screen):
         ask_text("Note", "".join(lines[number : number + 1]), keep, LONGEST_NOTE)
 
     def _replay(self) -> None:
-        from companion.ui.history.replay import ReplayScreen
-
         self.app.open(ReplayScreen(self.app, self._game.id, self.app.journal))
 
     def _is_in_play(self) -> bool:

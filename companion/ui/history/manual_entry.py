@@ -1,5 +1,6 @@
 """Logging a game that was played without the app, or correcting one."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
@@ -10,7 +11,6 @@ from companion.journal import SCORED_GAMES, Summary, edit_game, log_game, read_d
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.spelling import key
-from companion.ui.history.game import GameScreen
 from companion.ui.history.parts import aside, short
 from companion.ui.screen import Screen
 from companion.ui.shell import Shell
@@ -29,9 +29,10 @@ DRAW = ""  # No player's name.
 class AfterwardsScreen(Screen):
     """A new game starts with the last one's players, so that a rematch takes two taps."""
 
-    def __init__(self, app: Shell, editing: Summary | None = None) -> None:
+    def __init__(self, app: Shell, on_saved: Callable[[str], object], editing: Summary | None = None) -> None:
+        """`on_saved` takes the game's id, and leaves this screen."""
         super().__init__(app)
-        self._editing = editing
+        self._on_saved, self._editing = on_saved, editing
         last = editing or next(iter(app.journal.games(limit=1)), None)
         self._game: GameName = last.game if last else "indignity"
         self._players = list(last.players) if last else []
@@ -50,7 +51,7 @@ class AfterwardsScreen(Screen):
         self._panes = (Scroll(gap=16), Scroll(gap=16)) if self.app.landscape else (Scroll(gap=16),) * 2
         self._foot = Column()
         self._fill()
-        title = "Correct this game" if self._editing else "Log a game"
+        title = "Correct this game" if self._editing else "Add a game"
         return self.page(title, self.split(*self._panes) if self.app.landscape else self._panes[0], self._foot)
 
     def _fill(self) -> None:
@@ -96,7 +97,7 @@ class AfterwardsScreen(Screen):
 
         if self._game not in SCORED_GAMES or len(self._players) < 2:
             return None
-        return self._ask("Series points, if you counted", Flow(*map(button, self._players)))
+        return self._ask("Points, if you counted", Flow(*map(button, self._players)))
 
     def _when(self) -> Widget:
         ago = (date.today() - self._day).days
@@ -143,6 +144,4 @@ class AfterwardsScreen(Screen):
         result = (self._game, self._players, self._winner or None, scores, self._day)
         if self._editing:
             edit_game(self.app.journal, self._editing.id, *result)
-            self.app.back()
-        else:
-            self.app.swap(GameScreen(self.app, log_game(self.app.journal, *result)))
+        self._on_saved(self._editing.id if self._editing else log_game(self.app.journal, *result))

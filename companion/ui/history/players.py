@@ -25,7 +25,7 @@ class PlayersScreen(Screen):
         return self.page("Players", Scroll(body))
 
     def _card(self, profile: PlayerProfile, has_games: bool) -> Widget:
-        finger = f"Finger {profile.finger_mm:.0f} mm" if profile.finger_mm else "No finger yet"
+        finger = "Finger measured" if profile.finger_mm else "No finger yet"
         seen = day(profile.seen) if has_games else "No games"
         about = Column(Text(profile.name, "heading", one_line=True), aside(f"{finger} • {seen}"), gap=0)
         rename = partial(ask_text, "New name", profile.name, partial(self._named, profile.name))

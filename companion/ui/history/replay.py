@@ -6,7 +6,7 @@ from functools import partial
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.journal import Journal, ReplayFrame, chapters
+from companion.journal import Journal, ReplayFrame, chapters, replay_with_todays_names
 from companion.rules import events as ev
 from companion.ui import theme
 from companion.ui.armies import colour_of, emblem_of
@@ -32,7 +32,7 @@ class ReplayScreen(Screen):
         self._game_id, self._journal = game_id, journal
         self._steps = [
             (chapter, scene)
-            for chapter in chapters(journal.replay(game_id))
+            for chapter in chapters(replay_with_todays_names(journal, game_id))
             for scene in [scene for scene in chapter.scenes if scene.lines or scene.calls] or chapter.scenes[-1:]
         ]
         self._has_photos = bool(journal.album.turns(game_id))

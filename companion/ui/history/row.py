@@ -5,7 +5,7 @@ from kivy.core.text import Label as CoreLabel
 from kivy.graphics import Color, Rectangle
 from PIL.Image import Image
 
-from companion.journal import Summary, day, result, who
+from companion.journal import Summary, day, family_rules, result, who
 from companion.rules.options import TITLES
 from companion.ui import theme
 from companion.ui.games import GAME_SCREENS, sketch
@@ -33,7 +33,8 @@ class GameRow(Tappable):
         self._sign, self._game = result_sign(game), game.game
         self.photo = image_texture(photo) if photo else None
         when = day(game.local_start) + ("" if game.by_hand else f", {game.local_start:%H:%M}")
-        self.lines = (who(game), f"{clipped(result(game), 30)} • {TITLES[game.game]}", when)
+        rules = family_rules(game.family, game.players)[:1]
+        self.lines = (who(game), f"{clipped(result(game), 30)} • {' • '.join([TITLES[game.game], *rules])}", when)
         self._labels: list[CoreLabel] = []
         self._draw_soon = Clock.create_trigger(self._draw, -1)
         self.bind(pos=self._draw_soon, size=self._draw_soon)
@@ -64,7 +65,7 @@ class GameRow(Tappable):
 
 
 def _label(text: str, style: theme.Style, width: int) -> CoreLabel:
-    text = clipped(" ".join(text.replace("\0", "").split()), LONGEST)
+    text = clipped(" ".join(theme.drawable(text).replace("\0", "").split()), LONGEST)
     font = {"font_name": theme.font_for(text, style), "font_size": theme.font_px(style)}
     label = CoreLabel(text=text, text_size=(width, None), shorten=True, shorten_from="right", **font)
     label.refresh()

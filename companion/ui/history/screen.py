@@ -1,7 +1,7 @@
 """The list of games, and the way to everything else in the history."""
 
 from functools import partial
-from importlib import import_module
+from pkgutil import resolve_name
 
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
@@ -30,10 +30,11 @@ class HistoryScreen(Screen):
         self._list = Scroll(offset=self._offset)
         self._fill()
         ways = Flow(
-            Button("Log a game", partial(self._open, "manual_entry:AfterwardsScreen"), "primary", "pencil"),
-            Button("Statistics", partial(self._open, "statistics:StatisticsScreen"), icon="star"),
+            Button("Hall of fame", partial(self._open, "hall:HallScreen"), "primary", "star"),
+            Button("Scores", partial(self._open, "statistics:StatisticsScreen"), icon="flag"),
             Button("Players", partial(self._open, "players:PlayersScreen"), icon="person"),
-            Button("Files", partial(self._open, "files:FilesScreen"), icon="folder"),
+            Button("Add a game", partial(self._open, "manual_entry:AfterwardsScreen", self._added), icon="pencil"),
+            Button("For grown-ups", partial(self._open, "files:FilesScreen"), icon="folder"),
         )
         search = Entry(self._search, self._typed, "Search names, months or notes")
         return self.page("History", ways, search, self._list)
@@ -42,10 +43,16 @@ class HistoryScreen(Screen):
         self._offset = self._list.offset
         self._list_soon.cancel()
 
-    def _open(self, place: str, *arguments: str) -> None:
+    def _open(self, place: str, *arguments: object) -> None:
+        self.app.open(self._screen(place, *arguments))
+
+    def _added(self, game_id: str) -> None:
+        self.app.swap(self._screen("game:GameScreen", game_id))
+
+    def _screen(self, place: str, *arguments: object) -> Screen:
         """Each screen is imported when it is first wanted, so that the list waits for none of them."""
-        module, kind = place.split(":")
-        self.app.open(getattr(import_module(f"companion.ui.history.{module}"), kind)(self.app, *arguments))
+        screen: Screen = resolve_name(f"companion.ui.history.{place}")(self.app, *arguments)
+        return screen
 
     def _typed(self, text: str) -> None:
         self._search = text

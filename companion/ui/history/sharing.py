@@ -6,7 +6,6 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from companion.journal import Journal, Summary
-from companion.kit.art.figures import draw_figure
 from companion.ui.history.parts import aside
 from companion.ui.history.photos import pixels_of
 from companion.ui.shell import Shell
@@ -17,6 +16,7 @@ from companion.ui.widgets.layout import Column
 from companion.ui.widgets.pictures import Picture
 
 QR_SIDE_DP = 440  # As large as fits on the smallest screen, since the code is a fine one.
+TO_LOOK_AT = {"html": "report", "poster": "poster"}
 FORMATS = {
     "json": ("Everything (JSON)", "Loses nothing, and can be imported on another tablet."),
     "game": ("The moves (notation)", "Plain text, for people to read and change."),
@@ -38,19 +38,21 @@ def choose_format(app: Shell, game: Summary) -> None:
 
 def save_game(app: Shell, game: Summary | None, form: str, log: Journal | None = None) -> None:
     """Ask where, and write a game's file there; or without a game, the whole log's. `log` is the app's if not given."""
-    from companion.journal import export_game, export_games, file_name, format_of, save_export
+    from companion.exports.saving import exported
+    from companion.journal import file_name, format_of, save_export
 
     def write(path: Path) -> Path:
-        chosen, journal = format_of(form, None), log or app.journal
-        data = export_game(journal, game.id, chosen, draw_figure) if game else export_games(journal, chosen)
-        save_export(journal, path, data)
+        journal = log or app.journal
+        save_export(journal, path, exported(journal, game, format_of(form, None), paper=app.settings.paper))
         return path
 
     def written(path: Path) -> None:
         if sent_to_tablet(path):
             return
-        if form == "html":
-            ask("The report is saved", str(path), {"Open it": partial(open_outside, path), "Not now": None})
+        if form in TO_LOOK_AT:
+            ask(
+                f"The {TO_LOOK_AT[form]} is saved", str(path), {"Open it": partial(open_outside, path), "Not now": None}
+            )
         else:
             toast(f"Saved {path.name} in {path.parent.name or path.parent}")
 
@@ -58,7 +60,8 @@ def save_game(app: Shell, game: Summary | None, form: str, log: Journal | None =
         toast("Saving…")
         app.in_background(partial(write, path), written)
 
-    FileChooser("Save as", chosen, (f".{form}",), save_as=file_name(game, form)).open()
+    name = file_name(game, form)
+    FileChooser("Save as", chosen, (Path(name).suffix,), save_as=name).open()
 
 
 def show_qr(app: Shell, game: Summary) -> None:

@@ -23,7 +23,7 @@ from companion.rules import GameName
 from companion.rules.options import TITLES
 from companion.rules.spelling import counted, keyword, sentence
 from companion.ui import theme
-from companion.ui.history.charts import COLOURS, Bar, Curve, LineChart, Part
+from companion.ui.history.charts import COLOURS, Bar, Curve, LineChart, Part, colours_for
 from companion.ui.history.parts import aside, nothing_yet, short
 from companion.ui.screen import Screen
 from companion.ui.shell import Shell
@@ -53,8 +53,8 @@ class StatisticsScreen(Screen):
         self._tabs: dict[str, tuple[Callable[[_Figures], Sequence[Callable[[], Widget]]], str]] = {
             "Wins": (self._wins, "Nobody has finished a game yet."),
             "Series": (self._series, "No series yet. A finished game of Indignity begins one."),
-            "Head to head": (_rivalries, "No rivalries yet."),
-            "Creatures": (_creatures, "No creature has seen a game through yet."),
+            "Head to head": (_rivalries, "Nobody has finished a game against a friend yet."),
+            "Creatures": (_creatures, "No creature has finished a game yet."),
             "Computer": (_against_computer, "Nobody has finished a game against the computer yet."),
             "Fingers": (_fingers, "No finger has been measured yet."),
         }
@@ -64,7 +64,7 @@ class StatisticsScreen(Screen):
         self._filter = Row(width=theme.sp(210))
         self._fill()
         tabs = Choice({tab: tab for tab in self._tabs}, self._tab, self._show, cell=0 if self.app.landscape else 170)
-        return self.page("Statistics", tabs, self._body, tools=(self._filter,))
+        return self.page("Scores", tabs, self._body, tools=(self._filter,))
 
     def enter(self) -> None:
         self._count_up()
@@ -110,21 +110,25 @@ class StatisticsScreen(Screen):
         dialog = Dialog("Which game?", Choice(FILTERS, self._game, choose, cell=400)).open()
 
     def _series(self, figures: _Figures) -> list[Callable[[], Widget]]:
-        return [partial(self._series_card, each) for each in figures.series]
+        return [partial(self._series_card, each, figures.players) for each in figures.series]
 
-    def _series_card(self, series: Series) -> Widget:
+    def _series_card(self, series: Series, players: list[PlayerProfile]) -> Widget:
         def afresh() -> None:
             start_afresh(self.app.journal, series.players)
             self._count_up()
 
         def ask_first() -> None:
             question = "The points go back to nothing. The games stay in the history."
-            ask("Start a new series?", question, {"Not yet": None, "Start afresh": afresh})
+            ask("Start a new series?", question, {"Not yet": None, "Start again": afresh})
 
-        curves = [Curve(name, list(enumerate(accumulate(series.scored(name), initial=0.0)))) for name in series.players]
+        colours = colours_for(series.players, players)
+        curves = [
+            Curve(name, list(enumerate(accumulate(series.scored(name), initial=0.0))), colour)
+            for name, colour in zip(series.players, colours, strict=True)
+        ]
         standings = [
             Text(f"{short(name)}: {counted(points, 'point')}, {counted(series.wins[name], 'win')}", "label", colour)
-            for (name, points), colour in zip(series.points.items(), COLOURS, strict=False)
+            for (name, points), colour in zip(series.points.items(), colours, strict=True)
         ]
         ends = (day(series.games[0].local_start), counted(len(series.games), "game"))
         return Card(*standings, LineChart(curves, ends), Button("New series", ask_first))
@@ -159,7 +163,7 @@ def _tally_card(tally: Tally, everyone: list[Tally], kind: str | None) -> Widget
     dealt, suffered = tally.indignities_dealt, tally.indignities_suffered
     if dealt or suffered:
         most = max(each.indignities_dealt + each.indignities_suffered for each in everyone)
-        bar = Bar([Part(dealt, f"{dealt} dealt", theme.SKY), Part(suffered, f"{suffered} suffered", theme.WARN)], most)
+        bar = Bar([Part(dealt, f"{dealt} dealt", theme.SKY), Part(suffered, f"{suffered} taken", theme.WARN)], most)
         card.add(aside("Indignities"), bar)
     if tally.fingers_travelled:
         card.add(aside(f"Fingers travelled: {tally.fingers_travelled:,.0f}"))
@@ -167,21 +171,22 @@ def _tally_card(tally: Tally, everyone: list[Tally], kind: str | None) -> Widget
 
 
 def _rivalries(figures: _Figures) -> list[Callable[[], Widget]]:
-    return [partial(_rivalry_card, rivalry) for rivalry in figures.totals.head_to_head]
+    return [partial(_rivalry_card, rivalry, figures.players) for rivalry in figures.totals.head_to_head]
 
 
-def _rivalry_card(rivalry: Rivalry) -> Widget:
+def _rivalry_card(rivalry: Rivalry, players: list[PlayerProfile]) -> Widget:
     (one, other), (ones, others) = rivalry.players, rivalry.wins
     neither = rivalry.played - ones - others
+    left, right = colours_for(rivalry.players, players)
     parts = [
-        Part(ones, str(ones), theme.ACCENT),
+        Part(ones, str(ones), left),
         Part(neither, f"{neither} to neither", theme.SOFT_INK),
-        Part(others, str(others), theme.SKY),
+        Part(others, str(others), right),
     ]
     names = Row(
-        Text(one, "heading", theme.ACCENT, one_line=True),
+        Text(one, "heading", left, one_line=True),
         Text(f"{ones} – {others}", "heading", hug=True),
-        Text(other, "heading", theme.SKY, "right", one_line=True),
+        Text(other, "heading", right, "right", one_line=True),
     )
     return Card(names, Bar(parts, rivalry.played))
 
@@ -194,6 +199,9 @@ def _fingers(figures: _Figures) -> list[Callable[[], Widget]]:
 
 def _fingers_card(players: list[PlayerProfile]) -> Widget:
     moments = [each.at for known in players for each in known.measurements]
-    curves = [Curve(who.name, [(each.at.timestamp(), each.finger_mm) for each in who.measurements]) for who in players]
+    curves = [
+        Curve(who.name, [(each.at.timestamp(), each.finger_mm) for each in who.measurements], colour)
+        for who, colour in zip(players, colours_for([who.name for who in players], players), strict=True)
+    ]
     ends = (day(min(moments)), day(max(moments)))
-    return Card(Text("Finger lengths over time", "heading"), LineChart(curves, ends, " mm", tall=340))
+    return Card(Text("For grown-ups: how fingers grow", "heading"), LineChart(curves, ends, " mm", tall=340))

@@ -26,6 +26,7 @@ class Dialog(Widget):
     """A title, a body that scrolls if it must, and buttons that stay in view. `opaque` hides the screen behind."""
 
     opaque = BooleanProperty(False)
+    holds_typing = False  # Then a stray tap outside does not close it.
     secret = False  # Kept from browsers that only watch.
 
     def __init__(self, title: str, *body: Widget | None, wide: float = 520, on_close: Act | None = None, **kw: Any):
@@ -85,7 +86,7 @@ class Dialog(Widget):
     def on_touch_down(self, touch: MotionEvent) -> bool:
         if self._card.collide_point(*touch.pos):
             super().on_touch_down(touch)
-        elif not touch.is_mouse_scrolling and not self.opaque:
+        elif not touch.is_mouse_scrolling and not (self.opaque or self.holds_typing):
             self.close()
         return True
 

@@ -55,6 +55,10 @@ class Field(TextInput):
     def insert_text(self, substring: str, from_undo: bool = False) -> None:
         super().insert_text(_printable(substring)[: max(0, self.longest - len(self.text))], from_undo)
 
+    def _create_line_label(self, text: str, hint: bool = False) -> Any:
+        """Kivy's own, which draws the line. What was typed is kept as it is."""
+        return super()._create_line_label(theme.drawable(text, "\N{WHITE STAR}"), hint)
+
     def replace_text(self, text: str) -> None:
         """Take a whole line from a tablet's keyboard, cleaned as typed letters are."""
         self.text = _printable(text)[: self.longest]
@@ -116,6 +120,7 @@ def ask_text(title: str, text: str, on_done: Callable[[str], object], longest: i
     dialog = Dialog(title, _Line(field), _Keys(field), wide=640)
     done = dialog.button("Done", lambda: on_done(field.text.strip()), "primary")
     dialog.footer.show(done)
+    field.bind(text=lambda _, typed: setattr(dialog, "holds_typing", typed != text))
     field.bind(on_text_validate=lambda _: done.tap())
     dialog.open()
     field.focus = True
@@ -188,4 +193,5 @@ class NumberPad(Dialog):
         high = math.floor(round(self._high / self._scale() * 100, 6)) / 100
         self._limits.text = f"From {low:g} to {high:g} {self._typed_unit}".strip()
         self._display.text = f"{self._typed or '?'} {self._typed_unit}".strip()
+        self.holds_typing = bool(self._typed)
         self._done.disabled = not (self._typed and self._low <= self._value() <= self._high)

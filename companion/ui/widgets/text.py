@@ -53,7 +53,7 @@ class Text(Label):
         return text_width(self.text, self._style) + 2
 
     def on_text(self, _: object, text: str) -> None:
-        self.text = unicodedata.normalize("NFC", text).replace("\0", "")
+        self.text = theme.drawable(unicodedata.normalize("NFC", text).replace("\0", ""))
         self.font_name = theme.font_for(self.text, self._style)
         if self._hug:
             self.width = self.natural_width

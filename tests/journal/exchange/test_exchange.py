@@ -21,6 +21,7 @@ from companion.journal.exchange.json_format import export_schema
 from companion.journal.journal import Journal
 from companion.journal.manual_entry import log_game
 from companion.journal.renaming import rename_player
+from companion.journal.report.turns import chapters
 from companion.journal.stats.series import start_afresh
 from companion.kit.art.figures import draw_figure
 from companion.play.session import Session
@@ -93,7 +94,7 @@ def test_every_case_goes_out_and_back_in_each_format(journal, elsewhere, bring, 
         assert bring(journal, export(journal, game_id, "game")) == ["unchanged"]
         assert len(table(export(journal, game_id, "csv"))) == len(game.actions)
         tags = Page(export(journal, game_id, "html")).tags
-        assert tags.count(("svg", "map")) == tags.count(("section", None)) >= game.state.turn
+        assert tags.count(("svg", "map")) == tags.count(("section", None)) == len(chapters(game))
 
 
 def test_an_import_continues_a_game_or_keeps_both_endings(journal, elsewhere, bring):

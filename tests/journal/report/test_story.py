@@ -1,8 +1,10 @@
 """What the report and the victory page tell of a game."""
 
+import numpy as np
 from msgspec.structs import replace
 
-from companion.journal import chapters, hero_of, turn_on_the_table
+from companion.journal import chapters, export_game, hero_of, keep_portraits, keepsake_of, turn_on_the_table
+from companion.kit.art.figures import draw_figure
 from companion.rules import Figure, Game, Player, Refusal, Setup
 from companion.rules import commands as do
 
@@ -55,3 +57,30 @@ def test_the_hero_is_of_the_winning_side_and_what_was_undone_does_not_count():
     game.play(do.Concede("Bo"))
     hero = hero_of(game)
     assert (hero.figure.id, hero.deeds) == ("frog0", "Beat 1 enemy and dealt 1 indignity.")
+
+
+def comeback():
+    """Bo takes a frog, and Ann takes the lead and then the game. Turns 1 and 3 are only moves."""
+    game = duel()
+    turns = (do.Move("frog1", (-350, 100)), do.Attack(("wad",), "frog0"), do.Move("frog2", (-350, 200)), None)
+    for command in turns:
+        assert command is None or not isinstance(game.play(command), Refusal)
+        game.play(do.End())
+    for command in (do.Attack(("tiger",), "crane"), do.End(), do.Concede("Bo")):
+        assert not isinstance(game.play(command), Refusal)
+    return game
+
+
+def test_the_turning_points_and_the_medals(journal):
+    kept = keepsake_of(journal, journal.begin(comeback()))
+    points = [(point.turn, point.title) for point in kept.turning_points]
+    assert points == [(2, "The first hit"), (5, "Ann takes the lead"), (6, "How it ended")]
+    assert [side.medal.title for side in kept.sides] == ["Comeback Star", "Quick Starter"]
+
+
+def test_the_report_folds_plain_moves_away_and_shows_the_portraits(journal):
+    game_id = journal.begin(comeback())
+    keep_portraits(journal, game_id, {"crane": np.zeros((64, 64, 3), np.uint8)})
+    story, ledger = export_game(journal, game_id, "html", draw_figure).decode().split("<details>")
+    assert ("frog moves" in story, ledger.count("frog moves"), "tiger attacks" in story) == (False, 2, True)
+    assert story.count("data:image/jpeg") == 1 and "Quick Starter" in story

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -12,10 +13,12 @@ from companion.journal.exchange import bgstats
 from companion.journal.manual_entry import log_game
 from companion.journal.stats.series import series_between
 from companion.rules.notation.reading import read_game
+from companion.ui import stage
 from companion.ui.history.charts import Bar, LineChart
 from companion.ui.history.row import GameRow, thumbnail_px
 from companion.ui.paint import image_texture
 from companion.ui.widgets import files
+from companion.ui.widgets.entry import Field
 from companion.ui.widgets.pictures import Picture
 from tests.journal.helpers import TO_THE_END, jpeg, logged
 from tests.qr import read_qr
@@ -83,14 +86,14 @@ def test_a_game_shows_its_table_as_it_was_left(ui, journal):
 
 def test_deleting_asks_and_a_backup_brings_the_game_back(ui, journal):
     game_id, _ = logged(journal)
-    visit(ui, "Files", "Back up now")
+    visit(ui, "For grown-ups", "Back up now")
     ui.check("files")
     visit(ui, game_id, "Delete", "Keep it")
     assert len(journal.games()) == 1
     ui.tap("Delete")
     ui.tap("Delete it")
     assert journal.games() == listed(ui) == []
-    visit(ui, "Files", "Restore", "Restore it")
+    visit(ui, "For grown-ups", "Restore", "Restore it")
     assert ui.sees("Added: 1")
     assert journal.summary(game_id).winner == "Ann"
 
@@ -108,7 +111,7 @@ def test_a_replay_steps_through_the_game_and_its_photos(ui, journal):
     ui.tap("Map")
     ui.press("end")
     assert ui.table.state == game.state
-    assert ui.sees("retaliation")
+    assert ui.sees("is hit back")
     ui.check("replay")
     ui.tap("Turn back")
     ui.tap("Step back")
@@ -129,13 +132,13 @@ def test_each_game_replays_to_its_end(ui, journal, fixtures, case):
 
 def test_a_rematch_without_the_app_is_logged_in_three_taps(ui, journal):
     logged(journal)
-    visit(ui, "Log a game", "Bob won", "Save")
+    visit(ui, "Add a game", "Bob won", "Save")
     newest = journal.games()[0]
     assert (newest.by_hand, newest.game, newest.players, newest.winner) == (True, "indignity", ("Ann", "Bob"), "Bob")
 
 
 def test_a_first_game_is_logged_with_new_players_points_and_a_day(ui, journal):
-    visit(ui, "Log a game")
+    visit(ui, "Add a game")
     for name in (MARKUP, LONG):
         assert "Save" not in ui.buttons()
         ui.tap("Someone new")
@@ -165,13 +168,13 @@ def test_renaming_asks_before_joining_two_players(ui, journal):
 
 def test_statistics_are_charted(ui, journal):
     tabs = ("Wins", "Head to head", "Creatures", "Fingers", "Series")
-    visit(ui, "Statistics", *tabs)
+    visit(ui, "Scores", *tabs)
     assert ui.sees("No series yet")
     logged(journal, MARKUP, LONG)
     logged(journal, LONG, MARKUP)
     logged(journal, MARKUP, LONG, finger_mm=82)
     log_game(journal, "dizzy", [MARKUP, "Cy"], None)
-    visit(ui, "Statistics")
+    visit(ui, "Scores")
     assert ui.widgets(Bar)
     ui.tap("Series")
     assert [curve.points[-1] for curve in ui.widgets(LineChart)[0].curves] == [(3, 12), (3, 6)]
@@ -179,7 +182,7 @@ def test_statistics_are_charted(ui, journal):
         ui.tap(tab)
         ui.check(f"statistics-{tab}")
     ui.tap("New series")
-    ui.tap("Start afresh")
+    ui.tap("Start again")
     assert series_between(journal, [MARKUP, LONG]).games == ()
     ui.tap("Wins")
     assert [part.label for part in ui.widgets(Bar)[0].parts] == ["2 won", "1 drawn", "1 lost"]
@@ -190,17 +193,17 @@ def test_statistics_are_charted(ui, journal):
 
 def test_files_go_out_and_come_back_in(ui, journal, documents):
     game_id, _ = logged(journal, "../x")
-    for way in (["Battle report"], ["Export", "notation"], ["Export", "CSV"]):
+    for way in (["Poster"], ["Battle report"], ["Export", "notation"], ["Export", "CSV"]):
         visit(ui, game_id, *way, "Save here")
-    visit(ui, "Files", "Export everything", "Save here")
-    assert sorted(path.suffix for path in documents.iterdir()) == [".csv", ".game", ".html", ".json"]
+    visit(ui, "For grown-ups", "Export everything", "Save here")
+    assert sorted(path.suffix for path in documents.iterdir()) == [".csv", ".game", ".html", ".json", ".pdf"]
     (everything,) = documents.glob("*.json")
     assert json.loads(everything.read_bytes())["games"][0]["summary"]["id"] == game_id
     journal.delete(game_id)
     (documents / "cut.json").write_bytes(everything.read_bytes()[:500])
-    visit(ui, "Files", "Import games", "cut.json")
+    visit(ui, "For grown-ups", "Import games", "cut.json")
     assert ui.sees("cut off")
-    visit(ui, "Files", "Import games", everything.name)
+    visit(ui, "For grown-ups", "Import games", everything.name)
     assert ui.sees("Added: 1")
 
 
@@ -254,3 +257,39 @@ def test_a_photo_in_the_list_is_the_right_way_up(ui):
     pixels = np.asarray(ui.screenshot())
     sky, grass = (np.argwhere((pixels == colour).all(axis=2))[:, 0].mean() for colour in ((0, 0, 255), (0, 255, 0)))
     assert sky < grass
+
+
+def test_a_tap_outside_a_note_loses_nothing_that_was_typed(ui, journal):
+    game_id, _ = logged(journal)
+    visit(ui, game_id, "Add a note")
+    ui.tap_at(2, 2)
+    assert not ui.widgets(Field)
+    ui.tap("Add a note")
+    ui.type("We won 🐸 😀", into="Note")
+    ui.tap_at(2, 2)
+    ui.check("note")
+    ui.tap("Done")
+    assert journal.summary(game_id).notes == "We won 🐸 😀"
+    assert ui.sees("We won (frog) 😀")  # The font has the one, and would draw an empty box for the other.
+
+
+def test_charts_draw_a_player_in_the_colour_of_their_name(ui, journal):
+    for winner in ("blue", "red"):
+        log_game(journal, "indignity", ["blue", "red"], winner, [3, 4])
+    visit(ui, "Scores", "Series")
+    curves = [curve.colour for curve in ui.widgets(LineChart)[0].curves]
+    ui.tap("Head to head")
+    for colours in (curves, [part.colour for part in ui.widgets(Bar)[0].parts]):
+        assert ["rgb"[np.argmax(colour[:3])] for colour in colours] == ["b", "r"]
+
+
+def test_a_tablet_is_offered_nothing_that_needs_the_computers_files(ui, journal, monkeypatch):
+    game_id = log_game(journal, "indignity", ["Ann", "Bob"], "Ann")
+    monkeypatch.setattr(stage, "size_px", lambda: (1024, 600))
+    for place, buttons in ((game_id, {"Add a photo"}), ("For grown-ups", {"Import games", "Restore from a file"})):
+        visit(ui, place)
+        assert buttons <= set(ui.buttons())
+        with monkeypatch.context() as patch:
+            patch.setattr(stage, "tablet", SimpleNamespace())
+            ui.app.screen.refresh()
+            assert not buttons & set(ui.buttons())

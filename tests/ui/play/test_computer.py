@@ -151,7 +151,7 @@ def test_its_games_have_a_tab_of_their_own(ui, stepped):
     ui.app.session.play(do.Concede("Bo"))
     ui.app.go_home()
     ui.tap("History")
-    ui.tap("Statistics")
+    ui.tap("Scores")
     assert ui.sees("Nobody has finished a game yet.")
     ui.tap("Computer")
     assert ui.sees("1 – 0")

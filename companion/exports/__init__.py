@@ -1,0 +1,1 @@
+"""Files that are made of the log's games and the kit's drawings."""
