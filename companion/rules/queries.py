@@ -82,6 +82,7 @@ __all__ = [
     "dice_secret",
     "enemies",
     "engaged",
+    "fielded",
     "finger_of",
     "full_move_mm",
     "gap_mm",
