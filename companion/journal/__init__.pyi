@@ -15,7 +15,7 @@ from .named_figures import (
 )
 from .names import tidy_name
 from .pictures import keep_portraits, photo_of, portrait_of, portraits, thumbnail
-from .records import RESULT_PHOTO, PlayerProfile, Summary, Veteran, family_of
+from .records import GUESS, RESULT_PHOTO, PlayerProfile, Summary, Veteran, family_of
 from .recovery.backups import Backup, list_backups
 from .recovery.restore import read_backup, restore_backup
 from .renaming import current_name, forget_player, rename_player, would_join
@@ -31,6 +31,7 @@ from .stats.totals import Rivalry, Statistics, Tally, statistics
 
 __all__ = [
     "CHANGES",
+    "GUESS",
     "RESULT_PHOTO",
     "SCORED_GAMES",
     "TITLES",
