@@ -79,7 +79,7 @@ def test_a_question_is_answered_and_a_call_overruled_by_cards(stage, oak_table, 
         assert [type(event) for action in session.game.standing for event in action.events].count(Overruled) == 1
         ui.wait_for(lambda: "Ann wins" in spoken[-1])
         said = " ".join(told)
-        assert all(words in said for words in ("of a finger too far", "Allowed.", "?", "Ann wins")), said
+        assert all(words in said for words in ("of a finger too far", "Allowed.", "?", "the blue frog")), said
         assert max(len(each.split()) for each in told) <= MOST_WORDS
 
 

@@ -156,7 +156,7 @@ def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watch
     see(ui, watched, tiger=(-220, 40))
     for command in (do.Undo(), do.Redo(), do.Undo(), do.Concede("Bo")):
         watched.play(command)
-    report = export_game(ui.app.journal, watched.game_id, "html", draw_figure).decode()
+    report = export_game(ui.app.journal, watched.game_id, "html", draw_figure).decode().split("<details>")[0]
     assert html.unescape(report).count(f"The referee calls: {call.why}") == 1
 
 
