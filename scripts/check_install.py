@@ -52,7 +52,8 @@ def check(uv: str, requirement: str, folder: Path) -> None:
     if sys.platform == "linux":
         env["SDL_VIDEODRIVER"] = "offscreen"
     for command, sign in (
-        (("companion", "demo", "--terminal"), "too far"),
+        (("companion", "demo", "--terminal"), "Red wins"),
+        (("companion", "referee", "--save", str(ROOT / "fixtures/formats/notation-1.game")), "Saved as"),
         (("companion", "games", "export", "last", "--format", "html", "--out", "game.html"), "game.html"),
         (("companion", "print", "--out", "kit.pdf"), "kit.pdf"),
         (("python", "-c", OPEN_THE_APP), "HistoryScreen"),

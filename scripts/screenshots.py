@@ -64,11 +64,9 @@ def by_touch(driver: Any, games: Any) -> None:
 
 
 def by_camera(driver: Any) -> None:
-    """The demo: at the moment that it calls the move that is too far, and once the weaker side has given up."""
+    """The demo: at the moment that it calls the move that is too far, and at its end."""
     from companion.journal.journal import Journal
     from companion.play.demo import demo
-    from companion.rules.commands import Concede
-    from companion.rules.queries import strength
     from companion.userdata.home import home
 
     with Journal(home()) as journal:
@@ -77,8 +75,6 @@ def by_camera(driver: Any) -> None:
             ui.wait_for("too far")
             save(ui, "call")
             ui.wait_for(lambda: camera.ended)
-            names = [player.name for player in session.state.setup.players]
-            session.play(Concede(min(names, key=lambda name: strength(session.state, name).left)))
             ui.wait_for("Rematch")
             ui.app.screen.refresh()  # Without the confetti.
             save(ui, "victory")

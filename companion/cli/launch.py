@@ -1,13 +1,14 @@
 """`companion` and `companion demo`: the two ways into the window."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from companion import __version__
 from companion.cli.calibrate import SOURCE_HELP
-from companion.cli.games.log_access import open_log
-from companion.cli.output import JsonFlag, working
+from companion.cli.output import JsonFlag
 from companion.errors import CompanionError
 
 Fullscreen = Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")]
@@ -52,23 +53,19 @@ def demo(
     as_json: JsonFlag = False,
 ) -> None:
     """Referee a bundled recording: in the app, or in the terminal where there is no display."""
-    from companion.play.demo import demo as recording
     from companion.ui.environment import has_display
 
-    with open_log() as journal:
-        if has_display() and not (terminal or as_json):
-            from companion.ui.app import run
+    if has_display() and not (terminal or as_json):
+        from companion.ui.app import run
 
-            with working("Calibrating the recording's table, and finding the armies"):
-                session, camera = recording.for_a_screen(journal)
-            journal.put_away(session.game_id)  # Nobody wants to be asked to resume the demo.
-            run(fullscreen=fullscreen, session=session, camera=camera)
-            return
-        from companion.cli.commentary import commentate
-        from companion.vision import open_source
+        run(fullscreen=fullscreen, demo=True)
+        return
+    from companion.cli.commentary import commentate
+    from companion.journal import Journal
+    from companion.play.demo import demo as recording
+    from companion.vision import open_source
 
+    with TemporaryDirectory() as scratch, Journal(Path(scratch)) as journal, open_source(recording.FOOTAGE) as footage:
         referee = recording.referee(journal)
-        with open_source(recording.FOOTAGE) as footage:
-            commentate(referee, footage, as_json)
-        if referee.session:
-            journal.put_away(referee.session.game_id)
+        referee.photos = False
+        commentate(referee, footage, as_json, logged=False)

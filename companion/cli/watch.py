@@ -11,7 +11,7 @@ import typer
 from companion.cli.armies import ArmiesOption, FoilOption, RosterOption, marked_in, parse_armies
 from companion.cli.calibrate import SOURCE_HELP
 from companion.cli.games.log_access import open_log
-from companion.cli.output import JsonFlag
+from companion.cli.output import JsonFlag, warn
 from companion.errors import CompanionError
 
 
@@ -43,6 +43,9 @@ def watch(
     record: Annotated[Path | None, typer.Option(metavar="FILE.mkv", help="Keep the footage, to replay it.")] = None,
     photos: Annotated[bool, typer.Option(help="Keep a photo of each turn in the log.")] = True,
     speak: Annotated[bool, typer.Option("--speak", help="Say the calls aloud.")] = False,
+    look_again: Annotated[
+        bool, typer.Option("--look-again", help="Read a bug report's pictures afresh, rather than as they were seen.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Referee and log a game, with no screen.
@@ -51,9 +54,11 @@ def watch(
     """
     if source.lower().endswith(".zip"):
         if game or table or armies or fingers or roster or foil or learn or option or record:
-            raise CompanionError("A bug report holds its own game and table. Give only --json or --speak with it.")
-        _replay(Path(source), as_json, speak)
+            raise CompanionError("A bug report holds its own game and table. Give it with no options for those.")
+        _replay(Path(source), look_again, as_json, speak)
         return
+    if look_again:
+        raise CompanionError("--look-again is for a bug report. Leave it out, or give a .zip file.")
 
     from companion.cli.watched_game import chosen_rules, with_armies, with_dancers
     from companion.rules import ruleset
@@ -85,10 +90,15 @@ def watch(
         commentate(referee, footage, as_json, record, speak)
 
 
-def _replay(report: Path, as_json: bool, speak: bool) -> None:
+def _replay(path: Path, look_again: bool, as_json: bool, speak: bool) -> None:
     from companion.cli.commentary import commentate
     from companion.journal import Journal
-    from companion.play.camera.bug_report import Replay, ReportFootage
+    from companion.play.camera.bug_report import read_report
+    from companion.play.camera.replay import Replay, ReportFootage
 
-    with ReportFootage(report) as footage, TemporaryDirectory() as scratch, Journal(Path(scratch)) as journal:
-        commentate(Replay(footage, journal), footage, as_json, speak=speak, logged=False)
+    report = read_report(path)
+    with ReportFootage(report, path.name) as footage, TemporaryDirectory() as scratch, Journal(Path(scratch)) as log:
+        replay = Replay(report, log, look_again)
+        commentate(replay, footage, as_json, speak=speak, logged=False)
+    if not replay.is_as_saved:
+        warn(f"This replay does not end just as the game did in version {report.index.app_version}.")

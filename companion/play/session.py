@@ -22,6 +22,7 @@ from companion.play.computer.seats import ComputerSeats
 from companion.play.desk import Desk, Verdict
 from companion.play.intents import CAMERA, Intent
 from companion.play.recorder import Change, GameRecorder
+from companion.play.tape import Tape
 from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
 from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt, ruleset
 from companion.rules.commands import Command
@@ -77,6 +78,8 @@ class Session:
         recorder = GameRecorder(game, journal, game_id, dice or partial(random.SystemRandom().choice, FACES))
         self._desk = Desk(recorder, journal.app_rolls(game_id) if app_rolls is None else app_rolls)
         self._listeners: dict[object, Listener] = {}
+        self.tape = Tape(game, recorder.app_rolls)
+        self.listen(self.tape.hear)
         self._detailed: dict[Call, Call] = {}  # Each open call with its details, which are slow to work out.
         self._turn_began_version = 0
         self._camera_passed_turn_s = -math.inf

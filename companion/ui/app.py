@@ -41,11 +41,10 @@ def run(
     source: str | None = None,
     no_camera: bool = False,
     fullscreen: bool = False,
-    session: Session | None = None,
-    camera: CameraService | None = None,
+    demo: bool = False,
     tablet: bool = False,
 ) -> None:
-    """Run until the window is closed. A camera comes started; the app has it follow the session, and stops it."""
+    """Run until the window is closed."""
     headless = tablet and go_headless()
     prepare(fullscreen=fullscreen, for_tablet=tablet)
     from kivy.base import ExceptionManager, runTouchApp
@@ -55,7 +54,9 @@ def run(
     from companion.ui.paint import set_window_icon
     from companion.ui.standby import Standby
 
-    shell = launch(source, no_camera, session, camera)
+    shell = launch(source, no_camera)
+    if demo:
+        shell.show("demo")
     ExceptionManager.add_handler(CarryOn())
     shell.later(shell.later, set_window_icon, creature("crane"))
     standby = Standby(shell)

@@ -15,7 +15,6 @@ from PIL import Image
 
 from calibration.fitting.fit import fit_table
 from companion.cli.main import app
-from companion.play.demo.demo import FOOTAGE
 from companion.vision.sources.pictures import read_picture
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -39,7 +38,7 @@ def readers_files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reader")
     for name, picture in PICTURES.items():
         shutil.copy(OAK / picture, folder / name)
-    shutil.copy(FOOTAGE, folder / "game.mp4")
+    shutil.copy(OAK / "game.mp4", folder / "game.mp4")
     pillow_heif.from_pillow(Image.open(OAK / "closeup.jpg")).save(folder / "hand.heic", quality=90)
     fit_table(read_picture(OAK / "sheet.jpg"), read_picture(OAK / "empty.jpg")).save(folder / "kitchen.table")
     return folder

@@ -15,7 +15,6 @@ from companion.journal.journal import Journal
 from companion.play.camera.feeds import FigureFeed
 from companion.play.camera.pointer import Pointer
 from companion.play.camera.service import CameraService
-from companion.play.demo import demo
 from companion.play.session import Session
 from companion.play.setup.from_camera import army_of
 from companion.rules.model.setup import Figure, Player, Setup
@@ -70,7 +69,8 @@ def test_watch_calls_the_one_move_that_is_too_far_and_logs_the_game(companion, f
 
 
 def test_with_no_roster_the_game_starts_at_the_first_move(companion, oak):
-    done = companion("watch", demo.FOOTAGE, "--table", oak[1], "--armies", "Ann=blue,Bo=red", "--fingers", "80/41,88")
+    armies = ("--armies", "Ann=blue,Bo=red", "--fingers", "80/41,88")
+    done = companion("watch", oak[0] / "game.mp4", "--table", oak[1], *armies)
     assert "Ann has 6 and Bo has 6" in done.stdout
     assert done.stdout.count("CALL") == done.stdout.count("too far for Bo's crane") == 1
 
@@ -122,15 +122,15 @@ def test_the_demo_plays_in_the_terminal_where_there_is_no_display(companion, mon
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)
     done = companion("demo", *([] if sys.platform == "linux" else ["--terminal"]))
-    for words in ("too far for Red's crane", "call on Red's crane is cleared", "Toss", "rumple"):
+    for words in ("too far for Red's tiger", "call on Red's tiger is cleared", "Toss", "rumple", "Red wins"):
         assert words in done.stdout
     with Journal(data_home) as journal:
-        assert (len(journal.games()), journal.unfinished()) == (1, None)
+        assert (journal.games(), journal.players()) == ([], [])
 
 
 def test_the_camera_thread_holds_a_recording_for_deployment_and_then_referees_it(oak, data_home):
     players = (Player("Ann", 80, colour="blue"), Player("Bo", 88, colour="red"))
-    camera, threads, calls = CameraService(demo.FOOTAGE, Table.load(oak[1]), paced=False), set(), []
+    camera, threads, calls = CameraService(str(oak[0] / "game.mp4"), Table.load(oak[1]), paced=False), set(), []
     camera.start()
     until(lambda: camera.frame)
     found = Finder([army_of(player) for player in players], camera.table).find(camera.frame.image)

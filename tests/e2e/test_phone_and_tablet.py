@@ -9,20 +9,21 @@ import threading
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from itertools import islice
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 from calibration.fitting.fit import fit_table
-from companion.play.demo import demo
 from companion.vision import open_source, read_picture
 from tests.remote.browser import PHONE, chromium, open_page, screenshot
 from tests.remote.client import PATIENCE_S, Client, until
 
 pytestmark = pytest.mark.slow
 
-REST_BEFORE_THE_FOUL, REST_AFTER_IT_IS_MENDED = 65, 160  # Frames of the demo's recording, which has ten a second.
+OAK = Path(__file__).parents[2] / "fixtures/scenes/1-oak-daylight"
+REST_BEFORE_THE_FOUL, REST_AFTER_IT_IS_MENDED = 65, 160  # Frames of its recording, which has ten a second.
 HOLD_FRAMES = 50  # Chromium plays its file in a loop, so each film begins and ends with a rest.
 FAKE_CAMERA = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 GAME = ("--armies", "blue,red", "--fingers", "80,88", "--json")
@@ -77,8 +78,8 @@ def calls(lines):
 
 def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_its_file(companion, tmp_path):
     table, film, clip = tmp_path / "oak.table", tmp_path / "camera.y4m", tmp_path / "clip.avi"
-    fit_table(read_picture(demo.FOLDER / "sheet.jpg"), read_picture(demo.FOLDER / "empty.jpg")).save(table)
-    with open_source(demo.FOOTAGE) as source:
+    fit_table(read_picture(OAK / "sheet.jpg"), read_picture(OAK / "empty.jpg")).save(table)
+    with open_source(str(OAK / "game.mp4")) as source:
         images = [frame.image for frame in islice(source, REST_AFTER_IT_IS_MENDED)]
     writer = cv2.VideoWriter(str(clip), cv2.VideoWriter_fourcc(*"MJPG"), 10, images[0].shape[1::-1])
     for image in images:
@@ -132,7 +133,7 @@ def test_a_game_filmed_by_a_page_that_is_closed_midway_gets_the_same_calls_as_it
 
 
 def test_a_table_is_calibrated_through_a_phone(tmp_path):
-    sheet = (demo.FOLDER / "sheet.jpg").read_bytes()
+    sheet = (OAK / "sheet.jpg").read_bytes()
     with running("calibrate", "table", "browser", "--out", tmp_path / "t.table", "--json") as (command, address):
         with Client(address) as phone, suppress(OSError, HTTPException):  # It stops listening once it has its picture.
             until(lambda: phone.post_picture(sheet, motion="still")[0] != 200)

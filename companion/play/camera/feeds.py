@@ -39,6 +39,13 @@ def armies_in(state: State) -> list[Army]:
     return recalled(army_of(*each) for each in rosters.items())
 
 
+def as_named(sighting: Sighting, session: Session) -> Sighting:
+    """With the ids of the figures that the game takes its pieces for."""
+    pieces = session.pieces()
+    named = (replace(each, id=pieces[each.id].id) for each in sighting.figures if each.id in pieces)
+    return replace(sighting, figures=tuple(named))
+
+
 class FigureFeed:
     """Follows the figures and dice of one session, from where the game has them now. Use it from one thread."""
 
@@ -69,9 +76,7 @@ class FigureFeed:
         self._sync_watcher()
         if sighting := self.watcher.feed(frame):
             self._session.observe(sighting)
-            pieces = self._session.pieces()
-            named = (replace(each, id=pieces[each.id].id) for each in sighting.figures if each.id in pieces)
-            sighting = replace(sighting, figures=tuple(named))
+            sighting = as_named(sighting, self._session)
         self._dice.report()
         if not self._is_clear():
             self.photo = None

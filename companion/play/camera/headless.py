@@ -34,15 +34,12 @@ class Follower:
     """Runs the frame loop for a game, and reports what comes of each frame."""
 
     def __init__(self) -> None:
-        self.loop: FrameLoop | None = None  # None until there is a game.
+        self.session: Session | None = None  # None until there is a game.
+        self.loop: FrameLoop | None = None
         self.photos = True  # Keep a photo of each turn in the log.
         self.remarks: tuple[str, ...] = ()  # What was irregular about the deployment.
         self._updates: list[SessionUpdate] = []
         self._sighting = Sighting(0.0, ())
-
-    @property
-    def session(self) -> Session | None:
-        return self.loop.session if self.loop else None
 
     @property
     def table(self) -> Table | None:
@@ -59,7 +56,7 @@ class Follower:
         return self.loop.next_look if self.loop else 0
 
     def follow(self, loop: FrameLoop) -> None:
-        self.loop, loop.photos = loop, self.photos
+        self.session, self.loop, loop.photos = loop.session, loop, self.photos
         loop.session.listen(self._updates.append)
 
     def feed(self, frame: Frame) -> Report | None:

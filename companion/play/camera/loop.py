@@ -42,6 +42,16 @@ class FrameLoop:
         return self.figures.watcher.table if self.figures else None
 
     @property
+    def sees_table(self) -> bool:
+        """False in a game without positions, where only the cards are looked for."""
+        return self._feed is not None
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the table was last seen with no hand over it."""
+        return bool(self._feed and self._feed.photo)
+
+    @property
     def next_look(self) -> int:
         """The source's frames before this one are of no use."""
         return self._feed.next_look if self._feed and not self._cards.is_deciding else 0
@@ -57,7 +67,7 @@ class FrameLoop:
         if card := self._cards.feed(frame):
             self.session.do(CARDS[card](source="card", version=self.session.snapshot.version))
         if self._feed and self.photos:
-            self._photographer.keep_up(self._feed.photo)
+            self._photographer.keep_up(self._feed.photo, sighting)
         return sighting
 
     def close(self) -> None:

@@ -46,7 +46,7 @@ class CameraService:
         self.name = ""  # Fit to show and to store, once the source has opened.
         self.frame: Frame | None = None
         self.sighting: Sighting | None = None
-        self.footage: RecentFootage | None = None  # Of the game of figures that is being followed.
+        self.footage: RecentFootage | None = None  # Of the game that is being followed.
         self.fighter_photos: dict[str, Picture] = {}  # By figure, where the game has no kinds of creature to draw.
         self.photos = True  # Keep a photo of each turn in the log.
         self.armies: Sequence[Army] = ()  # The paper, if it is not as the players last confirmed it.
@@ -108,7 +108,7 @@ class CameraService:
         self._leave()
         self._session = session
         self._loop = FrameLoop(session, self.table, self.armies) if session else None
-        self.footage = RecentFootage() if self._loop and self._loop.figures else None
+        self.footage = RecentFootage() if self._loop and self._loop.sees_table else None
 
     def _leave(self) -> None:
         session, loop, self._session, self._loop = self._session, self._loop, None, None
@@ -176,14 +176,14 @@ class CameraService:
             return
         self._loop.photos = self.photos
         session, sighting = self._loop.session, self._loop.feed(frame)
+        if self.footage:
+            self.footage.feed(frame, sighting is not None, self._loop)
         if self._loop.figures is None:
             return
         self.sighting, watcher = sighting or self.sighting, self._loop.figures.watcher
         if sighting and not options.uses_fingers(session.state.setup):
             new = [figure for figure in sighting.figures if figure.id not in self.fighter_photos]
             self.fighter_photos = self.fighter_photos | fighter_photos(frame.image, watcher.table, new)
-        if self.footage:
-            self.footage.feed(frame, sighting is not None, session.snapshot, watcher.table)
         self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
         if self._orders.empty():
             self.table = watcher.table

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.computer import advice, plan
+from companion.play.computer.lessons import lesson
 from companion.play.computer.moves import computer_to_act
 from companion.play.updates import Snapshot
 from companion.rules import Setup, State, options, ruleset
@@ -29,8 +30,10 @@ def may_hint(state: State) -> bool:
 
 
 def hint_for(shown: Snapshot, by_hand: bool) -> Hint:
-    """What the hard level would do next, in the seat of whoever is to act."""
+    """What the hard level would do next, in the seat of whoever is to act. A lesson comes first."""
     state, player = shown.state, shown.state.to_act or ""
+    if taught := lesson(state):
+        return Hint((taught.command,), taught.task, taught.why)
     commands: list[do.Command] = []
     words, reason = list[str](), ""
     for step in plan(shown.game.states, player, "hard", by_hand=by_hand):

@@ -1,16 +1,26 @@
 """Learn to play: a small game of Indignity against the easy level, whose first turn teaches four rules.
 
-The lesson of the moment is read from the game alone, so an undo takes it back too.
+The lesson of the moment is read from the game alone, so an undo takes it back too. Nothing else can be played until
+it has been learnt, so the game never leaves the course.
 """
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from companion.computer import LEVELS
-from companion.rules import Figure, Player, Point, Setup, State, queries
+from companion.play import intents
+from companion.play.desk import Verdict
+from companion.play.recorder import unwrap
+from companion.play.session import Session
+from companion.rules import Action, Figure, Player, Point, Setup, State, decide
+from companion.rules import commands as do
+from companion.rules import events as ev
 
 LEARNER, RIVAL = "Red", LEVELS["easy"].name
 FINGER_MM = 70
+RING_MM = 30.0  # A figure that is let go in the ring is set down in its middle. The rules allow every place in it.
 
 SETUP = Setup(
     "indignity",
@@ -35,7 +45,7 @@ SETUP = Setup(
 
 @dataclass(frozen=True)
 class Lesson:
-    """What to do and why, and what to point at: a figure, and its target or a spot for it."""
+    """What to do and why. It has a figure with its target or its spot, or else it is to end the turn."""
 
     title: str
     task: str
@@ -43,62 +53,58 @@ class Lesson:
     figure: str | None = None
     target: str | None = None
     spot: Point | None = None
+    shield: Point | None = None  # Where to draw a frog's shield.
+
+    @property
+    def command(self) -> do.Command:
+        if self.figure and self.target:
+            return do.Attack((self.figure,), self.target)
+        return do.Move(self.figure, self.spot) if self.figure and self.spot else do.End()
 
 
-def _is_slain(name: str) -> Callable[[State], bool]:
-    return lambda state: state.figures[name].state == "slain"
-
-
-def _is_shielded(state: State) -> bool:
-    return queries.reach(state, "prowler").targets["wounded"].verdict != "in_reach"
-
-
-_COURSE: tuple[tuple[Lesson, Callable[[State], bool]], ...] = (
-    (
-        Lesson(
-            "Moving in fingers",
-            "Drag your frog to the ring.",
-            "Everything is measured in your own finger. A frog hops up to three fingers, and a tiger walks two.",
-            "scout",
-            spot=(-150, 205),
-        ),
-        lambda state: state.figures["scout"].acted,
+_SHIELD_AT = (5.0, -215.0)
+COURSE = (
+    Lesson(
+        f"1 of 4: You are {LEARNER}",
+        "Drag your frog to the ring.",
+        "The red figures are yours. Beat all the blue ones to win. They move in fingers: a frog hops up to three.",
+        "scout",
+        spot=(-160, 205),
     ),
-    (
-        Lesson(
-            "Attacking",
-            "Tap your tiger, tap the blue frog, and attack.",
-            "A figure attacks whatever it can walk up to. There are no dice: a frog falls at the first indignity.",
-            "biter",
-            "snack",
-        ),
-        _is_slain("snack"),
+    Lesson(
+        "2 of 4: Attack",
+        "Attack the blue frog with your tiger.",
+        "Each bite is an indignity: the paper gets crumpled a bit. One is enough to finish a frog.",
+        "biter",
+        "snack",
     ),
-    (
-        Lesson(
-            "Retaliation",
-            "Attack the crane with your other tiger.",
-            "A crane hits back first, for one indignity. A tiger can take that, but a frog would fall.",
-            "pouncer",
-            "pecker",
-        ),
-        _is_slain("pecker"),
+    Lesson(
+        "3 of 4: Cranes hit back",
+        "Attack the blue crane with your other tiger.",
+        "A crane hits back first. That would finish a frog, but a tiger is tough enough.",
+        "pouncer",
+        "pecker",
     ),
-    (
-        Lesson(
-            "Shielding",
-            "Drag your other frog to the ring.",
-            f"{RIVAL}'s tiger could finish your crumpled crab. But nobody may pass within half a finger of an enemy.",
-            "guard",
-            spot=(5, -215),
-        ),
-        _is_shielded,
+    Lesson(
+        "4 of 4: Shields",
+        "Drag your other frog to the ring.",
+        "The blue tiger wants your crumpled crab! Every figure has a shield round it, and no enemy can walk through.",
+        "guard",
+        spot=_SHIELD_AT,
+        shield=_SHIELD_AT,
+    ),
+    Lesson(
+        "Your crab is safe",
+        "Tap End turn.",
+        f"The tiger cannot get round your frog's shield. Each figure has one go in a turn. Now let {RIVAL} play.",
+        shield=_SHIELD_AT,
     ),
 )
-_END_TURN = Lesson("Your crab is safe", "Tap End turn.", f"Each figure acts once a turn. Now it is {RIVAL}'s go.")
-_FREE_PLAY = Lesson(
-    "Now win!", "Crumple the rest of the blue army.", "Tap End turn when you have moved. If you are stuck, tap Hint."
+FREE_PLAY = Lesson(
+    "Now win!", "Beat the rest of the blue figures.", "Tap End turn when you have moved. If you are stuck, tap Hint."
 )
+# These leave the game on the course.
+_HARMLESS = intents.TakeBack | intents.PlayAgain | intents.OrderDone | intents.CarryOn
 
 
 def is_guided(state: State) -> bool:
@@ -107,16 +113,40 @@ def is_guided(state: State) -> bool:
 
 
 def lesson(state: State) -> Lesson | None:
-    """What the learner should do now. None in the rival's turn, and once the game is over."""
-    if state.to_act != LEARNER:
+    """What the learner must do now. None in any other game, and once the first turn is over."""
+    if state.turn > 1 or not is_guided(state):
         return None
-    if state.turn > 1:
-        return _FREE_PLAY
-    for number, (taught, is_learnt) in enumerate(_COURSE, 1):
-        if is_learnt(state):
-            continue
-        title, figure = f"{number} of {len(_COURSE)}: {taught.title}", state.figures[taught.figure or ""]
-        if figure.attacked or not figure.on_table or (figure.acted and taught.target):
-            return Lesson(title, "Not quite. Tap Undo, and try again.", taught.why)
-        return Lesson(title, taught.task, taught.why, taught.figure, taught.target, taught.spot)
-    return _END_TURN
+    return next(each for each in COURSE if each.figure is None or not state.figures[each.figure].acted)
+
+
+class GuidedGame(Session):
+    """Whatever is not the lesson is answered with a notice that says what is, and changes nothing."""
+
+    def _apply(self, intent: intents.Intent) -> Verdict:
+        taught, nothing = lesson(self.state), intents.Play((), source=intents.APP)
+        if isinstance(intent, intents.Equip) or intent.source == intents.CAMERA:  # It is played on the screen alone.
+            return super()._apply(nothing)
+        if taught is None or isinstance(intent, _HARMLESS) or intent.source == intents.APP:
+            return super()._apply(intent)
+        if isinstance(intent, intents.EndGo) and taught.figure is None:
+            return super()._apply(intent)
+        tried = unwrap(intent.commands[-1]) if isinstance(intent, intents.Play) and intent.commands else None
+        if _is_as_taught(taught, tried):
+            return super()._apply(replace(intent, commands=(taught.command,)))
+        self._desk.disputes.notice = f"{_objection(self.state, taught, tried)} {taught.task}"
+        return super()._apply(nothing)
+
+
+def _is_as_taught(taught: Lesson, tried: do.Command | None) -> bool:
+    if isinstance(tried, do.Move) and tried.figure == taught.figure and tried.to and taught.spot:
+        return math.dist(tried.to, taught.spot) <= RING_MM
+    return tried == taught.command
+
+
+def _objection(state: State, taught: Lesson, tried: do.Command | None) -> str:
+    verdict = decide(state, tried) if isinstance(tried, do.Attack | do.Move) else None
+    for event in verdict.events if isinstance(verdict, Action) else ():
+        if isinstance(event, ev.Fell) and (figure := state.figures[event.figure]).player == LEARNER:
+            return f"Careful! Your {figure.kind.replace('_', ' ')} would fall."
+    is_missed = isinstance(tried, do.Move) and tried.figure == taught.figure and taught.spot
+    return "That is outside the ring." if is_missed else "Not yet!"

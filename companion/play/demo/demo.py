@@ -1,4 +1,4 @@
-"""The bundled recording, and what its players would have told the app before they began."""
+"""The bundled recording of a whole short game, and what its players would have told the app before they began."""
 
 from pathlib import Path
 
@@ -14,18 +14,18 @@ from companion.vision import open_source, read_picture
 
 FOLDER = Path(__file__).parent / "recording"
 FOOTAGE = str(FOLDER / "game.mp4")
-_SHARED = ("frog", "frog", "frog", "crane", "tiger")
 _ROSTERS = {
-    Player("Blue", 80, colour="blue"): (*_SHARED, "giant_crab"),
-    Player("Red", 88, colour="red"): (*_SHARED, "flapping_crane"),
+    Player("Blue", 78, colour="blue"): ("crane", "frog", "frog"),
+    Player("Red", 84, colour="red"): ("tiger", "frog", "frog"),
 }
+_SETUP = Setup("indignity", tuple(_ROSTERS), (), options={"deploy": "4"})
 
 
 def referee(journal: Journal) -> HeadlessReferee:
     """A referee for the recording's frames."""
     armies = [army_of(player, roster) for player, roster in _ROSTERS.items()]
     table = fit_table(read_picture(FOLDER / "sheet.jpg"), read_picture(FOLDER / "empty.jpg"))
-    return HeadlessReferee(table, Setup("indignity", tuple(_ROSTERS), ()), armies, journal, "demo")
+    return HeadlessReferee(table, _SETUP, armies, journal, "demo")
 
 
 def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraService]:

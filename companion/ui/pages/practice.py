@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from companion.play.computer import lessons
-from companion.play.session import Session
 from companion.ui.screen import Screen
 from companion.ui.widgets.dialogs import toast
 from companion.ui.widgets.layout import Column
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from kivy.uix.widget import Widget
 
     from companion.play.camera.service import CameraService
+    from companion.play.session import Session
 
 
 class LearnScreen(Screen):
@@ -28,7 +28,7 @@ class LearnScreen(Screen):
 
     def _start(self) -> None:
         self.app.set_camera(None)
-        self.app.play(Session.start(lessons.SETUP, self.app.scratch_journal))
+        self.app.play(lessons.GuidedGame.start(lessons.SETUP, self.app.scratch_journal))
 
 
 class DemoScreen(Screen):

@@ -2,7 +2,6 @@
 
 from typing import Protocol
 
-from companion.play.computer.lessons import Lesson
 from companion.play.updates import Order
 from companion.rules import Point
 from companion.ui.play.modes.mode import Host
@@ -12,8 +11,6 @@ from companion.ui.play.modes.tools import Tool
 class Controls(Host, Protocol):
     @property
     def order(self) -> Order | None: ...
-    @property
-    def lesson(self) -> Lesson | None: ...
     def tap(self, point: Point, figure_id: str | None) -> None: ...
     def confirm(self) -> None: ...
     def end_go(self) -> None: ...

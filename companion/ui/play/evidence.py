@@ -52,15 +52,15 @@ def show_evidence(app: Shell, figure_id: str, words: str) -> None:
 
 def save_report(app: Shell) -> None:
     """Ask where, and write there the last minute of frames, as it was when this was called."""
-    from companion.play.camera.bug_report import write_report
+    from companion.play.camera.bug_report import Draft
 
     camera, session = app.camera, app.session
-    if not (session and camera and camera.footage and camera.table):
+    if not (session and camera and camera.footage):
         return
-    frames, table = camera.footage.frames(), camera.table
+    draft = Draft(session, camera.footage.frames())
 
     def write(path: Path) -> Path:
-        write_atomically(path, write_report(session, table, frames))
+        write_atomically(path, draft.to_bytes())
         return path
 
     def written(path: Path) -> None:

@@ -14,7 +14,7 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.play import intents
-from companion.play.computer import lessons
+from companion.play.computer.lessons import GuidedGame
 from companion.play.computer.moves import computer_to_act
 from companion.play.desk import Verdict
 from companion.play.updates import Order, SessionUpdate
@@ -24,13 +24,14 @@ from companion.ui import gc_tuning, theme
 from companion.ui.games import GAME_SCREENS
 from companion.ui.play import markings, menus, story
 from companion.ui.play.live_camera import LiveCamera
-from companion.ui.play.modes.computer import Watching, order_marks, pointing_marks
+from companion.ui.play.modes.computer import Watching, order_marks
 from companion.ui.play.modes.goes import is_next
 from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.real_dice import RealDice
 from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning
+from companion.ui.play.modes.teaching import Teaching
 from companion.ui.play.modes.tools import Tool
 from companion.ui.play.motion import Motion, beats_of
 from companion.ui.play.panel import alerts
@@ -72,7 +73,6 @@ class PlayScreen(Screen):
         self._live = LiveCamera(self)
         self._notice: str | None = None
         self._tool: Mode | None = None
-        self._taught: lessons.Lesson | None = None
         self._panel: Panel | None = None  # None while the victory page shows.
         self._phase = self._mode_for_phase()(self)
 
@@ -102,13 +102,6 @@ class PlayScreen(Screen):
             self.use(None)
 
     @property
-    def lesson(self) -> lessons.Lesson | None:
-        """What the guided game is teaching just now."""
-        if not self.app.is_practising or not lessons.is_guided(self.state):
-            return None
-        return lessons.lesson(self.state)
-
-    @property
     def _is_over(self) -> bool:
         """Whether the game has ended, and its last blow has been played out."""
         return self.state.outcome is not None and self.motion.beat is None
@@ -127,7 +120,6 @@ class PlayScreen(Screen):
         self._catch_up()
         self._poll()
         self.session.seats.start()  # The computer plays only while the table is on show.
-        self.app.later(self._teach)
 
     def leave(self) -> None:
         for stop in self._stops:
@@ -253,6 +245,8 @@ class PlayScreen(Screen):
     def _mode_for_phase(self) -> type[Mode]:
         if computer_to_act(self.state):
             return Watching
+        if isinstance(self.session, GuidedGame) and not self.state.outcome:
+            return Teaching
         return _PHASES.get(self.state.phase) or GAME_SCREENS[self.state.setup.game].mode_class()
 
     def _on_update(self, update: SessionUpdate) -> None:
@@ -280,16 +274,7 @@ class PlayScreen(Screen):
             self._phase.changed()
             if self._tool:
                 self._tool.changed()
-            self._teach()
         self._update_if_changed()
-
-    def _teach(self) -> None:
-        """A new lesson is read aloud, and clears the selection so that its card shows."""
-        before, self._taught = self._taught, self.lesson or self._taught
-        if self._taught and self._taught != before:
-            self._phase.selected = ()
-            self.app.voice.say(self._taught.why)
-            self.app.voice.say(self._taught.task)
 
     def _update_if_changed(self) -> None:
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
@@ -317,12 +302,11 @@ class PlayScreen(Screen):
         ringed = order.figure if order and order.ring else None
         ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure != ringed]
         self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
-        if (lesson := self.lesson) and not self._tool:
-            self._marks += pointing_marks(self.state, lesson.figure, lesson.target, lesson.spot)
         self._marks += self._live.marks()
         if self._shortcuts.cursor:
             self._marks.insert(0, Tag(self._shortcuts.cursor, "", theme.GOLD, "target"))
         self.table.on_stroke = self._stroke if self.mode.draws else None
+        self.table.shows_whole = self._phase.holds_view
         self.table.quarter_turns = self.app.settings.quarter_turns
         self._draw_table()
         table_first, self._table_first = self._table_first, False

@@ -45,6 +45,7 @@ class TableView(StencilView):
         self.can_drag: Callable[[str], bool] = kw.pop("can_drag", lambda _: True)
         super().__init__(state=state, marks=tuple(marks), **kw)
         self.scene: Scene | None = None
+        self.shows_whole = False  # Set it, and there is no zooming or panning.
         self._photo: Photo = None
         self._touches: list[MotionEvent] = []
         self._ink = Canvas()
@@ -110,6 +111,8 @@ class TableView(StencilView):
             self._ink.clear()
             self.scene = None
             return
+        if self.shows_whole:
+            self.fit()
         turns = 0 if places.is_tracker(self.state) else int(self.quarter_turns) % 4
         spots = places.spots(self.state, self.width / self.height)
         west, south, east, north = places.bounds(self.state, spots)

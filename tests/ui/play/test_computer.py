@@ -1,4 +1,4 @@
-"""Playing the computer on the screen, hints, the guided game and the demo."""
+"""Playing the computer on the screen, and hints."""
 
 import pytest
 
@@ -111,38 +111,6 @@ def test_a_hint_is_one_tap_and_is_noted(ui):
     ui.tap("Do it")
     assert isinstance(session.game.standing[-1].command, do.Attack)
     assert "Do it" not in ui.buttons()
-
-
-@pytest.mark.slow
-def test_learning_to_play_by_doing_as_told(ui, quick):
-    ui.check("home")
-    ui.tap("Learn to play")
-    for number in range(1, 5):
-        ui.wait_for(f"{number} of 4")
-        lesson = ui.app.screen.lesson
-        if number in (1, 4):
-            ui.check(f"lesson-{number}")
-        if lesson.spot:
-            ui.drag_table(ui.app.session.state.figures[lesson.figure].at, lesson.spot)
-        else:
-            ui.tap_figure(lesson.figure)
-            ui.tap_figure(lesson.target)
-            ui.tap("Attack!")
-    ui.wait_for("Tap End turn.")
-    ui.tap("End turn")
-    ui.wait_for("Now win!")
-    ui.app.go_home()
-    assert (ui.app.session, ui.app.journal.games(), ui.app.journal.players()) == (None, [], [])
-
-
-@pytest.mark.slow
-def test_the_demo_leaves_nothing_behind(ui):
-    ui.tap("Watch a demo")
-    assert ui.app.camera
-    assert [player.name for player in ui.app.session.state.setup.players] == ["Blue", "Red"]
-    ui.app.go_home()
-    ui.settle()
-    assert (ui.app.camera, ui.app.journal.games(), ui.app.journal.players()) == (None, [], [])
 
 
 @pytest.mark.slow

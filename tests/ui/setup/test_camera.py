@@ -6,9 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.fitting.fit import fit_table
 from companion.play.camera.saved_table import load_table, save_table
-from companion.play.demo import demo
 from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules.model.setup import Figure, Player
@@ -131,9 +129,9 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     assert ui.app.journal.player("Red").plus_minus_mm
 
 
-def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps():
-    save_table(fit_table(read_picture(demo.FOLDER / "sheet.jpg"), read_picture(demo.FOLDER / "empty.jpg")))
-    with Driver(source=demo.FOOTAGE) as ui:
+def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps(oak, oak_table):
+    save_table(oak_table)
+    with Driver(source=str(oak / "game.mp4")) as ui:
         ui.app.journal.remember_finger("Red", 88)
         ui.app.journal.remember_finger("Blue", 80)
         choose(ui, "Indignity", "With a camera")

@@ -65,6 +65,11 @@ class Mode:
         """Whether it shows something that only the player to act may see."""
         return False
 
+    @property
+    def holds_view(self) -> bool:
+        """Whether the whole table must stay in view."""
+        return False
+
     def conceal(self) -> None:
         """Put the secret away."""
 

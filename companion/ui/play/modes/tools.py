@@ -8,6 +8,7 @@ import shapely
 from kivy.uix.widget import Widget
 
 from companion.play.computer.hints import may_hint
+from companion.play.computer.lessons import lesson
 from companion.play.setup.placement import WOBBLE_MM, outline_of
 from companion.rules import Point, State, name_of, options, queries
 from companion.rules import commands as do
@@ -30,7 +31,7 @@ class Tool(Mode):
 
     @classmethod
     def is_usable(cls, state: State) -> bool:
-        return cls.is_offered(state)
+        return cls.is_offered(state) and lesson(state) is None
 
     def cancel(self) -> bool:
         self.screen.use(None)
@@ -104,7 +105,7 @@ class Lasso(_Loop):
 
     @classmethod
     def is_usable(cls, state: State) -> bool:
-        return cls.is_offered(state) and may_hint(state)
+        return super().is_usable(state) and may_hint(state)
 
     def changed(self) -> None:
         self.selected = tuple(each for each in self.selected if each in queries.queue(self.state))

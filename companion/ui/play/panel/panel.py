@@ -6,7 +6,7 @@ from kivy.uix.widget import Widget
 from companion.rules import options
 from companion.ui import theme
 from companion.ui.devices.strip import LightStrip
-from companion.ui.play import cards, story
+from companion.ui.play import story
 from companion.ui.play.controls import Controls
 from companion.ui.play.panel import alerts, scoreboard, toolbar
 from companion.ui.play.panel.stage import Stage
@@ -14,7 +14,6 @@ from companion.ui.play.panel.track import Track
 from companion.ui.theme import dp
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.scroll import Scroll
-from companion.ui.widgets.text import Text
 
 PANEL_DP = 384
 PORTRAIT_TABLE_SHARE = 0.37  # Of the window's height. It is fixed, so that figures never shift as the words change.
@@ -74,11 +73,9 @@ class Panel:
             self._cards.offset = 0
         rolling = alerts.wants_a_roll(shown)
         disputes = list(alerts.disputes(screen))
-        lesson = None if mode.busy else screen.lesson
         self._cards.show(
             *disputes,
-            cards.note("star", lesson.title, Text(lesson.why), colour=theme.WARN_WASH) if lesson else None,
-            *(() if rolling or lesson or (disputes and not mode.busy) else mode.cards()),
+            *(() if rolling or (disputes and not mode.busy) else mode.cards()),
             *alerts.troubles(app),
             None if mode.busy or disputes else story.latest(shown.game),
         )

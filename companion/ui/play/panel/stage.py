@@ -12,7 +12,6 @@ from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.play.controls import Controls
-from companion.ui.play.modes.tools import Tool
 from companion.ui.play.panel import alerts
 from companion.ui.theme import Colour, dp
 from companion.ui.widgets.buttons import ToolButton
@@ -53,8 +52,6 @@ def headline(screen: Controls) -> Headline:
     if alerts.strays(shown):
         return Headline("The table does not match.", icon("hand"), theme.WARN_WASH)
     text, player = screen.mode.headline()
-    if (lesson := screen.lesson) and not isinstance(screen.mode, Tool):
-        return Headline(lesson.task, icon("star"), theme.GOLD)
     setup = shown.state.setup
     if player is None:
         return Headline(text, icon("flag"), theme.CARD)

@@ -27,7 +27,7 @@ from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Fitted, Text
 
 BANNER_DP = 150
-PHOTO_WAIT_S = 1.0  # The camera files its photo of the last move a moment after the game hears of it.
+PHOTO_EVERY_S = 1.0  # The camera files the last photo when the hands have gone, and again when the fallen have.
 QUIPS = (
     "Songs will be sung. Short ones.",
     "The losers will be recycled with full honours.",
@@ -52,7 +52,7 @@ def quip(games_logged: int) -> str:
 
 def victory_page(screen: Controls, just_won: bool) -> Widget:
     app = screen.app
-    about = Scroll(_hero(screen), _series(screen), *_troubles(screen), centred=True)
+    about = Scroll(_hero(screen), None if app.is_practising else _series(screen), *_troubles(screen), centred=True)
     about.size_hint = (0.46, 1) if app.landscape else (1, 0.48)
     table = LastLook(screen)
     table.size_hint = (0.54, 1) if app.landscape else (1, 0.52)
@@ -95,12 +95,15 @@ class LastLook(Column):
             screen.session.journal.album,
             screen.session.journal.stored_id(screen.session.game_id),
         )
+        self._jpeg: bytes | None = None
         self.look()
-        Clock.schedule_once(self.look, PHOTO_WAIT_S)
 
-    def look(self, *_: object) -> None:
+    def look(self, seconds: float | None = None) -> None:
+        if seconds is None or self.get_root_window():
+            Clock.schedule_once(self.look, PHOTO_EVERY_S)
         for turn in self._album.turns(self._game_id)[-1:]:
-            if jpeg := self._album.photo(self._game_id, turn):
+            if (jpeg := self._album.photo(self._game_id, turn)) and jpeg != self._jpeg:
+                self._jpeg = jpeg
                 self.show(Card(Picture(pixels_of(jpeg)), fill=True, pad=10, colour=theme.WHITE))
 
 
@@ -151,7 +154,9 @@ def _ways_on(screen: Controls) -> Widget:
     rematch = partial(app.show, "setup", rematch=screen.snapshot.game.setup)
     tool = partial(ToolButton, wide=96 if app.landscape else 72)
     return Row(
-        Button("Rematch", rematch, "primary", "cw", style="heading", tall=54),
+        Button("New game", partial(app.show, "setup"), "primary", "play", style="heading", tall=54)
+        if app.is_practising
+        else Button("Rematch", rematch, "primary", "cw", style="heading", tall=54),
         tool("play", "Replay", replay),
         tool("book", "Report", report),
         tool("home", "Home", app.go_home),
