@@ -32,7 +32,7 @@ def test_it_is_asked_about_once_until_it_is_taken_away(tmp_path):
             for shown in [arm] * (red_x != -400 or spare) + [image] * 15:
                 settled = referee.feed(frame := Frame(shown, next(frames) / 10)) is not None
                 if referee.session:
-                    footage.feed(frame, settled, referee.session.snapshot, referee.table)
+                    footage.feed(frame, settled, referee.loop)
             return [question.text for question in referee.session.snapshot.questions]
 
         assert questions_after(-400, False) == questions_after(-400, True) == []

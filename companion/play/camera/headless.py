@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import Journal
-from companion.play.camera.loop import FrameLoop
+from companion.play.camera.loop import HELD_LOOKS, FrameLoop
 from companion.play.camera.marked_deployment import MarkedDeployment
 from companion.play.camera.unattended import Confirmed, Proposal, UnattendedDeployment
 from companion.play.camera.unattended_board import UnattendedBoard
@@ -17,8 +17,6 @@ from companion.play.updates import SessionUpdate
 from companion.rules import Setup
 from companion.userdata.content_files import load_content
 from companion.vision import LOOKS_PER_S, Army, Frame, Picture, Sighting, Tracked
-
-HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
 
 
 @dataclass(frozen=True)

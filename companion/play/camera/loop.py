@@ -11,6 +11,8 @@ from companion.play.session import Session
 from companion.rules import options, ruleset
 from companion.vision import Army, CardReader, Frame, Sighting
 
+HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
+
 
 class FrameLoop:
     """Follows the table of one game, and the cards that are shown over it. Use it from one thread."""

@@ -12,7 +12,7 @@ from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.camera.evidence import RecentFootage
 from companion.play.camera.fighter_photos import fighter_photos
-from companion.play.camera.loop import FrameLoop
+from companion.play.camera.loop import HELD_LOOKS, FrameLoop
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.intents import CAMERA, CameraLeft
 from companion.play.session import Session
@@ -145,6 +145,8 @@ class CameraService:
         t, frame = 0.0, None
         for frame in source:
             while self._session is None and not self._stopping.wait(1 / LOOKS_PER_S):
+                yield Frame(frame.image, t := t + 1 / LOOKS_PER_S)
+            for _ in range(HELD_LOOKS):  # The game must see the table as it was confirmed, however soon a hand comes.
                 yield Frame(frame.image, t := t + 1 / LOOKS_PER_S)
             break
         began_s, offset_s = time.monotonic(), t

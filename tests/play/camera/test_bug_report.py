@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -26,6 +27,10 @@ from tests.play.referee.test_indignity_by_camera import NEAR
 
 CRANES = "red-crane-1", "blue-crane-2"
 BLANK = cv2.imencode(".jpg", np.zeros((64, 64, 3), np.uint8))[1].tobytes()
+STORED_INTENTS = """
+AcceptTable Allow Answer CameraLeft CancelRoll CarryOn Correct CorrectDie CorrectRoll Deal EndGo Equip No OrderDone
+Play PlayAgain Roll RollForUs TakeBack TypeDie WhoRolls Yes
+"""
 
 
 @pytest.fixture
@@ -151,3 +156,7 @@ def test_a_report_that_is_damaged_or_too_large_is_refused(start, tmp_path, monke
             bad.writestr(each, change(good.read(each)) if each == name else good.read(each))
     with pytest.raises(CompanionError, match=cause):
         read_report(tmp_path / "bad.zip")
+
+
+def test_the_names_under_which_intents_are_stored_are_only_added_to():
+    assert {each.__struct_config__.tag for each in get_args(intents.Request)} >= set(STORED_INTENTS.split())

@@ -163,7 +163,7 @@ def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watch
 def test_a_game_that_is_kept_out_of_the_history_has_its_replay_and_report_too(ui):
     ui.app.play(Session.start(written(MELEE), ui.app.scratch_journal))
     ui.app.screen.send(do.Concede("Bo"))
-    ui.wait_for("after 1 game")
+    ui.wait_for("New game")
     ui.tap("Replay")
     ui.tap("Back")
     ui.tap("Report")
