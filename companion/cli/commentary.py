@@ -35,6 +35,8 @@ def commentate(
     if speak and voice.is_missing:
         warn(f"{NO_VOICE} {GET_A_VOICE}")
     commentary, fitted = _Commentary(referee, as_json, voice), referee.table
+    if source.notice:
+        warn(source.notice)
     source.on_trouble = lambda trouble: warn(trouble or f"{source.name} is back.")
     ended_t = math.inf
     try:

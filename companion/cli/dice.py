@@ -55,6 +55,8 @@ def _pictures(name: str) -> "list[Picture]":
     with open_source(name) as source:
         if isinstance(source, PictureFile):
             return [source.image]
+        if source.notice:
+            warn(source.notice)
         source.on_trouble = lambda _: source.close()
         for frame in source:
             if not source.live or frame.t >= WARM_UP_S:

@@ -25,9 +25,11 @@ def launch(
     from kivy.core.window import Window
 
     from companion.ui.shell import Shell
+    from companion.ui.unsaved import offer_a_copy
 
     start_log()
     shell = Shell(source, no_camera)
+    shell.on_unsaved = lambda: offer_a_copy(shell)
     Window.add_widget(shell)
     shell.set_camera(camera)
     if session:
@@ -65,7 +67,7 @@ def run(
     try:
         with ExitStack() as leases:
             if tablet:
-                from companion.ui.remote.pairing import rejoin_tablet
+                from companion.ui.pages.pairing import rejoin_tablet
 
                 rejoin_tablet(shell, headless).announce()
             if source and vision.is_browser(source):  # Its code is printed before set-up asks for it.

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kivy.base import stopTouchApp
 from kivy.clock import Clock
 from kivy.core.window import Window
 from msgspec.structs import replace
@@ -22,8 +21,8 @@ from companion.errors import CompanionError
 from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
 from companion.ui import gc_tuning, keys, sounds, stage, theme
 from companion.ui.error_handler import explain
-from companion.ui.screen import Screen
-from companion.ui.widgets.dialogs import ask, clear_toast, dialogs, toast
+from companion.ui.layer import Layer
+from companion.ui.widgets.dialogs import clear_toast, dialogs, toast
 from companion.ui.widgets.double_taps import DoubleTaps
 from companion.ui.widgets.layout import Sheet
 from companion.userdata.home import home
@@ -55,7 +54,7 @@ SCREENS = {
     "devices": "companion.ui.devices.screen:DevicesScreen",
     "history": "companion.ui.history.screen:HistoryScreen",
 }
-PAIRING = "companion.ui.remote.pairing"
+PAIRING = "companion.ui.pages.pairing"
 
 
 class Shell(Sheet):
@@ -67,8 +66,9 @@ class Shell(Sheet):
         self.session: Session | None = None
         self.camera: CameraService | None = None
         self.mirror: Mirror | None = None  # While the screen is shared with browsers.
+        self.on_unsaved: Callable[[], object] = lambda: None  # The window was kept open for play that is not on disk.
         self.working = 0  # Jobs in the background.
-        self._stack: list[Screen] = []
+        self._stack: list[Layer] = []
         self._watching: CameraService | None = None
         self._warming: threading.Thread | None = None
         try:
@@ -132,11 +132,11 @@ class Shell(Sheet):
         return width >= height
 
     @property
-    def screen(self) -> Screen:
+    def screen(self) -> Layer:
         return self._stack[-1]
 
     @property
-    def screens(self) -> tuple[Screen, ...]:
+    def screens(self) -> tuple[Layer, ...]:
         """The one that is showing, and those that it covers."""
         return tuple(self._stack)
 
@@ -148,10 +148,10 @@ class Shell(Sheet):
                 self.go_home()
         self.open(self._make(name, **arguments))
 
-    def open(self, screen: Screen) -> None:
+    def open(self, screen: Layer) -> None:
         self._restack([*self._stack, screen])
 
-    def swap(self, screen: Screen) -> None:
+    def swap(self, screen: Layer) -> None:
         """Open a screen in place of the present one."""
         self._restack([*self._stack[:-1], screen])
 
@@ -284,9 +284,9 @@ class Shell(Sheet):
         if "scratch_journal" in self.__dict__:
             self._scratch.cleanup()
 
-    def _make(self, name: str, **arguments: Any) -> Screen:
+    def _make(self, name: str, **arguments: Any) -> Layer:
         module, _, kind = SCREENS[name].partition(":")
-        screen: Screen = getattr(self._load(module), kind)(self, **arguments)
+        screen: Layer = getattr(self._load(module), kind)(self, **arguments)
         return screen
 
     def _load(self, module: str) -> ModuleType:
@@ -297,7 +297,7 @@ class Shell(Sheet):
             gc_tuning.spare_what_is_loaded()
         return sys.modules[module]
 
-    def _restack(self, stack: list[Screen]) -> None:
+    def _restack(self, stack: list[Layer]) -> None:
         if stack:
             stack[-1].refresh()  # First, so that a screen that cannot be built leaves the old one showing.
         for dialog in dialogs():
@@ -328,13 +328,7 @@ class Shell(Sheet):
         """Keep the window open while the log holds something that is not on disk."""
         if "journal" not in self.__dict__ or self.journal.all_saved:
             return False
-        from companion.ui.history.sharing import save_game
-
-        for dialog in dialogs():
-            dialog.close()
-        answers = {"Save a copy": lambda: save_game(self, None, "json"), "Close anyway": stopTouchApp, "Stay": None}
-        advice = "Save a copy on another drive, and import it later from History."
-        ask("Some play is not saved", f"{self.journal.trouble} {advice}", answers)
+        self.on_unsaved()
         return True
 
     def _on_key(self, _window: object, code: int, _scan: int, _text: str | None, modifiers: list[str]) -> bool:

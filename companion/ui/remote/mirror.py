@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Protocol, get_args
 
 from kivy.clock import Clock
 from kivy.core.window import Window
@@ -16,6 +17,7 @@ from kivy.uix.widget import Widget
 from companion import remote
 from companion.remote import inputs
 from companion.ui import sounds, stage, theme
+from companion.ui.layer import Layer
 from companion.ui.remote.controls import Controls, RemoteTouch, text_boxes, type_into
 from companion.ui.remote.offscreen import Offscreen
 from companion.ui.remote.shown import Shown, Subject
@@ -23,7 +25,7 @@ from companion.ui.remote.speaker import TabletSpeaker
 from companion.ui.widgets.dialogs import dialogs
 
 if TYPE_CHECKING:
-    from companion.ui.shell import Shell
+    from companion.play.voice.voice import Voice
 
 MOST_PIXELS = 5_800_000  # The largest iPad's. A larger screen is drawn coarser, and stretched.
 LONGEST_SIDE_PX = 4096  # Every graphics driver has textures this large.
@@ -47,10 +49,25 @@ def drawing_size(page: inputs.Size) -> tuple[tuple[int, int], float]:
     return (width, height), scale
 
 
+class Mirrored(Protocol):
+    """The app, as far as the mirror needs it."""
+
+    refit_soon: Callable[[], object]
+
+    @property
+    def screen(self) -> Layer: ...
+
+    @property
+    def screens(self) -> tuple[Layer, ...]: ...
+
+    @property
+    def voice(self) -> Voice: ...
+
+
 class Mirror:
     """Listens from when it is made until `close`. With `headless`, there is no window to show anything in."""
 
-    def __init__(self, app: Shell, headless: bool = False) -> None:
+    def __init__(self, app: Mirrored, headless: bool = False) -> None:
         self.lease, self.headless = remote.open_screen(), headless
         self._app, self._link = app, self.lease.link
         self._link.sounds = {cue: sounds.wav(cue) for cue in get_args(sounds.Cue)}
