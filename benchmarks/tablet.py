@@ -1,4 +1,4 @@
-"""How long a tap in a browser takes to show its picture there, and what an idle screen sends.
+"""How long a tap in a browser takes to show its picture there, what an idle screen sends, and how it bears a sleep.
 
 python benchmarks/tablet.py [TAPS [DENSITY]]
 
@@ -20,10 +20,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 TARGET_MS = 150.0
+CUT_OFF_TARGET_S = 5.0
 QUIET_MS = 700  # With no picture for this long, a tap has had its last.
 IDLE_MS = 5000
 CLOCKS = """
@@ -63,7 +65,8 @@ def serve() -> None:
             elif isinstance(widget, TableView) and widget.scene and name in widget.scene.spots:
                 place = widget.where(name)
         share = place and (place[0] / app.width, 1 - place[1] / app.height)
-        print(json.dumps({"place": share, "now_s": time.process_time(), "encoded_s": encoded_s}), flush=True)
+        facts = {"place": share, "now_s": time.process_time(), "encoded_s": encoded_s, "version": app.screen.version}
+        print(json.dumps(facts), flush=True)
         encoded_s.clear()
 
     def listen() -> None:
@@ -94,11 +97,32 @@ def measure(page: Any, ask: Callable[[str], Any], names: list[str]) -> Any:
     return np.median(times, axis=0)
 
 
+def beat_bytes(event: dict[str, str]) -> int:
+    return len(f"event: beat\ndata: {event['data']}\n\n") if event["eventName"] == "beat" else 0
+
+
 def idle_bytes(page: Any, received: list[int]) -> int:
     page.wait_for_timeout(QUIET_MS)
     received.clear()
     page.wait_for_timeout(IDLE_MS)
     return sum(received)
+
+
+def sleep(page: Any, ask: Callable[[str], Any], app: psutil.Process) -> tuple[float, bool]:
+    """Freeze the app, as a shut lid does, and tap. Gives the seconds to the warning, and whether a tap counted."""
+    before = ask("End turn")
+    x, y = before["place"]
+    app.suspend()
+    began_s = time.monotonic()
+    for _ in range(3):
+        page.touchscreen.tap(x * page.viewport_size["width"], y * page.viewport_size["height"])
+    page.get_by_text("Cut off").wait_for()
+    warned_s = time.monotonic() - began_s
+    page.wait_for_timeout(IDLE_MS)
+    app.resume()
+    page.locator("#message").wait_for(state="hidden")
+    page.wait_for_timeout(IDLE_MS)
+    return warned_s, ask("")["version"] != before["version"]
 
 
 def main(taps: int = 20, density: float = 2) -> int:
@@ -122,6 +146,7 @@ def main(taps: int = 20, density: float = 2) -> int:
                 network = page.context.new_cdp_session(page)
                 network.send("Network.enable")
                 network.on("Network.dataReceived", lambda event: received.append(event["dataLength"]))
+                network.on("Network.eventSourceMessageReceived", lambda event: received.append(-beat_bytes(event)))
                 page.goto(address)
                 page.locator(f"#picture[width='{round(browsers.TABLET[0] * density)}']").wait_for()
                 assert sum(received), "the bytes are not being counted"
@@ -132,6 +157,8 @@ def main(taps: int = 20, density: float = 2) -> int:
                 page.wait_for_timeout(IDLE_MS / 2)
                 times["a figure's reach"] = measure(page, ask, ["tiger", "flapper"] * (taps // 2))
                 idle += idle_bytes(page, received)
+                beats = -sum(size for size in received if size < 0) / (IDLE_MS / 1000)
+                warned_s, counted = sleep(page, ask, psutil.Process(app.pid))
             finally:
                 app.kill()
     for what, (first, last) in times.items():
@@ -140,7 +167,11 @@ def main(taps: int = 20, density: float = 2) -> int:
             f"with {first[1]:.0f} ms of the app's processor time; finished and sharp, {last[0]:.0f} and {last[1]:.0f}"
         )
     print(f"idle for {2 * IDLE_MS // 1000} s, at home and in a game: {idle} bytes (target: 0)")
-    return int(bool(idle) or any(first[0] > TARGET_MS for first, _ in times.values()))
+    print(f"  besides the heartbeat's {beats:.0f} bytes a second")
+    print(f"asleep: warned in {warned_s:.1f} s (target: at most {CUT_OFF_TARGET_S:g}); a late tap counted: {counted}")
+    return int(
+        bool(idle) or counted or warned_s > CUT_OFF_TARGET_S or any(first[0] > TARGET_MS for first, _ in times.values())
+    )
 
 
 if __name__ == "__main__":

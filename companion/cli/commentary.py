@@ -7,6 +7,7 @@ from pathlib import Path
 from calibration.errors import CalibrationError
 from calibration.fitting.view import check_view
 from calibration.table import Table
+from companion.awake import stay_awake
 from companion.cli.output import report, warn
 from companion.play.camera.headless import Follower, Report
 from companion.play.session import Session
@@ -40,7 +41,8 @@ def commentate(
     source.on_trouble = lambda trouble: warn(trouble or f"{source.name} is back.")
     ended_t = math.inf
     try:
-        with Recorder(record) if record else nullcontext() as recorder:
+        awake = stay_awake(with_screen=False) if source.live else nullcontext()
+        with awake, Recorder(record) if record else nullcontext() as recorder:
             for number, frame in enumerate(source):
                 if recorder:
                     recorder.write(frame)

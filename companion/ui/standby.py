@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from companion.ui.shell import Shell
 
 CHECK_S = 1.0
+LEFT_S = 3600.0  # A game in which nothing has happened for this long has been left, and the computer may sleep.
 
 
 class _While:
@@ -38,7 +40,10 @@ class Standby:
 
     def __init__(self, app: Shell) -> None:
         self._app, self._told = app, ""
-        self._awake, self._phone = _While(stay_awake), _While(lambda: remote.open_camera())
+        self._awake = _While(lambda: stay_awake(with_screen=not (app.mirror and app.mirror.headless)))
+        self._phone = _While(lambda: remote.open_camera())
+        self._state: object = None
+        self._changed_s = 0.0
         self._tablet_due = False
         self._checking = Clock.create_trigger(lambda _: self.check(), CHECK_S, interval=True)
 
@@ -50,7 +55,7 @@ class Standby:
 
     def check(self) -> None:
         app, settings = self._app, self._app.settings
-        self._awake.set(app.session is not None and not app.session.state.outcome and len(app.screens) > 1)
+        self._awake.set(self._game_is_on())
         usual_camera = app.source or (settings.camera if settings.use_camera and not app.no_camera else "")
         try:
             self._phone.set(vision.is_browser(usual_camera) and bool(remote.remembered().host))
@@ -61,6 +66,12 @@ class Standby:
             if self._told != str(error):
                 self._told = str(error)
                 toast(self._told, bad=True)
+
+    def _game_is_on(self) -> bool:
+        state = self._app.session.state if self._app.session and len(self._app.screens) > 1 else None
+        if state != self._state:
+            self._state, self._changed_s = state, time.monotonic()
+        return state is not None and not state.outcome and time.monotonic() - self._changed_s < LEFT_S
 
     def close(self) -> None:
         self._checking.cancel()

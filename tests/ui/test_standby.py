@@ -105,7 +105,7 @@ def test_a_chosen_phone_joins_at_home_and_leaves_the_code_on_show_for_another(mo
         assert not is_listening(address)
 
 
-def test_the_computer_is_kept_awake_just_while_a_game_is_on():
+def test_the_computer_is_kept_awake_just_while_a_game_is_on(monkeypatch):
     def is_awake():
         ui.standby.check()
         return any(mode.active for mode in wakepy.global_modes())
@@ -117,6 +117,10 @@ def test_the_computer_is_kept_awake_just_while_a_game_is_on():
         ui.app.go_home()
         assert not is_awake()
         ui.app.play(ui.app.session)
+        assert is_awake()
+        with monkeypatch.context() as later:
+            later.setattr("companion.ui.standby.LEFT_S", 0)
+            assert not is_awake()
         assert is_awake()
         ui.app.session.play(Draw())
         assert not is_awake()
