@@ -20,6 +20,7 @@ STARTER = "A Bit of Everything"
 POINTS = 30
 FAIR_WINS = (0.35, 0.65)
 BUILT_IN_ERROR = 0.25  # Of a built-in kind's real cost.
+BARGAINS = ("flapping_crane",)  # The rulebook sells these for much less than they are worth.
 POWER_SHARE = 1 / 3  # Of made-up creatures fly, and as many hit back.
 MOST_COMMANDS = 6000
 
@@ -80,10 +81,10 @@ def main() -> int:
         results.append(is_fair(any_creature(rng), range(first, first + args.games)))
     print(f"{sum(results)} of {len(results)} win {FAIR_WINS[0]:.0%} to {FAIR_WINS[1]:.0%} (target: all)")
     for kind in built_in().creatures.values():
-        results.append(abs(suggested_cost(kind) - kind.cost) <= BUILT_IN_ERROR * kind.cost)
-        print(
-            f"{kind.kind} costs {kind.cost}, and is priced at {suggested_cost(kind)}{'' if results[-1] else ' MISSED'}"
-        )
+        near = abs(suggested_cost(kind) - kind.cost) <= BUILT_IN_ERROR * kind.cost
+        results.append(near or kind.kind in BARGAINS)
+        verdict = "" if near else ": a bargain, as docs/dev/balance.md says" if results[-1] else " MISSED"
+        print(f"{kind.kind} costs {kind.cost}, and is priced at {suggested_cost(kind)}{verdict}")
     print(f"{time.process_time() - began:.0f} s of CPU")
     return 0 if all(results) else 1
 

@@ -13,42 +13,40 @@ FAR_TOO_CHEAP = 2 / 3  # Of the fair price. Half an army bought at this wins mos
 LONGEST_THROW = 6  # The giant crab's.
 # The logarithm of a fair price is the sum of these times `traits`. scripts/fit_prices.py fits them to self-play.
 WEIGHTS = {
-    "base": -0.3,
-    "toughness": 0.75,
-    "toughness_squared": 0.0,
-    "bite": 0.6,
-    "bite_squared": 0.0,
-    "move": 0.3,
-    "move_squared": 0.0,
-    "toughness_and_bite": 0.0,
-    "bite_and_move": 0.0,
-    "flies": 0.1,
-    "hits_back": 0.7,
-    "hits_back_and_bite": -0.2,
-    "hits_back_and_toughness": 0.0,
-    "falls_at_once": 0.0,
+    "base": -0.309,
+    "toughness": 0.955,
+    "bite": 0.729,
+    "bite_squared": -0.237,
+    "move": 1.111,
+    "move_squared": -0.131,
+    "toughness_and_move": -0.292,
+    "flies": 0.012,
+    "hits_back": 0.548,
+    "falls_at_once": -0.748,
+    "falls_at_once_and_hits_back": 0.639,
 }
 
 
 def traits(creature: Creature) -> dict[str, float]:
-    """What a price depends on. Numbers count by their logarithms, since their effects multiply."""
+    """What a price depends on. Numbers count by their logarithms, since their effects multiply.
+
+    A move or a bite beyond the maker's range counts as its greatest, since none was tried.
+    """
     toughness = math.log(creature.falls_at)
-    bite, move = (math.log(max(value, 0.5)) for value in (creature.inflicts, creature.move_fingers))
+    bite = math.log(min(max(creature.inflicts, 0.5), MAKER_RANGES["bite"][-1]))
+    move = math.log(min(max(creature.move_fingers, 0.5), MAKER_RANGES["move"][-1]))
     return {
         "base": 1.0,
         "toughness": toughness,
-        "toughness_squared": toughness**2,
         "bite": bite,
         "bite_squared": bite**2,
         "move": move,
         "move_squared": move**2,
-        "toughness_and_bite": toughness * bite,
-        "bite_and_move": bite * move,
+        "toughness_and_move": toughness * move,
         "flies": creature.flies,
         "hits_back": creature.retaliates,
-        "hits_back_and_bite": creature.retaliates * bite,
-        "hits_back_and_toughness": creature.retaliates * toughness,
         "falls_at_once": creature.falls_at == 1,
+        "falls_at_once_and_hits_back": creature.falls_at == 1 and creature.retaliates,
     }
 
 

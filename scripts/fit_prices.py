@@ -1,0 +1,85 @@
+"""Fit the creature maker's prices to games between fair computers.
+
+Each game tries one drawn creature, near the price that the games so far suggest. The games are kept in a file, so a
+run can be stopped and carried on. Run from the project's root: python scripts/fit_prices.py FILE GAMES
+"""
+
+import math
+import sys
+from pathlib import Path
+from random import Random
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import least_squares
+
+from benchmarks.prices import POINTS, any_creature, copies, trial
+from benchmarks.setups import NAMES
+from companion.rules import Creature, State, making
+
+GAMES_BETWEEN_FITS = 100
+PRICE_SPREAD = 0.15  # In the logarithm of the cost. It shows how fast an army's luck falls with its price.
+STIFFNESS = 0.5  # Holds a weight near its last value while there are few games.
+CLEAR_MARGIN = 0.2  # A narrower win counts for less, since it might have gone either way.
+
+
+class Trial(msgspec.Struct):
+    """One game. The margin runs from -1, a loss without harming the starter army, to 1, a win without a scratch."""
+
+    creature: Creature
+    went_first: bool
+    margin: float
+
+
+def share_left(state: State, player: str) -> float:
+    """How much of an army's cost is still standing, less its wounds."""
+    cost = {creature.kind: creature.cost for creature in state.setup.creatures}
+    army = [figure for figure in state.figures.values() if figure.player == player and figure.state == "standing"]
+    return sum(cost[figure.kind] * (1 - figure.damage / (figure.falls_at or 1)) for figure in army) / POINTS
+
+
+def played(seed: int) -> Trial:
+    """A drawn creature's game."""
+    rng = Random(seed)
+    creature = any_creature(rng)
+    cost = max(1, round(making.fair_price(creature) * math.exp(rng.gauss(0, PRICE_SPREAD))))
+    creature = msgspec.structs.replace(creature, cost=min(cost, POINTS))
+    state = trial(creature, seed)
+    return Trial(creature, seed % 2 == 0, share_left(state, NAMES[0]) - share_left(state, NAMES[1]))
+
+
+def fitted(trials: list[Trial]) -> dict[str, float]:
+    """The weights by which an army's true worth best foretells whether it wins."""
+    traits = np.array([list(making.traits(each.creature).values()) for each in trials], dtype=float)
+    count, cost, first, margin = np.array(
+        [(copies(each.creature), each.creature.cost, each.went_first - 0.5, each.margin) for each in trials]
+    ).T
+    last = np.array(list(making.WEIGHTS.values()))
+
+    def misses(values: NDArray[np.float64]) -> NDArray[np.float64]:
+        slope, head_start, weights = values[0], values[1], values[2:]
+        worth = count * np.exp(traits @ weights) + POINTS - count * cost
+        foretold = np.tanh(slope * np.log(worth / POINTS) + head_start * first)
+        return np.concatenate([foretold - np.tanh(margin / CLEAR_MARGIN), STIFFNESS * (weights - last)])
+
+    return dict(zip(making.WEIGHTS, least_squares(misses, [2.0, 0.0, *last]).x[2:].round(3).tolist(), strict=True))
+
+
+def main(path: Path, games: int) -> None:
+    """Play until the file holds so many games, and print the weights for `rules/making.py`."""
+    path.touch()
+    trials = msgspec.json.Decoder(Trial).decode_lines(path.read_bytes())
+    for seed in range(len(trials), games):
+        if seed and seed % GAMES_BETWEEN_FITS == 0:
+            making.WEIGHTS.update(fitted(trials))
+        trials.append(played(seed))
+        with path.open("ab") as file:
+            file.write(msgspec.json.encode(trials[-1]) + b"\n")
+    print(fitted(trials))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
