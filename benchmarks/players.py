@@ -37,12 +37,28 @@ def play_out(game: Game, players: Player | Mapping[str, Player], rng: Random, mo
             verdict = game.play(replace(command, roll=rng.randint(1, 6)) if isinstance(command, BLOWS) else command)
             if isinstance(verdict, Refusal):
                 raise RuntimeError(f"{command} was chosen, and then refused: {verdict.why}")
+            if game.state.outcome:
+                break
     return game
 
 
 def player_at(level: ComputerLevel, game: Game, seed: int = 0) -> Player:
     """The computer at a level, as a player of one game."""
     return lambda state, _: [step.command for step in plan(game.states, state.to_act or "", level, seed)]
+
+
+def heedless(game: Game, seed: int = 0) -> Player:
+    """The hard computer, shown the game without its mission."""
+    setup = replace(game.setup, options=game.setup.options | {"mission": "none"})
+    shown: list[State] = []
+
+    def choose(state: State, _: Random) -> list[do.Command]:
+        for each in game.states[len(shown) :]:
+            figures = {name: replace(f, king=False) if f.king else f for name, f in each.figures.items()}
+            shown.append(replace(each, setup=setup, figures=figures, held={}))
+        return [step.command for step in plan(shown, state.to_act or "", "hard", seed)]
+
+    return choose
 
 
 def careless(state: State, rng: Random) -> list[do.Command]:

@@ -1,14 +1,14 @@
 from .armies import choose_army
 from .levels import LEVELS
-from .mind import MARGIN_MM, InterruptedThinkingError, Step
+from .mind import MARGIN_MM, Decision, InterruptedThinkingError
 from .player import plan
 from .words import advice, announcement
 
 __all__ = [
     "LEVELS",
     "MARGIN_MM",
+    "Decision",
     "InterruptedThinkingError",
-    "Step",
     "advice",
     "announcement",
     "choose_army",

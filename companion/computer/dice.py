@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from companion.computer.mind import Mind, Step
+from companion.computer.mind import Decision, Mind
 from companion.computer.sketch import Array
 from companion.rules import Figure, State, name_of, queries
 from companion.rules.commands import Assign
@@ -14,7 +14,7 @@ MEAN_DIE = 3.5
 HIGH_DIE = 4
 
 
-def assignments(mind: Mind, state: State, values: Callable[[list[Figure], Array], Array]) -> Iterator[Step]:
+def assignments(mind: Mind, state: State, values: Callable[[list[Figure], Array], Array]) -> Iterator[Decision]:
     """The best use of the dice, given what each figure (a row) is worth with each die (a column)."""
     from scipy.optimize import linear_sum_assignment  # Slow to load, and most turns need none of it.
 
@@ -31,7 +31,7 @@ def assignments(mind: Mind, state: State, values: Callable[[list[Figure], Array]
     given = [(figures[row], int(dice[column])) for row, column in zip(rows, columns, strict=True)]
     for figure, die in given if dice_secret(state) else given[:1]:
         use = "many actions" if die >= HIGH_DIE else "an early turn, and makes it hard to hit"
-        yield Step(Assign(figure.id, die), f"A {die} gives {name_of(state, figure.id)} {use}.")
+        yield Decision(Assign(figure.id, die), f"A {die} gives {name_of(state, figure.id)} {use}.")
 
 
 def ready(state: State, player: str) -> list[Figure]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from companion.computer.levels import Level
 from companion.rules import FACES, Action, Figure, Point, State, after, decide
 from companion.rules import commands as do
-from companion.rules.queries import dice_secret
+from companion.rules.queries import count_leader, dice_secret, rounds_left
 
 MARGIN_MM = 15.0  # A hand may set a figure down this far from its ring.
 MARGIN_HEADINGS = 8
@@ -20,6 +20,8 @@ PATIENT_ROUNDS = 2  # After so many quiet rounds, each one more makes the comput
 BOLD_ROUNDS = 5  # By now it ignores every threat.
 RECKLESS_ROUNDS = 8  # By now it attacks even at a loss, because the game must end.
 LONGEST_MEMORY_ROUNDS = 20
+COUNT_IN_SIGHT_ROUNDS = 10  # A count further off than this is too dull to wait for.
+LAST_CHANCE_ROUNDS = 2  # One to close in, and one to strike.
 CLEAR_LEAD = 1.25  # With so many times the enemy's strength, even trades win.
 BLOWS = (do.Attack, do.Melee, do.Shoot)
 
@@ -29,7 +31,7 @@ class InterruptedThinkingError(Exception):
 
 
 @dataclass(frozen=True)
-class Step:
+class Decision:
     """A command and the reason for it, in one line. An attack that needs a die comes without its roll."""
 
     command: do.Command
@@ -116,11 +118,21 @@ def seen_by(state: State, player: str) -> State:
     return replace(state, figures=figures, dice=dice, setup=replace(state.setup, figures=tuple(figures.values())))
 
 
-def quiet_rounds(history: Sequence[State], head_start: int = 0) -> int:
-    """How many rounds have begun since anybody was last hurt. Those that armies need to meet at all do not count."""
+def patience_spent(state: State, player: str, quiet: int) -> int:
+    """The quiet rounds, as they weigh with a count in sight: the leader can wait, and anybody else cannot."""
+    left = rounds_left(state)
+    if left is None or left > COUNT_IN_SIGHT_ROUNDS:
+        return quiet
+    if count_leader(state) == player:
+        return 0
+    return max(quiet, BOLD_ROUNDS) if left <= LAST_CHANCE_ROUNDS else quiet
 
-    def hurts(state: State) -> list[tuple[int, int | None, str]]:
-        return [(figure.damage, figure.endurance, figure.state) for figure in state.figures.values()]
+
+def quiet_rounds(history: Sequence[State], head_start: int = 0) -> int:
+    """The rounds begun since anybody was hurt or held the pond. Those that armies need to meet do not count."""
+
+    def hurts(state: State) -> object:
+        return state.held, [(figure.damage, figure.endurance, figure.state) for figure in state.figures.values()]
 
     now = history[-1]
     current, since = hurts(now), now.round

@@ -17,6 +17,10 @@ LAST_LEGS_SHARE = 0.5  # What a figure is still worth, of its cost, when one mor
 NEARLY_MM = 80.0  # The way round is worked out only for a gap that is within this of being in reach.
 NEXT_ROUND_DIE = 5  # An enemy gives a high die to a figure that has something in reach.
 NEXT_ROUND_SHARE = 0.5  # With dice, the computer's own figure may well go first next round.
+KING_WORTH = 32.0  # Over the toughness that it has left, on top of an enemy king's cost. A tough one is not chased.
+CROWN_WORTH = 30.0  # For the blow that fells a king, and with it a whole army.
+PERIL_WORTH = 15.0  # Shared among the enemies that could fell the computer's king together, and added to its own.
+SWIMMER_WORTH = 1.0  # On top of its cost, for an enemy in the pond. Felling one is as good as stepping in.
 
 
 class Battle:
@@ -58,11 +62,20 @@ class Battle:
             dtype=float,
         ).T  # fmt: skip
         health = np.minimum(self.life / full_life, self.endurance / full_endurance)
-        self.worth = cost * (LAST_LEGS_SHARE + (1 - LAST_LEGS_SHARE) * health)
+        self.strength = cost * (LAST_LEGS_SHARE + (1 - LAST_LEGS_SHARE) * health)
+        self.king = np.array([figure.king for figure in figures])
+        self.pond_mm = options.pond_mm(state.setup)
+        self.in_pond = np.abs(self.at) <= (self.pond_mm or -1)
+        self.pond_stakes = 1 + max(state.held.values(), default=0)  # They rise as somebody nears the win.
+        bounty = KING_WORTH / self.life * self.king + SWIMMER_WORTH * self.pond_stakes * self.in_pond
+        self.worth = self.strength + bounty * ~self.mine
         self.slack_mm = options.number(state.setup, "tolerance")
         # How many blows an attacker lives to land.
         self.stamina = np.where(self.retaliates > 0, self.life[:, None] - 1, np.inf)
         self.blow = self.blow_against(self.die)
+        if self.king.any() and (peril := self.threats @ self.king[self.friends]).sum() >= 1 - 1e-9:
+            self.worth[self.foes] += PERIL_WORTH * peril / peril.sum()
+            self.worth[self.king & self.mine] += PERIL_WORTH
 
     def hit_chance(self, die: Array) -> Array:
         """The chance that an attack lands on a figure with this die."""
@@ -88,7 +101,8 @@ class Battle:
 
     def loss(self, columns: Array | int, harm: Array) -> Array:
         """What so much harm to these figures is worth."""
-        return np.where(harm >= 1 - 1e-9, self.worth[columns], self.worth[columns] * WOUND_SHARE * harm)
+        worth = self.worth[columns]
+        return np.where(harm >= 1 - 1e-9, worth + CROWN_WORTH * self.king[columns], worth * WOUND_SHARE * harm)
 
     def best_case(self, rows: Array) -> Array:
         """The most harm that these figures could be sure of doing to each enemy now, were nobody in the way."""
@@ -149,6 +163,8 @@ class Battle:
         # An enemy that has other things to hit may not choose this one.
         elsewhere = (self.threats * self.worth[self.friends])[:, self.friends != me].max(axis=1, initial=0)
         share = harm * self.worth[me] / (harm * self.worth[me] + elsewhere + 1e-9)
+        if self.king[me]:  # Enemies that can fell it together will.
+            share = np.where(harm.sum(axis=1, keepdims=True) >= 1 - 1e-9, 1.0, share)
         stung = self.retaliates[me] * WOUND_SHARE * self.worth[foes] / self.life[foes] * np.minimum(blows, 1)
         lost = self.loss(me, (harm * share).sum(axis=1))
         result: Array = np.maximum(0, lost - (stung * share).mean(axis=1) * (harm > 0).any(axis=1))

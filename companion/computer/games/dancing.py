@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import get_args
 
-from companion.computer.mind import RECKLESS_ROUNDS, Mind, Step
+from companion.computer.mind import RECKLESS_ROUNDS, Decision, Mind
 from companion.rules import Edge, Facing, State, name_of, options
 from companion.rules import commands as do
 from companion.rules.queries import candidates, cell_of, unplaced
@@ -22,16 +22,16 @@ MOST_DANCES = 60  # On a crowded board, only so many of the best-looking dances 
 GIVE_UP_ROUNDS = 2 * RECKLESS_ROUNDS  # Tiles can jam. After this long without a throw it passes, which ends the dance.
 
 
-def think(mind: Mind, state: State) -> Iterator[Step]:
+def think(mind: Mind, state: State) -> Iterator[Decision]:
     """The placing of one tile, or the rest of a turn."""
     if state.phase == "place":
         yield _lay(mind, state)
         return
     commands, later = _choose(mind, state)
     reason = _why(mind, state, commands, later)
-    yield from (Step(command, reason) for command in commands)
+    yield from (Decision(command, reason) for command in commands)
     if not later.outcome:
-        yield Step(do.End(), reason if not commands else "")
+        yield Decision(do.End(), reason if not commands else "")
 
 
 def _choose(mind: Mind, state: State) -> Dance:
@@ -146,12 +146,12 @@ def _why(mind: Mind, state: State, commands: tuple[do.Command, ...], later: Stat
         return f"That makes {name_of(state, fallen[0].id)} faint."
     taken = sum((state.figures[tile.id].endurance or 0) - (tile.endurance or 0) for tile in foes)
     if taken:
-        return f"{'The train' if len(hurt) > 1 else 'The throw'} takes {taken} endurance from the other side."
+        return f"{'The train' if len(hurt) > 1 else 'The throw'} takes {taken} energy from the other side."
     closer = _apart(later, mind.player) < _apart(state, mind.player)
-    return "It gets closer, for a catch next turn." if closer else "That leaves the other side no better throw."
+    return "It gets closer, for a catch next turn." if closer else "That gives the other side no good throw."
 
 
-def _lay(mind: Mind, state: State) -> Step:
+def _lay(mind: Mind, state: State) -> Decision:
     """Catches should point on to the board, and caughts off it. Whose faces are down is all that it knows."""
     tile = unplaced(state, mind.player)[0]
     luck, (columns, rows) = mind.luck(state, tile.id), options.board_size(state.setup)
@@ -168,6 +168,6 @@ def _lay(mind: Mind, state: State) -> Step:
                     total += sign * (2 if cell in owners else 1)
         return total
 
-    return Step(
-        max(candidates(state, tile.id), key=score), "There its X faces the dance floor, and its O is hard to reach."
+    return Decision(
+        max(candidates(state, tile.id), key=score), "There its X faces the middle, and its O is hard to reach."
     )

@@ -49,7 +49,7 @@ def _condition(figure: Figure, player: str) -> object:
 
 
 def _blows(battle: Battle) -> Iterator[do.Command]:
-    """The blows worth trying. There are none if all of them together could not fell every enemy."""
+    """The blows worth trying. There are none if all of them together could not fell every enemy, or king."""
     state = battle.state
     waiting = ready(state, battle.player) if battle.dice and not state.active else []
     able = [figure.id for figure in waiting] or [
@@ -57,9 +57,11 @@ def _blows(battle: Battle) -> Iterator[do.Command]:
     ]
     rows = np.array([battle.row[name] for name in able if battle.mine[battle.row[name]]], dtype=int)
     harm = battle.best_case(rows)
+    foes = battle.foes[battle.king[battle.foes]] if battle.king.any() else battle.foes
+    harm = harm[:, np.searchsorted(battle.foes, foes)]
     each = harm.sum(axis=0)
     if battle.throws:  # A train may also fell a few that huddle round its target.
-        huddle = battle.gaps[np.ix_(battle.foes, battle.foes)].max() <= TRAIN_SPAN_MM and 1 < len(each) <= TRAIN_LENGTH
+        huddle = battle.gaps[np.ix_(foes, foes)].max() <= TRAIN_SPAN_MM and 1 < len(each) <= TRAIN_LENGTH
         hopeful = each.min() >= 1 - 1e-9 or (huddle and each.max() >= TRAIN_HEAD_START)
     else:
         hopeful = each.min() >= 1 - 1e-9 and harm.max(axis=1).sum() >= len(each) - 1e-9
@@ -72,7 +74,7 @@ def _blows(battle: Battle) -> Iterator[do.Command]:
     for column in np.argsort(each, kind="stable"):
         for n in np.argsort((harm > 0).sum(axis=1), kind="stable"):
             if harm[n, column] > 0:
-                figure, target = battle.figures[rows[n]], battle.figures[battle.foes[column]].id
+                figure, target = battle.figures[rows[n]], battle.figures[foes[column]].id
                 throws = [do.Throw(figure.id, target, spin, figure.throw_range) for spin in ("cw", "ccw")]
                 yield from throws if figure.throw_range else ()
                 yield do.Attack((figure.id,), target)

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from companion.computer import dice
-from companion.computer.games.battle import NEXT_ROUND_DIE, WOUND_SHARE, Battle
+from companion.computer.games import pond
+from companion.computer.games.battle import CROWN_WORTH, NEXT_ROUND_DIE, WOUND_SHARE, Battle
 from companion.computer.games.finishing import winning_line
-from companion.computer.mind import MARGIN_MM, Mind, Step, point
+from companion.computer.mind import MARGIN_MM, Decision, Mind, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
 from companion.rules import Figure, State, name_of, queries
 from companion.rules import commands as do
@@ -32,22 +33,22 @@ LATENESS = 0.1  # With each pip on its die, the chance that a threatened figure 
 RECKLESS_BONUS = 100.0
 
 
-def think(mind: Mind, state: State) -> Iterator[Step]:
+def think(mind: Mind, state: State) -> Iterator[Decision]:
     """The next steps of a turn or an activation."""
     if state.active and not state.actions_left:
-        yield Step(do.End(), "It has no actions left.")
+        yield Decision(do.End(), "It has no actions left.")
         return
     battle = Battle(state, mind.player)
-    mind.lead = battle.worth[battle.friends].sum() / battle.worth[battle.foes].sum()
+    mind.lead = battle.strength[battle.friends].sum() / battle.strength[battle.foes].sum()
     if state.phase == "assign":
         yield from dice.assignments(mind, state, lambda figures, values: _dice_worth(mind, battle, figures, values))
     elif line := winning_line(mind, battle):
-        yield from (Step(command, _toward_victory(line[number:])) for number, command in enumerate(line))
+        yield from (Decision(command, _toward_victory(line[number:])) for number, command in enumerate(line))
     elif battle.dice and not state.active:
         figure = max(dice.ready(state, mind.player), key=lambda figure: _urgency(mind, battle, figure))
-        yield Step(do.Activate(figure.id), "The lowest die goes first.")
+        yield Decision(do.Activate(figure.id), "The lowest die goes first.")
     else:
-        yield _best_step(mind, battle) or Step(do.End(), "Nothing more is worth doing.")
+        yield _best_step(mind, battle) or Decision(do.End(), "Nothing more is worth doing.")
 
 
 def _toward_victory(left: Sequence[do.Command]) -> str:
@@ -63,7 +64,7 @@ def _able(mind: Mind, battle: Battle) -> list[Figure]:
     return [state.figures[name] for name in queries.queue(state) if name not in mind.resting]
 
 
-def _best_step(mind: Mind, battle: Battle) -> Step | None:
+def _best_step(mind: Mind, battle: Battle) -> Decision | None:
     """The best blows go first. Then the dearest figures move, so that the cheap ones know whom to shield."""
     able = _able(mind, battle)
     if not able:
@@ -100,7 +101,7 @@ def _gains(mind: Mind, battle: Battle, rows: Array) -> tuple[Array, Array]:
     return np.where(reach > 0, gains + RECKLESS_BONUS * mind.reckless, -np.inf), harm
 
 
-def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array) -> Step | None:
+def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array) -> Decision | None:
     """The best thing for one figure to do that the rules allow, or None if that is nothing."""
     state, figure, foes = battle.state, battle.figures[me], battle.foes
     luck = mind.luck(state, figure.id, state.actions_left)
@@ -124,14 +125,22 @@ def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array)
     if mind.caution and battle.measured:
         risk = mind.caution * battle.exposure(me, spots, margins, gone, mind.level.plans)
         cover = mind.caution * battle.cover(me, spots) if mind.level.plans else cover
+    if battle.king[me] and battle.measured and not mind.reckless:
+        # Its own king fights like any figure, but never where it could fall, even if its shields fell first.
+        deadly = battle.exposure(me, spots, margins, gone, shields=False) > CROWN_WORTH / 2
+        risk = risk + mind.level.caution * CROWN_WORTH * deadly
     scores = _promise(mind, battle, me, spots) + cover - risk
     scores[:stay] = scores[stay] + risk[stay] + gains[columns] - EAGERNESS * risk[:stay]
-    scores[stay + 1 :] -= FUSS + CROWDING * _is_crowded(battle, me, walks)
+    crowded = _is_crowded(battle, me, walks)
+    scores[stay + 1 :] -= FUSS + CROWDING * crowded
+    swim = pond.pond_worth(battle, me, spots, margins) * (not mind.reckless)
+    swim[stay + 1 :] = np.where(crowded > 1, np.minimum(0, swim[stay + 1 :]), swim[stay + 1 :])
+    scores += swim
     wobble = np.where(
         np.arange(len(spots)) < stay, mind.level.noise, PULL * (mind.level.noise / 2 + 2 * mind.restlessness)
     )
     scores += wobble * np.array([luck.random() for _ in spots]) if wobble.any() else 0
-    if not mind.caution:
+    if not mind.caution and battle.pond_mm is None and not battle.king[me]:
         scores[:stay] += RECKLESS_BONUS
 
     for n in np.argsort(-scores, kind="stable")[: stay + MOVES_TRIED]:
@@ -141,7 +150,10 @@ def _figure_step(mind: Mind, battle: Battle, me: int, gains: Array, harm: Array)
             if step := _blow(mind, battle, me, int(targets[n]), float(harm[columns[n]])):
                 return step
         elif mind.may_move(state, move := do.Move(figure.id, point(spots[n]))):
-            return Step(move, _why_move(battle, me, spots[n], risk[stay] - risk[n], cover[n] - cover[stay], risk[n]))
+            safer, shields = risk[stay] - risk[n], cover[n] - cover[stay]
+            if swim[n] - swim[stay] > max(safer, shields, 0):
+                return Decision(move, "That puts it in the pond." if swim[n] > 0 else "It heads for the pond.")
+            return Decision(move, _why_move(battle, me, spots[n], safer, shields, risk[n]))
     return None
 
 
@@ -157,9 +169,8 @@ def _walks(mind: Mind, battle: Battle, me: int) -> Array:
     zone_mm = (battle.half[me] if battle.shielding else TOUCH_MM) + MARGIN_MM
     stand_offs = np.stack([battle.move[nearest] + battle.slack_mm + MARGIN_MM, np.full(len(nearest), zone_mm)])
     closing = (battle.gaps[me, nearest] - stand_offs - SPARE_MM).clip(-stride_mm, stride_mm)
-    steps = np.concatenate(
-        [(ahead[0] * fan(HEADINGS)[:, None] * STRIDES * stride_mm).ravel(), (ahead * closing).ravel()]
-    )
+    around = ahead[0] * fan(HEADINGS)[:, None] * STRIDES * stride_mm
+    steps = np.concatenate([around.ravel(), (ahead * closing).ravel(), pond.steps_to_pond(battle, me, stride_mm)])
     if battle.dice:  # A length just short of a whole finger might be set down over it, and cost another action.
         lengths = np.abs(steps)
         whole = np.ceil(lengths / battle.finger[me]) * battle.finger[me]
@@ -197,7 +208,7 @@ def _promise(mind: Mind, battle: Battle, me: int, spots: Array) -> Array:
     return result
 
 
-def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Step | None:
+def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Decision | None:
     """The better of an attack and the best throw, if the rules allow either."""
     state, figure, target = battle.state, battle.figures[me], battle.figures[foe]
     attack = do.Attack((figure.id,), target.id)
@@ -212,16 +223,18 @@ def _blow(mind: Mind, battle: Battle, me: int, foe: int, harm: float) -> Step | 
         )
         if throw and worth >= value:
             if train > 1:
-                return Step(throw, f"{name} crashes into others, and a train hurts more.")
+                return Decision(throw, f"{name} crashes into others, and a train hurts more.")
             faints = throw.squares >= battle.endurance[foe]
-            return Step(
+            return Decision(
                 throw, f"That makes {name} faint." if faints else f"A throw never misses, and makes {name} dizzy."
             )
     if wound >= 1 and battle.stamina[me, foe] > 0:
-        return Step(attack, f"One hit finishes {name}.")
+        return Decision(attack, f"One hit finishes {name}{', in the pond' * bool(battle.in_pond[foe])}.")
+    if battle.king[foe]:
+        return Decision(attack, "Beat the king, and its whole army is out.")
     if battle.retaliates[foe]:
-        return Step(attack, f"{name} hits back, but it is worth it.")
-    return Step(
+        return Decision(attack, f"{name} hits back, but it is worth it.")
+    return Decision(
         attack, f"Enough hits can finish {name}." if harm >= 1 else f"{name} is in reach, and cannot hit back at once."
     )
 
@@ -250,7 +263,7 @@ def _why_move(battle: Battle, me: int, spot: complex, safer: float, cover: float
     if cover > max(safer, 0):
         return "There it shields a friend that is worth more."
     if safer > FUSS:
-        return "It is in danger where it stands, and safer there."
+        return f"{'The king' if battle.king[me] else 'It'} is in danger where it stands, and safer there."
     if gaps.min() >= battle.gaps[me, foes].min():
         return "From there it has a better way in."
     if not risk and (gaps > battle.move[foes]).all() and (gaps < battle.move[foes] + battle.finger[me]).any():
@@ -276,5 +289,7 @@ def _dice_worth(mind: Mind, battle: Battle, figures: list[Figure], values: Array
         stride = (
             PULL * np.minimum(die, battle.move[rows] / battle.finger[rows]) * battle.worth[rows] / battle.worth.max()
         )
+        if battle.pond_mm:
+            stride = stride + pond.die_worth(battle, rows, die)
         columns.append(offence * (1 - lateness) - lateness * WOUND_SHARE * battle.worth[rows] / 2 + stride)
     return np.stack(columns, axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.computer import dice
 from companion.computer.games.battle import NEXT_ROUND_DIE
-from companion.computer.mind import MARGIN_MM, Mind, Step, point
+from companion.computer.mind import MARGIN_MM, Decision, Mind, point
 from companion.computer.sketch import Array, detours, fan, on_field, places, radii, unit
 from companion.rules import FACES, Figure, State, Terrain, name_of, options, queries
 from companion.rules import commands as do
@@ -29,7 +29,7 @@ NEXT_ROUND_SHARE = 0.3  # The computer's own figure may well go first next round
 LATENESS = 0.12  # With each pip on its die, the chance that a threatened figure is slain before its go.
 
 
-class Field:
+class Fight:
     """One fighter's view of the enemy, as arrays with an entry for each."""
 
     def __init__(self, state: State, figure: Figure) -> None:
@@ -110,7 +110,7 @@ class Field:
         return result
 
 
-def think(mind: Mind, state: State) -> Iterator[Step]:
+def think(mind: Mind, state: State) -> Iterator[Decision]:
     """The next steps of placing, of giving out dice, or of an activation."""
     friends = len(queries.standing(state, mind.player))
     mind.lead = friends / (sum(figure.state == "standing" for figure in state.figures.values()) - friends)
@@ -122,16 +122,16 @@ def think(mind: Mind, state: State) -> Iterator[Step]:
         )
     elif not state.active:
         figure = min(dice.ready(state, mind.player), key=lambda figure: _nearest_mm(state, figure))
-        yield Step(do.Activate(figure.id), "The lowest die goes first.")
+        yield Decision(do.Activate(figure.id), "The lowest die goes first.")
     else:
         figure = state.figures[state.active]
         is_fresh = not (figure.attacked or figure.travelled_mm)
         able = figure.state == "standing" and state.actions_left and (is_fresh or mind.notices(state, figure))
-        step = _act(mind, Field(state, figure)) or _spare_action(mind, state, figure) if able else None
-        yield step or Step(do.End(), "Nothing more is worth doing.")
+        step = _act(mind, Fight(state, figure)) or _spare_action(mind, state, figure) if able else None
+        yield step or Decision(do.End(), "Nothing more is worth doing.")
 
 
-def _place(mind: Mind, state: State) -> Iterator[Step]:
+def _place(mind: Mind, state: State) -> Iterator[Decision]:
     """Plain fighters go down first, and so take the front. Each keeps the margin from its neighbours if it can."""
     figure = min((f for f in state.figures.values() if f.player == mind.player and f.on_table and not f.at), key=_worth)
     placed = [other for other in state.figures.values() if other.at]
@@ -142,12 +142,12 @@ def _place(mind: Mind, state: State) -> Iterator[Step]:
         return bool((apart < MARGIN_MM).any())
 
     if offered := choices(state, figure.id):
-        yield Step(min(offered, key=crowded), "It starts as far forward as it may.")
+        yield Decision(min(offered, key=crowded), "It starts as far forward as it may.")
     else:
-        yield Step(do.Concede(mind.player), "There is no room left along its edge.")
+        yield Decision(do.Concede(mind.player), "There is no room left along its edge.")
 
 
-def _act(mind: Mind, field: Field) -> Step | None:
+def _act(mind: Mind, field: Fight) -> Decision | None:
     state, figure = field.state, field.figure
     spots, costs, leaps = _spots(mind, field)
     gaps = field.gaps(spots)
@@ -173,11 +173,11 @@ def _act(mind: Mind, field: Field) -> Step | None:
         if later and (later.actions_left >= state.actions_left - costs[n] or not offence[0]):
             name = name_of(state, field.foes[int(blows[n].argmax() if offence[n] else gaps[n].argmin())].id)
             why = f"From there it has a better chance of hitting {name}." if offence[n] else f"It closes in on {name}."
-            return Step(command, "It is safer there." if not offence[n] and risk[n] < risk[0] else why)
+            return Decision(command, "It is safer there." if not offence[n] and risk[n] < risk[0] else why)
     return None
 
 
-def _spots(mind: Mind, field: Field) -> tuple[Array, Array, Array]:
+def _spots(mind: Mind, field: Fight) -> tuple[Array, Array, Array]:
     """Where the figure could go, starting with where it is: the spots, their costs, and which are teleports."""
     state, figure, here = field.state, field.figure, np.array([field.here])
     if not field.measured or figure.began_at:
@@ -207,7 +207,7 @@ def _spots(mind: Mind, field: Field) -> tuple[Array, Array, Array]:
     return np.append(here, spots[paid]), np.append(0, costs[paid]), np.append(False, leaps[paid])
 
 
-def _blow(mind: Mind, field: Field, worths: Array) -> Step | None:
+def _blow(mind: Mind, field: Fight, worths: Array) -> Decision | None:
     """The blow from where the figure stands that is worth most, if any can hit."""
     state, figure = field.state, field.figure
     if not mind.level.weighs_dice:
@@ -218,23 +218,23 @@ def _blow(mind: Mind, field: Field, worths: Array) -> Step | None:
         chance, way = max(odds, key=lambda option: option[0].hit, default=(None, None))
         if chance and way and chance.hit:
             roll = "cannot miss" if chance.hit >= 1 else f"hits on a {chance.needed} or more"
-            return Step(way, f"It {roll}, and {name_of(state, field.foes[n].id)} is its best target.")
+            return Decision(way, f"It {roll}, and {name_of(state, field.foes[n].id)} is its best target.")
     return None
 
 
-def _spare_action(mind: Mind, state: State, figure: Figure) -> Step | None:
+def _spare_action(mind: Mind, state: State, figure: Figure) -> Decision | None:
     """Healing and rage keep, so actions that would be lost go on them."""
     wanted = {"heal": figure.damage > 0, "rage": figure.rage < MOST_RAGE and mind.level.weighs_dice}
     for ability in figure.abilities:
         use = do.Use(figure.id, ability.name)
         if wanted.get(key(ability.name)) and mind.outcome(state, use):
-            return Step(use, "It has an action to spare, and this will help later.")
+            return Decision(use, "It has an action to spare, and this will help later.")
     return None
 
 
 def _dice_worth(mind: Mind, state: State, figure: Figure, values: Array) -> Array:
     """A high die buys steps and blows. A low one goes earlier, and is harder to hit."""
-    field, faces = Field(state, figure), np.array(FACES)
+    field, faces = Fight(state, figure), np.array(FACES)
     gaps = field.gaps(np.array([field.here]))
     die, steps = (grid.ravel() for grid in np.meshgrid(faces, faces - 1, indexing="ij"))
     nearer = gaps - steps[:, None] * field.increment_mm
