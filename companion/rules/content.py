@@ -12,11 +12,11 @@ from companion.rules.errors import RulesError
 from companion.rules.model.limits import MOST_FIGURES
 from companion.rules.model.setup import Creature, Edge, Figure, Record
 from companion.rules.notation import pieces
-from companion.rules.notation.text import FORMAT, Fields, Words, check, is_title, lines_of, quoted
+from companion.rules.notation.text import FORMAT, Fields, Words, check, is_title, lines_of, quoted, text_of
 from companion.rules.spelling import key, keyword
 from companion.rules.start import validation
 
-Entry = TypeVar("Entry")
+Named = TypeVar("Named")
 
 MARKERS = range(100)
 OWN_MARKERS = range(40, 100)  # The numbers below these are kept for the built-in cast.
@@ -55,13 +55,17 @@ def built_in() -> Content:
     """The content that comes with the app."""
     content = Content({}, {}, {}, {}, {}, {})
     for name in BUILT_IN_FILES:
-        content = read_content(resources.files("companion.rules").joinpath("data", name).read_bytes(), name, content)
+        content = _read(resources.files("companion.rules").joinpath("data", name).read_text("utf-8"), name, content)
     return content
 
 
 def read_content(data: bytes, file_name: str, base: Content) -> Content:
     """The base with a file's entries added, each replacing any of the same name. A mistake raises RulesError."""
-    reader, lines = _Reader(base), lines_of(data, file_name)
+    return _read(text_of(data, file_name), file_name, base)
+
+
+def _read(text: str, file_name: str, base: Content) -> Content:
+    reader, lines = _Reader(base), lines_of(text, file_name)
     if len(lines) > MOST_ENTRIES:
         raise RulesError(f"{file_name} has more than {MOST_ENTRIES} entries. Check that it is the right file.")
     # Titles are skipped only above an entry, so that a file of something else is still reported.
@@ -130,7 +134,7 @@ def _numbered(player: str | None, figures: Iterable[Figure]) -> tuple[Figure, ..
     return tuple(numbered)
 
 
-def _with(entries: Mapping[str, Entry], name: str, entry: Entry) -> dict[str, Entry]:
+def _with(entries: Mapping[str, Named], name: str, entry: Named) -> dict[str, Named]:
     """The entries with one more, which takes the place of any whose name is spelt alike."""
     old = spellings(entries).get(keyword(name), name)
     return {(name if each == old else each): value for each, value in {**entries, old: entry}.items()}

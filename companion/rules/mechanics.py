@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from companion.rules.commands import Command, Spin, Throw
 from companion.rules.content import Content
 from companion.rules.games.dizzy.train import Train
-from companion.rules.geometry.bodies import Shape
+from companion.rules.geometry.bodies import Geometry
 from companion.rules.model.draft import Draft
 from companion.rules.model.setup import Figure, Setup
 from companion.rules.model.state import State
@@ -17,7 +17,7 @@ from companion.rules.model.verdicts import Problem, Target
 from companion.rules.rulesets import ruleset
 
 Handlers = dict[type, Callable[[Draft, Any], None]]
-Survey = tuple[Shape, Shape, dict[str, Target]]  # Where a move can end, the zones nearby, and a verdict on each enemy.
+Survey = tuple[Geometry, Geometry, dict[str, Target]]  # Where a move can end, the zones nearby, and each enemy.
 
 
 class Unit(NamedTuple):

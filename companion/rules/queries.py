@@ -19,7 +19,7 @@ from companion.rules.common.measures import (
 )
 from companion.rules.common.missions import (
     ROUNDS_TO_HOLD,
-    Count,
+    Merit,
     count_leader,
     count_of,
     fielded,
@@ -57,7 +57,7 @@ __all__ = [
     "TOUCH_MM",
     "Area",
     "Body",
-    "Count",
+    "Merit",
     "Odds",
     "Reach",
     "Rider",

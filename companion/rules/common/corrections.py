@@ -8,15 +8,18 @@ from companion.rules.commands import Correct, Place, Redraw
 from companion.rules.games.skirmish.fighting import open_locations
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure, Status
-from companion.rules.spelling import keyword, suggestion
+from companion.rules.rulesets import ruleset
+from companion.rules.spelling import counted, keyword, suggestion
 from companion.rules.start.defaults import as_creature
+
+_BECOMING = {"standing": "stand", "fainted": "faint", "slain": "be slain", "retreated": "run away"}
 
 
 def reseat(draft: Draft, command: Place) -> None:
     """Record where a figure really lies."""
     figure = draft.present(command.figure)
     if not draft.measured:
-        refuse("Figures have no positions in this game.", figure.id)
+        refuse("This game only keeps score, so it does not know where figures are.", figure.id)
     draft.emit(ev.Placed(figure.id, command.at, command.outline_mm))
 
 
@@ -76,7 +79,8 @@ def _with_kind(draft: Draft, figure: Figure, kind: str) -> Figure:
 
 def _with_damage(draft: Draft, figure: Figure, damage: int) -> Figure:
     if figure.falls_at is None or not 0 <= damage <= figure.falls_at:
-        refuse(f"{draft.name(figure)} cannot have damage {damage}: it takes 0 to {figure.falls_at or 0}.", figure.id)
+        harm = counted(damage, *ruleset(draft.state.setup).harm)
+        refuse(f"{draft.name(figure)} cannot have {harm}: its toughness is {figure.falls_at or 0}.", figure.id)
     figure = replace(figure, damage=damage, wounds=figure.wounds[:damage])
     while options.word(draft.state.setup, "damage") == "locations" and len(figure.wounds) < damage:
         figure = replace(figure, wounds=(*figure.wounds, open_locations(figure)[0]))
@@ -86,7 +90,7 @@ def _with_damage(draft: Draft, figure: Figure, damage: int) -> Figure:
 def _with_state(draft: Draft, figure: Figure, command: Correct) -> Figure:
     state = command.state or figure.state
     if state not in possible_states(figure):
-        refuse(f"{draft.name(figure)} cannot be {state} in this game.", figure.id)
+        refuse(f"{draft.name(figure)} cannot {_BECOMING[state]} in this game.", figure.id)
     if state in ("standing", "fainted") and figure.falls_at is not None:
         figure = _with_damage(draft, figure, min(figure.damage, figure.falls_at - 1))
     if state == "standing" and figure.endurance == 0 and options.word(draft.state.setup, "faint") == "zero":

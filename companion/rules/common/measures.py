@@ -3,7 +3,7 @@
 import math
 
 from companion.rules import options
-from companion.rules.geometry.bodies import Shape, body
+from companion.rules.geometry.bodies import Geometry, body
 from companion.rules.model.setup import Figure, Record
 from companion.rules.model.state import State
 
@@ -13,7 +13,7 @@ CAMERA_DOUBT_SHARE = 0.05
 LENIENCY = {"strict": 0.5, "normal": 1.0, "generous": 2.0}  # How much of the camera's doubt each setting grants.
 
 
-class Doubt(Record, frozen=True):
+class Leeway(Record, frozen=True):
     """How much a length may miss by, and still go to the player acting."""
 
     tolerance_mm: float
@@ -31,10 +31,10 @@ class Doubt(Record, frozen=True):
         return whole if length_mm <= whole * unit_mm + self.slack_mm(whole * unit_mm) + 1e-9 else whole + 1
 
 
-def doubt(state: State, seen: bool = False, error_mm: float = 0.0) -> Doubt:
+def doubt(state: State, seen: bool = False, error_mm: float = 0.0) -> Leeway:
     """The doubt for a length that was typed or tapped, or else seen by camera."""
     camera = LENIENCY.get(options.word(state.setup, "leniency"), 1.0) if seen else 0.0
-    return Doubt(options.number(state.setup, "tolerance"), camera, error_mm)
+    return Leeway(options.number(state.setup, "tolerance"), camera, error_mm)
 
 
 def slack_mm(state: State, allowance_mm: float) -> float:
@@ -42,7 +42,7 @@ def slack_mm(state: State, allowance_mm: float) -> float:
     return doubt(state, seen=True).slack_mm(allowance_mm)
 
 
-def shape(figure: Figure) -> Shape:
+def shape(figure: Figure) -> Geometry:
     """A figure's outline on the table."""
     return body(figure).grown()
 

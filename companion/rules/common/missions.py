@@ -12,7 +12,7 @@ ROUNDS_TO_HOLD = 3  # Rounds of holding the pond that win. They need not follow 
 ROUNDING_MM = 1e-6  # A centre that is exactly on the pond's edge is in it.
 
 
-class Count(NamedTuple):
+class Merit(NamedTuple):
     """How a player would fare if the game were counted now."""
 
     held: int  # Rounds of holding the pond. More is better, and this comes first.
@@ -30,10 +30,10 @@ def fielded(state: State, player: str) -> list[Figure]:
     return [f for f in army if player in state.conceded or not (f.surrendered and f.state == "retreated")]
 
 
-def count_of(state: State, player: str) -> Count:
+def count_of(state: State, player: str) -> Merit:
     """A player's rounds held, and the cost of their figures that are slain, fainted or retreated."""
     lost = sum(worth(state, figure) for figure in fielded(state, player) if figure.state != "standing")
-    return Count(state.held.get(player, 0), lost)
+    return Merit(state.held.get(player, 0), lost)
 
 
 def count_leader(state: State) -> str | None:

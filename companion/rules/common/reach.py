@@ -2,7 +2,7 @@
 
 import shapely
 
-from companion.rules.geometry.bodies import Shape, as_points
+from companion.rules.geometry.bodies import Geometry, as_points
 from companion.rules.mechanics import mechanics
 from companion.rules.model.setup import Point, Record
 from companion.rules.model.state import State
@@ -41,8 +41,8 @@ def allowance_mm(state: State, figure_id: str) -> float:
     return mechanics(state.setup).allowance_mm(state, state.figures[figure_id])
 
 
-def _areas(shape: Shape) -> tuple[Area, ...]:
-    def corners(ring: Shape) -> tuple[Point, ...]:
+def _areas(shape: Geometry) -> tuple[Area, ...]:
+    def corners(ring: Geometry) -> tuple[Point, ...]:
         return as_points(shapely.get_coordinates(ring)[:-1])
 
     return tuple(

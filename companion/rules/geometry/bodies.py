@@ -10,7 +10,7 @@ import shapely
 
 from companion.rules.model.setup import Figure, Point, Terrain
 
-Shape = Any  # A shapely geometry. Shapely carries no type information.
+Geometry = Any  # A shapely geometry. Shapely carries no type information.
 
 QUARTER_SEGMENTS = 8  # A circle drawn with 32 sides is off by 0.5 % of its radius, well inside any tolerance.
 ROUGH_SEGMENTS = 4  # Round a camera's outline: a zone is then about 1 mm small, which no camera can see.
@@ -26,14 +26,14 @@ class Body:
         self.extent_mm = max(math.hypot(x, y) for x, y in outline_mm) if outline_mm else radius_mm
 
     @cached_property
-    def core(self) -> Shape:
+    def core(self) -> Geometry:
         """The centre of a circle, or the polygon of an outline."""
         if not self.outline_mm:
             return shapely.points(self.at)
         polygon = shapely.polygons([(self.at[0] + x, self.at[1] + y) for x, y in self.outline_mm])
         return polygon if polygon.is_valid else polygon.convex_hull
 
-    def grown(self, depth_mm: float = 0.0, quarter_segments: int = QUARTER_SEGMENTS) -> Shape:
+    def grown(self, depth_mm: float = 0.0, quarter_segments: int = QUARTER_SEGMENTS) -> Geometry:
         """The body and everything within a depth of it."""
         depth_mm += self.radius_mm
         return shapely.buffer(self.core, depth_mm, quad_segs=quarter_segments) if depth_mm else self.core
@@ -127,7 +127,7 @@ def as_points(array: Any) -> tuple[Point, ...]:
 
 
 @lru_cache(maxsize=16)
-def polygon(corners: tuple[Point, ...]) -> Shape:
+def polygon(corners: tuple[Point, ...]) -> Geometry:
     """A field's shape. Corners given in a crossed order make the shape that they span."""
     shape = shapely.polygons(corners)
     return shape if shape.is_valid else shape.convex_hull

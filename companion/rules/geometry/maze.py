@@ -14,7 +14,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from companion.rules.geometry.bodies import ROUGH_SEGMENTS, Body, Shape, as_points
+from companion.rules.geometry.bodies import ROUGH_SEGMENTS, Body, Geometry, as_points
 from companion.rules.model.setup import Point
 
 Floats = NDArray[np.float64]
@@ -42,7 +42,7 @@ class Maze:
         self.centre, self.radius_mm = centre, radius_mm
         middle = Body(centre)
         near = [_wall(body, depth_mm) for body, depth_mm in obstacles if body.is_within(middle, radius_mm + depth_mm)]
-        self.walls: Shape = shapely.union_all([shape for shape in near if shape.area > 0])
+        self.walls: Geometry = shapely.union_all([shape for shape in near if shape.area > 0])
         shapely.prepare(self.walls)
         before, here, after = _corners(self.walls)
         kept = _norm(here - centre) <= radius_mm + CORNER_SPACING_MM
@@ -176,7 +176,7 @@ class Spread:
         return as_points(np.stack([self.start[corner], *reversed(backwards)]))
 
 
-def _wall(body: Body, depth_mm: float) -> Shape:
+def _wall(body: Body, depth_mm: float) -> Geometry:
     """A ragged outline's zone has many corners that matter little. Smoothing them never adds to the zone."""
     if body.outline_mm and depth_mm > SMOOTHING_MM:
         return shapely.simplify(
@@ -190,7 +190,7 @@ def _unit(vectors: Floats) -> Floats:
     return units
 
 
-def _corners(walls: Shape) -> tuple[Floats, Floats, Floats]:
+def _corners(walls: Geometry) -> tuple[Floats, Floats, Floats]:
     """Every corner of the walls, between the one before it and the one after it."""
     if walls.is_empty:
         return np.zeros((0, 2)), np.zeros((0, 2)), np.zeros((0, 2))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from companion.rules.geometry.bodies import Shape, as_points, bearing_rad
+from companion.rules.geometry.bodies import Geometry, as_points, bearing_rad
 from companion.rules.geometry.maze import SOURCE, Floats, Spread, cross
 from companion.rules.model.setup import Point
 
@@ -25,7 +25,7 @@ class _Fan(NamedTuple):
     angles_rad: list[float]
 
 
-def covered(spread: Spread) -> Shape:
+def covered(spread: Spread) -> Geometry:
     """The ground within the spread's limit of its source, which is a point."""
     chains = _chains(spread)
     fans = [fan for chain in chains for fan in chain]

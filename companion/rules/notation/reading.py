@@ -15,7 +15,7 @@ from companion.rules.model.setup import Creature, GameName, Setup
 from companion.rules.model.verdicts import Refusal
 from companion.rules.notation.orders import VERBS, OrderReader
 from companion.rules.notation.preamble import SETUP_WORDS, Preamble
-from companion.rules.notation.text import NEWEST_FORMAT, Words, first_word, is_title, lines_of
+from companion.rules.notation.text import NEWEST_FORMAT, Words, first_word, is_title, lines_of, text_of
 from companion.rules.rulesets import RULESETS
 
 MOST_REFUSALS = 1000  # Past this the file is something else, and finding each line's nearest word would be slow.
@@ -58,7 +58,8 @@ def read_game(data: bytes, file_name: str, content: Content | None = None) -> Pl
 
 def play_file(data: bytes, file_name: str, content: Content | None = None) -> Played | Unstarted:
     """Play a file as far as it goes. Raises RulesError only if it is not a game at all."""
-    lines = [_Line(number, first_word(text), text) for number, text in lines_of(data, file_name)]
+    numbered = lines_of(text_of(data, file_name), file_name)
+    lines = [_Line(number, first_word(text), text) for number, text in numbered]
     for word, most in (("figure", limits.MOST_FIGURES), ("tile", limits.MOST_FIGURES), ("prop", limits.MOST_FIGURES),
                        ("terrain", limits.MOST_TERRAIN), ("creature", limits.MOST_FIGURES)):  # fmt: skip
         if sum(first == word for _, first, _ in lines) > most:

@@ -1,6 +1,5 @@
 """Splitting a game or content file into lines, and reading the words of a line."""
 
-import codecs
 import difflib
 import json
 import re
@@ -13,7 +12,7 @@ from companion.rules.model.limits import FARTHEST_MM, MOST_BYTES
 from companion.rules.model.setup import Point
 from companion.rules.spelling import key, keyword, listed, suggestion
 
-Choice = TypeVar("Choice", bound=str)
+Keyword = TypeVar("Keyword", bound=str)
 Fields = Mapping[str, Callable[["Words"], Any]]
 
 FORMAT = 1
@@ -25,12 +24,6 @@ LONGEST_KEYWORD = 20
 MISSPELT_LIKENESS = 0.75  # As difflib measures it. Two swapped letters in a word of four score this.
 MOST_WORDS_IN_A_NAME = 8  # Unless it is in quotation marks.
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|[“„”]([^“”]*)[“”]|(#\S*)|([^\s#]+)')
 _HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}\b")
 _BEFORE_A_COLOUR = re.compile(r"colou?r:?\s*$", re.IGNORECASE)
@@ -52,26 +45,21 @@ class Word(NamedTuple):
     quoted: bool = False
 
 
-def lines_of(data: bytes, file_name: str) -> list[tuple[int, str]]:
-    """The lines that hold more than a comment, with their numbers."""
+def text_of(data: bytes, file_name: str) -> str:
+    """A user's file as text: by its byte order mark if it has one, or else as UTF-8, or else as Windows-1252."""
+    from bs4 import UnicodeDammit  # Slow to load, and most runs read no file. It tries in order, and does not guess.
+
     if len(data) > MOST_BYTES:
         raise RulesError(f"{file_name} is larger than {MOST_BYTES // 1_000_000} MB. Check that it is the right file.")
-    lines = re.split(r"\r*\n|\r", _decoded(data).translate(_INVISIBLE))
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def lines_of(text: str, file_name: str) -> list[tuple[int, str]]:
+    """The lines that hold more than a comment, with their numbers."""
+    lines = re.split(r"\r*\n|\r", text.translate(_INVISIBLE))
     if len(lines) > MOST_LINES:
         raise RulesError(f"{file_name} has more than {MOST_LINES} lines. Check that it is the right file.")
-    return [(number, text) for number, line in enumerate(lines, 1) if (text := line.strip()) and text[0] != "#"]
-
-
-def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if data.count(0) > len(data) / 4:  # UTF-16 without its mark: every other byte of plain letters is zero.
-        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    return [(number, bare) for number, line in enumerate(lines, 1) if (bare := line.strip()) and bare[0] != "#"]
 
 
 def first_word(line: str) -> str:
@@ -153,7 +141,7 @@ class Words:
         """Skip a keyword that must come next."""
         self.one_of((word,))
 
-    def one_of(self, choices: Iterable[Choice]) -> Choice:
+    def one_of(self, choices: Iterable[Keyword]) -> Keyword:
         """One of some keywords. A keyword with an underscore may be typed as two words."""
         by_keyword = {keyword(choice): choice for choice in choices}
         if not self.rest:
@@ -165,7 +153,7 @@ class Words:
         nearest = suggestion(self.rest[0].text, by_keyword.values())
         raise RulesError(f"'{self._shown()}' is not a word for here. {nearest}")
 
-    def several_of(self, choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    def several_of(self, choices: tuple[Keyword, ...]) -> tuple[Keyword, ...]:
         """One or more of some keywords, each counted once."""
         self.split_commas()
         found = [self.one_of(choices)]

@@ -82,7 +82,7 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Corrected():
             return f"The players put it right: {_condition(fold(state, event), event.record)}."
         case ev.Redrawn():
-            return "The field is redrawn."
+            return "The field has new edges."
         case ev.Overruled():
             return f"{event.why} The players allow it anyway."
         case ev.Conceded():

@@ -8,21 +8,21 @@ from companion.rules.commands import Side
 from companion.rules.model.setup import Edge, Facing, Figure, Setup
 from companion.rules.model.state import State
 
-Cell = tuple[int, int]  # Column and row, from 0 at the south-west.
+ColumnRow = tuple[int, int]  # Column and row, from 0 at the south-west.
 
 FACINGS: tuple[Facing, ...] = ("north", "east", "south", "west")
 EDGES: tuple[Edge, ...] = ("front", "right", "back", "left")
-HEADINGS: dict[Facing, Cell] = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+HEADINGS: dict[Facing, ColumnRow] = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 
 
 @lru_cache(maxsize=1024)
-def cell_of(square: str) -> Cell:
+def cell_of(square: str) -> ColumnRow:
     """A square's column and row. Anything that is not a square's name lies off every board."""
     named = re.fullmatch(r"([a-z])([1-9][0-9]?)", square)
     return (ord(named[1]) - ord("a"), int(named[2]) - 1) if named else (-1, -1)
 
 
-def square_of(cell: Cell) -> str:
+def square_of(cell: ColumnRow) -> str:
     """A square's name."""
     return f"{chr(ord('a') + cell[0])}{cell[1] + 1}"
 

@@ -4,15 +4,15 @@ from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Spin, Throw
 from companion.rules.games.dizzy import board, train
-from companion.rules.games.dizzy.board import Cell
+from companion.rules.games.dizzy.board import ColumnRow
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
 from companion.rules.spelling import counted
 
-CLOCKWISE: tuple[Cell, ...] = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
+CLOCKWISE: tuple[ColumnRow, ...] = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 SPIN_WORDS: dict[Spin, str] = {"cw": "clockwise", "ccw": "anticlockwise"}
-_COMPASS_SKILLS: dict[str, Cell] = {str(facing): heading for facing, heading in board.HEADINGS.items()}
+_COMPASS_SKILLS: dict[str, ColumnRow] = {str(facing): heading for facing, heading in board.HEADINGS.items()}
 
 
 def throws_straight(tile: Figure) -> bool:
@@ -69,7 +69,7 @@ def throw(draft: Draft, command: Throw) -> None:
     if state.active not in (None, thrower.id):
         refuse(f"Only {draft.name(draft.figure(state.active or ''))} may throw, because it moved.", thrower.id)
     if target not in board.caught_by(state, thrower):
-        why = f"{draft.name(thrower)} has not caught {draft.name(target)}: an X must lie edge to edge with an O."
+        why = f"{draft.name(thrower)} has not caught {draft.name(target)}: its X must be right next to an O."
         refuse(why, thrower.id)
     check_range(draft, thrower, command.squares)
     if command.spin not in (allowed := spins(state, thrower)):

@@ -7,7 +7,7 @@ from companion.rules.common.measures import TOUCH_MM
 from companion.rules.common.missions import kingless
 from companion.rules.games.dizzy_indignity import costs
 from companion.rules.games.indignity.fingers import creature_of
-from companion.rules.games.indignity.lines import Line, Lines, landing
+from companion.rules.games.indignity.lines import Lines, Polyline, landing
 from companion.rules.games.indignity.moving import in_fingers, lines_for, mover, rewound
 from companion.rules.games.skirmish import rounds
 from companion.rules.geometry.bodies import body, length_mm, rounded
@@ -102,7 +102,7 @@ def _hurt(draft: Draft, victim: Figure, amount: int, by: Figure, retaliation: bo
         draft.emit(ev.Fell(victim.id, "slain", by.id))
 
 
-def _line_to(draft: Draft, lines: Lines, target: Figure) -> Line:
+def _line_to(draft: Draft, lines: Lines, target: Figure) -> Polyline:
     figure, other = lines.figure, body(target)
     name, straight = draft.name(figure), lines.body.nearest_line(other)
     if not lines.body.is_within(other, max(lines.limit_mm, TOUCH_MM + lines.slack_mm)):
@@ -112,7 +112,7 @@ def _line_to(draft: Draft, lines: Lines, target: Figure) -> Line:
         return straight
     if holder := lines.held_by(target.id):
         closest = draft.name(draft.figure(holder))
-        draft.call("shielded", f"{name} is too close to {closest} to attack anybody else.", figure)
+        draft.call("shielded", f"{name} is so close to {closest} that it may attack nobody else.", figure)
         return straight
     line, shield = lines.to_target(target.id)
     if shield and line is None:

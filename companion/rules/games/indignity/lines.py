@@ -12,14 +12,14 @@ import numpy as np
 import shapely
 
 from companion.rules import options
-from companion.rules.common.measures import TOUCH_MM, Doubt, enemies
+from companion.rules.common.measures import TOUCH_MM, Leeway, enemies
 from companion.rules.games.indignity.fingers import creature_of, finger_of
-from companion.rules.geometry.bodies import Body, Shape, as_points, body, length_mm, polygon, toward
+from companion.rules.geometry.bodies import Body, Geometry, as_points, body, length_mm, polygon, toward
 from companion.rules.geometry.maze import CLEARANCE_MM, CORNER_SPACING_MM, Maze, Obstacle, Spread
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
 
-Line = tuple[Point, ...]
+Polyline = tuple[Point, ...]
 
 RIM_MM = 0.5  # A corner this near to a zone's true edge lies on it.
 WITHDRAWAL_SHARE = 0.999  # Keeps the start of a withdrawal just outside its own obstacle when tolerance is 0.
@@ -28,7 +28,7 @@ WITHDRAWAL_SHARE = 0.999  # Keeps the start of a withdrawal just outside its own
 class Lines:
     """One figure's view of the table. No line longer than `limit_mm` is looked for."""
 
-    def __init__(self, state: State, figure: Figure, doubt: Doubt, limit_mm: float) -> None:
+    def __init__(self, state: State, figure: Figure, doubt: Leeway, limit_mm: float) -> None:
         self.state, self.figure, self.limit_mm = state, figure, limit_mm
         self.body = body(figure)
         self.slack_mm = doubt.slack_mm()
@@ -94,7 +94,7 @@ class Lines:
         ]
         return min(crossed, key=lambda name: self.enemies[name].gap_mm(Body(start)), default=None)
 
-    def to_point(self, to: Point) -> Line | None:
+    def to_point(self, to: Point) -> Polyline | None:
         """The shortest line of a plain move, from centre to centre."""
         if self.in_the_way(self.body.at, to) is None:
             return self.body.at, to
@@ -116,7 +116,7 @@ class Lines:
             return None
         return self.in_the_way(start, toward(end, start, self.depth_mm), but=target)
 
-    def to_target(self, target: str) -> tuple[Line | None, str | None]:
+    def to_target(self, target: str) -> tuple[Polyline | None, str | None]:
         """The shortest line of an attack, from outline to outline, and who keeps it from being straight."""
         other = self.enemies[target]
         if self.body.is_within(other, 0):
@@ -127,7 +127,7 @@ class Lines:
         line = None if self.engaged else self._round_to(target)
         return (line if line and length_mm(line) <= self.limit_mm else None), shield
 
-    def _round_to(self, target: str) -> Line | None:
+    def _round_to(self, target: str) -> Polyline | None:
         other = self.enemies[target]
         if target in self.guards or not self.depth_mm:
             spread = self._from_outline
@@ -147,7 +147,7 @@ class Lines:
             return (*line[:-1], direct)
         return (*line, Body(line[-1]).nearest_line(other)[1])
 
-    def to_edge(self) -> Line | None:
+    def to_edge(self) -> Polyline | None:
         """The shortest line from the outline to where the field ends."""
         ground = playing_ground(self.state)
         if not ground.covers(self.body.grown()):
@@ -163,13 +163,13 @@ class Lines:
         return line if line and length_mm(line) <= self.limit_mm else None
 
 
-def playing_ground(state: State) -> Shape:
+def playing_ground(state: State) -> Geometry:
     """Where a figure may stand without having retreated."""
     disc = shapely.buffer(shapely.points(0, 0), options.number(state.setup, "bounds"), quad_segs=64)
     return disc.intersection(polygon(state.field)) if state.field else disc
 
 
-def landing(mover: Body, target: Body, line: Line) -> Point:
+def landing(mover: Body, target: Body, line: Polyline) -> Point:
     """Where an attacker's centre ends: touching the target at the end of its line. One that touches stays put."""
     if mover.is_within(target, TOUCH_MM):
         return mover.at

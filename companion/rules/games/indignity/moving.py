@@ -8,7 +8,7 @@ from companion.rules.commands import Adjust, Move, MoveGroup, Retreat
 from companion.rules.common.turns import end_turn
 from companion.rules.games.dizzy_indignity import costs
 from companion.rules.games.indignity.fingers import finger_of, full_move_mm
-from companion.rules.games.indignity.lines import Line, Lines
+from companion.rules.games.indignity.lines import Lines, Polyline
 from companion.rules.games.skirmish import rounds
 from companion.rules.geometry.bodies import body, is_inside, length_mm, polygon, rounded
 from companion.rules.model.draft import Draft, refuse
@@ -33,7 +33,7 @@ def mover(draft: Draft, figure_id: str, adjusting: bool = False, attacking: bool
     if figure.attacked:
         refuse(f"{draft.name(figure)} has already attacked this turn.", figure.id)
     if figure.acted and not adjusting and not (attacking and (draft.seen or draft.overruled)):
-        hint = " An attack includes its own move: undo this one first." if attacking else ""
+        hint = " To attack instead, undo that move first." if attacking else ""
         refuse(f"{draft.name(figure)} has already moved this turn.{hint}", figure.id)
     return figure
 
@@ -114,7 +114,7 @@ def retreat(draft: Draft, command: Retreat) -> None:
     )
 
 
-def _line_to(draft: Draft, lines: Lines, to: Point, outline_mm: tuple[Point, ...]) -> Line:
+def _line_to(draft: Draft, lines: Lines, to: Point, outline_mm: tuple[Point, ...]) -> Polyline:
     figure, straight = lines.figure, (lines.body.at, to)
     if length_mm(straight) > lines.limit_mm:
         over_mm = length_mm(straight) - costs.affordable_mm(draft.state, figure)

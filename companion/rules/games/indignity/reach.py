@@ -7,7 +7,7 @@ from companion.rules.common.measures import TOUCH_MM, doubt
 from companion.rules.games.dizzy_indignity.costs import affordable_mm
 from companion.rules.games.indignity.lines import Lines, landing, playing_ground
 from companion.rules.games.indignity.moving import in_fingers
-from companion.rules.geometry.bodies import ROUGH_SEGMENTS, Body, Shape, length_mm, rounded
+from companion.rules.geometry.bodies import ROUGH_SEGMENTS, Body, Geometry, length_mm, rounded
 from companion.rules.geometry.maze import Spread
 from companion.rules.geometry.region import covered
 from companion.rules.model.setup import Figure
@@ -15,7 +15,7 @@ from companion.rules.model.state import State
 from companion.rules.model.verdicts import Target
 
 
-def survey(state: State, figure: Figure) -> tuple[Shape, Shape, dict[str, Target]]:
+def survey(state: State, figure: Figure) -> tuple[Geometry, Geometry, dict[str, Target]]:
     """Where the figure's centre can end a plain move, the zones within its range, and a verdict on each enemy."""
     move_mm, attack_mm = affordable_mm(state, figure), affordable_mm(state, figure, kept_back=1)
     slack = doubt(state)
@@ -42,7 +42,7 @@ def _target(lines: Lines, name: str, allowance_mm: float) -> Target:
     return Target("in_reach", path=line, fingers=fingers, at=rounded(landing(lines.body, other, line)))
 
 
-def _barred(mover: Body, guard: Body, depth_mm: float) -> Shape:
+def _barred(mover: Body, guard: Body, depth_mm: float) -> Geometry:
     """The centres at which the mover's outline would be in a zone. Hollows in either outline count as filled."""
     if not mover.outline_mm:
         return guard.grown(depth_mm + mover.radius_mm)

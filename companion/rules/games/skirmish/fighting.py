@@ -5,7 +5,7 @@ import math
 from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Melee, Shoot, Use
-from companion.rules.common.measures import TOUCH_MM, Doubt, gap_mm
+from companion.rules.common.measures import TOUCH_MM, Leeway, gap_mm
 from companion.rules.games.skirmish import rounds
 from companion.rules.games.skirmish.moving import crowding
 from companion.rules.geometry.bodies import body
@@ -43,14 +43,14 @@ def attack(draft: Draft, command: Melee | Shoot) -> None:
             draft.emit(ev.Fell(target.id, "slain", figure.id))
 
 
-def roll_needed(state: State, command: Melee | Shoot, doubt: Doubt) -> int:
+def roll_needed(state: State, command: Melee | Shoot, doubt: Leeway) -> int:
     """The least roll with which this attack hits."""
     figure, target = state.figures[command.figure], state.figures[command.target]
     score = figure.melee if isinstance(command, Melee) else figure.ranged - shot_range(state, command, doubt)
     return rounds.roll_needed(state, target, score + figure.rage)
 
 
-def shot_range(state: State, command: Shoot, doubt: Doubt) -> int:
+def shot_range(state: State, command: Shoot, doubt: Leeway) -> int:
     """The whole increments in the gap. Without positions, what the players say."""
     if not options.uses_positions(state.setup):
         return command.range or 0
@@ -58,7 +58,7 @@ def shot_range(state: State, command: Shoot, doubt: Doubt) -> int:
     return max(0, math.floor((apart_mm - doubt.slack_mm()) / options.number(state.setup, "increment") + 1e-9))
 
 
-def blocker(state: State, figure: Figure, to: Point, doubt: Doubt, target: str | None = None) -> str | None:
+def blocker(state: State, figure: Figure, to: Point, doubt: Leeway, target: str | None = None) -> str | None:
     """The name of what cuts the line of sight from a figure's centre to a point, if anything does."""
     start, graze_mm = body(figure).at, -doubt.slack_mm()
     if any(body(ground).is_crossed(start, to, graze_mm) for ground in state.setup.terrain if ground.kind == "blocking"):

@@ -5,7 +5,7 @@ import math
 from companion.rules import events as ev
 from companion.rules import options
 from companion.rules.commands import Adjust, Move
-from companion.rules.common.measures import TOUCH_MM, Doubt, enemies
+from companion.rules.common.measures import TOUCH_MM, Leeway, enemies
 from companion.rules.games.skirmish import rounds
 from companion.rules.geometry.bodies import Body, body, is_inside, toward
 from companion.rules.model.draft import Draft, refuse
@@ -38,7 +38,7 @@ def move(draft: Draft, command: Move | Adjust) -> None:
     draft.emit(ev.Moved(figure.id, (start, command.to), 0.0, command.outline_mm, length_mm, actions, amends))
 
 
-def cost(state: State, figure: Figure, to: Point, doubt: Doubt) -> int:
+def cost(state: State, figure: Figure, to: Point, doubt: Leeway) -> int:
     """One action for each increment begun, one to leave an enemy, and one for each increment ended in the rough."""
     here, there = body(figure), body(figure, to)
     increment_mm = options.number(state.setup, "increment")
@@ -52,7 +52,7 @@ def cost(state: State, figure: Figure, to: Point, doubt: Doubt) -> int:
     return increments + leaves + sum(any(patch.is_crossed(stop, stop) for patch in rough) for stop in stops)
 
 
-def hindrance(state: State, figure: Figure, to: Point, doubt: Doubt) -> str | None:
+def hindrance(state: State, figure: Figure, to: Point, doubt: Leeway) -> str | None:
     """Why a figure cannot slide straight to a point, if it cannot."""
     here, there, slack_mm = body(figure), body(figure, to), doubt.slack_mm()
     if here.at == to:
@@ -78,7 +78,7 @@ def hindrance(state: State, figure: Figure, to: Point, doubt: Doubt) -> str | No
     return crowding(state, figure, to, doubt)
 
 
-def crowding(state: State, figure: Figure, at: Point, doubt: Doubt) -> str | None:
+def crowding(state: State, figure: Figure, at: Point, doubt: Leeway) -> str | None:
     """Why a figure cannot stand at a point, if it cannot."""
     there, slack_mm = body(figure, at), doubt.slack_mm()
     if not is_inside(state.field, at, slack_mm):

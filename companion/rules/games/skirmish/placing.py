@@ -10,14 +10,14 @@ from companion.rules.common.measures import standing
 from companion.rules.common.turns import after_player, seating
 from companion.rules.games.skirmish import rounds
 from companion.rules.games.skirmish.moving import crowding
-from companion.rules.geometry.bodies import Shape, body, is_inside, polygon
+from companion.rules.geometry.bodies import Geometry, body, is_inside, polygon
 from companion.rules.model.draft import Draft, refuse
 from companion.rules.model.setup import Figure, Point
 
 HOME_DEPTH_MM = 76.2  # Three inches.
 
 
-def field_edges(field: tuple[Point, ...]) -> list[Shape]:
+def field_edges(field: tuple[Point, ...]) -> list[Geometry]:
     """The sides of the field."""
     return [shapely.linestrings(ends) for ends in pairwise(polygon(field).exterior.coords)]
 

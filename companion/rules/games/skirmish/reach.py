@@ -6,9 +6,9 @@ import shapely
 from msgspec.structs import replace
 
 from companion.rules import options
-from companion.rules.common.measures import TOUCH_MM, Doubt, doubt, enemies
+from companion.rules.common.measures import TOUCH_MM, Leeway, doubt, enemies
 from companion.rules.games.skirmish import moving
-from companion.rules.geometry.bodies import Shape, around, body, rounded, toward
+from companion.rules.geometry.bodies import Geometry, around, body, rounded, toward
 from companion.rules.model.setup import Figure, Point
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Target
@@ -30,7 +30,7 @@ def contact(figure: Figure, target: Figure) -> Point:
     return rounded((here.at[0] + east, here.at[1] + north))
 
 
-def region(state: State, figure: Figure) -> Shape:
+def region(state: State, figure: Figure) -> Geometry:
     """Everywhere that one straight move can end."""
     actions, here = actions_of(state, figure), body(figure)
     range_mm = actions * options.number(state.setup, "increment")
@@ -68,7 +68,7 @@ def _target(state: State, figure: Figure, enemy: Figure) -> Target:
 def _farthest(state: State, figure: Figure, heading_rad: float, actions: int) -> Point:
     start, increment_mm, slack = body(figure).at, options.number(state.setup, "increment"), doubt(state)
 
-    def allowed(length_mm: float, slack: Doubt) -> bool:
+    def allowed(length_mm: float, slack: Leeway) -> bool:
         to = around(start, length_mm, heading_rad)
         return moving.cost(state, figure, to, slack) <= actions and not moving.hindrance(state, figure, to, slack)
 
