@@ -13,6 +13,7 @@ from companion.rules.model.setup import Figure, GameName, Setup
 from companion.rules.model.verdicts import Problem
 from companion.rules.notation.pieces import USUAL_ABILITY_COST
 from companion.rules.notation.text import check
+from companion.rules.rulesets import MOST_POINTS
 from companion.rules.start.defaults import completed, crowned
 from companion.rules.start.deployment import TILES_A_PLAYER, army_cost, problems
 from companion.rules.start.layout import SKIRMISH_FIELD, fitting_deploy, lay_out
@@ -23,6 +24,7 @@ __all__ = [
     "HOME_DEPTH_MM",
     "MAKER_RANGES",
     "MOST_FIGURES",
+    "MOST_POINTS",
     "MOST_TERRAIN",
     "SKILLS",
     "SKIRMISH_FIELD",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -162,11 +162,15 @@ class Shell(Sheet):
     def go_home(self) -> None:
         self._restack([self._make("home")])
 
-    def begin(self, setup: Setup) -> None:
+    def begin(self, setup: Setup, portraits: Mapping[str, Any] | None = None) -> None:
         """Start a game and show it. A set-up that breaks the rules raises RulesError, and nothing changes."""
+        from companion.journal import keep_portraits
         from companion.play.session import Session
 
-        self.play(Session.start(setup, self.journal, self.camera.name if self.camera else "", self.app_rolls))
+        session = Session.start(setup, self.journal, self.camera.name if self.camera else "", self.app_rolls)
+        if portraits:
+            keep_portraits(self.journal, session.game_id, portraits)
+        self.play(session)
 
     def play(self, session: Session) -> None:
         """Make this the game in progress, and show it."""

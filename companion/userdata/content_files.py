@@ -8,11 +8,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.rules import MOST_BYTES, Content, built_in, read_content, write_army
+from companion.rules import MOST_BYTES, Content, Creature, built_in, read_content, write_army
 from companion.rules.errors import RulesError
+from companion.rules.setups import write_creature
 from companion.rules.spelling import keyword
 from companion.userdata.files import write_atomically
 from companion.userdata.home import home
+
+_MADE = "creature-"  # How the files of the creature maker begin.
 
 
 def content_folder() -> Path:
@@ -24,7 +27,8 @@ def load_content() -> Content:
     """The built-in content and the players' own. A file with a mistake is left out, and named in `mistakes`."""
     content = built_in()
     try:
-        paths = sorted(path for path in content_folder().rglob("*") if _is_content(path))
+        found = (path for path in content_folder().rglob("*") if _is_content(path))
+        paths = sorted(found, key=lambda path: (path.name.startswith(_MADE), path))  # The maker has the last word.
     except OSError as error:
         return replace(content, mistakes=(_unreadable(content_folder(), error),))
     # One file may use what another defines, so those that fail are tried again while any succeed.
@@ -47,9 +51,38 @@ def save_army(name: str, kinds: Iterable[str]) -> Path:
         read_content(data, "army", load_content())
     except RulesError as error:
         raise CompanionError(f"This army cannot be saved. {str(error).partition(': ')[2]}") from error
-    path = _army_file(name)
+    path = _file_for("army-", name)
     write_atomically(path, data)
     return path
+
+
+def save_creature(creature: Creature) -> Path:
+    """Keep a kind, in place of any of the same name, built in or not. Gives its file."""
+    data = write_creature(creature).encode()
+    try:
+        read_content(data, "creature", built_in())
+    except RulesError as error:
+        raise CompanionError(f"This creature cannot be saved. {str(error).partition(': ')[2]}") from error
+    path = _file_for(_MADE, creature.kind)
+    write_atomically(path, data)
+    return path
+
+
+def is_saved(kind: str) -> bool:
+    """Whether `save_creature` has made or changed this kind."""
+    return _file_for(_MADE, kind).is_file()
+
+
+def forget_creature(kind: str) -> None:
+    """Undo `save_creature`, unless another file needs the kind."""
+    path, before = _file_for(_MADE, kind), load_content()
+    if kind not in built_in().creatures:
+        for name in (name for name, kinds in before.armies.items() if kind in kinds):
+            raise CompanionError(f"The saved army {name} needs it. Save that army again without it first.")
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise CompanionError(f"Cannot remove {path}: {error.strerror}. Check that you may change it.") from error
 
 
 def read_bounded(path: Path) -> bytes:
@@ -61,10 +94,10 @@ def read_bounded(path: Path) -> bytes:
         raise CompanionError(_unreadable(path, error)) from error
 
 
-def _army_file(name: str) -> Path:
-    """A name that is safe on every system. The digest keeps apart armies whose plain letters are the same."""
+def _file_for(prefix: str, name: str) -> Path:
+    """A name that is safe on every system. The digest keeps apart names whose plain letters are the same."""
     letters = re.sub(r"[^a-z0-9]+", "-", keyword(name)).strip("-")[:40]
-    return content_folder() / f"army-{letters}-{hashlib.sha256(keyword(name).encode()).hexdigest()[:6]}.txt"
+    return content_folder() / f"{prefix}{letters}-{hashlib.sha256(keyword(name).encode()).hexdigest()[:6]}.txt"
 
 
 def _is_content(path: Path) -> bool:

@@ -1,6 +1,7 @@
 from .cards import CardReader
 from .detection.finder import Finder, Region
 from .detection.memory import check_look
+from .detection.resemblance import resemblance
 from .detection.shapes.classifier import KINDS, MODEL
 from .detection.teaching import Mark
 from .dice.follower import DiceFollower
@@ -75,6 +76,7 @@ __all__ = [
     "photo_scale",
     "read_board",
     "read_picture",
+    "resemblance",
     "small",
     "source_name",
     "steadiest",

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from companion.computer import choose_army
 from companion.play.setup.draft import SetupDraft
-from companion.rules import Character, Content, Figure, Player, Setup, options, ruleset
+from companion.rules import Character, Content, Figure, Player, Point, Setup, options, ruleset
 from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made, roster_figures
 
 FIRST_FOLDED_ARMY = "First Folds"  # Two cranes and some wads: the least folding before a first game on a real table.
+PLAIN_FIGHTER = Figure("", None, "Fighter")  # What a toy is until its player says more.
 
 Army = tuple[Figure, ...]
 
@@ -23,8 +24,20 @@ def cost_of(army: Iterable[Figure], content: Content) -> int:
     return sum(content.creatures[figure.kind].cost for figure in army)
 
 
-def points_of(draft: SetupDraft, content: Content) -> int:
-    return int(options.number(draft.setup(content), "points"))
+def with_count(army: Army, kind: str, count: int) -> Army:
+    """The army with so many of a kind. The last to leave are those with a name or a crown."""
+    own = sorted((each for each in army if each.kind == kind), key=lambda each: not (each.name or each.king))
+    own = [*own, *creatures([kind] * count)][:count]
+    order = list(dict.fromkeys([*(each.kind for each in army), kind]))
+    return tuple(sorted([*(each for each in army if each.kind != kind), *own], key=lambda each: order.index(each.kind)))
+
+
+def fighters_for(draft: SetupDraft, content: Content, player: Player) -> dict[str, Figure]:
+    """The fighters that a toy may stand for, by name: a plain one first, then the player's own, then any others."""
+    fighters = {PLAIN_FIGHTER.kind: PLAIN_FIGHTER}
+    for fighter in (*draft.army(player), *(each for roster in content.rosters.values() for each in roster)):
+        fighters.setdefault(fighter.kind, fighter)
+    return fighters
 
 
 def owners(draft: SetupDraft) -> dict[str, Player]:
@@ -32,7 +45,7 @@ def owners(draft: SetupDraft) -> dict[str, Player]:
     return {tile.kind: player for player in reversed(draft.players) for tile in draft.army(player)}
 
 
-def fill_armies(draft: SetupDraft, content: Content) -> None:
+def fill_armies(draft: SetupDraft, content: Content, field: tuple[Point, ...] = ()) -> None:
     """Drop figures that can no longer be had, and give a ready-made army to each player who has none.
 
     On the screen, the computer waits to choose until the people have. On a real table it keeps what was folded for it.
@@ -48,17 +61,19 @@ def fill_armies(draft: SetupDraft, content: Content) -> None:
             army = _team(draft, content, player, offers.values())
         elif draft.ruleset.uses_fingers:
             army = tuple(figure for figure in army if figure.kind in content.creatures)
-            army = army or _affordable(draft, content, offers)
+            army = army or _affordable(
+                draft, content, offers, options.points_of(draft.setup(content, field), player.name)
+            )
         else:
             army = army or list(offers.values())[seat % min(2, len(offers))]
         draft.set_army(player, army)
 
 
-def enlist(draft: SetupDraft, content: Content, player: Player) -> None:
+def enlist(draft: SetupDraft, content: Content, player: Player, field: tuple[Point, ...] = ()) -> None:
     """Let the computer build its army, if it has none. It spends no more points than its dearest rival."""
     if not player.computer or draft.army(player):
         return
-    setup = _matched(draft.setup(content), content)
+    setup = _matched(draft.setup(content, field), content)
     draft.set_army(player, choose_army(player.computer, setup, content, random.getrandbits(32), owners(draft)))
 
 
@@ -87,8 +102,7 @@ def _as_printed(tiles: Iterable[Figure], cast: Mapping[str, Character]) -> Army:
     return tuple(as_tile(cast[tile.kind], "", None) for tile in tiles if tile.kind in cast)
 
 
-def _affordable(draft: SetupDraft, content: Content, offers: dict[str, Army]) -> Army:
-    points = points_of(draft, content)
+def _affordable(draft: SetupDraft, content: Content, offers: dict[str, Army], points: int) -> Army:
     names = sorted(offers, key=lambda name: draft.way == "touch" or name != FIRST_FOLDED_ARMY)
     return next((offers[name] for name in names if cost_of(offers[name], content) <= points), ())
 

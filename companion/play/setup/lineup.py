@@ -1,15 +1,14 @@
 """The things that the camera sees before a game, as the figures of its set-up."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from companion.play.referee.observed import as_recorded
-from companion.play.setup.armies import creatures
 from companion.rules import Figure, Point, Setup
-from companion.rules.setups import roster_figures
+from companion.rules.setups import crowned, roster_figures
 from companion.vision import Look, Picture, Tracked
 
 WEAKER = 2 / 3  # An army with less than this share of the strongest's points has little chance.
@@ -57,8 +56,13 @@ def corrected(seen: Sequence[Seen], corrections: Sequence[Correction]) -> list[S
     return [as_said(each, *latest[each.number]) if each.number in latest else each for each in seen]
 
 
-def line_up(setup: Setup, seen: Sequence[Seen], declared: bool) -> Lineup:
-    """The armies as they lie. If they were `declared`, they are the set-up's figures, and no others."""
+def line_up(
+    setup: Setup, seen: Sequence[Seen], declared: bool, fighters: Sequence[Mapping[str, Figure]] = ()
+) -> Lineup:
+    """The armies as they lie. If they were `declared`, they are the set-up's figures, and no others.
+
+    `fighters` says for each seat what its kinds can do, in a game where figures carry their own numbers.
+    """
     figures: list[Figure] = []
     placed: dict[int, Figure] = {}
     for seat, player in enumerate(setup.players):
@@ -66,7 +70,8 @@ def line_up(setup: Setup, seen: Sequence[Seen], declared: bool) -> Lineup:
         if declared:
             army = tuple(figure for figure in setup.figures if figure.player == player.name)
         else:
-            army = roster_figures(player.name, creatures(each.kind for each in own))
+            kinds = (fighters[seat][each.kind] if fighters else Figure("", None, each.kind) for each in own)
+            army = roster_figures(player.name, kinds)
         matched = _matched(army, own)
         for figure in army:
             if each := matched.get(figure.id):
@@ -74,6 +79,21 @@ def line_up(setup: Setup, seen: Sequence[Seen], declared: bool) -> Lineup:
                 figure = placed[each.number] = as_recorded(figure, tracked)
             figures.append(figure)
     return Lineup(replace(setup, figures=tuple(figures)), placed)
+
+
+def named(lineup: Lineup, names: Mapping[int, str], kings: Collection[int]) -> Lineup:
+    """The line-up with these names and crowns, by number, and no others. An army that needs a king gets one."""
+    numbers = {figure.id: number for number, figure in lineup.figures.items()}
+    figures = [
+        replace(figure, name=names.get(numbers[figure.id], ""), king=numbers[figure.id] in kings)
+        if figure.id in numbers
+        else replace(figure, name="", king=False)
+        for figure in lineup.setup.figures
+    ]
+    there = crowned(replace(lineup.setup, figures=tuple(figure for figure in figures if figure.id in numbers))).figures
+    by_id = {figure.id: figure for figure in (*figures, *there)}
+    setup = replace(lineup.setup, figures=tuple(by_id.values()))
+    return Lineup(setup, {number: by_id[figure_id] for figure_id, number in numbers.items()})
 
 
 def _matched(army: Sequence[Figure], seen: Sequence[Seen]) -> dict[str, Seen]:
@@ -102,4 +122,4 @@ def mismatch(points: dict[str, int]) -> str | None:
     weakest, strongest = min(points, key=points.__getitem__), max(points, key=points.__getitem__)
     if not 0 < points[weakest] < WEAKER * points[strongest]:
         return None
-    return f"{weakest} is far weaker than {strongest}: {points[weakest]} against {points[strongest]}. Add a figure?"
+    return f"{weakest} has far fewer points: {points[weakest]} against {points[strongest]}. Add a figure?"

@@ -16,6 +16,7 @@ from companion.ui.screen import Screen
 from companion.ui.table import places
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Button
+from companion.ui.widgets.dialogs import toast
 from companion.ui.widgets.layout import Card, Column, Flow
 from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Text
@@ -70,3 +71,4 @@ class ResumeScreen(Screen):
     def _put_away(self) -> None:
         self.app.journal.put_away(self._id)
         self.app.back()
+        toast("Put away. You can find it in History, and carry on from there.")

@@ -44,14 +44,17 @@ class SettingsScreen(Screen):
         photos = Toggle("A photo each turn", settings.photos, lambda on: change(photos=on))
         cards = Flow(
             card("Text size", sizes, "Choose one that you can read from your chair."),
-            card("Who rolls the dice?", dice, "A connected electronic die always rolls for itself."),
+            card("Who rolls the dice?", dice, "An electric die that is plugged in always rolls for itself."),
             card("The voice", voices, about_voice),
             card("Noises", Toggle("Sound", settings.sound, sound), "Off silences the voice too."),
-            card("The log", photos, "Photos of the table stay on this computer."),
             cell=380,
             gap=12,
         )
         about = Text(f"Version {__version__}. Games and settings are kept in {home()}", "small", theme.SOFT_INK)
-        return self.page(
-            "Settings", Scroll(cards, Card(Text("Keyboard", "heading"), Text(_KEYS, "small")), about, gap=12)
+        grown_ups = (
+            Text("For grown-ups", "title"),
+            card("History", photos, "Photos of the table stay on this computer."),
+            Card(Text("Keyboard", "heading"), Text(_KEYS, "small")),
+            about,
         )
+        return self.page("Settings", Scroll(cards, *grown_ups, gap=12))

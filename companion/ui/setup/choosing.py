@@ -21,7 +21,7 @@ from companion.ui.widgets.text import Text
 _WAYS: dict[Way, tuple[str, str]] = {
     "camera": ("With a camera", "Play on the real table. I watch, and keep score."),
     "touch": ("On the screen", "Move the figures by touch. Nothing to fold or print."),
-    "tracker": ("Just keep score", "You do the measuring. I track turns and damage."),
+    "tracker": ("Just keep score", "You do the measuring. I keep track of turns and wounds."),
 }
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
+from companion.journal import veterans
+from companion.play.setup import placement
 from companion.play.setup.draft import SetupDraft, load_draft, save_draft
+from companion.play.setup.from_camera import field_of
 from companion.rules import Content, Point, Setup, Terrain
 from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.widgets.dialogs import toast
@@ -37,6 +41,23 @@ class GameWizard(CameraWizard):
         """A rematch keeps any creature of the last game's that is in no file here."""
         self.content: Content = replace(content, creatures=self._borrowed | content.creatures)
 
+    def reload_content(self, gone: str = "") -> None:
+        """A content file was written, or the kind that is `gone` was removed."""
+        self._borrowed.pop(gone, None)
+        self.take_content(load_content())
+
+    def ground(self) -> tuple[Point, ...]:
+        """The field: as the players drew it, or else as the camera's markers span it."""
+        if self.field or self.table is None or self.draft.way != "camera":
+            return self.field
+        # Markers that lie askew give the field many short sides, and a Dice Skirmish army needs a whole one.
+        field = field_of(self.table)
+        return placement.squared(field) if self.draft.ruleset.starts_on_edges else field
+
+    def setup(self) -> Setup:
+        """The game as chosen so far, fitted to the table, with nothing placed."""
+        return self.draft.setup(self.content, self.ground())
+
     def clear_table(self) -> None:
         self.field: tuple[Point, ...] = ()
         self.terrain: tuple[Terrain, ...] = ()
@@ -46,11 +67,14 @@ class GameWizard(CameraWizard):
     def may_use_camera(self) -> bool:
         return not self.app.no_camera or self.app.camera is not None
 
-    def begin(self, setup: Setup) -> None:
+    def begin(self, setup: Setup, portraits: Mapping[str, Any] | None = None) -> None:
         """Start the game, and remember how it was set up."""
         if self.draft.way != "camera":
             self.drop_camera()
-        self.app.begin(setup)
+        self.app.begin(setup, portraits)
+        self.draft.keep()
+        for player in setup.players:
+            self.draft.veterans |= {each.id: each.name for each in veterans(self.app.journal, player.name)}
         try:
             save_draft(self.draft)
         except CompanionError as error:

@@ -10,14 +10,19 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.play.setup import placement
-from companion.rules import Figure, Point, Setup, options, ruleset
+from companion.rules import Figure, Point, Setup, number_of, options, ruleset
 from companion.rules.errors import RulesError
-from companion.rules.setups import Problem, completed, finger_in_use, lay_out, may_go_first, problems
+from companion.rules.setups import Problem, completed, crowned, finger_in_use, lay_out, may_go_first, problems
 from companion.rules.spelling import counted, listed
 from companion.ui import theme
-from companion.ui.armies import colour_of
+from companion.ui.armies import colour_of, seat_of
 from companion.ui.setup import sketches
+from companion.ui.setup.family_rules import handicap_offer
+from companion.ui.setup.figures.faces import king_slip, list_figures
+from companion.ui.setup.figures.names import ask_name
 from companion.ui.setup.game_wizard import GameWizard
+from companion.ui.setup.house_rules import family_slip
+from companion.ui.setup.players.armies import ArmyStep
 from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import Step, aside, note, pane, short
 from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Tag
@@ -28,6 +33,7 @@ from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.layout import Column, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
+from companion.vision import Picture
 
 MOST_PROBLEMS = 2  # Shown in words. Every figure at fault is marked on the table.
 
@@ -63,7 +69,7 @@ class ReadyStep(Step[GameWizard]):
 
     def base(self) -> Setup:
         """The game with nothing placed."""
-        setup = self.wizard.draft.setup(self.wizard.content)
+        setup = crowned(self.wizard.setup())
         names = [player.name for player in may_go_first(setup)]
         if self._first not in names:
             self._first, self._tossed = random.choice(names), True
@@ -83,13 +89,35 @@ class ReadyStep(Step[GameWizard]):
         return [Text("Set out your figures on the table, as the rules say. I will keep the score.")]
 
     def extras(self, setup: Setup) -> list[Widget | None]:
-        return []
+        names = partial(list_figures, setup, "Who gets a name?", self._open_figure)
+        return [Button("Name a figure", names, icon="pencil") if options.uses_fingers(setup) else None]
+
+    def crown(self, setup: Setup, figure: Figure) -> None:
+        self._change(setup, figure, king=True)
+
+    def photos(self) -> dict[str, Picture]:
+        """Close-ups of the figures, by id."""
+        return {}
+
+    def _open_figure(self, setup: Setup, figure: Figure) -> None:
+        ask_name(self.wizard, setup, figure, None, partial(self._change, setup, figure))
+
+    def _tap_figure(self, _: Point, figure_id: str | None) -> None:
+        setup = self.setup()
+        for figure in setup.figures if options.uses_fingers(setup) else ():
+            if figure.id == figure_id:
+                self._open_figure(setup, figure)
+
+    def _change(self, setup: Setup, figure: Figure, name: str | None = None, king: bool = False) -> None:
+        draft = self.wizard.draft
+        draft.change_figure(draft.players[seat_of(setup, figure.player)], number_of(setup, figure) - 1, name, king)
+        self.update()
 
     def marks(self, setup: Setup) -> list[Mark]:
         return []
 
     def stage(self) -> Widget:
-        self.view = TableView()
+        self.view = TableView(on_tap=self._tap_figure)
         return self.view
 
     def starter(self, setup: Setup, faults: Sequence[Problem]) -> Widget:
@@ -111,13 +139,24 @@ class ReadyStep(Step[GameWizard]):
         self.draw(setup, faults)
         reasons = list(dict.fromkeys(fault.why for fault in faults))
         notes = (note(why, colour=theme.BAD_WASH) for why in reasons[:MOST_PROBLEMS])
-        asked = self.questions(setup)
+        asked, offer = self.questions(setup), handicap_offer(self.wizard, self._spend_extra)
         self.say(
-            [*self.alarms(setup), *notes, *self.advice(setup), *asked, *self.extras(setup)], self.starter(setup, faults)
+            [*self.alarms(setup), *notes, offer, *self.advice(setup), *asked, *self.extras(setup)],
+            self.starter(setup, faults),
         )
 
+    def _spend_extra(self, seat: int) -> None:
+        """A player has been given extra points: open their army."""
+        step = self.wizard.steps([ArmyStep])[0]
+        assert isinstance(step, ArmyStep)
+        self.wizard.go(step)
+        step.turn_to(seat)
+        step.refresh()
+
     def questions(self, setup: Setup) -> list[Widget | None]:
-        return [*self._dice_cards(setup), self._toss_card(setup)]
+        kings = (king_slip(setup, each, self.photos(), self.crown) for each in setup.figures if each.king)
+        mission = kings if options.mission(setup) == "king" else ()
+        return [*mission, family_slip(self.wizard, setup), *self._dice_cards(setup), self._toss_card(setup)]
 
     def say(self, panel: Sequence[Widget | None], button: Widget) -> None:
         self._panel.show(*panel)
@@ -153,7 +192,7 @@ class ReadyStep(Step[GameWizard]):
     def _toss_card(self, setup: Setup) -> Widget:
         first = Text(f"{setup.first} goes first", "label", max_lines=2)
         if len(may_go_first(setup)) == 1:
-            return Row(Art(sketches.finger(), 44), Column(first, aside("By right of the shortest finger."), gap=0))
+            return Row(Art(sketches.finger(), 44), Column(first, aside("The shortest finger starts."), gap=0))
         words = Column(first, aside("The coin has spoken." if self._tossed else "As agreed."), gap=0)
         return Tappable(Art(sketches.coin(), 44), words, Icon("pencil"), on_tap=self._ask_first, name="Who goes first")
 
@@ -200,12 +239,14 @@ class DeployStep(ReadyStep):
         return "Take your places"
 
     def base(self) -> Setup:
-        return replace(super().base(), field=self.wizard.field, terrain=self.wizard.terrain)
+        return replace(super().base(), terrain=self.wizard.terrain)
 
     def rule(self, setup: Setup) -> str:
         if ruleset(setup).starts_on_edges:
             return "Each army starts in the green strip, along an edge of its own."
-        return f"Start outside your ring: {counted(options.number(setup, 'deploy'), 'finger')} from the centre."
+        ring = f"Start outside the starting ring, {counted(options.number(setup, 'deploy'), 'finger')} from the middle."
+        shared = {"on": "longest", "short": "shortest"}.get(options.word(setup, "shared_finger"))
+        return ring + f" Everybody uses the {shared} finger." * bool(shared)
 
     def marks(self, setup: Setup) -> list[Mark]:
         return [*self._ground_marks(setup), *_wanted_places(setup)]
@@ -252,7 +293,7 @@ class TouchStep(DeployStep):
         return [Problem(self._trouble)] if self._trouble else super().faults(setup)
 
     def stage(self) -> Widget:
-        self.view = TableView(on_drag=self._drag, can_drag=self._is_a_persons)
+        self.view = TableView(on_tap=self._tap_figure, on_drag=self._drag, can_drag=self._is_a_persons)
         return self.view
 
     def advice(self, setup: Setup) -> list[Widget | None]:
@@ -261,10 +302,10 @@ class TouchStep(DeployStep):
     def extras(self, setup: Setup) -> list[Widget | None]:
         tidy = Button("Line them up", self._tidy, icon="undo")
         if not ruleset(setup).has_terrain:
-            return [tidy]
+            return [*super().extras(setup), tidy]
         turns = Button("Place in turns", lambda: self.wizard.begin(replace(self.base(), terrain=())), icon="pencil")
         turns.disabled = self._trouble is not None
-        return [tidy, aside("Or start on an empty field, and add terrain too."), turns]
+        return [tidy, aside("Or start on an empty field, and add walls and rough ground."), turns]
 
     def _is_a_persons(self, figure_id: str) -> bool:
         return all(figure.id != figure_id for figure in _computers(self.base()))

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from kivy.uix.widget import Widget
 
 from calibration.hands.landmarks import load_hand_model
 from calibration.table import Table
-from companion.play.setup import placement
+from companion.errors import CompanionError
+from companion.journal import current_name
+from companion.play.setup import naming, placement
+from companion.play.setup.known_armies import hand_over
 from companion.rules import Setup, options
 from companion.ui.games import GAME_SCREENS, step_classes
 from companion.ui.setup.camera.aiming import AimStep, BareStep
@@ -17,10 +22,12 @@ from companion.ui.setup.camera.board import BoardStep
 from companion.ui.setup.camera.cameras import PickStep
 from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.choosing import GameStep, WayStep
+from companion.ui.setup.family_rules import FamilyStep
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.house_rules import HouseRules
 from companion.ui.setup.players.armies import ArmyStep
 from companion.ui.setup.players.players import PlayersStep
+from companion.ui.setup.players.rosters import RosterStep
 from companion.ui.setup.wizard import Step
 from companion.ui.widgets.buttons import ToolButton
 
@@ -39,8 +46,13 @@ class SetupScreen(GameWizard):
                 self.open_camera(camera.spec, camera.table)  # A recording starts again from its beginning.
         if not self.may_use_camera and self.draft.way == "camera":
             self.draft.way = "touch"
+        for old, new in self.draft.follow_renames(partial(current_name, app.journal)).items():
+            with suppress(CompanionError):  # The camera then learns that army afresh.
+                hand_over(old, new)
         if rematch:
             self._repeat(rematch)
+        naming.follow_figures(self.draft, app.journal)
+        naming.drop_strangers(self.draft, app.journal)
         self.draft.catch_up(self.known)
         self.draft.fill_colours()
         self.go(next(step for step in self.route() if not step.is_settled()))
@@ -49,8 +61,8 @@ class SetupScreen(GameWizard):
         routes = GAME_SCREENS[self.draft.game].routes
         steps = step_classes(routes.get(self.draft.way, routes["touch"]))
         if self.draft.way == "camera" and not self.in_secret:
-            steps = [step for step in steps if step is not ArmyStep]
-        return self.steps([GameStep, PlayersStep, WayStep, *steps])
+            steps = [step for step in steps if step not in (ArmyStep, RosterStep)]
+        return self.steps([GameStep, PlayersStep, WayStep, *[FamilyStep] * self.draft.ruleset.uses_fingers, *steps])
 
     def go(self, step: Step[Any], forward: bool = True) -> None:
         draft = self.draft
@@ -73,16 +85,15 @@ class SetupScreen(GameWizard):
         self.drop_camera()
         self.draft.way = "touch"
         self.clear_table()
-        self.go(next(step for step in self.route()[3:] if not step.is_settled()))
+        later = self.steps(step_classes(GAME_SCREENS[self.draft.game].routes["touch"]))
+        self.go(next(step for step in later if not step.is_settled()))
 
     def tools(self) -> tuple[Widget, ...]:
         if isinstance(self.step, GameStep):
             return (ToolButton("print", "Print kit", lambda: self.app.show("print"), name="Print the kit"),)
         return (
             ToolButton("book", "Rules", lambda: self.app.show("rules", game=self.draft.game)),
-            ToolButton(
-                "sliders", "House rules", lambda: HouseRules(self.draft, self.content, self.refresh).open(), wide=88
-            ),
+            ToolButton("sliders", "House rules", lambda: HouseRules(self).open(), wide=88),
         )
 
     def back(self) -> None:

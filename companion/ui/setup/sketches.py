@@ -105,4 +105,24 @@ def coin() -> Drawing:
     return finished([oval(50, 50, 45, 45, shapes.YELLOW, INK, 3), rim, *face])
 
 
+@cache
+def last_standing() -> Drawing:
+    return finished(
+        [*placed(creature("tiger", 0, shapes.RED), 22, 20, 78), *placed(creature("frog", 0, shapes.BLUE), 0, 2, 42)]
+    )
+
+
+@cache
+def crumpled() -> Drawing:
+    return creature("crane", 1, shapes.RED)
+
+
+@cache
+def clipped() -> Drawing:
+    """A whole crane, with a paper clip on its wing."""
+    wire = (*arc(0, -9, 3, 3, 180, 360), *arc(-1.5, 12, 4.5, 4.5, 0, 180), *arc(0.5, -13, 6.5, 6.5, 180, 360), (7, 8))
+    clip = [Shape(((-3, 7), *wire), None, colour, width) for colour, width in ((WHITE, 4.2), (INK, 1.9))]
+    return finished([*placed(creature("crane", 0, shapes.RED), 0, 0, 100), *placed(clip, 56, 66, 1.3, -25)])
+
+
 WAYS = {"camera": watched, "touch": tablet, "tracker": score_pad}

@@ -89,11 +89,24 @@ def test_an_army_is_recalled_for_its_player_colour_and_sort_of_figure_only():
     assert [army.known for army in recalled(asked)] == [folded, toys, (), ()]
 
 
-def test_a_damaged_file_stops_no_game_and_a_newer_one_is_kept(fixtures):
-    stored, blue = json.loads((fixtures / "formats" / "known-armies-v1.json").read_text()), Army("blue", "blue")
-    stored["armies"][0]["figures"][0]["look"]["silhouette"] = "AAAA"
+@pytest.mark.parametrize(
+    "damage", [{"kind": 7}, {"kind": "frog", "look": {"silhouette": "AAAA", "slant": 0, "tones": ""}}]
+)
+def test_one_damaged_figure_costs_no_other(fixtures, damage):
+    stored = json.loads((fixtures / "formats" / "known-armies-v1.json").read_text())
+    stored["armies"][0]["figures"][0] = damage
+    stored["armies"].append({"player": None})
     ARMIES_FILE.path.parent.mkdir(parents=True, exist_ok=True)
-    for text in ("{", json.dumps(stored), '{"version": 99}'):
+    ARMIES_FILE.path.write_text(json.dumps(stored))
+    remember([Army("Zoë", "red", known=(KnownFigure("crane"),))])
+    asked = [Army("pink", "pink"), Army("blue", "blue"), Army("Zoë", "red")]
+    assert [len(army.known) for army in recalled(asked)] == [8, 9, 1]
+
+
+def test_a_damaged_file_stops_no_game_and_a_newer_one_is_kept():
+    blue = Army("blue", "blue")
+    ARMIES_FILE.path.parent.mkdir(parents=True, exist_ok=True)
+    for text in ("{", '{"version": 99}'):
         ARMIES_FILE.path.write_text(text)
         assert recalled([blue]) == [blue]
     with pytest.raises(CompanionError, match="newer"):

@@ -46,6 +46,8 @@ def test_setting_up_against_the_computer(ui, quick, game):
     if ui.sees("How will you play?"):
         assert "Just keep score" not in ui.buttons()
         ui.tap("On the screen")
+    if ui.sees("How do you win?"):
+        ui.tap("Next")
     if ui.sees("Fingers, please"):
         ui.tap("Child")
         ui.tap("Next")

@@ -122,7 +122,7 @@ def test_from_the_home_screen_to_a_result_through_a_turn_a_reload_and_a_lost_ans
     screenshot(page, "tablet-typing")
     page.keyboard.press("Enter")
     ui.wait_for(lambda: ui.sees("Zoë") and not dialogs())
-    for name in ("Next", "On the screen", "Child"):
+    for name in ("Next", "On the screen", "Next", "Child"):
         ui.tap(name)
     ui.tap("Grown-up", 1)
     ui.tap("Next")

@@ -16,6 +16,8 @@ def choose(ui, game, way="On the screen"):
     ui.tap("Next")
     if ui.sees("How will you play?"):
         ui.tap(way)
+    if ui.sees("How do you win?"):
+        ui.tap("Next")
 
 
 def accept_armies(ui):

@@ -53,6 +53,8 @@ def test_every_page_of_indignity_fits_with_awkward_names(ui):
     ui.tap("Next")
     assert "With a camera" not in ui.buttons()
     ui.tap("On the screen")
+    ui.check("family")
+    ui.tap("Next")
     for seat, who in enumerate(("Child", "Grown-up", "Child", "Child")):
         ui.tap(who, seat)
     ui.check("fingers")
@@ -87,12 +89,14 @@ def test_typed_fingers_bring_the_suggestion_to_share_only_when_due(ui):
     for seat, length_mm in ((0, 80), (1, 88.5)):
         ui.tap("Type it", seat)
         key_in(ui, length_mm)
-    assert not ui.sees("Share that finger")
+    assert not ui.sees("Share one finger")
     ui.tap("Type it", 0)
     key_in(ui, 60)
-    ui.tap("Half: 30")
+    ui.tap("For grown-ups")
+    assert ui.sees("30 mm from the middle knuckle")
+    ui.tap("Change half a finger")
     key_in(ui, 33)
-    ui.tap("Share that finger")
+    assert ui.sees("Share one finger")
     ui.tap("Next")
     accept_armies(ui)
     setup = started(ui)
@@ -157,7 +161,8 @@ def test_players_and_armies_come_back_at_the_next_launch():
         type_in(ui, "Ada")
         ui.tap("Next")
         ui.tap("On the screen")
-        assert ui.sees("90 mm")
+        ui.tap("Next")
+        assert ui.sees("9.0 cm")
         ui.tap("Grown-up", 1)
         ui.tap("Next")
         ui.tap("Nobody is peeking")
@@ -196,7 +201,12 @@ def test_every_option_is_among_the_house_rules(ui, game):
     if game == "indignity":
         ui.tap("Dice")
         ui.tap("Throws")
-    assert {each.title for each in options.OPTIONS[game]} - {"Positions"} <= set(ui.texts())
+    assert not ui.sees(" mm") and not ui.sees("illimetres")
+    if options.RULESETS[game].uses_fingers:
+        ui.tap("Hold the pond")
+    ui.tap("For grown-ups")
+    listed = {each.title for each in options.OPTIONS[game] if each.heading != "family"}
+    assert listed - {"Positions"} <= set(ui.texts())
 
 
 def test_six_skirmish_players_and_a_fighter_of_their_own(ui):
@@ -207,10 +217,10 @@ def test_six_skirmish_players_and_a_fighter_of_their_own(ui):
     ui.tap("Next")
     ui.tap("On the screen")
     ui.check("roster")
-    ui.tap("Recruit")
+    ui.tap("New fighter")
     ui.tap("Rename")
     type_in(ui, AWKWARD[1])
-    for name in ("Hero", "Limited range", "More range", "Teleport", "Invent one"):
+    for name in ("Great: +2", "Shoots only so far", "More range", "Teleport", "Invent one"):
         ui.tap(name)
     type_in(ui, "Sulk")
     ui.tap("More Sulk")
@@ -255,7 +265,7 @@ def test_a_mistake_in_a_content_file_is_shown_and_good_files_still_count(ui):
     ui.tap("New game")
     assert ui.sees("oops.txt, line 1")
     ui.check("mistakes")
-    for name in ("Indignity", "Next", "Just keep score", "Nobody is peeking", "More yak"):
+    for name in ("Indignity", "Next", "Just keep score", "Next", "Nobody is peeking", "More yak"):
         ui.tap(name)
     accept_armies(ui)
     assert "yak" in {figure.kind for figure in started(ui).figures}
@@ -277,4 +287,4 @@ def test_back_leads_through_every_page_to_the_home_screen(ui):
     while not ui.sees("New game"):
         titles.append(next(text for text in ui.texts() if text != "Back"))
         ui.press("escape")
-    assert len(titles) == 7 and titles[-1] == "What shall we play?"
+    assert len(titles) == 8 and titles[-1] == "What shall we play?"

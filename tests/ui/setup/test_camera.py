@@ -1,11 +1,13 @@
 """The camera's pages, through the real window, with a stream on loopback for a camera."""
 
 import math
+from collections import Counter
 
 import cv2
 import numpy as np
 import pytest
 
+from companion.journal import portraits
 from companion.play.camera.saved_table import load_table, save_table
 from companion.play.setup.armies import creatures
 from companion.play.setup.draft import SetupDraft, save_draft
@@ -53,9 +55,9 @@ def wait_for_everybody(ui):
     ui.wait_for(lambda: sum(text.startswith(("8 of 8", "8 figures")) for text in ui.texts()) == 2)
 
 
-def start(ui):
+def start(ui, button="Start!"):
     before = ui.app.session
-    wait_to_tap(ui, "Start!")
+    wait_to_tap(ui, button)
     ui.wait_for(lambda: ui.app.session is not before)
 
 
@@ -114,10 +116,9 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     ui.check("confirm-empty")
     phone.show(oak / "scene-1.jpg")
     wait_for_everybody(ui)
-    assert ui.sees("must start 6 fingers from the middle")
+    assert ui.sees("must start")
     ui.check("confirm-found")
-    ui.tap("Start anyway")
-    start(ui)
+    start(ui, "Start anyway")
 
     state = ui.app.session.state
     assert state.setup.players[0].finger_mm == pytest.approx(truth["hands"]["hand-2.jpg"]["finger_mm"], rel=0.1)
@@ -159,17 +160,16 @@ def test_a_tap_corrects_a_kind_and_a_colour(deployed, truth):
     ui, crab, frog = deployed, lying(truth, "red-giant_crab-1"), lying(truth, "red-frog-1")
     ui.tap_table(crab)
     ui.check("correct")
-    ui.tap("Tiger", 0)
+    ui.tap("Tiger")
     ui.tap_table(frog)
-    ui.tap("Frog", 1)
-    ui.tap("Start anyway")
-    start(ui)
+    ui.tap("Give it to Blue")
+    start(ui, "Start anyway")
     figures = ui.app.session.state.figures.values()
     assert (figure_at(figures, crab).player, figure_at(figures, crab).kind) == ("Red", "tiger")
     assert (figure_at(figures, frog).player, figure_at(figures, frog).kind) == ("Blue", "frog")
 
 
-def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(deployed):
+def test_a_redrawn_field_leaves_figures_out_and_gets_a_smaller_ring(deployed):
     ui = deployed
     ui.tap("Redraw the field")
     ui.drag_table((-20, -20), (40, 40))
@@ -177,8 +177,7 @@ def test_a_redrawn_field_leaves_figures_out_and_offers_a_smaller_ring(deployed):
     ui.drag_table((-450, -400), (450, 400))
     ui.wait_for(lambda: 0 < len(ui.table.state.figures) < 16)
     ui.check("small-table")
-    ui.tap("Use a ring of 4 fingers")
-    assert ui.sees("4 fingers from the centre") and not ui.sees("too small for that ring")
+    assert ui.sees("starting ring, 3 fingers from the middle")
     assert all(abs(each.at[0]) < 460 for each in ui.table.state.figures.values() if each.at)
     ui.tap("Rub out")
     wait_for_everybody(ui)
@@ -205,23 +204,28 @@ def test_paper_that_would_be_lost_on_the_table_is_pointed_out(deployed):
     ui.wait_for("The table looks too like the paper of Red")
 
 
-def test_skirmish_players_say_which_figure_is_which_and_draw_terrain(phone, oak, oak_table, truth):
-    army = [Figure("", None, "Grunt")] * 7 + [Figure("", None, "Boss", melee=2)]
-    remember(phone, oak_table, army, "skirmish")
+def test_skirmish_starts_from_the_table_and_its_fighters_are_known_again(phone, oak, oak_table, truth):
+    remember(phone, oak_table, [Figure("", None, "Grunt")] * 11 + [Figure("", None, "Boss", melee=2)], "skirmish")
     phone.show(oak / "scene-1.jpg")
     with Driver() as ui:
         to_the_table(ui, "Dice Skirmish")
         wait_for_everybody(ui)
         ui.tap_table(crab := lying(truth, "red-giant_crab-1"))
-        ui.tap("Boss", 0)
+        ui.check("pick-fighter")
+        ui.tap("Boss")
         ui.tap("Rough ground")
         ui.drag_table((-60, -60), (60, -60), (60, 60), (-60, 60))
         ui.check("confirm-skirmish")
-        ui.tap("Start anyway")
-        start(ui)
+        start(ui, "Start anyway")
         state = ui.app.session.state
+        assert Counter(figure.kind for figure in state.figures.values()) == {"Fighter": 15, "Boss": 1}
         assert figure_at(state.figures.values(), crab).melee == 2
         assert [ground.kind for ground in state.setup.terrain] == ["rough"]
+        assert len(portraits(ui.app.journal, ui.app.session.game_id)) == 16
+
+        ui.app.show("setup", rematch=state.setup)
+        wait_for_everybody(ui)
+        assert figure_at(ui.table.state.figures.values(), crab).kind == "Boss"
 
 
 def test_dizzy_dancing_needs_only_the_board(live, phone):

@@ -5,9 +5,11 @@ from collections import Counter
 
 import pytest
 
+from companion.journal import portrait_of, veterans
 from companion.play.camera.saved_table import save_table
 from companion.play.setup.draft import SetupDraft, load_draft, save_draft
 from companion.rules import Player
+from companion.rules.commands import Concede
 from companion.rules.content import army_figures
 from companion.userdata.settings import Settings, save_settings
 from companion.vision import Sighting, Tracked
@@ -38,16 +40,21 @@ def thing_at(ui, at):
 
 
 def put_right(ui, figures):
-    """Tap each picture until it bears the right kind, and start."""
+    """Pick the right kind for each picture that has a wrong one."""
     for figure in figures:
-        for _ in range(5):
-            if (thing := thing_at(ui, figure["centre_mm"])).kind != figure["kind"]:
-                ui.tap(f"Figure {thing.number}")
+        if (thing := thing_at(ui, figure["centre_mm"])).kind != figure["kind"]:
+            ui.tap(f"Figure {thing.number}")
+            ui.tap(figure["kind"].replace("_", " ").capitalize())
 
 
-def start(ui):
+def leave_out(ui, number):
+    ui.tap(f"Figure {number}")
+    ui.tap("Not a figure")
+
+
+def start(ui, button="Start!"):
     before = ui.app.session
-    wait_to_tap(ui, "Start!")
+    wait_to_tap(ui, button)
     ui.wait_for(lambda: ui.app.session is not before)
     return ui.app.session.state
 
@@ -78,7 +85,7 @@ def test_nobody_names_a_colour_and_what_was_confirmed_serves_after_a_restart(pho
         assert kinds_at(ui.table.state.figures.values(), melee) == [each["kind"] for each in melee]
 
 
-def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone):
+def test_a_figure_is_left_out_or_added_and_unfair_armies_are_warned_of(phone):
     paper = PaperTable(PAPERS / "dark")
     seat(phone.url, paper, "Ann", "Bob")
     phone.show(paper.folder / "scene-1.jpg")
@@ -88,16 +95,15 @@ def test_one_tap_removes_or_adds_a_figure_and_unfair_armies_are_warned_of(phone)
         assert ui.texts().count("9 figures, 32 of 30 points") == 2 and "Start!" not in ui.buttons()
         black = {each["kind"]: thing_at(ui, each["centre_mm"]).number for each in there if each["army"] == "black"}
         for kind in ("giant_crab", "tiger"):
-            ui.tap(f"Leave out {black[kind]}")
-        assert ui.sees("Ann is far weaker than Bob: 17 against 32")
+            leave_out(ui, black[kind])
+        assert ui.sees("Ann has far fewer points: 17 against 32")
         ui.check("confirm-unfair")
         ui.tap(f"Add {black['giant_crab']}")
-        assert ui.sees("8 figures, 27 of 30 points") and not ui.sees("far weaker")
+        assert ui.sees("8 figures, 27 of 30 points") and not ui.sees("far fewer")
 
         ui.tap("Swap armies")
         ui.wait_for(lambda: thing_at(ui, there[0]["centre_mm"]).seat == 1)
-        ui.tap("Start anyway")
-        state = start(ui)
+        state = start(ui, "Start anyway")
         assert [player.colour for player in state.setup.players] == ["blue", "black"]
         assert Counter(figure.player for figure in state.figures.values()) == {"Ann": 9, "Bob": 8}
 
@@ -120,11 +126,10 @@ def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(
         ui.wait_for(lambda: len(ui.app.screen.step.seen) >= 18 and ui.sees("Wrong kind?"))
         real = {thing_at(ui, each["centre_mm"]).number for each in there}
         for number in ui.app.screen.step.lineup().figures.keys() - real:  # Told of a frog, the finder may invent one.
-            ui.tap(f"Leave out {number}")
+            leave_out(ui, number)
         assert ui.sees("Looking for 1 frog")
-        wait_to_tap(ui, "Start anyway")
         assert ui.sees("Any that shows later will join in.")
-        (reserve,) = (figure for figure in start(ui).figures.values() if not figure.on_table)
+        (reserve,) = (figure for figure in start(ui, "Start anyway").figures.values() if not figure.on_table)
         assert (reserve.player, reserve.kind) == ("Purple", "frog")
 
         session, at = ui.app.session, (-300.0, 0.0)
@@ -148,3 +153,55 @@ def test_a_game_on_real_paper_goes_from_the_confirm_page_to_a_winner(shared, tmp
         state = ui.app.session.state
         assert state.outcome.winner == "Red" and not ui.app.session.snapshot.questions
         assert game.outcome(first, {each.id: (each.state, each.damage) for each in state.figures.values()}) == OUTCOME
+
+
+def name_a_tiger_and_make_a_dragon(phone, paper):
+    """Play, start the app again, and find both in another picture, where every figure has been moved and turned."""
+    army = paper.armies[0].name
+
+    def place(scene, kind):
+        return next(each["centre_mm"] for each in paper.there(scene) if (each["army"], each["kind"]) == (army, kind))
+
+    seat(phone.url, paper, "Ada", "Bo", points="60", mission="king")
+    phone.show(paper.folder / "scene-1.jpg")
+    with Driver() as ui:
+        arrive(ui, len(paper.there("scene-1.jpg")))
+        put_right(ui, paper.there("scene-1.jpg"))
+        tiger, crab = (thing_at(ui, place("scene-1.jpg", kind)) for kind in ("tiger", "giant_crab"))
+        ui.tap(f"Name {tiger.number}")
+        ui.check("picker", lambda: ui.tap(f"Figure {crab.number}"))
+        ui.tap("Make a creature")
+        ui.tap("Flies")
+        ui.check("maker-photo")
+        ui.tap("Keep it")
+        player = ("Ada", "Bo")[tiger.seat]
+        ui.tap(f"Figure {tiger.number}")
+        ui.tap("Make it king")
+        ui.check("confirm-named")
+        (named,) = (figure for figure in start(ui).figures.values() if figure.name)
+        assert (named.kind, named.king) == ("tiger", True)
+        assert portrait_of(ui.app.journal, veterans(ui.app.journal, player)[0].id)
+        ui.check("play-named")
+        ui.app.session.play(Concede(("Bo", "Ada")[tiger.seat]))
+
+    phone.show(paper.folder / "scene-2.jpg")
+    with Driver() as ui:
+        wait_to_tap(ui, "Rematch")
+        ui.wait_for("Wrong kind?")
+        ui.check("confirm-again")
+        ui.check("name-again", lambda: ui.tap(f"Name {thing_at(ui, place('scene-2.jpg', 'tiger')).number}"))
+        ui.tap("Close")
+        figures = start(ui, "Start!" if "Start!" in ui.buttons() else "Start anyway").figures.values()
+        tiger, dragon = (
+            min(figures, key=lambda each, at=at: math.dist(each.at, at))
+            for at in (place("scene-2.jpg", "tiger"), place("scene-2.jpg", "giant_crab"))
+        )
+        assert (tiger.name, tiger.king, dragon.kind) == (named.name, True, "dragon")
+
+
+def test_a_named_tiger_and_a_made_dragon_are_known_at_the_rematch(phone):
+    name_a_tiger_and_make_a_dragon(phone, PaperTable(PAPERS / "printed"))
+
+
+def test_they_are_known_on_real_paper_too(phone, shared):
+    name_a_tiger_and_make_a_dragon(phone, PaperTable(shared / "real-paper" / "1-plain-wood"))

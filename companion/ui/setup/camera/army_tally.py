@@ -23,7 +23,7 @@ def army_tally(draft: SetupDraft, setup: Setup, seat: int, declared: bool, on_ta
     missing = placement.still_missing(setup, name)
     present = sum(figure.at is not None for figure in army)
     facts = [f"{present} of {len(army)}" if declared else counted(present, "figure")]
-    spent, allowed = (points_in(setup)[name], options.number(setup, "points")) if setup.creatures else (0, 0)
+    spent, allowed = (points_in(setup)[name], options.points_of(setup, name)) if setup.creatures else (0, 0)
     facts += [f"{spent} of {allowed:g} points"] * bool(allowed)
     count = Text(", ".join(facts), "label", theme.BAD if spent > allowed else theme.INK, hug=True)
     icon = "warning" if spent > allowed else "search" if missing or not army else "tick"

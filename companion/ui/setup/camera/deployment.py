@@ -1,6 +1,5 @@
 """Put the paper down, and confirm: the camera shows the armies that it sees, and the players put it right."""
 
-import dataclasses
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -14,35 +13,36 @@ from companion.play.camera.deployment_reader import SAME_SPOT_MM, Deployment, De
 from companion.play.camera.live_calibration import FrameWorker
 from companion.play.referee.reserves import with_reserves
 from companion.play.setup import placement
-from companion.play.setup.armies import wished_for
-from companion.play.setup.draft import is_nameless
-from companion.play.setup.from_camera import army_of, field_of
-from companion.play.setup.known_armies import known_armies, remember
-from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, mismatch, points_in
+from companion.play.setup.armies import PLAIN_FIGHTER, wished_for
+from companion.play.setup.from_camera import army_of
+from companion.play.setup.groups import is_nameless
+from companion.play.setup.lineup import Correction, Lineup, Seen, mismatch, points_in
+from companion.play.setup.muster import Muster
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
-from companion.rules.setups import Problem, fitting_deploy, problems
-from companion.rules.spelling import counted, listed, sentence
+from companion.rules.setups import Problem, problems
+from companion.rules.spelling import counted, listed
 from companion.ui import theme
-from companion.ui.armies import drawing_of
 from companion.ui.error_handler import explain
 from companion.ui.setup.camera import ground_tools
 from companion.ui.setup.camera.army_tally import army_tally
 from companion.ui.setup.camera.figure_tiles import TILE_DP, figure_tile, spare_tile
 from companion.ui.setup.camera.ground_tools import Tool
+from companion.ui.setup.camera.kind_picker import ask_missed, pick_kind
 from companion.ui.setup.camera.live import trouble_note
+from companion.ui.setup.family_rules import handicap_offer
+from companion.ui.setup.figures.names import ask_name
 from companion.ui.setup.game_wizard import GameWizard
-from companion.ui.setup.players.armies import ArmyStep
-from companion.ui.setup.players.players import badge, choose_paper
+from companion.ui.setup.players.armies import EachPlayerStep
+from companion.ui.setup.players.players import choose_paper
 from companion.ui.setup.ready import DeployStep
 from companion.ui.setup.wizard import aside, note, pane, short
 from companion.ui.table.marks import Mark, Tag, Trail
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Button
-from companion.ui.widgets.dialogs import Dialog, ask, toast
-from companion.ui.widgets.layout import Column, Flow, Row
-from companion.ui.widgets.pictures import Art
+from companion.ui.widgets.dialogs import toast
+from companion.ui.widgets.layout import Column, Flow
 from companion.ui.widgets.text import Text
-from companion.vision import colour_at, dice_size_warning
+from companion.vision import MODEL, Picture, colour_at, dice_size_warning
 
 TABLE_SHARE = 0.37  # Of the page. The rest is for the pictures of the figures.
 NOTICED_MM = 10
@@ -63,6 +63,10 @@ def _present(setup: Setup) -> Setup:
     return replace(setup, figures=tuple(figure for figure in setup.figures if figure.at))
 
 
+def _has_everybody(setup: Setup) -> bool:
+    return len({figure.player for figure in setup.figures if figure.at}) == len(setup.players)
+
+
 class ConfirmStep(DeployStep):
     def __init__(self, wizard: GameWizard) -> None:
         super().__init__(wizard)
@@ -79,7 +83,8 @@ class ConfirmStep(DeployStep):
     def arrive(self, forward: bool) -> None:
         self._tool: Tool | None = None
         self._deployment: Deployment | None = None
-        self._corrections: tuple[Correction, ...] = ()
+        wizard = self.wizard
+        self._muster = Muster(wizard.draft, lambda: wizard.content, self.app.journal, wizard.in_secret)
         self._chosen: set[int] = set()  # The seats whose paper was picked here, and is no longer guessed.
         self._starting = False
         self._reader = None
@@ -96,19 +101,8 @@ class ConfirmStep(DeployStep):
         self._worker = None
 
     @property
-    def declared(self) -> bool:
-        """Whether the armies were chosen beforehand. Toy soldiers always are: their numbers cannot be seen."""
-        return self.wizard.in_secret or not self.wizard.draft.ruleset.uses_fingers
-
-    @property
     def seen(self) -> tuple[Seen, ...]:
-        """With the latest taps, which the camera's thread may not have had yet."""
-        things = self._deployment.seen if self._deployment else ()
-        kinds = self.wizard.content.creatures
-        return tuple(
-            each if self.declared or each.kind in kinds else dataclasses.replace(each, kind=next(iter(kinds)))
-            for each in corrected(things, self._corrections)
-        )
+        return self._muster.seen
 
     @property
     def trouble(self) -> str | None:
@@ -119,25 +113,24 @@ class ConfirmStep(DeployStep):
         tool, self._tool = self._tool, None
         return tool is not None
 
-    def base(self) -> Setup:
-        setup, table = super().base(), self.wizard.table
-        if setup.field or table is None:
-            return setup
-        # Markers that lie askew give the field many short sides, and a Dice Skirmish army needs a whole one.
-        field = field_of(table)
-        return replace(setup, field=placement.squared(field) if ruleset(setup).starts_on_edges else field)
-
     def lineup(self) -> Lineup:
-        return line_up(self.base(), self.seen, self.declared)
+        return self._muster.lineup(self.base())
+
+    def photos(self) -> dict[str, Picture]:
+        figures = self.lineup().figures
+        return {figures[one.number].id: one.crop for one in self.seen if one.number in figures and one.crop is not None}
+
+    def crown(self, setup: Setup, figure: Figure) -> None:
+        if seen := self._seen_as(figure.id):
+            self._muster.crown(seen)
+        self.update()
 
     def setup(self) -> Setup:
         return self.lineup().setup
 
     def faults(self, setup: Setup) -> list[Problem]:
         """That a figure has not been set out yet is no fault."""
-        present = _present(setup)
-        everybody = len({figure.player for figure in present.figures}) == len(setup.players)
-        return [problem for problem in problems(present) if problem.figure or everybody]
+        return [problem for problem in problems(_present(setup)) if problem.figure or _has_everybody(setup)]
 
     def build(self) -> Widget:
         self._panel, self._foot = self.scroll(), Column()
@@ -162,6 +155,7 @@ class ConfirmStep(DeployStep):
         self._reader.request = request
         if deployment and deployment is not self._deployment and deployment.request == request:
             self._deployment = deployment
+            self._muster.take(deployment.seen, deployment.armies)
             self._take_papers(deployment)
         if self._starting and self._deployment and self._deployment.request == self._request():
             self._starting = False
@@ -171,10 +165,12 @@ class ConfirmStep(DeployStep):
             self.update()
 
     def _request(self) -> Request:
-        setup = self.base()
-        armies = placement.armies_of(setup) if self.declared else map(army_of, setup.players)
+        setup, muster = self.base(), self._muster
+        toys = not (muster.declared or options.uses_fingers(setup))  # As many as there are, and of any shape.
+        armies = placement.armies_of(setup) if muster.declared else (army_of(p, [MODEL] * toys) for p in setup.players)
         fixed = frozenset(setup.players[seat].name for seat in self._chosen)
-        return Request(tuple(armies), setup.field, fixed, options.uses_dice(setup), self._corrections)
+        uncounted = frozenset(player.name for player in setup.players if toys)
+        return Request(tuple(armies), setup.field, fixed, options.uses_dice(setup), muster.corrections, uncounted)
 
     def _take_papers(self, deployment: Deployment) -> None:
         """Give each player the paper that the camera saw on their side."""
@@ -198,20 +194,31 @@ class ConfirmStep(DeployStep):
 
     def _show_armies(self, setup: Setup) -> None:
         """What is wrong with the armies goes by the button, so that the pictures stay put as they are tapped."""
-        faults, weaker = self.faults(setup), mismatch(points_in(setup))
+        faults = self.faults(setup)
         self.draw(setup, faults)
-        remarks = note(weaker) if weaker else None, note(faults[0].why, colour=theme.BAD_WASH) if faults else None
-        panel = [*self.alarms(setup), *self.advice(setup), *self.questions(setup), *self.extras(setup)]
+        weaker = None if any(player.points for player in setup.players) else mismatch(points_in(setup))
+        missing = len(setup.figures) - len(_present(setup).figures) if _has_everybody(setup) else 0
+        later = " Any that shows later will join in." * options.uses_fingers(setup)
+        remarks = (
+            note(weaker) if weaker else None,
+            note(f"I cannot see {counted(missing, 'figure')}.{later}") if missing else None,
+            note(faults[0].why, colour=theme.BAD_WASH) if faults else None,
+        )
+        offer = handicap_offer(self.wizard, lambda _: self.update())
+        panel = [*self.alarms(setup), offer, *self.advice(setup), *self.questions(setup), *self.extras(setup)]
         self.say(panel, Column(*remarks, self.starter(setup, faults), gap=6))
 
     def marks(self, setup: Setup) -> list[Mark]:
-        named = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
+        toys = [] if options.uses_fingers(setup) else [each for each in setup.figures if each.at]
         wished = replace(setup, figures=(*setup.figures, *wished_for(setup, self.wizard.content)))
-        return [*super().marks(wished), *(Tag(each.id, short(each.kind)) for each in named)]
+        return [
+            *super().marks(wished),
+            *(Tag(each.id, short(each.kind)) for each in toys if each.kind != PLAIN_FIGHTER.kind),
+        ]
 
     def alarms(self, setup: Setup) -> list[Widget | None]:
         warnings = self._deployment.warnings if self._deployment else ()
-        return [trouble_note(self.wizard, self.trouble), self._smaller_ring(setup), *map(note, warnings)]
+        return [trouble_note(self.wizard, self.trouble), *map(note, warnings)]
 
     def dice_warning(self) -> str | None:
         table, field = self.wizard.table, self.base().field
@@ -219,11 +226,13 @@ class ConfirmStep(DeployStep):
 
     def advice(self, setup: Setup) -> list[Widget | None]:
         lineup, seen = self.lineup(), self.seen
-        wrong = "Wrong kind? Tap its picture." if options.uses_fingers(setup) else "Tap a picture to say who it is."
+        offers = self._muster.offers(lineup)
+        wrong = "Wrong kind? Tap its picture. Like a name? Tap its star."
+        wrong = wrong if options.uses_fingers(setup) else "Tap a picture to make it a special fighter."
         parts: list[Widget | None] = [Text(wrong if lineup.figures else "Put your figures down, a little apart.")]
         for seat, player in enumerate(setup.players):
             own = [(each, figure) for each in seen if (figure := lineup.figures.get(each.number))]
-            tiles = [self._tile(setup, each, figure) for each, figure in own if figure.player == player.name]
+            tiles = [self._tile(setup, each, f, offers[each.number]) for each, f in own if f.player == player.name]
             parts += [self._tally(setup, seat), Flow(*tiles, cell=TILE_DP, gap=6) if tiles else None]
             if wish := Counter(
                 each.kind for each in wished_for(setup, self.wizard.content) if each.player == player.name
@@ -231,7 +240,7 @@ class ConfirmStep(DeployStep):
                 kinds = listed([counted(count, kind_name(kind)) for kind, count in wish.items()])
                 parts.append(Text(f"{short(player.name)} would like {kinds}, but will take what you have."))
         spares = [
-            spare_tile(each, partial(self._correct, each.number, each.seat, each.kind))
+            spare_tile(each, partial(self._correct, Correction(each.number, each.seat, each.kind)))
             for each in seen
             if each.number not in lineup.figures and (each.number > 0 or each.counted)
         ]
@@ -239,41 +248,48 @@ class ConfirmStep(DeployStep):
             parts += [Text("Not counted", "label"), Flow(*spares, cell=TILE_DP, gap=6)]
         return [*parts, aside(f"Missed one? Tap it on the table. {self.rule(setup)}")]
 
-    def _tile(self, setup: Setup, seen: Seen, figure: Figure) -> Widget:
-        seat = [player.name for player in setup.players].index(figure.player or "")
-        kinds = list(self._kinds(setup, seat))
-        following = kinds[(kinds.index(figure.kind) + 1) % len(kinds)]
-        cost = next((counted(each.cost, "point") for each in setup.creatures if each.kind == figure.kind), "")
-        change = partial(self._correct, seen.number, seat, following)
-        remove = partial(self._correct, seen.number, seat, figure.kind, counted=False)
-        return figure_tile(seen, short(sentence(kind_name(figure.kind))), cost, change, remove)
+    def _tile(self, setup: Setup, seen: Seen, figure: Figure, offer: str) -> Widget:
+        def name() -> None:
+            if figure.name:
+                self._ask_name(setup, seen, figure)
+            else:
+                self._name(seen, figure, offer)
+                toast(f"Hello, {offer}! Tap Name to change it.")
 
-    def _kinds(self, setup: Setup, seat: int) -> dict[str, Figure]:
-        """A figure of each kind that a player may have."""
-        name = setup.players[seat].name
-        if self.declared:
-            return {figure.kind: figure for figure in setup.figures if figure.player == name}
-        return {kind: Figure("", name, kind) for kind in self.wizard.content.creatures}
+        cost = next((counted(each.cost, "point") for each in setup.creatures if each.kind == figure.kind), "")
+        pick = partial(self._pick_kind, setup, seen, figure)
+        return figure_tile(seen, figure, cost, pick, offer, name if options.uses_fingers(setup) else None)
+
+    def _pick_kind(self, setup: Setup, seen: Seen, figure: Figure) -> None:
+        name = partial(self._ask_name, setup, seen, figure) if options.uses_fingers(setup) else None
+        pick_kind(self.wizard, self._muster, setup, seen, figure, self._correct, name)
+
+    def _ask_name(self, setup: Setup, seen: Seen, figure: Figure) -> None:
+        ask_name(self.wizard, setup, figure, seen.crop, partial(self._name, seen, figure))
+
+    def _name(self, seen: Seen, figure: Figure, name: str) -> None:
+        self._muster.name(seen, figure.name, name)
+        self.update()
 
     def extras(self, setup: Setup) -> list[Widget | None]:
         wizard, terrain = self.wizard, ruleset(setup).has_terrain
+        first = "Build in secret" if options.uses_fingers(setup) else "Choose fighters first"
         return [
             Flow(
                 Button("Swap armies", self._swap, icon="cw") if self._may_swap() else None,
-                Button("Build in secret", self._build_in_secret, icon="tablet") if not self.declared else None,
+                None if self._muster.declared else Button(first, self._build_in_secret, icon="tablet"),
                 Button("Redraw the field", partial(self._pick_up, "field"), icon="lasso"),
                 Button("Rough ground", partial(self._pick_up, "rough"), icon="pencil") if terrain else None,
-                Button("Blocking", partial(self._pick_up, "blocking"), icon="pencil") if terrain else None,
+                Button("Wall", partial(self._pick_up, "blocking"), icon="pencil") if terrain else None,
                 Button("Rub out", self._rub_out, icon="erase") if wizard.field or wizard.terrain else None,
             )
         ]
 
     def starter(self, setup: Setup, faults: Sequence[Problem]) -> Widget:
-        present = _present(setup)
-        everybody = len({figure.player for figure in present.figures}) == len(setup.players)
-        if not everybody or (not faults and len(present.figures) == len(setup.figures)):
+        everybody = _has_everybody(setup)
+        if not everybody or (not faults and all(figure.at for figure in setup.figures)):
             return self.onward("Start!", self._accept, everybody)
-        return Button("Start anyway", self._confirm, tall=58)
+        return Button("Start anyway", self._accept, tall=58)
 
     def _accept(self) -> None:
         """Start once the camera has measured the figures as the players last corrected them."""
@@ -281,62 +297,33 @@ class ConfirmStep(DeployStep):
         self.tick()
 
     def start(self) -> None:
-        lineup, draft = self.lineup(), self.wizard.draft
-        setup, seen = _present(lineup.setup), self.seen
+        lineup, photos = self.lineup(), self.photos()
         try:
-            remember(
-                known_armies(setup, [(lineup.figures[f.number], f.look) for f in seen if f.number in lineup.figures])
-            )
+            self._muster.keep(lineup)
         except CompanionError as error:
             toast(str(error), bad=True)
-        for player in () if self.declared else setup.players:
-            draft.set_army(player, (figure for figure in setup.figures if figure.player == player.name))
+        setup = _present(lineup.setup)
         setup = replace(setup, anywhere=bool(self.faults(setup)))
         if options.uses_fingers(setup):
             setup = with_reserves(setup, {army.name: army.roster for army in placement.armies_of(lineup.setup)})
-        self.wizard.begin(setup)
+        self.wizard.begin(setup, photos)
 
     def _may_swap(self) -> bool:
         return bool(self.seen) and not all(is_nameless(player.name) for player in self.wizard.draft.players)
 
     def _swap(self) -> None:
-        """Each player takes the army of the one before."""
-        draft = self.wizard.draft
-        players, seats = list(draft.players), len(draft.players)
-        for seat in range(seats):
-            draft.players[seat] = replace(players[seat], foil_frogs=players[seat - 1].foil_frogs)
-            draft.paint(seat, players[seat - 1].colour)
-        self._corrections = tuple(dataclasses.replace(each, seat=(each.seat + 1) % seats) for each in self._corrections)
+        self._muster.swap()
         self.update()
 
     def _build_in_secret(self) -> None:
-        self.wizard.in_secret, self.wizard.is_rematch = True, False
-        self.wizard.go(self.wizard.steps([ArmyStep])[0])
-
-    def _confirm(self) -> None:
-        setup = self.setup()
-        present, faults = _present(setup), self.faults(setup)
-        missing = len(setup.figures) - len(present.figures)
-        later = " Any that shows later will join in." * options.uses_fingers(setup)
-        lines = [f"I will leave out {counted(missing, 'figure')} that I cannot see.{later}"] * bool(missing)
-        lines += ["The table breaks a set-up rule. I saw nothing."] * bool(faults)
-        ask("Start as it lies?", " ".join(lines), {"Start!": self._accept, "Not yet": None})
-
-    def _smaller_ring(self, setup: Setup) -> Widget | None:
-        if not options.uses_fingers(setup) or (fingers := fitting_deploy(setup)) >= options.number(setup, "deploy"):
-            return None
-
-        def shrink() -> None:
-            self.wizard.draft.options["deploy"] = f"{fingers:g}"
-            self.update()
-
-        offer = Button(f"Use a ring of {counted(fingers, 'finger')}", shrink, "chosen")
-        return note("This table is too small for that ring.", offer)
+        wizard = self.wizard
+        wizard.in_secret, wizard.is_rematch = True, False
+        wizard.go(next(step for step in wizard.route() if isinstance(step, EachPlayerStep)))
 
     def _tally(self, setup: Setup, seat: int) -> Widget:
         chosen, sample = partial(self._paper_chosen, seat), partial(self._pick_up, "paper", seat)
         draft = self.wizard.draft
-        return army_tally(draft, setup, seat, self.declared, partial(choose_paper, draft, seat, chosen, sample))
+        return army_tally(draft, setup, seat, self._muster.declared, partial(choose_paper, draft, seat, chosen, sample))
 
     def _paper_chosen(self, seat: int) -> None:
         self._chosen.add(seat)
@@ -381,33 +368,22 @@ class ConfirmStep(DeployStep):
             u, v = camera.table.to_px(at)[0]
             self.work(partial(colour_at, camera.frame.image, (u, v)), sampled)
 
-    def _ask_what(self, at: Point, figure_id: str | None) -> None:
-        lineup, seen = self.lineup(), self.seen
-        setup, tapped = lineup.setup, {each.id: number for number, each in lineup.figures.items()}.get(figure_id or "")
-        near = [each for each in seen if each.number == tapped] or [
-            each for each in seen if math.dist(each.centre_mm, at) < SAME_SPOT_MM
-        ]
-        number = near[0].number if near else -1 - len(self._corrections)
-        figure = lineup.figures.get(number)
-        dialog = Dialog("What is it really?" if figure else "Did I miss one here?", wide=660)
-        for seat, player in enumerate(setup.players):
-            buttons = (
-                dialog.button(
-                    short(sentence(kind_name(kind))),
-                    partial(self._correct, number, seat, kind, at=None if near else at),
-                    "chosen" if figure and (figure.player, figure.kind) == (player.name, kind) else "plain",
-                    art=drawing_of(setup, like),
-                )
-                for kind, like in self._kinds(setup, seat).items()
-            )
-            head = Row(Art(badge(self.wizard.draft, seat), 26), Text(player.name, "label", one_line=True))
-            dialog.body.column.add(head, Flow(*buttons, stretch=False))
-        if figure:
-            remove = partial(self._correct, number, near[0].seat, figure.kind, counted=False)
-            dialog.footer.show(dialog.button("Not a figure", remove, icon="close"))
-        dialog.open()
+    def _seen_as(self, figure_id: str | None) -> Seen | None:
+        numbers = {each.id: number for number, each in self.lineup().figures.items()}
+        return next((each for each in self.seen if each.number == numbers.get(figure_id or "")), None)
 
-    def _correct(self, number: int, seat: int, kind: str, counted: bool = True, at: Point | None = None) -> None:
-        self._corrections += (Correction(number, seat, kind, counted, at),)
+    def _ask_what(self, at: Point, figure_id: str | None) -> None:
+        lineup, muster = self.lineup(), self._muster
+        near = (each for each in self.seen if math.dist(each.centre_mm, at) < SAME_SPOT_MM)
+        seen = self._seen_as(figure_id) or next(near, None)
+        if seen is None:
+            ask_missed(muster, lineup.setup, -1 - len(muster.corrections), at, self._correct)
+        elif figure := lineup.figures.get(seen.number):
+            self._pick_kind(lineup.setup, seen, figure)
+        else:
+            ask_missed(muster, lineup.setup, seen.number, None, self._correct)
+
+    def _correct(self, said: Correction) -> None:
+        self._muster.correct(said)
         self._starting = False
         self.update()

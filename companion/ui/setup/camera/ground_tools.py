@@ -10,9 +10,9 @@ from companion.ui.setup.game_wizard import GameWizard
 
 Tool = Literal["field", "rough", "blocking", "paper"]
 PROMPTS: dict[Tool, str] = {
-    "field": "Draw a loop round the play area. I will ignore whatever lies outside it.",
+    "field": "Draw a loop round the place where you play. I will not look outside it.",
     "rough": "Draw round the rough ground.",
-    "blocking": "Draw round whatever blocks the way.",
+    "blocking": "Draw round the wall.",
     "paper": "Tap the middle of one of that army's figures.",
 }
 

@@ -10,21 +10,23 @@ from companion.kit.art.creatures import creature
 from companion.play.setup import armies
 from companion.play.setup.armies import Army
 from companion.primitives import Rgb
-from companion.rules import Creature, Player, kind_name
+from companion.rules import Creature, Player, about_creature, kind_name, options
 from companion.rules.setups import MOST_FIGURES, ready_made
 from companion.rules.spelling import counted, listed, sentence
 from companion.ui import theme
 from companion.ui.armies import seat_colour
+from companion.ui.setup.figures.maker import CreatureMaker
 from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.players.players import LONGEST_NAME, badge
 from companion.ui.setup.wizard import Step, aside, pane
+from companion.ui.theme import dp
 from companion.ui.widgets.buttons import Button, Stepper, Tappable
 from companion.ui.widgets.dialogs import Dialog, toast
 from companion.ui.widgets.entry import ask_text
 from companion.ui.widgets.layout import Card, Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Meter
 from companion.ui.widgets.text import Text
-from companion.userdata.content_files import load_content, save_army
+from companion.userdata.content_files import save_army
 
 
 class EachPlayerStep(Step[GameWizard]):
@@ -54,7 +56,7 @@ class EachPlayerStep(Step[GameWizard]):
         return self.wizard.is_rematch
 
     def arrive(self, forward: bool) -> None:
-        armies.fill_armies(self.wizard.draft, self.wizard.content)
+        armies.fill_armies(self.wizard.draft, self.wizard.content, self.wizard.ground())
         self.turn_to(self._seats[0 if forward else -1])
 
     @property
@@ -67,7 +69,7 @@ class EachPlayerStep(Step[GameWizard]):
 
     def turn_to(self, seat: int) -> None:
         self.seat = seat
-        armies.enlist(self.wizard.draft, self.wizard.content, self.player)
+        armies.enlist(self.wizard.draft, self.wizard.content, self.player, self.wizard.ground())
         self.rewind()
 
     def back(self) -> bool:
@@ -82,7 +84,7 @@ class EachPlayerStep(Step[GameWizard]):
             self.refresh()
         else:
             for player in self.wizard.draft.players:
-                armies.enlist(self.wizard.draft, self.wizard.content, player)
+                armies.enlist(self.wizard.draft, self.wizard.content, player, self.wizard.ground())
             self.wizard.next()
 
     def take(self, army: Army) -> None:
@@ -136,7 +138,8 @@ class ArmyStep(EachPlayerStep):
         if self.hidden:
             return self._curtain()
         draft, content = self.wizard.draft, self.wizard.content
-        points, cost = armies.points_of(draft, content), armies.cost_of(self.army, content)
+        setup = self.wizard.setup()
+        points, cost = options.points_of(setup, self.player.name), armies.cost_of(self.army, content)
         over = cost > points
         tally = f"{cost} of {points} points" + (": too many!" if over else "")
         purse = Row(
@@ -144,7 +147,9 @@ class ArmyStep(EachPlayerStep):
             Text(tally, "label", theme.BAD if over else theme.INK, hug=True),
             Meter(min(1, cost / points), theme.BAD if over else theme.GOOD),
         )
-        cards = Flow(*(self._card(each, points - cost) for each in content.creatures.values()), cell=400)
+        throws = options.is_on(setup, "throws")
+        make = Button("Make a creature", self._make, icon="plus", tall=72)
+        cards = Flow(*(self._card(each, points - cost, throws) for each in content.creatures.values()), make, cell=400)
         buttons = Row(
             Button("Ready-made", self.offer_ready_made, icon="book", hug=True, tall=58),
             Button("Save", self._ask_name, icon="save", hug=True, tall=58, disabled=not self.army),
@@ -182,26 +187,41 @@ class ArmyStep(EachPlayerStep):
         self.hidden = False
         self.refresh()
 
-    def _card(self, kind: Creature, spare: int) -> Widget:
+    def _card(self, kind: Creature, spare: int, throws: bool) -> Widget:
         name, count = kind_name(kind.kind), sum(figure.kind == kind.kind for figure in self.army)
         room = self.most_figures - len(self.army)
         more = max(0, min(room, spare // kind.cost if kind.cost else room))
-        talents = [word for word, has in (("Hits back", kind.retaliates), ("Flies", kind.flies)) if has]
-        facts = [f"Moves {kind.move_fingers:g}", f"Deals {kind.inflicts}", f"Takes {kind.falls_at}", *talents]
         words = Column(
             Text(sentence(name), "heading", max_lines=2),
             Text(counted(kind.cost, "point"), "label", theme.ACCENT),
-            aside(". ".join(facts) + "."),
+            aside(". ".join(about_creature(kind, throws)) + "."),
             gap=0,
         )
         stepper = Stepper(name, count, partial(self._set_count, kind.kind), 0, count + more)
-        row = Row(Art(creature(kind.kind, 0, self.colour), 84), words, stepper)
-        return Card(row, pad=10, colour=theme.CARD if count else theme.PAPER)
+        face = Column(Art(creature(kind.kind, 0, self.colour), 68), aside("Change", "center"), gap=0, width=dp(68))
+        change = partial(self._make, kind)
+        picture = Tappable(
+            face, on_tap=change, name=f"Change {name}", padding=(dp(6), dp(4), dp(6), dp(7)), width=dp(80)
+        )
+        return Card(Row(picture, words, stepper), pad=8, colour=theme.CARD if count else theme.PAPER)
+
+    def _make(self, like: Creature | None = None) -> None:
+        def made(kind: str | None) -> None:
+            """A new creature joins the army, if there are points for it."""
+            wizard = self.wizard
+            armies.fill_armies(wizard.draft, wizard.content, wizard.ground())
+            if kind and not like:
+                army = armies.with_count(self.army, kind, 1)
+                if armies.cost_of(army, wizard.content) <= options.points_of(wizard.setup(), self.player.name):
+                    wizard.draft.set_army(self.player, army)
+                else:
+                    toast(f"Saved. Take some figures away to make room for the {kind_name(kind)}.")
+            self.refresh()
+
+        CreatureMaker(self.wizard, self.colour, made, like).open()
 
     def _set_count(self, kind: str, count: int) -> None:
-        counts = Counter(figure.kind for figure in self.army)
-        counts[kind] = count
-        self.take(armies.creatures(counts.elements()))
+        self.take(armies.with_count(self.army, kind, count))
 
     def _ask_name(self) -> None:
         ask_text("A name for this army", "", self._save, LONGEST_NAME)
@@ -212,5 +232,5 @@ class ArmyStep(EachPlayerStep):
         except CompanionError as error:
             toast(str(error), bad=True)
             return
-        self.wizard.take_content(load_content())
+        self.wizard.reload_content()
         toast(f"Saved. {name} is now among the ready-made armies.")

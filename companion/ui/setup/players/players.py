@@ -9,8 +9,9 @@ from companion.computer import LEVELS
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile
 from companion.kit.art.shapes import Drawing
-from companion.play.setup.draft import PAPERS, SetupDraft, is_nameless
+from companion.play.setup.draft import SetupDraft
 from companion.play.setup.from_camera import army_of
+from companion.play.setup.groups import PAPERS, is_nameless
 from companion.rules import ComputerLevel
 from companion.rules.spelling import key
 from companion.ui import theme

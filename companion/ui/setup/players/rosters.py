@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.kit.art.creatures import creature
-from companion.rules import Ability, Figure
+from companion.rules import Ability, Figure, about_fighter
 from companion.rules.setups import ABILITY_COSTS, USUAL_ABILITY_COST
 from companion.rules.spelling import counted, key, sentence
 from companion.ui import theme
@@ -24,16 +24,12 @@ from companion.ui.widgets.text import Text
 
 USUAL_RANGE = 4
 MOST_ACTIONS = 6  # A die shows no more, so a dearer ability could never be used.
-_RANKS = {0: "Grunt", 1: "Veteran", 2: "Hero"}
+_RANKS = {0: "Plain", 1: "Good: +1", 2: "Great: +2"}
 
 
 def talents(fighter: Figure) -> str:
-    """A fighter's scores, range and abilities in a line."""
-    reach = "" if fighter.max_range is None else f", range\N{NO-BREAK SPACE}{fighter.max_range}"
-    if fighter.max_range == 0:
-        reach = ", point-blank only"
-    abilities = "".join(f". {sentence(ability.name)}" for ability in fighter.abilities)
-    return f"Melee +{fighter.melee}. Shooting +{fighter.ranged}{reach}{abilities}."
+    """A fighter's numbers and powers in a line."""
+    return ". ".join(about_fighter(fighter)) + "."
 
 
 class RosterStep(EachPlayerStep):
@@ -48,7 +44,7 @@ class RosterStep(EachPlayerStep):
         rows = (self._row(fighter, count) for fighter, count in Counter(self.army).items())
         buttons = Row(
             Button("Ready-made", self.offer_ready_made, icon="book", hug=True, tall=58),
-            Button("Recruit", self._recruit, icon="plus", hug=True, tall=58, disabled=self._room == 0),
+            Button("New fighter", self._recruit, icon="plus", hug=True, tall=58, disabled=self._room == 0),
             self.onward("Done", self.done, bool(self.army)),
         )
         return pane(tally, self.scroll(Flow(*rows, cell=420, gap=10)), buttons)
@@ -79,7 +75,7 @@ class RosterStep(EachPlayerStep):
         self.take(tuple(new if fighter == old else fighter for fighter in self.army))
 
     def _recruit(self) -> None:
-        FighterDialog(Figure("", None, "Recruit"), lambda fighter: self.take((*self.army, fighter))).open()
+        FighterDialog(Figure("", None, "Newcomer"), lambda fighter: self.take((*self.army, fighter))).open()
 
 
 class FighterDialog(Dialog):
@@ -91,22 +87,25 @@ class FighterDialog(Dialog):
 
     def _set(self, **changes: object) -> None:
         fighter = self._fighter = replace(self._fighter, **changes)
+        self.holds_typing = bool(changes)
         reach = fighter.max_range
         held = {key(ability.name) for ability in fighter.abilities}
         rename = partial(ask_text, "The fighter's name", fighter.kind, self._rename, LONGEST_NAME)
-        invent = partial(ask_text, "The ability's name", "", self._learn, LONGEST_NAME)
+        invent = partial(ask_text, "The power's name", "", self._learn, LONGEST_NAME)
         usual = [name for name in ABILITY_COSTS if name not in held]
         self.body.show(
             Tappable(Text(fighter.kind, "heading", one_line=True), Icon("pencil"), on_tap=rename, name="Rename"),
-            Text("In melee", "label"),
+            Text("Attacking", "label"),
             Choice(_RANKS, fighter.melee, lambda score: self._set(melee=score)),
-            Text("At shooting", "label"),
+            Text("Shooting", "label"),
             Choice(_RANKS, fighter.ranged, lambda score: self._set(ranged=score)),
-            Toggle("Limited range", reach is not None, lambda on: self._set(max_range=USUAL_RANGE if on else None)),
+            Toggle(
+                "Shoots only so far", reach is not None, lambda on: self._set(max_range=USUAL_RANGE if on else None)
+            ),
             None
             if reach is None
-            else Row(Text("Increments"), Stepper("range", reach, lambda far: self._set(max_range=far))),
-            Text("Abilities, and the actions that they cost", "label"),
+            else Row(Text("Steps"), Stepper("range", reach, lambda far: self._set(max_range=far))),
+            Text("Powers, and the actions that each costs", "label"),
             *map(self._ability, fighter.abilities),
             Flow(
                 *(Button(sentence(name), partial(self._learn, name), icon="plus") for name in usual),

@@ -13,7 +13,7 @@ from companion.play.setup import armies
 from companion.play.setup.armies import Army
 from companion.rules import Character
 from companion.rules.setups import SKILLS, TILES_A_PLAYER, as_tile
-from companion.rules.spelling import listed
+from companion.rules.spelling import counted, listed
 from companion.ui import theme
 from companion.ui.setup.players.armies import EachPlayerStep
 from companion.ui.setup.players.players import badge
@@ -33,7 +33,11 @@ def _tile(character: Character) -> Drawing:
 
 
 def _card(character: Character, chosen: bool, sign: Widget | None, act: Act) -> Widget:
-    numbers = f"Throws {character.throw_range}. Endures {character.endurance}. " if character.endurance else ""
+    numbers = (
+        f"Throws {counted(character.throw_range, 'square')}. Energy {character.endurance}. "
+        if character.endurance
+        else ""
+    )
     words = Column(
         Text(character.name, "label", one_line=True),
         aside(numbers + SKILLS.get(character.skill, f"“{character.motto}”" if character.motto else "")),

@@ -1,0 +1,1 @@
+"""One figure at set-up: its face, its name and its kind."""
