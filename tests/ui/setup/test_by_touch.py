@@ -142,9 +142,9 @@ def test_a_figure_dragged_inside_the_ring_holds_up_the_start(ui):
     ui.drag_table(crab.at, (-100, 0))
     assert ui.sees("Red's giant crab must start 6 fingers") and "Start!" not in ui.buttons()
     ui.check("inside-ring")
-    ui.drag_table((-100, 0), (-380, 220))
+    ui.drag_table((-100, 0), (-470, 280))
     placed = next(figure for figure in started(ui).figures if figure.id == crab.id)
-    assert math.dist(placed.at, (-380, 220)) < 5
+    assert math.dist(placed.at, (-470, 280)) < 5
 
 
 def test_players_and_armies_come_back_at_the_next_launch():
