@@ -59,7 +59,7 @@ def by_touch(driver: Any, games: Any) -> None:
             ui.tap(f"Die {die}")
         for figure in ("Wizard", "Imp"):
             ui.tap_figure(figure)
-        ui.tap("Ranged")
+        ui.tap("From afar")
         save(ui, "skirmish")
 
 

@@ -2,7 +2,7 @@ from .armies import choose_army
 from .levels import LEVELS
 from .mind import MARGIN_MM, Decision, InterruptedThinkingError
 from .player import plan
-from .words import advice, announcement
+from .words import advice, announcement, march, redirection
 
 __all__ = [
     "LEVELS",
@@ -12,5 +12,7 @@ __all__ = [
     "advice",
     "announcement",
     "choose_army",
+    "march",
     "plan",
+    "redirection",
 ]

@@ -1,8 +1,11 @@
 """What the computer says of its own moves, and how a hint words a move for somebody else."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from companion.rules import State, kind_name, name_of, options, ruleset
+from companion.computer import directions
+from companion.rules import Point, State, options, ruleset
 from companion.rules import commands as do
 from companion.rules.queries import TOUCH_MM, dice_secret, gap_mm, spins
 from companion.rules.spelling import counted, sentence
@@ -21,13 +24,17 @@ def announcement(state: State, player: str, command: do.Command, by_hand: bool) 
     """Such as "My tiger bites your frog." With `by_hand`, it also says what the hands must do. It keeps its secrets."""
 
     def called(figure_id: str) -> str:
-        figure = state.figures[figure_id]
-        if figure.player == player:
-            return _called(state, figure_id, "my")
-        return _called(state, figure_id, "your") if len(state.setup.players) == 2 else name_of(state, figure_id)
+        is_by_ear = by_hand and state.phase == "act"
+        return (
+            directions.singled_out(state, [figure_id], player)
+            if is_by_ear
+            else directions.called(state, figure_id, player)
+        )
 
     match command:
-        case do.Move() | do.Place() | do.Turn() | do.Step() | do.Lay() if by_hand:
+        case do.Move() if by_hand:
+            return march(state, player, [command])
+        case do.Place() | do.Turn() | do.Step() | do.Lay() if by_hand:
             return sentence(_order(state, command, called(command.figure)))
         case do.Move():
             return sentence(f"{called(command.figure)} moves.")
@@ -41,7 +48,7 @@ def announcement(state: State, player: str, command: do.Command, by_hand: bool) 
             verb = "attacks" if isinstance(command, do.Melee) else "shoots at"
             return sentence(f"{called(command.figure)} {verb} {called(command.target)}.")
         case do.Use():
-            hands = " Move it to the ring." if by_hand and command.to else ""
+            hands = f" {march(state, player, [do.Move(command.figure, command.to)])}" if by_hand and command.to else ""
             return sentence(f"{called(command.figure)} uses {command.ability}.{hands}")
         case do.Assign() if not dice_secret(state):
             return sentence(f"{called(command.figure)} gets a {command.die}.")
@@ -51,15 +58,32 @@ def announcement(state: State, player: str, command: do.Command, by_hand: bool) 
             return ""
     figure, target = state.figures[name], state.figures[command.target]
     must_walk = by_hand and figure.at and gap_mm(figure, target) > TOUCH_MM
-    return sentence(deed) + (f" Move {called(name)} to the ring." if must_walk else "")
+    return sentence(deed) + (" Move it up until they touch." if must_walk else "")
+
+
+def march(state: State, player: str, moves: Sequence[do.Move]) -> str:
+    """Such as "Move my 3 frogs, 2 fingers towards your tiger.", for figures of one kind that go the same way."""
+    names = [move.figure for move in moves]
+    start, end = _centre([state.figures[name].at for name in names]), _centre([move.to for move in moves])
+    return f"Move {directions.singled_out(state, names, player)}, {directions.way(state, names, start, end, player)}."
+
+
+def redirection(state: State, player: str, figure_id: str, lies: Point, ring: Point) -> str:
+    """Which way to go, after a hand has set a figure down too far from its spot."""
+    name = directions.called(state, figure_id, player)
+    return f"Not quite. Move {name} {directions.way(state, [figure_id], lies, ring, player)}."
+
+
+def _centre(points: Sequence[Point | None]) -> Point:
+    centre = sum(complex(*point) for point in points if point) / len(points)
+    return centre.real, centre.imag
 
 
 def advice(state: State, player: str, command: do.Command) -> str:
     """Such as "Attack blue's frog with your tiger."."""
 
     def called(figure_id: str) -> str:
-        mine = state.figures[figure_id].player == player
-        return _called(state, figure_id, "your") if mine else name_of(state, figure_id)
+        return directions.called(state, figure_id, player, "your", None)
 
     match command:
         case do.Move() | do.Place() | do.Turn() | do.Step() | do.Lay():
@@ -80,16 +104,6 @@ def advice(state: State, player: str, command: do.Command) -> str:
         case do.Concede():
             return "Give up."
     return "End its turn." if options.uses_dice(state.setup) else "End your turn."
-
-
-def _called(state: State, figure_id: str, whose: str) -> str:
-    figure = state.figures[figure_id]
-    if ruleset(state.setup).uses_fingers:
-        return name_of(state, figure_id) if figure.name else f"{whose} {kind_name(figure.kind)}{' king' * figure.king}"
-    if figure.player and state.phase == "place" and ruleset(state.setup).on_board:
-        return figure.kind or figure.id  # Whoever lays it must know which tile it is.
-    name = name_of(state, figure_id)
-    return whose + name.removeprefix(f"{figure.player}'s") if name.startswith(f"{figure.player}'s ") else name
 
 
 def _order(state: State, command: do.Move | do.Place | do.Turn | do.Step | do.Lay, name: str) -> str:

@@ -65,14 +65,14 @@ class Desk:
         if not isinstance(intent, intents.SeeFigures | intents.SeeBoard):
             self.reader.catch_up()
         if self.computer.awaited:
-            self.computer.check(bool(self.disputes.calls or self.reader.ghosts()))
+            self.computer.check(lambda: bool(self.disputes.calls or self.reader.ghosts()))
         return verdict
 
     def _dispatch(self, intent: Intent) -> Verdict:
         recorder, source = self.recorder, intent.source
         match intent:
             case intents.Play() if source == COMPUTER:
-                return self.computer.take(intent.commands[0], self.by_hand)
+                return self.computer.take(intent.commands, self.by_hand)
             case intents.Play():
                 return self._play_all(intent.commands, source)
             case intents.EndGo():
@@ -252,6 +252,6 @@ class Desk:
         if unread := [name for name in due if not faces[name]]:
             return Refusal(f"I cannot read the die of {name_of(self._state, unread[0])}. Tap its number.")
         if not yes:
-            return Refusal("Tap any that I have misread.")
+            return Refusal("Tap any that I got wrong.")
         self.typed.deal({}, laid)
         return None

@@ -59,6 +59,15 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Leg:
+    """One figure's part in the computer's move."""
+
+    figure: str
+    start: Point | None
+    ring: Point  # Where it is to go.
+
+
+@dataclass(frozen=True)
 class Order:
     """Something for hands to do to the paper. The computer's own have a `player`."""
 
@@ -67,8 +76,7 @@ class Order:
     player: str | None = None
     command: Command | None = None
     needs_hands: bool = True  # If not, it is only what the computer said.
-    start: Point | None = None
-    ring: Point | None = None  # Where the figure is to go.
+    legs: tuple[Leg, ...] = ()  # Of the figures that are to be carried.
     until_s: float = math.inf  # When it lapses, by the session's clock.
 
     @property

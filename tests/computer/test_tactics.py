@@ -199,7 +199,10 @@ def test_thinking_can_be_interrupted():
 def test_it_says_what_it_does():
     state, bite = indignity("t red tiger 0 0, f blue frog 100 0").state, do.Attack(("t",), "f")
     assert announcement(state, "red", bite, by_hand=False) == "My tiger bites your frog."
-    assert announcement(state, "red", do.Move("t", (9, 90)), by_hand=True) == "Move my tiger to the ring."
+    assert (
+        announcement(state, "red", do.Move("t", (-80, 0)), by_hand=True)
+        == "Move my tiger, a finger away from your frog."
+    )
     assert advice(state, "red", bite) == "Attack blue's frog with your tiger."
 
 

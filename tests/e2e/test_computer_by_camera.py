@@ -51,7 +51,7 @@ def test_the_computer_wins_through_sloppy_hands(fixtures, tmp_path):
         if seats.advance() is not None:
             continue
         if session.snapshot.awaits_hands and (order := session.snapshot.computer_said):
-            spot = complex(*order.ring) + cmath.rect(MARGIN_MM, rng.uniform(0, math.tau))
+            spot = complex(*order.legs[0].ring) + cmath.rect(MARGIN_MM, rng.uniform(0, math.tau))
             slain = {paper[name]: None for name, figure in session.state.figures.items() if not figure.on_table}
             film(stage.reach({**slain, paper[order.figure]: (spot.real, spot.imag)}, seconds=1.2))
         elif not session.state.outcome:  # Blue edges forward by hand, and then ends the turn.
@@ -62,5 +62,5 @@ def test_the_computer_wins_through_sloppy_hands(fixtures, tmp_path):
         if session.state.outcome:
             break
     assert session.state.outcome.winner == "Red"
-    assert "Move my tiger to the ring." in said
+    assert any(line.startswith("Move my tiger, ") and " towards " in line for line in said)
     assert not any(isinstance(action.command, do.Overrule | do.Undo) for action in session.game.actions)

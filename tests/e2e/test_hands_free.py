@@ -94,6 +94,7 @@ def test_a_call_shows_its_evidence_and_one_tap_keeps_the_footage(stage, oak_tabl
         assert len(ui.widgets(Picture)) == 2
         ui.check("evidence")
         ui.tap("That was wrong")
+        ui.tap("save a bug report")
         ui.tap("Save here")
         [report] = tmp_path.glob("wrong-call-*.zip")
         assert {"report.json", "kitchen.table", "frames/0003.jpg"} <= set(zipfile.ZipFile(report).namelist())

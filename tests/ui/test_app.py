@@ -52,14 +52,14 @@ def test_odd_names_stay_text_and_fit(ui, game):
         ui.check()
         ui.tap("Suggest the rest")
     assert ui.sees("[b]Zoë[/b]")
-    ui.tap("End go" if "End go" in ui.buttons() else "End turn")
+    ui.tap("End turn")
     ui.pick_from_scoreboard(queries.queue(session.state)[0])
     ui.check(f"names-{game}")
     assert not any(getattr(widget, "markup", False) for widget in ui.widgets())
     ui.tap("Menu")
     ui.tap("End the game")
     ui.check()
-    ui.tap("[b]Zoë[/b] concedes")
+    ui.tap("[b]Zoë[/b] gives up")
     ui.check(f"names-result-{game}")
 
 

@@ -3,14 +3,16 @@
 import logging
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Protocol
 
 from companion.computer import LEVELS, InterruptedThinkingError, plan
 from companion.play.computer.moves import computer_to_act
+from companion.play.dice.dealing import state_after
 from companion.play.intents import APP, COMPUTER, CarryOn, Intent, Play
 from companion.play.updates import Order, SessionUpdate, Snapshot
-from companion.rules import Action, Refusal, after, decide, options, queries
+from companion.rules import Action, Refusal, after, decide, name_of, options, queries
 from companion.rules import commands as do
 
 # How long things are left to be seen, in seconds.
@@ -22,6 +24,8 @@ CRUMPLE_S = 6.0  # Hands have to crumple or toss the victim.
 HAND_OVER_S = 5.0  # A person's spent turn on a real table ends by itself, once nothing has changed for so long.
 UNDONE_S = 20.0  # After an undo on a real table, where nobody may be near the screen.
 RETRY_S = 0.5
+
+GROUP_SPREAD = 0.8  # Moves that differ by less than this share of their length, about 45 degrees, go the same way.
 
 _log = logging.getLogger(__name__)
 
@@ -48,6 +52,7 @@ class ComputerSeats:
         }
         self._seed = zlib.crc32(session.game_id.encode())
         self._updated, self._stopped, self._nudged = threading.Event(), threading.Event(), threading.Event()
+        self._said = ""
         self._owed_s = 0.0  # To be left once hands have carried out the last move.
 
     def start(self) -> None:
@@ -81,16 +86,17 @@ class ComputerSeats:
             return stopped.is_set() or self._session.snapshot.version != shown.version
 
         try:
-            step = next(plan(shown.game.states, player.name, player.computer, self._seed, shown.by_hand, is_stale))
+            steps = plan(shown.game.states, player.name, player.computer, self._seed, shown.by_hand, is_stale)
+            commands = _next_order((step.command for step in steps), shown)
         except InterruptedThinkingError:
             return 0.0
         if stopped.is_set():
             return None
-        if isinstance(self._session.do(Play((step.command,), source=COMPUTER, version=shown.version)), Refusal):
+        if isinstance(self._session.do(Play(commands, source=COMPUTER, version=shown.version)), Refusal):
             return RETRY_S
         order = self._session.snapshot.computer_said
         if order is None:
-            return MOVE_S if isinstance(step.command, do.Lay | do.Place) else 0.0
+            return MOVE_S if isinstance(commands[0], do.Lay | do.Place) else 0.0
         if order.needs_hands:
             self._owed_s = _seconds_after(order, shown) if order.target else 0.0
             return None
@@ -105,7 +111,9 @@ class ComputerSeats:
         """On the game's thread, before the listeners, so that a move is heard before what comes of it."""
         order = update.snapshot.computer_said
         is_fresh = update.intent.source == COMPUTER and not update.dropped
-        if order and is_fresh and (update.snapshot.by_hand or order.target):
+        is_reworded = update.snapshot.awaits_hands and order and order.text != self._said
+        if order and (is_fresh or is_reworded) and (update.snapshot.by_hand or order.target):
+            self._said = order.text
             self.say(order.text)
 
     def hear(self, update: SessionUpdate) -> None:
@@ -145,6 +153,25 @@ class ComputerSeats:
                 self.hand_over()
         else:
             self._updated.wait()
+
+
+def _next_order(commands: Iterator[do.Command], shown: Snapshot) -> tuple[do.Command, ...]:
+    """The first command. On a real table, the like figures that go the same way after it go with it, as frogs do."""
+    first, state = next(commands), shown.state
+    if not (shown.by_hand and isinstance(first, do.Move) and queries.acts_in_groups(state.setup)):
+        return (first,)
+
+    def stride(move: do.Move) -> complex:
+        return complex(*move.to or (0, 0)) - complex(*state.figures[move.figure].at or (0, 0))
+
+    def is_alike(command: do.Command) -> bool:
+        return isinstance(command, do.Move) and name_of(state, command.figure) == name_of(state, first.figure)
+
+    group = [first]
+    for move in takewhile(is_alike, commands):
+        if isinstance(move, do.Move) and abs(stride(move) - stride(first)) < GROUP_SPREAD * abs(stride(first)):
+            group += [move] if state_after(state, (*group, move)) else []
+    return tuple(group)
 
 
 def _may_hand_over(shown: Snapshot) -> bool:

@@ -5,8 +5,9 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.rules import Game, State, name_of, options, queries
+from companion.rules import FACES, Game, State, name_of, options, queries
 from companion.rules import events as ev
+from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.play.preview import CommandPreview
@@ -28,10 +29,13 @@ def prospect(aimed: CommandPreview) -> str:
     text = f"Going for {name_of(aimed.before, blow.target)}"
     if blow.needed is None:
         return text
-    odds = queries.odds(aimed.before, aimed.command)
-    if not odds.hit:
-        return f"{text}: it needs {blow.needed}, so no roll can hit."
-    return f"{text}: needs {max(1, blow.needed)}+. {odds.hit:.0%} to hit, {odds.kill:.0%} to slay this go."
+    return f"{text}: {roll_needed(blow.needed)}."
+
+
+def roll_needed(needed: int) -> str:
+    if needed > FACES[-1]:
+        return "no roll can hit"
+    return "any roll hits" if needed <= FACES[0] else f"roll {needed}{' or more' * (needed < FACES[-1])}"
 
 
 def just_missed(game: Game) -> str | None:
@@ -53,7 +57,7 @@ def again_button(aimed: CommandPreview, send: Callable[..., object]) -> Widget:
     blow = next(event for event in aimed.events if isinstance(event, ev.Attacked))
     figure = aimed.before.figures[blow.figure]
     title = f"Attack {name_of(aimed.before, blow.target)}"
-    chance = f"Needs {max(1, blow.needed)}+. " if blow.needed is not None else ""
+    chance = f"{sentence(roll_needed(blow.needed))}. " if blow.needed is not None else ""
     return Tappable(
         Art(armies.drawing_of(aimed.before.setup, figure), 40),
         Column(Text(title, "label"), Text(chance + " ".join(aimed.consequences), "small"), gap=0),

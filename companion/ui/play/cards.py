@@ -6,20 +6,20 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.kit.art.shapes import Drawing
-from companion.rules import Figure, State, name_of, options, queries, ruleset
+from companion.rules import Figure, State, about_creature, about_fighter, name_of, options, queries, ruleset
 from companion.rules.queries import HITS_A_LOCATION, LOCATIONS
-from companion.rules.spelling import counted, listed, sentence
+from companion.rules.spelling import counted, listed, sentence, spoken_fingers
 from companion.ui import armies, theme
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import Colour, dp
 from companion.ui.widgets.buttons import Act, Button, Tappable, ToolButton
 from companion.ui.widgets.layout import Card, Column, Flow, Row
-from companion.ui.widgets.pictures import Art, Icon, Meter
+from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 
 PAD_DP = 10
-_RANKS = ("grunt", "veteran", "hero")
+STATES = {"standing": "standing", "slain": "slain", "fainted": "fainted", "retreated": "ran away"}
 
 
 def hint(text: str) -> Widget:
@@ -37,7 +37,8 @@ def title_of(state: State, figure_id: str) -> str:
 def distance(state: State, length_mm: float, player: str | None) -> str:
     """A length in the unit that the game is played in."""
     unit = queries.unit(state, player)
-    return counted(round(length_mm / unit.mm, 1), unit.name)
+    units = length_mm / unit.mm
+    return spoken_fingers(units) if options.uses_fingers(state.setup) else counted(round(units, 1), unit.name)
 
 
 def picture_button(
@@ -73,43 +74,32 @@ def figure_card(
         Column(name, hint(fares) if fares else None, gap=0),
         ToolButton("pencil", "Put right", put_right, name="Put it right", wide=74),
     )
-    bar = None if figure.endurance is None else Meter(figure.endurance / max(1, figure.full_endurance or 0))
-    return Card(head, *(() if brief else (bar, hint(powers(state, figure)))), pad=8, gap=4)
+    return Card(head, None if brief else hint(powers(state, figure)), pad=8, gap=4)
 
 
 def _condition(state: State, figure: Figure) -> str:
-    parts = [] if figure.state == "standing" else [str(figure.state)]
+    parts = [] if figure.state == "standing" else [STATES[figure.state]]
     if figure.falls_at and figure.on_table:
-        fatal = counted(figure.falls_at, *ruleset(state.setup).harm)
-        parts.append(f"{figure.damage} of {fatal}" if figure.damage else f"falls at {fatal}")
+        parts.append(f"{counted(figure.falls_at - figure.damage, 'heart')} left")
     if figure.endurance is not None:
-        parts.append(f"endurance {figure.endurance} of {figure.full_endurance}")
+        parts.append(f"energy {figure.endurance} of {figure.full_endurance}")
     if figure.acted and figure.id != state.active and figure.state == "standing":
-        parts.append("has acted")
+        parts.append("has had its turn")
     return sentence(", ".join(parts))
 
 
 def powers(state: State, figure: Figure) -> str:
     if options.uses_fingers(state.setup):
-        kind = queries.creature_of(state, figure)
-        parts = [f"moves {counted(kind.move_fingers, 'finger')}", f"inflicts {kind.inflicts}"]
-        parts += [word for word, has in (("retaliates", kind.retaliates), ("flies", kind.flies)) if has]
-        parts += [f"throws up to {figure.throw_range}"] if options.is_on(state.setup, "throws") else []
+        parts = about_creature(queries.creature_of(state, figure), options.is_on(state.setup, "throws"))
     elif not ruleset(state.setup).on_board:
-        parts = [f"melee {_rank(figure.melee)}", f"shooting {_rank(figure.ranged)}"]
-        parts += [] if figure.max_range is None else [f"range {figure.max_range}"]
-        parts += [f"raging +{figure.rage}"] if figure.rage else []
-        parts += [f"{at} {hits}/{HITS_A_LOCATION}" for at in LOCATIONS if (hits := figure.wounds.count(at))]
+        parts = about_fighter(figure) + [f"Raging +{figure.rage}"] * bool(figure.rage)
+        parts += [f"{at} hit {hits} of {HITS_A_LOCATION}" for at in LOCATIONS if (hits := figure.wounds.count(at))]
     else:
         parts = [f"throws up to {figure.throw_range}"] if figure.player else ["a prop"]
-        parts += [f"X (catches) {listed(figure.catches)}"] if figure.catches else []
-        parts += [f"O (is caught) {listed(figure.caughts)}"] if figure.caughts else []
+        parts += [f"catches with its X: {listed(figure.catches)}"] if figure.catches else []
+        parts += [f"is caught by its O: {listed(figure.caughts)}"] if figure.caughts else []
         parts += [f"skill: {figure.skill}"] if figure.skill else []
-    return sentence("; ".join(parts)) + "."
-
-
-def _rank(score: int) -> str:
-    return _RANKS[score] if 0 <= score < len(_RANKS) else f"{score:+}"
+    return " ".join(f"{sentence(part)}." for part in parts)
 
 
 def forecast(preview: CommandPreview, lead: str = "") -> Widget | None:

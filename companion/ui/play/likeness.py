@@ -1,42 +1,62 @@
-"""A figure's picture in the panel: the camera's photo of it where there is one, and otherwise its drawing."""
+"""A figure's picture in the panel: a photo of the paper itself where there is one, and otherwise its drawing."""
 
+from functools import lru_cache
 from typing import Any
 
-from kivy.graphics import Color, Rectangle
+from kivy.graphics import Color, RoundedRectangle
 from kivy.uix.widget import Widget
 
-from companion.rules import Figure, Setup, number_of
+from companion.journal import portraits
+from companion.play.session import Session
+from companion.rules import Figure, Point, number_of, options
 from companion.ui import armies, theme
+from companion.ui.history.photos import pixels_of
 from companion.ui.paint import picture_texture
 from companion.ui.shell import Shell
 from companion.ui.table import pen
 from companion.ui.theme import dp
-from companion.ui.widgets.pictures import Art
 
 BADGE_SHARE = 0.46  # Of the photo's side.
 
 
-def likeness(app: Shell, setup: Setup, figure: Figure, side_dp: float) -> Widget:
-    photo = app.camera.fighter_photos.get(figure.id) if app.camera else None
-    return Art(armies.drawing_of(setup, figure), side_dp) if photo is None else Photo(photo, setup, figure, side_dp)
+@lru_cache(maxsize=1)
+def _portraits(session: Session) -> dict[str, Any]:
+    jpegs = portraits(session.journal, session.game_id)
+    return {figure_id: picture_texture(pixels_of(jpeg)) for figure_id, jpeg in jpegs.items()}
 
 
-class Photo(Widget):
-    """With the fighter's number on its army's shape, in a corner."""
+def photo_of(app: Shell, figure: Figure) -> Any:
+    """A texture of the portrait that the log has, or else of what a camera that came later sees."""
+    kept = _portraits(app.session).get(figure.id) if app.session else None
+    live = app.camera.fighter_photos.get(figure.id) if app.camera and kept is None else None
+    return kept if live is None else picture_texture(live)
 
-    def __init__(self, image: Any, setup: Setup, figure: Figure, side_dp: float) -> None:
+
+def draw_likeness(app: Shell, figure: Figure, at: Point, side: float, is_down: bool = False) -> None:
+    """A fighter's photo has its number on its army's shape, in a corner."""
+    assert app.session
+    setup, tint = app.session.state.setup, theme.faded(theme.WHITE, 0.35 if is_down else 1)
+    if (photo := photo_of(app, figure)) is None:
+        pen.stamp(armies.drawing_of(setup, figure), at, side, tint, 90 * is_down)
+        return
+    left, bottom, badge = at[0] - side / 2, at[1] - side / 2, side * BADGE_SHARE
+    Color(*tint)
+    RoundedRectangle(texture=photo, pos=(left, bottom), size=(side, side), radius=[side / 8])
+    if not options.uses_fingers(setup):
+        corner = left + badge * 0.4, bottom + badge * 0.4
+        pen.stamp(armies.emblem_of(setup, figure.player, hollow=True), corner, badge, tint)
+        pen.write(str(number_of(setup, figure)), corner, badge * 0.7, widest=badge * 0.8)
+
+
+class Likeness(Widget):
+    def __init__(self, app: Shell, figure: Figure, side_dp: float) -> None:
         super().__init__(size_hint=(None, None), size=(dp(side_dp), dp(side_dp)))
-        self._texture = picture_texture(image)
-        self._emblem, self._number = armies.emblem_of(setup, figure.player, hollow=True), number_of(setup, figure)
+        self._app, self.figure = app, figure
         self.bind(pos=self._draw)
         self._draw()
 
     def _draw(self, *_: object) -> None:
-        side = self.width * BADGE_SHARE
-        corner = self.x + side * 0.4, self.y + side * 0.4
         self.canvas.clear()
         with self.canvas:
-            Color(*theme.WHITE)
-            Rectangle(texture=self._texture, pos=self.pos, size=self.size)
-            pen.stamp(self._emblem, corner, side, theme.WHITE)
-            pen.write(str(self._number), corner, side * 0.7, widest=side * 0.8)
+            if self._app.session:
+                draw_likeness(self._app, self.figure, (self.x + self.width / 2, self.y + self.height / 2), self.width)

@@ -9,6 +9,7 @@ from companion.play.updates import Ghost
 from companion.rules import Point, State, queries, shortfall
 from companion.rules import events as ev
 from companion.rules.queries import Area, Reach, Target
+from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play.cards import distance
 from companion.ui.table.marks import Goal, Mark, Phantom, Region, Tag, Trail
@@ -59,10 +60,10 @@ def foreseen(state: State, events: Sequence[ev.Event], allowed: bool, missed: st
             case ev.Hurt():
                 harm[event.figure] += event.amount
             case ev.Fell(state="slain" | "retreated"):
-                fates[event.figure] = event.state
+                fates[event.figure] = "slain" if event.state == "slain" else "runs away"
     by_chance = {event.target for event in events if isinstance(event, ev.Attacked) and event.needed is not None}
     for figure_id in {**harm, **fates}:
-        fate = fates.get(figure_id) or f"takes {harm[figure_id]}"
+        fate = fates.get(figure_id) or f"loses {counted(harm[figure_id], 'heart')}"
         if figure_id == missed:
             yield Tag(figure_id, "missed!", theme.CARD)
         else:

@@ -6,14 +6,15 @@ from itertools import islice
 from kivy.uix.widget import Widget
 
 from companion.play import intents
-from companion.rules import FACES, Figure, kind_name, options, queries, ruleset
+from companion.play.dice.dealing import state_after
+from companion.rules import FACES, Figure, goal, kind_name, options, queries, ruleset
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
-from companion.ui.play import cards, evidence, story
+from companion.ui.play import cards, story
 from companion.ui.play.controls import Controls
 from companion.ui.play.modes.placing import FACINGS
-from companion.ui.play.modes.tools import Fence, Reseat
+from companion.ui.play.modes.tools import Fence, Reseat, Ruler
 from companion.ui.table import places
 from companion.ui.widgets.buttons import Act, Choice, Stepper
 from companion.ui.widgets.dialogs import Dialog, ask
@@ -23,28 +24,48 @@ from companion.ui.widgets.text import Text
 STORY_LINES = 80  # The whole story is in the history.
 
 
+Entry = tuple[str, str, Act, bool]  # Its words, its icon, what it does, and whether it is offered.
+
+
+def _open(title: str, *entries: Entry, note: str) -> None:
+    dialog = Dialog(title, wide=560)
+    buttons = (dialog.button(text, act, icon=icon, align="left") for text, icon, act, offered in entries if offered)
+    dialog.body.show(Text(note), Flow(*buttons, cell=230))
+    dialog.open()
+
+
 def menu(screen: Controls) -> None:
-    app, state = screen.app, screen.state
-    live = state.outcome is None
-    entries: tuple[tuple[str, str, Act, bool], ...] = (
+    app, state, live = screen.app, screen.state, screen.state.outcome is None
+    _open(
+        options.TITLES[state.setup.game],
         ("Rules", "book", partial(app.show, "rules", game=state.setup.game), True),
+        ("Ruler", "ruler", partial(screen.toggle, Ruler), live and Ruler.is_usable(state)),
+        ("Turn the map", "cw", screen.turn_view, not places.is_tracker(state)),
+        ("Put a figure right", "pencil", partial(choose_figure, screen), live and not screen.snapshot.by_hand),
+        ("End the game", "flag", partial(_endings, screen), live),
+        ("For grown-ups", "sliders", partial(_for_grown_ups, screen), True),
+        ("Home", "home", app.go_home, True),
+        note=goal(state.setup),
+    )
+
+
+def _for_grown_ups(screen: Controls) -> None:
+    app, state = screen.app, screen.state
+    has_field = state.outcome is None and options.uses_positions(state.setup)
+    _open(
+        "For grown-ups",
+        ("Mute", "mute", screen.toggle_sound, app.settings.sound),
+        ("Unmute", "sound", screen.toggle_sound, not app.settings.sound),
         ("Options", "tick", partial(_options, screen), True),
         ("The story so far", "clock", partial(_story, screen), True),
-        ("Put a figure right", "pencil", partial(_choose_figure, screen), live),
-        ("Redraw the field", "lasso", partial(screen.use, Fence(screen)), live and options.uses_positions(state.setup)),
-        ("End the game", "flag", partial(_endings, screen), live),
+        ("Redraw the field", "lasso", partial(screen.use, Fence(screen)), has_field),
         ("Camera", "camera", partial(app.show, "camera"), not places.is_tracker(state)),
         ("Camera off", "close", partial(app.set_camera, None), app.camera is not None),
-        ("That was wrong", "warning", partial(evidence.save_report, app), evidence.can_report(app)),
         ("Use a tablet", "tablet", app.pair_tablet, True),
         ("Devices", "bulb", partial(app.show, "devices"), True),
         ("Settings", "sliders", partial(app.show, "settings"), True),
-        ("Home", "home", app.go_home, True),
+        note="The game is saved after every move.",
     )
-    dialog = Dialog(options.TITLES[state.setup.game], wide=560)
-    buttons = (dialog.button(text, act, icon=icon, align="left") for text, icon, act, offered in entries if offered)
-    dialog.body.show(Flow(*buttons, cell=230), cards.hint("The game is saved after every move."))
-    dialog.open()
 
 
 def _options(screen: Controls) -> None:
@@ -67,25 +88,33 @@ def _story(screen: Controls) -> None:
 
 
 def _endings(screen: Controls) -> None:
-    state, dialog = screen.state, Dialog("End the game")
-    endings: dict[str, do.Command] = {
-        sentence(f"{player.name} concedes"): do.Concede(player.name)
-        for player in state.setup.players
-        if player.name not in state.conceded
-    }
-    endings["Agree a draw"] = do.Draw()
-    if places.is_board(state):
-        endings["Stop, and count who is standing"] = do.Stop()
-    buttons = (dialog.button(text, partial(screen.send, command)) for text, command in endings.items())
-    dialog.body.show(*buttons, cards.hint("Undo takes back even this."))
-    dialog.open()
+    state = screen.state
+
+    def ending(words: str, icon: str, command: do.Command, is_offered: bool = True) -> Entry:
+        return words, icon, partial(screen.send, command), is_offered and queries.is_allowed(state, command)
+
+    counted_up = state_after(state, [do.Stop()])
+    winner = counted_up and counted_up.outcome and counted_up.outcome.winner
+    count = f"If you stop and count now, {f'{winner} wins' if winner else 'it is a draw'}. " if counted_up else ""
+    _open(
+        "End the game",
+        ending("Stop and count", "clock", do.Stop()),
+        *(
+            ending(sentence(f"{each.name} gives up"), "flag", do.Concede(each.name), not each.computer)
+            for each in state.setup.players
+        ),
+        ending("Call it a draw", "hand", do.Draw()),
+        note=f"{count}Undo takes back even this.",
+    )
 
 
-def _choose_figure(screen: Controls) -> None:
+def choose_figure(screen: Controls) -> None:
     state, dialog = screen.state, Dialog("Which figure?", wide=620)
 
     def button(figure: Figure) -> Widget:
-        text = cards.title_of(state, figure.id) + ("" if figure.state == "standing" else f" ({figure.state})")
+        text = cards.title_of(state, figure.id) + (
+            "" if figure.state == "standing" else f" ({cards.STATES[figure.state]})"
+        )
         art = armies.drawing_of(state.setup, figure)
         return dialog.button(text, partial(screen.put_right, figure.id), art=art, align="left")
 
@@ -122,13 +151,13 @@ class Correction(Dialog):
             damage = min(figure.damage, figure.falls_at)
             rows.append(Row(Text(name, "label"), Stepper(name.lower(), damage, self._damage, 0, figure.falls_at)))
         if figure.endurance is not None:
-            stepper = Stepper("endurance", figure.endurance, self._endurance, 0, figure.full_endurance or 0)
-            rows.append(Row(Text("Endurance", "label"), stepper))
+            stepper = Stepper("energy", figure.endurance, self._endurance, 0, figure.full_endurance or 0)
+            rows.append(Row(Text("Energy", "label"), stepper))
         if figure.die and state.phase == "act" and not screen.snapshot.app_rolls:
             rows += [Text(f"Its die is not a {figure.die} but a", "label"), cards.dice_row(FACES, self._die)]
         states = queries.possible_states(figure)
         if len(states) > 1:
-            labels = {each: each.title() for each in states}
+            labels = {each: sentence(cards.STATES[each]) for each in states}
             rows.append(Choice(labels, figure.state, lambda to: self._send(do.Correct(figure.id, state=to))))
         if options.uses_fingers(state.setup):
             kinds = {each.kind: sentence(kind_name(each.kind)) for each in state.setup.creatures}

@@ -178,7 +178,7 @@ class PlayScreen(Screen):
 
     def confirm(self) -> None:
         """Press the first pinned button."""
-        for button in self._panel.pinned.children[-1:] if self._panel else ():
+        for button in self.mode.buttons()[:1] if self._panel and not alerts.wants_a_roll(self.snapshot) else ():
             button.tap()
 
     def tap(self, point: Point, figure_id: str | None) -> None:
@@ -280,7 +280,7 @@ class PlayScreen(Screen):
         """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
         app, before = self.app, self._facts
         devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
-        self._facts = self.snapshot, self.order, self._is_over, self.table.dragging, devices
+        self._facts = self.snapshot, self.order, self._is_over, self.table.dragging, self.table.is_fitted, devices
         if before != self._facts:
             self.update()
 
@@ -299,8 +299,8 @@ class PlayScreen(Screen):
     def _draw(self, *_: object) -> None:
         gc_tuning.put_off()
         order = self.snapshot.computer_said
-        ringed = order.figure if order and order.ring else None
-        ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure != ringed]
+        ringed = {leg.figure for leg in order.legs} if order else set()
+        ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure not in ringed]
         self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
         self._marks += self._live.marks()
         if self._shortcuts.cursor:

@@ -9,11 +9,11 @@ from companion.ui.play.controls import Controls
 from companion.ui.play.modes.computer import Hinting
 from companion.ui.play.modes.tools import Lasso, Ruler
 from companion.ui.play.panel import alerts
-from companion.ui.play.panel.toolbar import ZOOM_STEP
 from companion.ui.table import places
 from companion.ui.theme import dp
 
 STEP_DP = 14
+ZOOM_STEP = 1.5
 _ARROWS = {"left": -1, "right": 1, "up": 1j, "down": -1j}
 
 

@@ -3,14 +3,16 @@
 from kivy.graphics import Color, Quad
 from kivy.graphics.texture import Texture
 
+from companion.kit.art.missions import pond
 from companion.rules import Point, State, Terrain, options
-from companion.rules.queries import square_of
-from companion.ui import theme
+from companion.rules.queries import pond_holder, square_of
+from companion.ui import armies, theme
 from companion.ui.table import pen
 from companion.ui.table.places import SQUARE_MM, Bounds, Projection
 from companion.ui.theme import dp
 
-_TERRAIN = {"rough": (theme.rgb(150, 176, 96), "rough"), "blocking": (theme.rgb(128, 120, 124), "blocks")}
+LARGEST_POND_DP = 300  # Zoomed in beyond this radius, its drawing would be too slow to paint.
+_TERRAIN = {"rough": (theme.rgb(150, 176, 96), "rough"), "blocking": (theme.rgb(128, 120, 124), "wall")}
 
 
 def corners(bounds: Bounds) -> tuple[Point, ...]:
@@ -36,8 +38,22 @@ def draw_field(state: State, view: Projection, filled: bool) -> None:
         for arm in (((x - dp(8), y), (x + dp(8), y)), ((x, y - dp(8)), (x, y + dp(8)))):
             pen.stroke(arm, theme.KRAFT)
         pen.dashes(pen.circle((x, y), options.number(state.setup, "bounds") * view.px_per_mm), theme.KRAFT, closed=True)
+    if radius_mm := options.pond_mm(state.setup):
+        _draw_pond(state, view.to_px((0, 0)), radius_mm * view.px_per_mm, filled)
     for patch in state.setup.terrain:
         _draw_terrain(patch, view, filled)
+
+
+def _draw_pond(state: State, centre: Point, radius: float, filled: bool) -> None:
+    """Its bank has the colour of whoever would hold it if the round ended now."""
+    outline, holder = pen.circle(centre, radius), pond_holder(state)
+    if filled and radius < dp(LARGEST_POND_DP):
+        pen.stamp(pond(), centre, radius * 2, theme.faded(theme.WHITE, 0.6))
+    else:
+        pen.fill([outline], theme.faded(theme.SKY, 0.2))
+    bank = theme.rgb(*armies.colour_of(state.setup, holder)) if holder else theme.SKY_WASH
+    pen.stroke(outline, theme.INK, 8, closed=True)
+    pen.stroke(outline, bank, 5, closed=True)
 
 
 def _draw_terrain(patch: Terrain, view: Projection, filled: bool) -> None:

@@ -1,15 +1,13 @@
 """One figure or tile, with all that the players need to know about it at a glance."""
 
-import math
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import shapely
 
-from companion.kit.art.marks import edge_marks, front_arrows
+from companion.kit.art.marks import edge_marks
 from companion.kit.art.shapes import (
     INK,
-    RED,
     WHITE,
     YELLOW,
     Drawing,
@@ -22,7 +20,7 @@ from companion.kit.art.shapes import (
     shade,
 )
 from companion.primitives import Rgb
-from companion.rules import Edge, Figure, Point, State, number_of, ruleset
+from companion.rules import Edge, Figure, Point, State
 from companion.ui import armies, theme
 from companion.ui.icons import icon
 from companion.ui.table import pen
@@ -30,21 +28,13 @@ from companion.ui.table.places import Projection
 from companion.ui.theme import dp
 
 FACING_DEG = {"north": 0, "west": 90, "south": 180, "east": 270, None: 0}
-ROOMY_RADIUS_DP = 15  # A figure drawn smaller than this wears only the signs that it cannot do without.
 BADGE_DP = 11
 MOST_PIPS = 8  # More hits than this are shown as a number.
 _PIPS = ("", "50,50", "30,30 70,70", "28,28 50,50 72,72", "30,30 30,70 70,30 70,70",
          "28,28 28,72 50,50 72,28 72,72", "30,26 30,50 30,74 70,26 70,50 70,74")  # fmt: skip
 _DISC = finished([oval(50, 50, 44, 44, WHITE, INK, 11)])
 _HEART = finished([polygon("50,6 8,50 4,70 12,87 30,93 50,78 70,93 88,87 96,70 92,50", WHITE, INK, 9)])
-CROWN = finished(
-    [
-        polygon("16,14 84,14 94,72 68,48 50,84 32,48 6,72", YELLOW, INK, 5),
-        polygon("50,14 84,14 94,72 68,48 50,84", shade(YELLOW, -0.14), None),
-        polygon("16,14 84,14 86,27 14,27", RED, INK, 5),
-        Shape(points("16,14 84,14 94,72 68,48 50,84 32,48 6,72 16,14"), None, INK, 5),
-    ]
-)
+_BOLT = finished([polygon("66,97 14,42 44,42 34,3 86,60 56,60", YELLOW, INK, 8)])
 
 
 @cache
@@ -61,7 +51,11 @@ def _tile_face(colour: Rgb, catches: tuple[Edge, ...], caughts: tuple[Edge, ...]
     if face_down:
         return placed([Shape(square, shade(colour, 0.35), INK, 0.025)], 0.5, 0.5)
     paper = Shape(square, shade(colour, 0.8), shade(colour, -0.4), 0.025)
-    return placed([paper, *edge_marks(catches, caughts, 0.085), *front_arrows()], 0.5, 0.5)
+    arrow = polygon("0,.47 .46,.06 .27,.06 .27,-.3 -.27,-.3 -.27,.06 -.46,.06", shade(colour, 0.4), None)
+    front = polygon("-.485,.485 .485,.485 .485,.42 -.485,.42", INK, None)
+    marks = edge_marks(catches, caughts, 0.085)
+    backings = (oval(*place, 0.11, 0.11, WHITE, None) for place in [(0, 0.39)] * ("front" in catches + caughts))
+    return placed([paper, arrow, front, *backings, *marks], 0.5, 0.5)
 
 
 def draw_tile(state: State, tile: Figure, at: Point, radius: float, view: Projection, alpha: float = 1) -> None:
@@ -74,12 +68,10 @@ def draw_tile(state: State, tile: Figure, at: Point, radius: float, view: Projec
         pen.stamp(armies.emblem_of(setup, tile.player), at, side * 0.4, tint)
         return
     fainted = tile.state == "fainted"
-    pen.stamp(armies.drawing_of(setup, tile), (x, y + side * 0.05), side * 0.56, _dimmed(alpha, fainted), 90 * fainted)
+    pen.stamp(armies.drawing_of(setup, tile), at, side * 0.5, _dimmed(alpha, fainted), 90 * fainted)
     if tile.player is not None and alpha == 1:
-        pen.stamp(armies.emblem_of(setup, tile.player), (x - side * 0.37, y + side * 0.37), side * 0.15)
-        _draw_endurance(tile, (x, y - side * 0.26), side * 0.54)
-        if tile.endurance is not None:
-            pen.write(str(tile.endurance), (x + side * 0.34, y - side * 0.36), side * 0.19, widest=side * 0.26)
+        pen.stamp(armies.emblem_of(setup, tile.player), (x - side * 0.33, y - side * 0.33), side * 0.15)
+        draw_energy(tile, (x + side * 0.29, y - side * 0.3), side * 0.21)
     if fainted:
         badge("sleep", (x + side * 0.35, y + side * 0.35), side * 0.22)
 
@@ -108,37 +100,6 @@ def draw_rings(state: State, circles: Mapping[str, tuple[Point, float]]) -> None
                 pen.stamp(armies.emblem_of(state.setup, player), (x - dp(BADGE_DP) * 0.2, y), dp(BADGE_DP))
 
 
-def _on_rim(at: Point, radius: float, bearing_deg: float) -> Point:
-    return at[0] + radius * math.cos(math.radians(bearing_deg)), at[1] + radius * math.sin(math.radians(bearing_deg))
-
-
-def draw_signs(
-    state: State, figure: Figure, at: Point, radius: float, forward: complex, secret: bool, on_photo: bool = False
-) -> None:
-    """Damage, endurance, the die and whether it has acted. On a photo they are small, and keep outside the ring."""
-    x, y = at
-    small = dp(15) if on_photo else min(max(radius * 0.85, dp(14)), theme.sp(28))
-    rim = radius + small * 0.4 * on_photo
-    if not figure.on_table:
-        badge("close" if figure.state == "slain" else "flag", at, radius)
-        return
-    if not ruleset(state.setup).uses_fingers and (on_photo or radius < theme.sp(ROOMY_RADIUS_DP)):
-        # A fighter's drawing has its number on its shield, but only a large one can be read.
-        number_badge(str(number_of(state.setup, figure)), _on_rim(at, rim, 227), small * (1.3 if on_photo else 1))
-    if (radius >= dp(ROOMY_RADIUS_DP) and not on_photo) or figure.endurance != figure.full_endurance:
-        _draw_endurance(figure, (x, y - rim), radius * 1.7)
-    if figure.damage:
-        draw_life(figure, (x, y + rim), small * 0.7, max(radius * 2.6, small * 2.6))
-    if figure.state == "fainted":
-        badge("sleep", _on_rim(at, rim, 145), small)
-    if figure.die is not None:
-        # As on the table: behind the figure until it has activated, and then in front.
-        offset = forward * (1 if figure.acted else -1) * (rim * (1 if on_photo else 0.8) + small * 0.45)
-        pen.stamp(die_face(0 if secret else figure.die, figure.acted), (x + offset.real, y + offset.imag), small * 1.1)
-    elif figure.acted and not state.outcome:
-        badge("tick", _on_rim(at, rim, -35), small * (1 if on_photo else 1.3), theme.GOOD_WASH)
-
-
 def _dimmed(alpha: float, dim: bool) -> theme.Colour:
     return theme.faded(theme.WHITE, alpha * (0.55 if dim else 1))
 
@@ -150,7 +111,7 @@ def badge(sign: str, at: Point, side: float, colour: theme.Colour = theme.WHITE)
 
 def number_badge(number: int | str, at: Point, side: float, colour: theme.Colour = theme.WHITE) -> None:
     pen.stamp(_DISC, at, side, colour)
-    pen.write(str(number), at, side * 0.56, widest=side * 0.78)
+    pen.write(str(number), at, side * 0.66, widest=side * 0.8)
 
 
 def draw_life(figure: Figure, at: Point, size: float, widest: float) -> None:
@@ -167,8 +128,16 @@ def draw_life(figure: Figure, at: Point, size: float, widest: float) -> None:
         pen.stamp(_HEART, place, max(step, size * 0.8), theme.HEART if index < left else theme.WHITE)
 
 
-def _draw_endurance(figure: Figure, at: Point, width: float) -> None:
+def draw_energy(figure: Figure, at: Point, size: float) -> None:
+    """A bolt and a number, which nobody can take for a die. The number is red when a third or less is left."""
     if figure.endurance is not None:
-        share, height = figure.endurance / max(1, figure.full_endurance or figure.endurance), max(dp(8), width * 0.15)
-        bounds = at[0] - width / 2, at[1] - height / 2, at[0] + width / 2, at[1] + height / 2
-        pen.meter(bounds, share, theme.GOOD if share > 1 / 3 else theme.BAD)
+        is_low = figure.endurance * 3 <= (figure.full_endurance or 0)
+        pen.box(at[0] - size * 0.4, at[1] - size / 2, size * 1.35, size, theme.faded(theme.CARD, 0.85))
+        pen.stamp(_BOLT, (at[0] - size * 0.6, at[1]), size)
+        pen.write(
+            str(figure.endurance),
+            (at[0] + size * 0.35, at[1]),
+            size * 0.95,
+            theme.BAD if is_low else theme.INK,
+            size * 1.15,
+        )

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
+import numpy as np
 from kivy.graphics import Canvas
 
-from companion.rules import Figure, Point, State
-from companion.rules.queries import dice_secret
+from companion.rules import Figure, Point, State, options
 from companion.ui import armies, theme
-from companion.ui.table import ground, pen, pieces, places
+from companion.ui.table import ground, pen, pieces, places, signs
 from companion.ui.table.marks import Goal, Halo, Mark, Phantom, Region, Ring, Tag, Trail
 from companion.ui.table.places import Bounds, Projection, Spot
 from companion.ui.theme import dp, sp
@@ -18,7 +18,9 @@ from companion.ui.theme import dp, sp
 Photo = tuple[Any, Bounds] | None  # A texture, and the part of the table that it shows.
 
 # A figure is drawn larger than life, to be told apart at a metre, as far as its neighbours leave room.
-READABLE_RADIUS_DP = 21
+READABLE_RADIUS_DP = 24
+MOST_SHIFT_DP = 14  # In a fight, figures are drawn up to this far from their places, to make that room.
+SPREADING_ROUNDS = 8
 LEAST_RADIUS_DP = 9
 LARGEST_LINE_UP_DP = 60
 RING_GAP_DP = 6  # On a photo, between the paper and the ring round it.
@@ -31,7 +33,16 @@ class Scene:
     def __init__(self, state: State, spots: dict[str, Spot], view: Projection, frame_px: Bounds, photo: Photo) -> None:
         self.state, self.spots, self.view, self._frame_px, self._photo = state, spots, view, frame_px, photo
         self._on_board = places.is_board(state)
-        self._radii = {figure: self._radius(spot) for figure, spot in spots.items()}
+        self._shifts = {} if photo or self._on_board or places.is_tracker(state) else self._spread()
+        self.spots = {name: Spot(self._shifted(name, spot.at), spot.radius_mm) for name, spot in spots.items()}
+        self._radii = {figure: self._radius(spot) for figure, spot in self.spots.items()}
+        circles = {name: (view.to_px(spot.at), self._radii[name]) for name, spot in self.spots.items()}
+        self.signs = {} if self._on_board else signs.lay_out(state, circles, self._forward(), bool(photo))
+        self._sign_boxes = [
+            signs.box_at(complex(*circles[name][0]) + offset, sign.width, sign.height)
+            for name, worn in self.signs.items()
+            for sign, offset in worn
+        ]
         self._tagged: list[Bounds] = []
         self._displaced: Mapping[str, Point] | None = None
         self._placed: dict[str, Point] = {}
@@ -54,13 +65,35 @@ class Scene:
         if places.is_tracker(self.state):
             return min(true, dp(LARGEST_LINE_UP_DP))
         apart = min([math.dist(spot.at, each.at) for each in self.spots.values() if each is not spot], default=1e6)
-        readable = sp(READABLE_RADIUS_DP) * (0.8 if spot.radius_mm < places.USUAL_RADIUS_MM else 1)
-        return max(true, dp(LEAST_RADIUS_DP), min(readable, apart * self.view.px_per_mm * 0.56))
+        return max(true, dp(LEAST_RADIUS_DP), min(self._readable_px(spot), apart * self.view.px_per_mm * 0.56))
+
+    def _readable_px(self, spot: Spot) -> float:
+        is_wad = options.uses_fingers(self.state.setup) and spot.radius_mm < places.USUAL_RADIUS_MM
+        return sp(READABLE_RADIUS_DP) * (0.75 if is_wad else 1)
+
+    def _spread(self) -> dict[str, complex]:
+        """How far to shift each figure, in millimetres, so that those drawn larger than life do not overlap."""
+        scale, spots = self.view.px_per_mm, self.spots.values()
+        at, shift = np.array([complex(*spot.at) for spot in spots]), np.zeros(len(spots), complex)
+        radii = np.array([max(spot.radius_mm, self._readable_px(spot) / scale) for spot in spots])
+        for _ in range(SPREADING_ROUNDS):
+            apart = (at + shift)[:, None] - (at + shift)
+            crowding = (radii[:, None] + radii - abs(apart)).clip(0)
+            shift += (apart / abs(apart).clip(1) * crowding / 3).sum(axis=1)
+            shift /= (abs(shift) * scale / dp(MOST_SHIFT_DP)).clip(1)
+        return dict(zip(self.spots, map(complex, shift), strict=True))
+
+    def _shifted(self, name: str, at: Point) -> Point:
+        shift = self._shifts.get(name, 0j)
+        return at[0] + shift.real, at[1] + shift.imag
 
     def draw(self, marks: Sequence[Mark], displaced: Mapping[str, Point]) -> None:
         if displaced != self._displaced:
             self._displaced = dict(displaced)
-            self._placed = {each: self.view.to_px(displaced.get(each, spot.at)) for each, spot in self.spots.items()}
+            self._placed = {
+                each: self.view.to_px(self._shifted(each, displaced[each]) if each in displaced else spot.at)
+                for each, spot in self.spots.items()
+            }
             self._pieces.clear()
             with self._pieces:
                 self._draw_pieces(displaced)
@@ -84,12 +117,13 @@ class Scene:
             for each in sorted(self._placed, key=lambda each: (each in displaced, -self._radii[each])):
                 self._draw_piece(self.state.figures[each], self._placed[each], 1)
         if not self._on_board:
-            secret, forward = dice_secret(self.state), self._forward()
-            for each, at in self._placed.items():
+            for each, (x, y) in self._placed.items():
                 figure = self.state.figures[each]
                 self._draw_outline(figure, displaced.get(each))
-                ahead = forward.get(figure.player, 1j)
-                pieces.draw_signs(self.state, figure, at, self._radii[each], ahead, secret, bool(self._photo))
+                if not figure.on_table:
+                    pieces.badge("close" if figure.state == "slain" else "flag", (x, y), self._radii[each])
+                for sign, offset in self.signs.get(each, ()):
+                    sign.draw((x + offset.real, y + offset.imag))
 
     def _draw_over(self, marks: Sequence[Mark]) -> None:
         self._tagged = []
@@ -194,14 +228,15 @@ class Scene:
             return
         width, height = pen.tag_size(tag.text, tag.icon)
         up, aside = clear + height / 2 + dp(3), clear + width / 2 + dp(3)
-        tries = ((0, up), (0, -up), (aside, 0), (-aside, 0)) if clear else ((0, 0), (0, height), (0, -height))
+        tries: Sequence[Point] = ((0, up), (0, -up), (aside, 0), (-aside, 0), (0, up + height), (0, -up - height))
+        tries = tries if clear else ((0, 0), (0, height), (0, -height))
         # A tag that has an icon to fall back on never covers a figure. Any other does so only as a last resort.
         for covering, (dx, dy) in product((False,) if tag.icon else (False, True), tries if tag.text else ()):
             cx = max(left + width / 2, min(right - width / 2, x + dx))
             cy = max(bottom + height / 2, min(top - height / 2, y + dy))
             box = cx - width / 2, cy - height / 2, cx + width / 2, cy + height / 2
             crowded = not covering and self._covers_a_figure(box, placed, tag.at)
-            if not crowded and not any(_overlap(box, other) for other in self._tagged):
+            if not crowded and not any(signs.overlap(box, other) for other in self._tagged):
                 self._tagged.append(box)
                 pen.tag(tag.text, (cx, cy), tag.colour, tag.icon)
                 return
@@ -214,8 +249,5 @@ class Scene:
         if self._on_board:
             return False
         spares = ((x, y, self._radii[each] * 0.6) for each, (x, y) in placed.items() if each != own)
-        return any(_overlap(box, (x - spare, y - spare, x + spare, y + spare)) for x, y, spare in spares)
-
-
-def _overlap(one: Bounds, other: Bounds) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+        bodies = [(x - spare, y - spare, x + spare, y + spare) for x, y, spare in spares]
+        return any(signs.overlap(box, other) for other in (*bodies, *self._sign_boxes))

@@ -68,6 +68,10 @@ class TableView(StencilView):
     def dragging(self) -> bool:
         return any(touch.ud.get("dragged") and touch.time_end < 0 for touch in self._touches)
 
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self.zoom == 1 and not self.pan_mm)
+
     def to_px(self, point: Point) -> Point:
         return self._projection.to_px(point)
 

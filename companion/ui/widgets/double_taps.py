@@ -1,7 +1,7 @@
 """A double tap counts once, anywhere in the app. Its second half would land on whatever the first brought up."""
 
 import math
-import time
+from time import monotonic
 
 from kivy.clock import Clock
 from kivy.input import MotionEvent
@@ -30,7 +30,7 @@ class DoubleTaps:
         touch.ud["repeats"] = control.name if control and control.repeats else None
         if first is None or touch.is_mouse_scrolling or math.dist(first.opos, touch.pos) > dp(SAME_PLACE_DP):
             return False
-        is_soon = time.monotonic() - self._answered_s < self.within_s
+        is_soon = monotonic() - self._answered_s < self.within_s
         is_blind = self.within_s > 0 and touch.ud.get("seen_s", math.inf) < self._lifted_s  # A tablet's picture lags.
         is_repeat = touch.ud["repeats"] is not None and touch.ud["repeats"] == first.ud.get("repeats")
         touch.ud["swallowed"] = swallowed = (is_soon or is_blind) and not is_repeat
@@ -39,16 +39,16 @@ class DoubleTaps:
     def on_up(self, _window: object, touch: MotionEvent) -> None:
         if not (touch.ud.get("swallowed") or touch.is_mouse_scrolling):
             self._tap = touch if math.dist(touch.opos, touch.pos) <= dp(SLOP_DP) else None
-            self._lifted_s = self._answered_s = time.monotonic()
+            self._lifted_s = self._answered_s = monotonic()
             Clock.schedule_once(self._answered)
 
     def _answered(self, _: float) -> None:
         """A slow computer reads the second tap only once it has drawn what came of the first."""
-        self._answered_s = time.monotonic()
+        self._answered_s = monotonic()
 
     def is_second_key(self, name: str) -> bool:
         """Whether a key that confirms something has been struck twice, or is held down."""
-        now_s = time.monotonic()
+        now_s = monotonic()
         is_second = name == self._key and name in CONFIRMING_KEYS and now_s - self._key_s < self.within_s
         self._key, self._key_s = name, now_s
         return is_second

@@ -85,23 +85,58 @@ def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
             assert read <= {do.Place, do.Adjust}, "carrying out an order was taken for a new move"
     assert session.state.outcome
     assert not any(isinstance(event, ev.Overruled) for action in session.game.actions for event in action.events)
-    assert any(line.startswith("Move my") and line.endswith("to the ring.") for line in said)
+    assert any(line.startswith("Move my") and " towards " in line for line in said)
     assert session.state.outcome.winner == "blue" or "hard" not in text
 
 
-def test_it_waits_until_the_figure_is_on_its_ring(tmp_path):
-    table = Table(tmp_path, indignity()).hands()
-    seats = table.session.seats
+def ordered(tmp_path, armies):
+    """A table on which the computer has given its first order, and all that it says."""
+    table, said = Table(tmp_path, f"game indignity\n{SEATS.format('hard')}{armies}").hands(), []
+    table.session.seats.say = said.append
     table.session.play(do.End())
-    run(seats)
-    order = table.session.snapshot.computer_said
-    assert (order.needs_hands, table.ghosts) == (True, [order.figure])
-    table.hands(**{order.figure: (order.ring[0] + 50, order.ring[1])})
-    run(seats)
-    assert table.session.snapshot.computer_said == order
-    table.hands(**{order.figure: (order.ring[0] + 12, order.ring[1])})
-    run(seats)
-    assert table.session.snapshot.computer_said.figure != order.figure
+    run(table.session.seats)
+    return table, said, table.session.snapshot.computer_said
+
+
+def short_of(leg, mm, aside_mm=0):
+    ahead = cmath.rect(1, cmath.phase(complex(*leg.ring) - complex(*leg.start)))
+    spot = complex(*leg.ring) - ahead * complex(mm, aside_mm)
+    return round(spot.real), round(spot.imag)
+
+
+ONE_EACH = "field -600 -400 600 -400 600 400 -600 400\nfigure t red tiger at -500 0\nfigure c blue crane at 500 0"
+
+
+def test_an_order_says_which_figure_how_far_and_which_way(tmp_path):
+    assert ordered(tmp_path, ONE_EACH)[1] == ["Move my crane, 2 fingers towards your tiger."]
+
+
+@pytest.mark.parametrize(("short_mm", "aside_mm"), [(0, 0), (30, 0), (15, 30), (45, -50)])
+def test_any_near_and_legal_spot_is_accepted(tmp_path, short_mm, aside_mm):
+    table, said, order = ordered(tmp_path, ONE_EACH)
+    table.hands(c=(spot := short_of(order.legs[0], short_mm, aside_mm)))
+    assert (table.session.snapshot.awaits_hands, table.ghosts, table.calls, len(said)) == (False, [], [], 1)
+    assert math.dist(table["c"].at, spot) < 1
+
+
+@pytest.mark.parametrize(("short_mm", "way"), [(100, "towards your tiger"), (-60, "away from your tiger")])
+def test_a_miss_is_told_which_way_to_go(tmp_path, short_mm, way):
+    table, said, order = ordered(tmp_path, ONE_EACH)
+    table.hands(c=short_of(order.legs[0], short_mm)).hands()
+    assert table.session.snapshot.awaits_hands
+    assert len(said) == 2 and said[1].startswith("Not quite. Move my crane ") and said[1].endswith(f"{way}.")
+    table.hands(c=short_of(order.legs[0], 5))
+    assert (table.session.snapshot.awaits_hands, table.calls, table.to_act) == (False, [], "blue")
+
+
+def test_frogs_go_as_a_group(tmp_path):
+    frogs = "".join(f"\nfigure f{n} blue frog at 520 {40 * n - 40}" for n in range(3))
+    table, said, order = ordered(tmp_path, ONE_EACH.rpartition("\n")[0] + frogs)
+    assert said == ["Move my 3 frogs, 2 and a half fingers towards your tiger."]
+    for leg in order.legs:
+        assert table.session.snapshot.awaits_hands
+        table.hands(**{leg.figure: short_of(leg, 35)})
+    assert (table.session.snapshot.awaits_hands, table.ghosts, len(said)) == (False, [], 1)
 
 
 def test_the_players_may_vouch_for_a_move_that_the_camera_missed(tmp_path):

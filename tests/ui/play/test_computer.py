@@ -93,8 +93,10 @@ def test_on_a_real_table_it_shows_a_ring(ui, stepped):
     ui.tap("End turn")
     while not session.snapshot.awaits_hands:
         seats.advance()
-    ui.wait_for("to the ring.")
-    assert any(isinstance(mark, Ring) and mark.at == session.snapshot.computer_said.ring for mark in ui.table.marks)
+    ui.wait_for("Move ")
+    assert any(
+        isinstance(mark, Ring) and mark.at == session.snapshot.computer_said.legs[0].ring for mark in ui.table.marks
+    )
     ui.check("computer-ring")
     order = session.snapshot.computer_said
     ui.tap("Done")

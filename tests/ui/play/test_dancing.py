@@ -63,7 +63,7 @@ def test_a_tiles_endurance_facing_and_square_can_be_put_right(ui):
     session = begin(ui, written(DANCE))
     ui.tap_figure("Walker")
     ui.tap("Put it right")
-    ui.tap("Less endurance")
+    ui.tap("Less energy")
     ui.tap("South")
     ui.tap("It is somewhere else")
     ui.tap_table(square_centre("c4"))

@@ -51,7 +51,7 @@ def test_a_charge_then_a_blow_with_odds_a_location_and_a_real_roll(ui):
     ui.tap_figure("Knight")
     ui.tap_figure("Ogre")
     ui.tap("Charge!")
-    assert ui.sees("3 actions left") and ui.sees("needs 3+. 67% to hit")
+    assert ui.sees("3 actions left") and ui.sees("roll 3 or more")
     ui.tap("Legs")
     ui.check("melee")
     ui.tap("Strike!")
@@ -67,7 +67,7 @@ def test_a_charge_then_a_blow_with_odds_a_location_and_a_real_roll(ui):
 def test_abilities_are_charged_and_a_teleport_asks_where(ui):
     session = with_real_dice(ui, written(BRAWL), Knight=6, Wizard=4, Ogre=2, Imp=3)
     ui.tap_figure("Wizard")
-    ui.tap("Teleport (3)")
+    ui.tap("Teleport: 3 actions")
     ui.tap_table((-180, -120))
     ui.tap("Go here")
     assert session.state.figures["Wizard"].at == pytest.approx((-180, -120), abs=2)
@@ -80,7 +80,7 @@ def test_abilities_are_charged_and_a_teleport_asks_where(ui):
 
 def test_a_figure_with_nothing_to_do_is_passed_over_in_one_tap(ui):
     session = with_real_dice(ui, written(BRAWL), Knight=1, Wizard=4, Ogre=2, Imp=3)
-    ui.tap("End go")
+    ui.tap("End turn")
     assert session.state.figures["Knight"].acted and session.state.to_act == "Bo"
 
 
@@ -105,7 +105,7 @@ def test_a_figure_is_thrown_to_the_spot_that_was_shown(ui):
     session = begin(ui, written(MELEE, "throws on"))
     ui.tap_figure("tiger")
     ui.tap_figure("crane")
-    ui.tap("Fling")
+    ui.tap("Throw")
     ui.tap("Anticlockwise")
     ui.tap("More squares")
     shown = {mark.figure.id: mark.at for mark in ui.table.marks if isinstance(mark, Phantom)}

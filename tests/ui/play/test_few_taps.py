@@ -12,7 +12,8 @@ from companion.play.session import Session
 from companion.rules import queries
 from companion.rules.events import Attacked
 from companion.ui.armies import drawing_of
-from companion.ui.play.likeness import Photo
+from companion.ui.play.attack_cards import roll_needed
+from companion.ui.play.likeness import Likeness, photo_of
 from companion.ui.table.marks import Halo, Tag
 from companion.vision import Sighting, Tracked, Watcher
 from hardware.driver import Health, Kind
@@ -71,11 +72,11 @@ def test_a_round_of_ten_a_side_takes_at_most_65_taps_by_hand(ui, taps):
     for name in queries.queue(session.state):
         assert ui.app.screen.mode.selected == (name,) and Halo(name) in ui.table.marks
         if name in FIGHTERS:
-            assert ui.sees(f"{facing(name)}: roll {7 - FACES[facing(name)]}+")
+            assert ui.sees(f"{facing(name)}: {roll_needed(7 - FACES[facing(name)])}")
             ui.tap("Die 1")
             ui.tap("Die 6")
         if session.state.phase == "act" and ui.app.screen.mode.selected == (name,):
-            ui.tap("End go")
+            ui.tap("End turn")
     assert_the_round_was_fought(session)
     print(len(taps), "taps by hand")
     assert len(taps) <= 65
@@ -166,7 +167,7 @@ def test_a_round_by_camera_from_the_roll_to_clean_up_with_the_real_firmware(ui, 
             "Red's r2 has a 6",
             "Blue's b1 has a 3",
         ]
-        assert len(ui.widgets(Photo)) >= 4
+        assert sum(bool(photo_of(ui.app, each.figure)) for each in ui.widgets(Likeness)) >= 4
         ui.check("dice-order")
         ui.tap("That's right")
         strip_says("rwwwww brb")
@@ -201,10 +202,12 @@ def brawl(ui):
 
 def test_an_attack_is_the_target_and_the_number_and_a_wrong_number_is_changed(ui, brawl):
     ui.tap_figure("Ogre")
-    assert ui.sees("Charge Bo's Ogre: roll 1+")
+    assert ui.sees("Charge Bo's Ogre: any roll hits")
     ui.check("charge-and-roll")
     ui.tap("Die 2")
-    assert (blows(brawl), brawl.state.actions_left) == ([("Knight", 2)], 2) and ui.sees("Attack Bo's Ogre: roll 1+")
+    assert (blows(brawl), brawl.state.actions_left) == ([("Knight", 2)], 2) and ui.sees(
+        "Attack Bo's Ogre: any roll hits"
+    )
     ui.tap("Change the roll")
     ui.tap("Die 5")
     assert (blows(brawl), brawl.state.actions_left) == ([("Knight", 5)], 2)
@@ -217,7 +220,7 @@ def test_an_attack_is_the_target_and_the_number_and_a_wrong_number_is_changed(ui
 def test_tapping_the_next_figure_ends_a_go_unless_it_is_being_aimed_at(ui, brawl):
     ui.tap_figure("Imp")
     assert brawl.state.to_act == "Ada"
-    ui.tap("Its go")
+    ui.tap("Pick it")
     assert (brawl.state.to_act, ui.app.screen.mode.selected) == ("Bo", ("Imp",))
     ui.drag_table((-60, 120), (-50, 120), (-40, 120))
     ui.tap_figure("Wizard")
@@ -259,7 +262,7 @@ def test_in_dizzy_indignity_too_an_attack_is_the_target_and_the_number(ui):
     ui.settle()
     ui.tap_figure("tiger")
     ui.tap_figure("crane")
-    assert ui.sees("Attack Bo's crane: roll 2+")
+    assert ui.sees("Attack Bo's crane: roll 2 or more")
     ui.tap("Die 2")
     assert blows(session) == [("tiger", 2)] and session.state.figures["crane"].damage
 

@@ -95,7 +95,7 @@ def test_without_positions_the_last_fight_is_offered_again(ui):
 
 
 def test_a_lassoed_gang_moves_as_one(ui, session):
-    ui.tap("Lasso")
+    ui.tap("Gang")
     ui.drag_table((-360, -70), (-160, -70), (-160, -260), (-360, -260), (-360, -80))
     assert ui.sees("A gang of 3")
     ui.tap_table((-360, -170))
@@ -105,7 +105,7 @@ def test_a_lassoed_gang_moves_as_one(ui, session):
 
 def test_a_gangs_blows_are_told_as_one(ui):
     session = begin(ui, written(MELEE.replace("giant_crab at 330 -130", "giant_crab at -400 -290")))
-    ui.tap("Lasso")
+    ui.tap("Gang")
     for frog in ("frog1", "frog2", "frog3"):
         ui.tap_figure(frog)
     ui.tap("That is the gang")
@@ -116,6 +116,7 @@ def test_a_gangs_blows_are_told_as_one(ui):
 
 
 def test_the_ruler_reads_in_the_acting_players_fingers(ui, session):
+    ui.tap("Menu")
     ui.tap("Ruler")
     ui.drag_table((-400, -300), (20, -300))
     assert ui.sees("6 fingers")
@@ -161,12 +162,13 @@ def test_the_slain_can_be_brought_back(ui, session):
 
 def test_a_figure_near_the_edge_may_retreat(ui, session):
     ui.tap_figure("frog2")
-    ui.tap("Retreat")
+    ui.tap("Run away")
     assert session.state.figures["frog2"].state == "retreated"
 
 
 def test_the_field_can_be_redrawn(ui, session):
     ui.tap("Menu")
+    ui.tap("For grown-ups")
     ui.tap("Redraw the field")
     for corner in ((-480, -300), (480, -300), (480, 300), (-480, 300)):
         ui.tap_table(corner)
@@ -179,27 +181,28 @@ def test_conceding_shows_the_result_and_the_series(ui):
         begin(ui, written(MELEE))
         ui.tap("Menu")
         ui.tap("End the game")
-        ui.tap("Bo concedes")
+        ui.tap("Bo gives up")
         assert ui.sees("Ada wins!") and ui.sees(wins)
     assert ui.sees("13 points this game, 26 in all")
     ui.check("result")
 
 
-@pytest.mark.parametrize("entry", ["Menu", "Options", "The story so far", "End the game"])
-def test_the_menus_fit(ui, session, entry):
-    ui.check(entry, lambda: (ui.tap("Menu"), entry == "Menu" or ui.tap(entry)))
+@pytest.mark.parametrize("path", ["", "For grown-ups", "For grown-ups/Options", "For grown-ups/story", "End the game"])
+def test_the_menus_fit(ui, session, path):
+    entries = ["Menu", *filter(None, path.split("/"))]
+    ui.check(entries[-1], lambda: list(map(ui.tap, entries)))
 
 
 def test_the_view_zooms_pans_and_turns(ui, session):
     west, east = ui.table.where("frog2"), ui.table.where("far")
-    ui.tap("Zoom in")
+    ui.press("=")
     assert math.dist(ui.table.where("frog2"), ui.table.where("far")) == pytest.approx(1.5 * math.dist(west, east))
     before = ui.table.where("crane")
     ui.drag_table((100, -200), (200, -200))
     assert ui.table.where("crane")[0] > before[0] + 30
     ui.tap("Whole table")
-    ui.tap("Turn the view")
-    ui.tap("Turn the view")
+    for name in ("Menu", "Turn the map") * 2:
+        ui.tap(name)
     assert ui.table.where("frog2")[0] > ui.table.where("far")[0]
     ui.tap_figure("tiger")
     assert ui.sees("Ada's tiger")
@@ -221,6 +224,7 @@ def test_each_thing_has_its_sound_until_muted(ui, session, monkeypatch):
     ui.drag_table((-120, 40), (-200, 40))
     ui.drag_table((-260, -120), (400, -330))
     ui.tap("End turn")
-    ui.tap("Mute")
+    for name in ("Menu", "For grown-ups", "Mute"):
+        ui.tap(name)
     ui.tap("End turn")
     assert heard == ["good", "bad", "turn"]

@@ -49,7 +49,7 @@ def test_the_scoreboard_shows_the_points_left_the_leader_and_whose_turn_it_is(ui
     ui.tap_figure("crane")
     ui.tap("Attack!")
     ui.tap("End turn")
-    assert scores(ui) == [("Ada", 13, False, False), ("Bo", 17, True, True)]
+    assert scores(ui) == [("Ada", 13, False, True), ("Bo", 17, True, False)]
     assert set(ui.widgets(Scoreboard)[0].cells) == set(session.state.figures), "the fallen are shown too"
 
 
@@ -64,7 +64,7 @@ def test_a_call_takes_the_stage_with_its_furthest_spot_and_its_millimetres_on_re
     (goal,) = (mark for mark in ui.table.marks if isinstance(mark, Goal))
     assert goal.at == pytest.approx((-260, 40), abs=5)
     assert not ui.sees(" mm")
-    ui.tap("Exactly")
+    ui.tap("Look")
     assert ui.sees("70 mm")
 
 

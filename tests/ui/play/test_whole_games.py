@@ -73,7 +73,7 @@ def fight(ui, session):
         if session.state is before or not session.state.actions_left:
             break
     if not session.state.outcome and (session.state.active or session.state is began):
-        tap_any(ui, "End go", "End turn")
+        tap_any(ui, "End turn")
 
 
 def best_throw(state):
@@ -102,7 +102,7 @@ def dance(ui, session, rng):
         ui.tap("Throw!")
     tap_any(ui, "End turn")
     if session.state.turn > LONGEST_DANCE and not session.state.outcome:
-        for name in ("Menu", "End the game", "Stop, and count"):
+        for name in ("Menu", "End the game", "Stop and count"):
             ui.tap(name)
 
 
@@ -118,7 +118,7 @@ def play_out(ui):
         elif queries.queue(session.state):
             fight(ui, session)
         else:
-            tap_any(ui, "End go", "End turn")
+            tap_any(ui, "End turn")
     return session.state.outcome
 
 

@@ -180,7 +180,7 @@ def test_from_the_home_screen_to_a_result_through_a_turn_a_reload_and_a_lost_ans
     ui.look()
     assert (lost, ui.lifts(), session.state.turn) == ([200], before + 1, turn + 1)
 
-    for name in ("Menu", "End the game", "Blue concedes"):
+    for name in ("Menu", "End the game", "Blue gives up"):
         ui.tap(name)
     ui.assert_mirrored("tablet-result")
     assert session.state.outcome.winner == "Zoë"

@@ -12,7 +12,7 @@ from companion.rules.queries import is_spent, readied
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play import attack_cards, cards, markings
-from companion.ui.play.likeness import likeness
+from companion.ui.play.likeness import Likeness
 from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.table.marks import Halo, Mark
@@ -206,16 +206,24 @@ class Acting(Mode):
         if aimed:
             return [cards.forecast(aimed, self.move_words(aimed))]
         if len(self.selected) > 1:
-            return [cards.note("lasso", f"A gang of {len(self.selected)}", cards.hint("Tap where to, or whom to mob."))]
-        able, picture = self.may_act(figure.id), likeness(self.screen.app, self.state.setup, figure, 52)
+            return [
+                cards.note("lasso", f"A gang of {len(self.selected)}", cards.hint("Tap where to, or who to attack."))
+            ]
+        able, picture = self.may_act(figure.id), Likeness(self.screen.app, figure, 52)
         advice = "Tap a place to move to, or an enemy." if self.measured else "Tap an enemy."
         return [
-            cards.figure_card(self.state, figure, partial(self.screen.put_right, figure.id), picture=picture),
+            cards.figure_card(
+                self.state, figure, partial(self.screen.put_right, figure.id), self._is_fighting(), picture
+            ),
             *(self._again_buttons(figure.id) if self.offers_again() else ()),
             *(self.other_deeds(figure) if able else ()),
             cards.hint(advice) if able and not is_spent(self.state) else None,
             *self._enemy_rows(),
         ]
+
+    def _is_fighting(self) -> bool:
+        """Whether the selected figure is up against an enemy, so that the attack needs the panel's room."""
+        return bool(attack_cards.opponents(self.screen.snapshot.game, self.state, self.selected[0]))
 
     def buttons(self) -> list[Widget]:
         aimed = self.preview()

@@ -41,9 +41,10 @@ def order_marks(state: State, order: Order | None) -> list[Mark]:
     """Where the computer's figure has just gone, or where hands are to put it."""
     if order is None:
         return []
-    marks = pointing_marks(state, order.figure, order.target, order.ring if order.needs_hands else None)
-    if order.start and order.ring:
-        marks.append(Trail((order.start, order.ring), theme.INK, dashed=True, arrow=True))
+    marks = pointing_marks(state, order.figure, order.target, None)
+    for leg in order.legs:
+        marks += pointing_marks(state, leg.figure, None, leg.ring) if order.needs_hands else []
+        marks += [Trail((leg.start, leg.ring), theme.INK, dashed=True, arrow=True)] if leg.start else []
     if isinstance(lay := order.command, do.Lay):
         marks = _laid_marks(state, lay)
     return marks

@@ -13,7 +13,7 @@ from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.ui import theme
 from companion.ui.play import attack_cards, cards
-from companion.ui.play.likeness import likeness
+from companion.ui.play.likeness import Likeness
 from companion.ui.play.modes.acting import Acting
 from companion.ui.play.modes.mode import Host
 from companion.ui.play.preview import CommandPreview, preview
@@ -138,15 +138,15 @@ class Goes(Acting):
     def buttons(self) -> list[Widget]:
         buttons = super().buttons()
         if self.target and self._is_next(self.target):
-            buttons.insert(len(buttons) - 1, Button("Its go", partial(self.screen.pick, self.target), icon="next"))
+            buttons.insert(len(buttons) - 1, Button("Pick it", partial(self.screen.pick, self.target), icon="next"))
         return buttons
 
     def _roll_card(self, blow: Blow) -> Widget:
         state = self.state
         verb = "Charge" if blow.charge else "Shoot" if isinstance(blow.attack.command, do.Shoot) else "Attack"
-        needs = f"roll {max(blow.needed, FACES[0])}+" if blow.needed <= FACES[-1] else "no roll can hit"
+        needs = attack_cards.roll_needed(blow.needed)
         who = Row(
-            likeness(self.screen.app, state.setup, state.figures[blow.target], 40),
+            Likeness(self.screen.app, state.figures[blow.target], 40),
             Text(f"{verb} {name_of(state, blow.target)}: {needs}", "label"),
         )
         return Card(who, cards.dice_row(FACES, self.number, blow.needed), colour=theme.WARN_WASH, pad=8, gap=4)

@@ -45,7 +45,7 @@ class Indignities(Goes):
         if not options.is_on(self.state.setup, "throws") or len(self.selected) > 1:
             return [forecast]
         return [
-            Choice({False: "Crumple", True: "Fling"}, self.throwing, partial(self.set, "throwing")),
+            Choice({False: "Crumple", True: "Throw"}, self.throwing, partial(self.set, "throwing")),
             self._aim.controls(self.selected[0]) if self.throwing else None,
             forecast,
         ]
@@ -55,7 +55,7 @@ class Indignities(Goes):
         retreat = do.Retreat(figure.id)
         if queries.is_near_edge(self.state, figure):
             deeds.append(
-                ("Retreat", "flag", do.Seen(retreat) if queries.would_amend(self.state, figure.id) else retreat)
+                ("Run away", "flag", do.Seen(retreat) if queries.would_amend(self.state, figure.id) else retreat)
             )
         buttons = [
             Button(text, partial(self.order, command), icon=icon)

@@ -92,8 +92,8 @@ class Placing(Mode):
             advice = cards.hint("Pick a tile and the way it faces, then tap a square. No peeking, the rest of you.")
             facings = Choice(FACINGS, self.facing, partial(self.set, "facing"), gap=6, cell=150)
             return [advice, pieces, cards.hint(cards.powers(self.state, self.state.figures[self.piece])), facings]
-        kinds: dict[Ground | None, str] = {None: "Figure", "rough": "Rough", "blocking": "Blocking"}
-        text = "Draw round it with a finger." if self.ground else "Tap a place within three inches of your own edge."
+        kinds: dict[Ground | None, str] = {None: "Figure", "rough": "Rough", "blocking": "Wall"}
+        text = "Draw round it with a finger." if self.ground else "Tap a place in the green strip by your own edge."
         return [
             Choice(kinds, self.ground, self._choose_ground, gap=6),
             cards.hint(text),

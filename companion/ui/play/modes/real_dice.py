@@ -10,7 +10,7 @@ from companion.rules import FACES, Point, name_of, queries
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play import cards
-from companion.ui.play.likeness import likeness
+from companion.ui.play.likeness import Likeness
 from companion.ui.play.modes.mode import Host, Mode
 from companion.ui.table.marks import Halo, Mark, Tag
 from companion.ui.table.pieces import die_face
@@ -25,7 +25,7 @@ def die_for(mode: Mode, figure_id: str, faces: list[int]) -> Widget:
     """Asks which die a figure has."""
     state = mode.state
     who = Row(
-        likeness(mode.screen.app, state.setup, state.figures[figure_id], 52),
+        Likeness(mode.screen.app, state.figures[figure_id], 52),
         Text(f"Which die for {name_of(state, figure_id)}?", "label"),
     )
     return Card(who, cards.dice_row(faces, mode.number), pad=8)
@@ -122,14 +122,14 @@ class RealDice(Mode):
             due = len(needing_dice(self.state))
             secret = cards.hint("I show no number until they all are. The ringed figures have no die yet.")
             return [cards.note("die", f"{due - len(waiting)} of {due} dice are down", secret)]
-        return [self._order(), cards.hint("Tap any that I have misread.")]
+        return [self._order(), cards.hint("Tap any that I got wrong.")]
 
     def _order(self) -> Widget:
         state, faces = self.state, self._faces
         order = queries.queue(dealing(state, faces)[1]) or sorted(faces, key=faces.__getitem__)
         chips = (
             Tappable(
-                likeness(self.screen.app, state.setup, state.figures[name], 42),
+                Likeness(self.screen.app, state.figures[name], 42),
                 Art(die_face(faces[name]), 26),
                 on_tap=partial(self.set, "selected", (name,)),
                 name=f"{cards.title_of(state, name)} has a {faces[name]}",

@@ -7,7 +7,7 @@ from kivy.uix.widget import Widget
 from companion.rules import Ability, Figure, Point, options, queries
 from companion.rules import commands as do
 from companion.rules.queries import actions_of, contact, open_locations
-from companion.rules.spelling import key, sentence
+from companion.rules.spelling import counted, key, sentence
 from companion.ui.play import cards
 from companion.ui.play.modes.goes import Goes
 from companion.ui.play.modes.mode import Host
@@ -83,10 +83,10 @@ class Skirmishing(Goes):
         target = self.target or ""
         shoots, location = self._shoots(self.selected[0], target), self._aimed_at(target)
         controls: list[Widget | None] = [
-            Choice({False: "Melee", True: "Ranged"}, shoots, partial(self.set, "shooting"))
+            Choice({False: "Up close", True: "From afar"}, shoots, partial(self.set, "shooting"))
         ]
         if shoots and not self.measured:
-            controls.append(Row(Text("Range", "label"), Stepper("range", self.range, partial(self.set, "range"))))
+            controls.append(Row(Text("Steps away", "label"), Stepper("range", self.range, partial(self.set, "range"))))
         controls.append(forecast)
         if location:
             parts = {each: sentence(each) for each in open_locations(self.state.figures[target])}
@@ -97,19 +97,19 @@ class Skirmishing(Goes):
         icon, verdict = super().verdict_on(enemy, target)
         shot = preview(self.state, self.selected[0], do.Shoot(self.selected[0], enemy))
         chance = 0 if shot.refusal else queries.odds(shot.before, shot.command).hit
-        return (icon, verdict) if not chance else ("target", f"{verdict}; a shot hits {chance:.0%}")
+        return (icon, verdict) if target.verdict == "in_reach" or not chance else ("target", "can be shot at")
 
     def other_deeds(self, figure: Figure) -> list[Widget | None]:
         if self.leap:
             return [cards.note("star", "Tap the place to teleport to.")]
         actions = actions_of(self.state, figure)
         buttons = [
-            Button(f"{sentence(each.name)} ({each.cost})", partial(self._use, each), icon="star")
+            Button(f"{sentence(each.name)}: {counted(each.cost, 'action')}", partial(self._use, each), icon="star")
             for each in figure.abilities
             if each.cost <= actions
         ]
         if not self.measured and not preview(self.state, figure.id, do.Move(figure.id, actions=1)).refusal:
-            buttons.append(Button("Move (1)", partial(self.order, do.Move(figure.id, actions=1)), icon="next"))
+            buttons.append(Button("Move: 1 action", partial(self.order, do.Move(figure.id, actions=1)), icon="next"))
         return [Flow(*buttons)] if buttons else []
 
     def _use(self, ability: Ability) -> None:

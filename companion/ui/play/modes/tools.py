@@ -12,6 +12,7 @@ from companion.play.computer.lessons import lesson
 from companion.play.setup.placement import WOBBLE_MM, outline_of
 from companion.rules import Point, State, name_of, options, queries
 from companion.rules import commands as do
+from companion.rules.spelling import sentence
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode
@@ -38,7 +39,7 @@ class Tool(Mode):
         return True
 
     def buttons(self) -> list[Widget]:
-        return [Button("Put it away", self.cancel, icon="close")]
+        return [Button("Done", self.cancel, icon="close")]
 
 
 class Ruler(Tool):
@@ -77,7 +78,7 @@ class Ruler(Tool):
         advice = cards.hint("Drag across the table, or tap two places. Two figures are measured edge to edge.")
         if len(self._ends) < 2:
             return [cards.note("ruler", "Ruler", advice)]
-        return [cards.note("ruler", f"{self._reading()}, or {math.dist(*self._ends):.0f} mm", advice)]
+        return [cards.note("ruler", sentence(self._reading()), advice)]
 
 
 class _Loop(Tool):
@@ -122,7 +123,7 @@ class Lasso(_Loop):
         if self.selected:
             self._finish()
         else:
-            self.screen.refuse("Draw round some of your figures that have not acted yet.")
+            self.screen.refuse("Draw round some of your figures that have not had their turn.")
 
     def _finish(self) -> None:
         self.screen.use(None)
@@ -146,7 +147,7 @@ class Fence(_Loop):
     def enclosed(self, points: Sequence[Point]) -> None:
         outline = outline_of([*points, points[0]], WOBBLE_MM * 3)
         if not outline:
-            self.screen.refuse("That encloses nothing. Draw right round the field.")
+            self.screen.refuse("There is nothing inside that. Draw right round the field.")
         else:
             self.screen.send(do.Redraw(outline), then=self.cancel)
 

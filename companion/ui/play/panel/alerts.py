@@ -10,21 +10,21 @@ from kivy.uix.widget import Widget
 
 from companion.play import intents
 from companion.rules import FACES, name_of
-from companion.rules.spelling import listed, sentence
+from companion.rules.spelling import listed
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.evidence import look_button
-from companion.ui.widgets.buttons import Button, ToolButton
-from companion.ui.widgets.dialogs import toast
+from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.text import Text
 
 if TYPE_CHECKING:
     from companion.play.updates import Snapshot
-    from companion.ui.play.modes.mode import Host
+    from companion.ui.play.controls import Controls
     from companion.ui.shell import Shell
 
 NAMES_LISTED = 3
+MISMATCH = "The table does not match."
 
 
 def wants_a_roll(shown: Snapshot) -> bool:
@@ -38,9 +38,9 @@ def strays(shown: Snapshot) -> list[str]:
     return [each.figure for each in shown.ghosts if each.figure not in called and not shown.awaits_hands]
 
 
-def disputes(screen: Host) -> Iterator[Widget]:
+def disputes(screen: Controls) -> Iterator[Widget]:
     """The ways to answer. The stage has the words of the first, so only those after it repeat theirs."""
-    app, shown, ask, staged = screen.app, screen.snapshot, screen.ask, False
+    shown, ask, staged = screen.snapshot, screen.ask, False
 
     def card(text: str, *answers: Widget | None, colour: theme.Colour) -> Widget:
         nonlocal staged
@@ -54,20 +54,19 @@ def disputes(screen: Host) -> Iterator[Widget]:
     for call in shown.calls:
         allow = Button("Allow it", partial(ask, intents.Allow(call.figure)), icon="tick", style="heading", tall=54)
         cure = "Move it to the green ring, or:" if call.ghost.furthest else "Put it back, or:"
-        exactly = ToolButton("ruler", "Exactly", partial(toast, sentence(call.detail))) if call.detail else None
-        look = look_button(app, call.figure, call.why)
-        yield card(call.why, Text(cure, "label"), Row(allow, exactly, look, gap=6), colour=theme.BAD_WASH)
+        look = look_button(screen, call.figure, call.why, call.detail)
+        yield card(call.why, Text(cure, "label"), Row(allow, look, gap=6), colour=theme.BAD_WASH)
     if question := shown.question:
         answers = (
             Button(text, partial(ask, intents.Answer(question.text, at))) for at, text in enumerate(question.answers)
         )
-        look = look_button(app, question.figure, question.text)
+        look = look_button(screen, question.figure, question.text)
         yield card(question.text, Row(Flow(*answers, gap=6), look, gap=6), colour=theme.SKY_WASH)
     if astray := [name_of(shown.state, each) for each in strays(shown)]:
         names = astray[:NAMES_LISTED] + [f"{len(astray) - NAMES_LISTED} more"] * (len(astray) > NAMES_LISTED)
         advice = cards.hint(f"The map shows what to do with {listed(names)}.")
         accept = Button("Accept the table", partial(ask, intents.AcceptTable()))
-        yield card("The table does not match.", advice, accept, colour=theme.WARN_WASH)
+        yield card(MISMATCH, advice, accept, colour=theme.WARN_WASH)
 
 
 def trouble_lines(app: Shell) -> tuple[str | None, str | None]:

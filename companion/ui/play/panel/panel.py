@@ -15,8 +15,8 @@ from companion.ui.theme import dp
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.scroll import Scroll
 
-PANEL_DP = 384
-PORTRAIT_TABLE_SHARE = 0.37  # Of the window's height. It is fixed, so that figures never shift as the words change.
+PANEL_DP = 400
+PORTRAIT_TABLE_SHARE = 0.42  # Of the window's height. It is fixed, so that figures never shift as the words change.
 
 
 class Panel:
@@ -26,22 +26,22 @@ class Panel:
         self._screen = screen
         self._shown: dict[str, object] = {}
         landscape = screen.app.landscape
-        self._stage, self._scoreboard = Stage(screen), scoreboard.Scoreboard(screen.pick)
+        self._stage, self._scoreboard = Stage(screen), scoreboard.Scoreboard(screen.app, screen.pick)
         self._cards, self.pinned = Scroll(gap=6, size_hint_y=None), Flow(gap=6)
         self._track = Track(screen.app, screen.pick, landscape) if options.uses_dice(screen.state.setup) else None
-        self._tools, self._footer, self._lights = Row(gap=4), Row(gap=6), Column()
+        self._footer, self._lights = Row(gap=4), Column()
         self._side = Column(self._scoreboard, self._cards, fill=True, gap=6)
         share = Clock.create_trigger(self._share_height, -1)
         self._side.bind(height=share)
         self._cards.column.bind(height=share)
         table = Column(screen.table, self._lights, fill=True, gap=0)
         if landscape:
-            left = Column(table, self._track, self._tools, fill=True, gap=6)
+            left = Column(table, self._track, fill=True, gap=6)
             width = dp(PANEL_DP) + (theme.sp(PANEL_DP) - dp(PANEL_DP)) / 3
             right = Column(self._side, self.pinned, self._footer, fill=True, gap=4, width=width)
             self.root: Widget = Column(self._stage, Row(left, right, fill=True), fill=True, gap=6, pad=8)
         else:
-            parts = (self._stage, table, self._track, self._side, self.pinned, self._footer, self._tools)
+            parts = (self._stage, table, self._track, self._side, self.pinned, self._footer)
             self.root = Column(*parts, fill=True, gap=6, pad=8)
             table.size_hint_y = None
             self.root.bind(height=lambda _, height: setattr(table, "height", height * PORTRAIT_TABLE_SHARE))
@@ -63,10 +63,8 @@ class Panel:
             self._track.follow(state)
         if self._differs("scoreboard", state, to_act := mode.headline()[1]):
             self._scoreboard.follow(state, to_act)
-        if self._differs("footer", state, shown.can_undo, shown.can_redo):
-            self._footer.show(*toolbar.turn_buttons(screen))
-        if self._differs("tools", type(mode), app.settings.sound):
-            self._tools.show(*toolbar.tool_buttons(screen))
+        if self._differs("footer", state, shown.can_undo, shown.by_hand, type(mode)):
+            self._footer.show(*toolbar.fixed_buttons(screen))
         if self._differs("lights", app.devices.has_lights):
             self._lights.show(LightStrip(app) if app.devices.has_lights else None)
         if self._differs("subject", mode, mode.selected, state, shown.calls, shown.question, shown.awaited):
@@ -79,4 +77,4 @@ class Panel:
             *alerts.troubles(app),
             None if mode.busy or disputes else story.latest(shown.game),
         )
-        self.pinned.show(*(() if rolling else mode.buttons()))
+        self.pinned.show(*(() if rolling else mode.buttons() or toolbar.spare_buttons(screen)))

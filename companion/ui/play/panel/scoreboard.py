@@ -9,10 +9,13 @@ from kivy.clock import Clock
 from kivy.input import MotionEvent
 from kivy.uix.widget import Widget
 
-from companion.rules import Figure, State, queries
+from companion.kit.art.missions import crown, pond
+from companion.rules import Figure, Point, State, options, queries, ruleset
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
+from companion.ui.play.likeness import draw_likeness
+from companion.ui.shell import Shell
 from companion.ui.table import pen, pieces
 from companion.ui.table.places import Bounds
 from companion.ui.theme import dp
@@ -26,6 +29,8 @@ SMALLEST_CELL_DP = 26
 SMALLEST_WORD_DP = 12
 LEAST_WITH_UNIT_DP = 200  # On a narrower card, the name needs the room that "points" would take.
 LONGEST_NAME = 14
+POND_DP = 22
+NAMED_FROM_DP = 48  # In a smaller cell there is no room for a figure's name.
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Standing:
 
     player: str
     strength: queries.Strength
-    figures: tuple[Figure, ...]  # The sturdiest first.
+    figures: tuple[Figure, ...]  # The king and the sturdiest first.
     to_act: bool
     leads: bool
 
@@ -42,15 +47,18 @@ class Standing:
 def standings(state: State, to_act: str | None) -> list[Standing]:
     strengths = {player.name: queries.strength(state, player.name) for player in state.setup.players}
     most, next_most = sorted((each.left for each in strengths.values()), reverse=True)[:2]
-    fought = any(each.left < each.full for each in strengths.values())
-    figures = sorted(state.figures.values(), key=lambda figure: -(figure.falls_at or 0))
+    leader = queries.count_leader(state)  # Who would win if they stopped and counted, which a handicap does not blur.
+    if ruleset(state.setup).on_board:
+        has_danced = any(each.left < each.full for each in strengths.values())
+        leader = max(strengths, key=lambda name: strengths[name].left) if has_danced and most > next_most else None
+    figures = sorted(state.figures.values(), key=lambda figure: (not figure.king, -(figure.falls_at or 0)))
     return [
         Standing(
             name,
             strength,
             tuple(figure for figure in figures if figure.player == name),
             to_act=name == to_act,
-            leads=fought and strength.left == most > next_most,
+            leads=name == leader,
         )
         for name, strength in strengths.items()
     ]
@@ -59,8 +67,9 @@ def standings(state: State, to_act: str | None) -> list[Standing]:
 class Scoreboard(Widget):
     """It draws itself, since sixty figures as widgets would be too slow. A tap on a figure picks it."""
 
-    def __init__(self, on_pick: Callable[[str], object]) -> None:
+    def __init__(self, app: Shell, on_pick: Callable[[str], object]) -> None:
         super().__init__()
+        self._app = app
         self.standings: list[Standing] = []
         self.cells: dict[str, Bounds] = {}  # Where each figure is drawn.
         self._on_pick = on_pick
@@ -104,7 +113,8 @@ class Scoreboard(Widget):
         left, bottom, right, top = box
         colour = theme.rgb(*armies.colour_of(state.setup, army.player))
         pen.slip(box, armies.wash_of(state.setup, army.player) if army.to_act else theme.CARD, raised=army.to_act)
-        pad, bar = dp(8), dp(9)
+        has_pond = options.mission(state.setup) == "pond"
+        pad, bar = dp(8), dp(POND_DP if has_pond else 9)
         head = min(max((top - bottom) * 0.3, dp(32)), dp(62), (right - left) * 0.17, top - bottom - bar - pad)
         below = (left + pad, bottom + pad, right - pad, top - head - bar - pad)
         groups = _grouped(army.figures, below)
@@ -113,7 +123,14 @@ class Scoreboard(Widget):
             top = (top + bottom + head + bar + pad) / 2
         _draw_head(state, army, (left + pad, top - head - dp(3), right - pad, top - dp(3)))
         share = army.strength.left / max(1, army.strength.full)
-        pen.meter((left + pad, top - head - bar - dp(3), right - pad, top - head - dp(3)), share, colour)
+        y, ponds = top - head - bar / 2 - dp(3), queries.ROUNDS_TO_HOLD * has_pond
+        pen.meter((left + pad, y - dp(4.5), right - pad - ponds * (bar + dp(4)), y + dp(4.5)), share, colour)
+        for number in range(ponds):  # One fills for each round that the pond has been held.
+            at = right - pad - bar / 2 - (ponds - 1 - number) * (bar + dp(2)), y
+            if number < queries.count_of(state, army.player).held:
+                pen.stamp(pond(), at, bar)
+            else:
+                pen.dashes(pen.circle(at, bar * 0.42), theme.SKY, closed=True)
         if groups:
             self._draw_figures(state, groups, below)
 
@@ -126,7 +143,7 @@ class Scoreboard(Widget):
             row, column = divmod(index, across)
             x, y = left + (column + 0.5) * side, top - (row + 0.5) * side
             self.cells[figure.id] = x - side / 2, y - side / 2, x + side / 2, y + side / 2
-            _draw_figure(state, figure, count, x, y, side)
+            _draw_figure(self._app, state, figure, count, (x, y), side)
 
 
 def _cell_px(count: int, box: Bounds) -> tuple[float, int]:
@@ -141,7 +158,10 @@ def _grouped(figures: tuple[Figure, ...], box: Bounds) -> dict[Figure, int]:
     if _cell_px(len(figures), box)[0] >= dp(GROUP_BELOW_DP):
         return dict.fromkeys(figures, 1)
     first: dict[object, Figure] = {}
-    return Counter(first.setdefault((each.kind, each.state, each.damage, each.endurance), each) for each in figures)
+    return Counter(
+        first.setdefault((each.kind, each.name, each.king, each.state, each.damage, each.endurance), each)
+        for each in figures
+    )
 
 
 def _draw_head(state: State, army: Standing, box: Bounds) -> None:
@@ -154,28 +174,29 @@ def _draw_head(state: State, army: Standing, box: Bounds) -> None:
         right -= pen.write_from(army.strength.unit, (right, y - height * 0.12), size, theme.SOFT_INK, -1) + dp(4)
     right -= pen.write_from(str(army.strength.left), (right, y), height * 0.92, theme.INK, -1) + dp(4)
     if army.leads:
-        pen.stamp(pieces.CROWN, (right - height * 0.3, y), height * 0.6)
+        pieces.badge("star", (right - height * 0.33, y), height * 0.66, theme.GOLD)
         right -= height * 0.66
     name = sentence(army.player if len(army.player) <= LONGEST_NAME else army.player[: LONGEST_NAME - 1] + "…")
     if right - left > height * 0.8:
         pen.write_from(name, (left, y), height * 0.66, theme.INK, widest=right - left)
 
 
-def _draw_figure(state: State, figure: Figure, count: int, x: float, y: float, side: float) -> None:
-    down = figure.state != "standing"
-    tint = theme.faded(theme.WHITE, 0.35 if down else 1)
-    pen.stamp(armies.drawing_of(state.setup, figure), (x, y + side * 0.12), side * 0.76, tint, 90 * down)
+def _draw_figure(app: Shell, state: State, figure: Figure, count: int, at: Point, side: float) -> None:
+    (x, y), down, is_named = at, figure.state != "standing", figure.name and side >= dp(NAMED_FROM_DP)
+    draw_likeness(app, figure, (x, y + side * (0.18 if is_named else 0.12)), side * (0.6 if is_named else 0.72), down)
+    if figure.name and is_named:
+        pen.write(figure.name, (x, y - side * 0.21), max(side * 0.19, dp(SMALLEST_WORD_DP)), widest=side * 0.98)
+    if figure.king:
+        pen.stamp(crown(), (x - side * 0.3, y + side * 0.36), side * 0.4, turn_deg=20)
     if figure.state == "slain":
         pen.stamp(icon("close"), (x, y + side * 0.09), side * 0.7, theme.faded(theme.INK, 0.85))
     elif down:
         pieces.badge("sleep" if figure.on_table else "flag", (x, y + side * 0.09), side * 0.42)
     else:
-        if figure.falls_at and (figure.falls_at > 1 or figure.endurance is None):
-            pieces.draw_life(figure, (x, y - side * 0.37), side * 0.2, side * 0.92)
-        if figure.endurance is not None and figure.falls_at is None:
-            pen.write(str(figure.endurance), (x, y - side * 0.38), side * 0.27)
-        elif figure.endurance is not None:
-            pieces.number_badge(figure.endurance, (x - side * 0.33, y + side * 0.33), side * 0.34)
+        if figure.falls_at:
+            pieces.draw_life(figure, (x, y - side * 0.39), side * 0.2, side * 0.92)
+        energy_at = (x + side * 0.24, y - side * 0.16 * (not is_named)) if figure.falls_at else (x, y - side * 0.38)
+        pieces.draw_energy(figure, energy_at, max(side * 0.24, dp(SMALLEST_WORD_DP)))
         if figure.acted and figure.id != state.active and count == 1 and not state.outcome:
             pieces.badge("tick", (x + side * 0.33, y + side * 0.33), side * 0.3, theme.GOOD_WASH)
     if count > 1:

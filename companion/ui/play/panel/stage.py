@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.kit.art.shapes import Drawing
 from companion.play import intents
 from companion.play.updates import Snapshot
-from companion.rules import State, prompt
+from companion.rules import State, options, prompt
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
@@ -50,7 +50,7 @@ def headline(screen: Controls) -> Headline:
             order.text, icon("robot" if order.player else "hand"), theme.GOLD, order=order.text, aside=whose_go
         )
     if alerts.strays(shown):
-        return Headline("The table does not match.", icon("hand"), theme.WARN_WASH)
+        return Headline(alerts.MISMATCH, icon("hand"), theme.WARN_WASH)
     text, player = screen.mode.headline()
     setup = shown.state.setup
     if player is None:
@@ -79,10 +79,11 @@ class Stage(Row, Slip):
         self._shown, self.fill = (line, state.round), line.colour
         aside = Fitted(with_short_names(state, line.aside), 22, size_hint_max_y=dp(26)) if line.aside else None
         words = Column(Fitted(with_short_names(state, line.text), LARGEST_DP, line.ink), aside, fill=True, gap=0)
+        limit = options.round_limit(state.setup)
         round_number = Column(
             Fitted("Round", 16, line.ink, "center", size_hint_max_y=dp(22)),
-            Fitted(str(state.round), 36, line.ink, "center"),
-            fill=True, gap=0, width=dp(56), size_hint_y=None, height=dp(66),
+            Fitted(f"{state.round} of {limit}" if limit else str(state.round), 26 if limit else 36, line.ink, "center"),
+            fill=True, gap=0, width=dp(88 if limit else 56), size_hint_y=None, height=dp(66),
         )  # fmt: skip
         last = (
             ToolButton("tick", "Done", partial(screen.ask, intents.OrderDone(line.order)))

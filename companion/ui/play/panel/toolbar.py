@@ -1,4 +1,4 @@
-"""The buttons that are always there: the tools, and undo, redo and the end of a turn."""
+"""The five buttons that are always there, and two that come when they are needed."""
 
 from functools import partial
 
@@ -6,49 +6,39 @@ from kivy.uix.widget import Widget
 
 from companion.play import intents
 from companion.play.computer.moves import computer_to_act
-from companion.rules import options, queries
-from companion.ui.play import menus
+from companion.rules import queries
+from companion.ui.play import evidence, menus
 from companion.ui.play.controls import Controls
 from companion.ui.play.modes.computer import Hinting
-from companion.ui.play.modes.tools import Lasso, Ruler, Tool
-from companion.ui.table import places
+from companion.ui.play.modes.tools import Lasso, Tool
 from companion.ui.widgets.buttons import Button, Tone, ToolButton
 
-ZOOM_STEP = 1.5
+TOOL_DP = 58
 
 
-def tool_buttons(screen: Controls) -> list[Widget | None]:
-    """They share one row, which has room for nine."""
-    table, sound, button = screen.table, screen.app.settings.sound, partial(ToolButton, wide=None)
+def fixed_buttons(screen: Controls) -> list[Widget | None]:
+    state, button = screen.state, partial(ToolButton, wide=TOOL_DP if screen.app.landscape else TOOL_DP * 1.3)
 
-    def tool(icon: str, kind: type[Tool], word: str = "") -> Widget | None:
+    def tool(icon: str, word: str, kind: type[Tool]) -> Widget | None:
         tone: Tone = "chosen" if isinstance(screen.mode, kind) else "plain"
-        if not kind.is_offered(screen.state):
-            return None
-        return button(
-            icon, word or kind.__name__, partial(screen.toggle, kind), tone, disabled=not kind.is_usable(screen.state)
-        )
+        made = button(icon, word, partial(screen.toggle, kind), tone, disabled=not kind.is_usable(state))
+        return made if kind.is_offered(state) else None
 
+    wrong = button("warning", "Wrong!", partial(evidence.that_was_wrong, screen), name="That was wrong")
+    is_done = queries.is_spent(state) or not queries.queue(state)
+    may_end = state.phase == "act" and not computer_to_act(state)
     return [
         button("menu", "Menu", partial(menus.menu, screen)),
-        tool("bulb", Hinting, "Hint"),
-        tool("ruler", Ruler),
-        tool("lasso", Lasso),
-        button("plus", "Closer", partial(table.zoom_by, ZOOM_STEP), name="Zoom in"),
-        button("minus", "Further", partial(table.zoom_by, 1 / ZOOM_STEP), name="Zoom out"),
-        button("fit", "Whole", table.fit, name="Whole table"),
-        None if places.is_tracker(screen.state) else button("cw", "Rotate", screen.turn_view, name="Turn the view"),
-        button("sound" if sound else "mute", "Mute" if sound else "Unmute", screen.toggle_sound),
+        tool("bulb", "Hint", Hinting),
+        wrong if screen.snapshot.by_hand else tool("lasso", "Gang", Lasso),
+        button("undo", "Undo", partial(screen.ask, intents.TakeBack()), disabled=not screen.snapshot.can_undo),
+        Button("End turn", screen.end_go, "good" if is_done else "plain", tall=54, disabled=not may_end),
     ]
 
 
-def turn_buttons(screen: Controls) -> list[Widget]:
-    state, shown = screen.state, screen.snapshot
-    done = queries.is_spent(state) or not queries.queue(state)
-    may_end = state.phase == "act" and not computer_to_act(state)
-    text = "End go" if options.uses_dice(state.setup) else "End turn"
+def spare_buttons(screen: Controls) -> list[Widget | None]:
+    """For when the mode has none of its own."""
     return [
-        ToolButton("undo", "Undo", partial(screen.ask, intents.TakeBack()), disabled=not shown.can_undo),
-        ToolButton("redo", "Redo", partial(screen.ask, intents.PlayAgain()), disabled=not shown.can_redo),
-        Button(text, screen.end_go, "good" if done else "plain", style="heading", tall=54, disabled=not may_end),
+        Button("Redo", partial(screen.ask, intents.PlayAgain()), icon="redo") if screen.snapshot.can_redo else None,
+        None if screen.table.is_fitted else Button("Whole table", screen.table.fit, icon="fit"),
     ]

@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 from companion.rules import State, name_of, queries
 from companion.ui import armies, theme
 from companion.ui.play import cards
-from companion.ui.play.likeness import likeness
+from companion.ui.play.likeness import Likeness
 from companion.ui.shell import Shell
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
@@ -41,7 +41,7 @@ class Track(Row):
         waiting = queries.queue(state)
         self.height = dp(TRACK_DP) if self._steady or state.phase == "act" else 0
         if not waiting:
-            self.show(cards.hint("Nobody is left to act.") if state.phase == "act" else None)
+            self.show(cards.hint("Everybody has had a turn.") if state.phase == "act" else None)
             return
         title = Text("Next", "label", theme.SOFT_INK, hug=True)
         chip_px = dp(84)
@@ -63,7 +63,7 @@ class Track(Row):
             else None
         )
         return Tappable(
-            likeness(self._app, state.setup, figure, 42),
+            Likeness(self._app, figure, 42),
             die,
             on_tap=partial(self._on_pick, figure_id),
             name=f"Next: {name_of(state, figure_id)}",
