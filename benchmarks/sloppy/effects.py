@@ -19,6 +19,7 @@ class Effect(NamedTuple):
     at: Point
     play: object  # The same for all the effects of one play.
     turn: int
+    names: frozenset[str] = frozenset()  # The figures in a blow.
     slight: bool = False  # A move so short that it may fairly be recorded as none.
 
 
@@ -26,6 +27,7 @@ def effects_of(game: Game) -> list[Effect]:
     """Every move, wound and throw of a game. A figure's moves in one go count as one."""
     effects, moves, began = [], dict[object, Effect](), dict[object, Point]()
     for number, (before, action) in enumerate(zip(game.states, game.standing[1:], strict=False)):
+        names = frozenset(name for event in action.events if (name := getattr(event, "figure", None)))
         for event in action.events:
             if not isinstance(event, ev.Moved | ev.Hurt | ev.Dizzied):
                 continue
@@ -34,13 +36,13 @@ def effects_of(game: Game) -> list[Effect]:
             if isinstance(event, ev.Moved) and event.path:
                 slight = math.dist(began.setdefault(go, event.path[0]), event.path[-1]) < SHOWS_MM
                 slight |= not game.states[number + 1].figures[figure.id].on_table
-                moves[go] = Effect((*who, "moved"), event.path[-1], number, before.turn, slight)
+                moves[go] = Effect((*who, "moved"), event.path[-1], number, before.turn, slight=slight)
             elif isinstance(event, ev.Hurt):
                 harm = min(event.amount, (figure.falls_at or 1) - figure.damage)
                 at = moves[go].at if event.retaliation and go in moves and moves[go].play == number else figure.at
-                effects.append(Effect((*who, "hurt", harm), at or (0, 0), number, before.turn))
+                effects.append(Effect((*who, "hurt", harm), at or (0, 0), number, before.turn, names))
             elif isinstance(event, ev.Dizzied):
-                effects.append(Effect((*who, "dizzied", event.amount), event.at or (0, 0), number, before.turn))
+                effects.append(Effect((*who, "dizzied", event.amount), event.at or (0, 0), number, before.turn, names))
     return sorted([*effects, *moves.values()], key=lambda effect: effect.turn)
 
 

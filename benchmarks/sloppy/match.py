@@ -7,8 +7,9 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any, cast
 
+from benchmarks.sloppy.camera import Camera
 from benchmarks.sloppy.effects import SHOWS_MM, Effect, effects_of, mistakes, plays_in
-from benchmarks.sloppy.hands import Camera, Habits, Hands
+from benchmarks.sloppy.hands import Habits, Hands
 from benchmarks.sloppy.players import dice_turn, quick_turn, setup_of
 from companion.journal import Journal
 from companion.play import intents
@@ -16,13 +17,11 @@ from companion.play.desk import Desk
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
 from companion.play.referee.fits import label_of
-from companion.play.referee.observed import apart_mm
 from companion.play.referee.taps import renamed
 from companion.rules import Action, Game, Refusal, after, options
 from companion.rules import commands as do
 from companion.rules import events as ev
 
-TRUSTED_MM = 8
 MOST_CALLS = 3
 MOST_TURNS = 400
 
@@ -56,9 +55,8 @@ class Match:
         self.camera = Camera(self.truth.state, self._rng, habits)
         self._dice = options.uses_dice(self.truth.setup)
         self._unshown = True
-        self._carried: set[str] = set()  # Moved, and not yet seen where they are.
         self.counts: Counter[str] = Counter(games=1)
-        self.questions: list[tuple[int, str]] = []
+        self.questions: list[tuple[int, str, tuple[str | None, ...]]] = []  # With the recorded and true figure.
         self._open: set[str] = set()
 
     def play(self) -> Counter[str]:
@@ -71,7 +69,7 @@ class Match:
         self._show(clear=True)
         missed, invented = mistakes(self.truth, self.record)
         winners = {game.state.outcome and game.state.outcome.winner for game in (self.truth, self.record)}
-        unasked = len(winners) > 1 and not self._asked_about(missed + invented)
+        unasked = len(winners) > 1 and not self._asked_about(missed, invented)
         return self.counts + Counter(
             plays=plays_in(effects_of(self.truth)),
             wrong=max(plays_in(missed), plays_in(invented)),
@@ -80,26 +78,25 @@ class Match:
             questions=len(self.questions),
         )
 
-    def _asked_about(self, wrong_effects: list[Effect]) -> bool:
-        """Whether a question came within a round of the first wrong blow, or stands about a wrong survivor."""
-        first = min((effect.turn for effect in wrong_effects if effect.what[2] != "moved"), default=0)
+    def _asked_about(self, missed: list[Effect], invented: list[Effect]) -> bool:
+        """Whether a question named a figure in the first wrong blow within a round, or names a wrong survivor."""
+        blows = [(effect, is_true) for is_true, effects in enumerate((invented, missed)) for effect in effects]
+        blows = sorted((each for each in blows if each[0].what[2] != "moved"), key=lambda each: each[0].turn)
+        for effect, is_true in blows[:1]:
+            for turn, _, names in self.questions:
+                if 0 <= turn - effect.turn <= len(self.truth.setup.players) and names[is_true] in effect.names:
+                    return True
         pieces, true = self.reader.pieces(), self.truth.state.figures
         wrong = [pieces[label].id for n, label in self.camera.labels.items() if pieces[label].state != true[n].state]
-        in_time = any(0 <= turn - first <= len(self.truth.setup.players) for turn, _ in self.questions)
-        return in_time or any(question.figure in wrong for question in self._disputes.questions)
+        return any(question.figure in wrong for question in self._disputes.questions)
 
     def _carry_out(self, action: Action) -> None:
         landings = {event.figure: event.at for event in action.events if isinstance(event, ev.Dizzied)}
-        flights_mm = [apart_mm(at, self.truth.state.figures[name].at) for name, at in landings.items()]
+        flights_mm = [math.dist(at, self.truth.state.figures[name].at or at) for name, at in landings.items() if at]
         tapped_throw = len(landings) > 1 or any(flight_mm < SHOWS_MM for flight_mm in flights_mm)
         # So is one from a standstill, or by a thrower that falls to retaliation.
         tapped_throw |= isinstance(action.command, do.Throw) and not (landings and _shows(action))
         tapped_attack = self._dice and isinstance(action.command, do.Attack) and not _shows(action)
-        if tapped_throw or tapped_attack:
-            self._trust_the_screen()
-            if not isinstance(verdict := self.truth.decide(action.command), Action):
-                return
-            action = verdict
         before, command = self.truth.state, action.command
         later = after(before, action)
         walks = [e for e in action.events if isinstance(e, ev.Moved) and e.path]
@@ -109,43 +106,28 @@ class Match:
             self._tap(command)
         if isinstance(command, do.End) and not self._dice and not any(f.acted for f in before.figures.values()):
             self._pass(later.to_act)
-        struck = {event.target for event in action.events if isinstance(event, ev.Attacked)}
-        if struck & self._carried and not self._habits.frantic:
-            self._show(clear=True)
         self.truth.commit(action)
         for walk in walks:
             for foul in self.hands.carry(before, walk.figure, walk.path[-1]):
                 self._show(clear=foul, foul=foul)
-        self._carried |= {walk.figure for walk in walks}
         if shows and self._dice and isinstance(command, do.Attack):
             self._roll(command)
         for event in action.events:
             if isinstance(event, ev.Dizzied):
                 self.hands.places[event.figure] = later.figures[event.figure].at
-                self._carried.add(event.figure)
         hurt = [
             e.figure for e in action.events if isinstance(e, ev.Hurt | ev.Fell) and getattr(e, "state", "") != "fainted"
         ]
         for name in dict.fromkeys(hurt):
-            if name in self._carried and not (later.figures[name].on_table or self._habits.frantic):
-                self._show(clear=True)
-            elif walks:
+            if walks:
                 self._settle()
             if options.uses_fingers(before.setup) or not later.figures[name].on_table:
-                self.hands.handle(name, take_away=not (walks or self._habits.frantic))
+                self.hands.handle(name)
         for walk in walks:
-            self.hands.brush(walk.figure)
+            for _ in self.hands.brush(walk.figure):
+                self._settle()
         if walks or hurt or isinstance(command, do.Throw):
             self._settle()
-
-    def _trust_the_screen(self) -> None:
-        """Who is in a throw's way, or what a step costs, hangs on a millimetre. Players who tap go by the screen."""
-        self._show(clear=True)
-        pieces = self.reader.pieces()
-        for name, figure in self.truth.state.figures.items():
-            at = self.record.state.figures[pieces[self.camera.labels[name]].id].at
-            if figure.on_table and figure.at and at and 0 < math.dist(at, figure.at) < TRUSTED_MM:
-                self.truth.play(do.Place(name, at))
 
     @property
     def _is_given_up(self) -> bool:
@@ -164,7 +146,6 @@ class Match:
         self._check_roll()
         self._tell_throw()
         self._unshown = not clear
-        self._carried = {name for name in self._carried if not self.camera.has_seen(name)}
         called = [call for call in self._hear() if call.call == "too_far"]
         self.counts["false_calls"] += max(0, len(called) - foul)
         self.counts["fouls"] += foul
@@ -190,9 +171,14 @@ class Match:
     def _hear(self) -> tuple[Any, ...]:
         calls, _ = self._disputes.take_announcements()
         self._recorder.save()
-        texts = {question.text for question in self._disputes.questions}
-        self.questions += [(self.truth.state.turn, text) for text in sorted(texts - self._open)]
-        self._open = texts
+        opened = [question for question in self._disputes.questions if question.text not in self._open]
+        self._open = {question.text for question in self._disputes.questions}
+        if opened:
+            pieces = self.reader.pieces()
+            true_names = {pieces[label].id: name for name, label in self.camera.labels.items()}
+            self.questions += [
+                (self.truth.state.turn, each.text, (each.figure, true_names.get(each.figure or ""))) for each in opened
+            ]
         return calls
 
     def _pass(self, following: str | None) -> None:

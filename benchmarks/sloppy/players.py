@@ -1,19 +1,17 @@
 """Full armies, and players who ask little of the rules."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, cast
 
 from msgspec.structs import replace
 
 from benchmarks.players import greedy
-from benchmarks.sloppy.effects import SHOWS_MM
 from benchmarks.sloppy.hands import Habits, between, step
 from companion.play.recorder import unwrap
 from companion.rules import Action, Figure, Game, Player, Setup, State, options
 from companion.rules import commands as do
-from companion.rules import events as ev
 from companion.rules.content import army_figures, built_in, roster_figures
 from companion.rules.queries import (
     body,
@@ -26,14 +24,14 @@ from companion.rules.queries import (
     standing,
     survives,
 )
-from companion.rules.setups import lay_out
 
 POINTS = 30
 FIELD = ((-650.0, -420.0), (650.0, -420.0), (650.0, 420.0), (-650.0, 420.0))
 SQUARE_FIELD = ((-550.0, -550.0), (550.0, -550.0), (550.0, 550.0), (-550.0, 550.0))
 SKIRMISH_FIELD = ((-300.0, -200.0), (300.0, -200.0), (300.0, 200.0), (-300.0, 200.0))
 STANDING_MM = 28  # A figure this near to its target attacks without moving.
-ROOM_MM = 15
+LEAST_MOVE_MM = 12
+FULL_STRETCH = 0.3  # Of the moves. They use the whole allowance.
 THROWS = 0.3  # Of the blows in Dizzy Indignity.
 RASH = 0.05  # The chance that a figure would make an attack that is the end of it.
 PATIENT_ROUNDS = 12  # After these it always would, so that every game ends.
@@ -50,15 +48,24 @@ def setup_of(kind: str, rng: Random) -> Setup:
         figures = [replace(f, at=(n * 55.0 - 250, y)) for team, y in rows for n, f in enumerate(team)]
         return Setup("skirmish", players, tuple(figures), field=SKIRMISH_FIELD, anywhere=True)
     figures = []
-    for name in names:
+    for seat, name in enumerate(names):
         army: list[str] = []
         while (left := POINTS - sum(content.creatures[each].cost for each in army)) > 0:
             dear = [each for each, creature in content.creatures.items() if 1 < creature.cost <= left]
             army.append(rng.choice(dear) if dear and left > POINTS / 3 else "frog")
-        figures += army_figures(name, army)
+        figures += _deployed(army_figures(name, army), math.tau * seat / len(names))
     game = cast(Any, "dizzy-indignity" if kind == "dizzy-indignity" else "indignity")
     field = SQUARE_FIELD if len(names) > 2 else FIELD
-    return lay_out(Setup(game, players, tuple(figures), {"deploy": "3.5"}, field=field))
+    return Setup(game, players, tuple(figures), field=field, anywhere=True)
+
+
+def _deployed(army: Sequence[Figure], bearing_rad: float) -> Iterator[Figure]:
+    """Folds in front and frogs behind, on arcs about the middle."""
+    for is_frog, radius_mm, apart_mm in ((False, 340, 125), (True, 450, 42)):
+        row = [figure for figure in army if (figure.kind == "frog") == is_frog]
+        for number, figure in enumerate(row):
+            angle_rad = bearing_rad + (number - (len(row) - 1) / 2) * apart_mm / radius_mm
+            yield replace(figure, at=(round(radius_mm * math.cos(angle_rad)), round(radius_mm * math.sin(angle_rad))))
 
 
 def quick_turn(game: Game, rng: Random, habits: Habits) -> Iterator[Action]:
@@ -68,23 +75,11 @@ def quick_turn(game: Game, rng: Random, habits: Habits) -> Iterator[Action]:
         if game.state.outcome or (acted and rng.random() < habits.idle):
             continue
         verdicts = (game.decide(command) for command in _ideas(game.state, game.state.figures[name], rng))
-        legal = (verdict for verdict in verdicts if isinstance(verdict, Action))
-        if action := next((each for each in legal if habits.frantic or _has_room(game.state, each)), None):
+        if action := next((verdict for verdict in verdicts if isinstance(verdict, Action)), None):
             acted = True
             yield action
     if not game.state.outcome:
         yield cast(Action, game.decide(do.End()))
-
-
-def _has_room(state: State, action: Action) -> bool:
-    """Whether an attacker ends on no other figure, and plainly nearer to its target than to any other enemy."""
-    walk, blow = (next((e for e in action.events if isinstance(e, kind)), None) for kind in (ev.Moved, ev.Attacked))
-    if not (isinstance(walk, ev.Moved) and isinstance(blow, ev.Attacked)):
-        return True
-    figure = state.figures[walk.figure]
-    others = (f for f in state.figures.values() if f.on_table and f.id not in (figure.id, blow.target))
-    there = body(figure, walk.path[-1])
-    return not any(there.is_within(body(other), ROOM_MM * (other.player != figure.player)) for other in others)
 
 
 def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
@@ -98,7 +93,8 @@ def _ideas(state: State, figure: Figure, rng: Random) -> Iterator[do.Command]:
     assert figure.at is not None
     goal = (prey or foes)[0].at or (0, 0)
     for _ in range(6):
-        length_mm, aim = rng.uniform(SHOWS_MM, allowance_mm), step(goal, rng.uniform(0, 150), rng)
+        length_mm = allowance_mm if rng.random() < FULL_STRETCH else rng.uniform(LEAST_MOVE_MM, allowance_mm)
+        aim = step(goal, rng.uniform(0, 150), rng)
         to = between(figure.at, aim, length_mm / max(math.dist(figure.at, aim), 1))
         there, half_mm = body(figure, to), finger_of(state, figure.player)[1]
         others = [other for other in state.figures.values() if other.on_table and other.id != figure.id]
@@ -125,7 +121,7 @@ def dice_turn(game: Game, rng: Random) -> Iterator[Action]:
         figure = state.figures[state.active]
         ideas = _dizzy_ideas(state, figure, rng) if figure.state == "standing" and state.actions_left else ()
         legal = (verdict for verdict in map(game.decide, ideas) if isinstance(verdict, Action))
-        yield next((each for each in legal if _has_room(state, each)), None) or cast(Action, game.decide(do.End()))
+        yield next(legal, None) or cast(Action, game.decide(do.End()))
         return
     due = [do.Dice(name, tuple(rng.randint(1, 6) for _ in range(n))) for name, n in dice_due(game.state).items()]
     for command in due or greedy(game.state, rng):

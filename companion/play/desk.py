@@ -7,7 +7,7 @@ from companion.play.computer.moves import ComputerMoves, computer_to_act
 from companion.play.dice import dealing
 from companion.play.dice.referee import DiceReferee
 from companion.play.disputes import Disputes
-from companion.play.intents import APP, CAMERA, COMPUTER, Intent
+from companion.play.intents import APP, COMPUTER, Intent
 from companion.play.orders import Orders
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
@@ -148,15 +148,15 @@ class Desk:
 
     def _see(self, seen: intents.SeeFigures | intents.SeeBoard | intents.SeeDice) -> None:
         self._watched = True
-        if isinstance(seen, intents.SeeDice):
-            self._dice = self._dice or DiceReferee(
-                self.recorder, self.disputes, self.as_observed, lambda command: self._play(command, CAMERA)
-            )
+        if isinstance(seen, intents.SeeDice) and isinstance(self.reader, FigureReader):
+            self._dice = self._dice or DiceReferee(self.recorder, self.disputes, self.reader, self.typed)
             self._dice.read(seen.dice)
         elif isinstance(seen, intents.SeeBoard) and isinstance(self.reader, TileReader):
             self.reader.read(seen.board)
         elif isinstance(seen, intents.SeeFigures) and isinstance(self.reader, FigureReader):
             self.reader.read(seen.sighting)
+            if self._dice and not self.recorder.app_rolls:
+                self._dice.read()
             self._unexplained.read(seen.sighting.strangers, self._state, self.disputes)
 
     def _play_all(self, commands: tuple[Command, ...], source: str) -> Verdict:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.journal import Journal
+from companion.journal import GUESS, Journal
 from companion.play.intents import APP, CAMERA
 from companion.rules import FACES, Action, Game, Refusal, State, after, decide, name_of
 from companion.rules import events as ev
@@ -65,6 +65,7 @@ class GameRecorder:
         self._rolled: list[int] = []
         self._unsaved: list[tuple[State, Action]] = []
         self._withdrawn: list[Action] = []  # By revisions, since the last save.
+        self._withheld: set[Command] = set()  # Since the last save.
         self._calls: list[Refusal] = []
         self._entries: dict[int, Entry] = {}  # By the identity of each of the game's actions.
         self._redos = 0  # How many of the latest undos were the players' own.
@@ -86,7 +87,10 @@ class GameRecorder:
         self._unsaved, self._withdrawn, self._rolled = [], [], []
         if steps:
             self.journal.extend(self.game_id, [(action, *self.entry(action)[1:]) for _, action in steps], self.state)
-        return Change(tuple(_news(steps, withdrawn, self.game) if withdrawn else steps), bool(withdrawn), tuple(rolled))
+        withheld, self._withheld = self._withheld, set()
+        news = _news(steps, withdrawn, self.game) if withdrawn else steps
+        told = ((before, _harmless(each) if withheld and each.command in withheld else each) for before, each in news)
+        return Change(tuple(told), bool(withdrawn), tuple(rolled))
 
     def play(self, command: Command, source: str = CAMERA, dice_from: str | None = None) -> Action | Refusal:
         """Carry out a command. One that lacks its roll gets it from the app, or else waits for `offer_roll`."""
@@ -119,6 +123,10 @@ class GameRecorder:
     def entry(self, action: Action) -> Entry:
         """How one of the game's actions came to be played."""
         return self._entries[id(action)]
+
+    def withhold(self, command: Command) -> None:
+        """Keep the harm that a command has just done out of the news, so that hands are not told to do it."""
+        self._withheld.add(command)
 
     def note_call(self, why: str, figure_id: str) -> None:
         """Keep a call for the story. It is logged with the next action."""
@@ -247,7 +255,7 @@ class GameRecorder:
             elif not lenient:
                 return verdict
         old = self.since(mark)
-        while old and kept and old[0].command == kept[0].command:
+        while old and kept and _is_same(old[0], kept[0]):
             del old[0], kept[0]
         for _ in old:
             self._withdrawn.append(self.game.standing[-1])
@@ -255,6 +263,14 @@ class GameRecorder:
         for entry in kept:
             self.play(*entry)
         return None
+
+
+def _is_same(one: Entry, other: Entry) -> bool:
+    return one.command == other.command and (one.source == GUESS) == (other.source == GUESS)
+
+
+def _harmless(action: Action) -> Action:
+    return replace(action, events=tuple(event for event in action.events if not isinstance(event, ev.Hurt | ev.Fell)))
 
 
 def _news(steps: list[tuple[State, Action]], withdrawn: list[Action], game: Game) -> Iterable[tuple[State, Action]]:

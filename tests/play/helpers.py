@@ -35,6 +35,7 @@ class Table:
         self.session.listen(self.news.append)
         self.lying = {figure.id: figure.at for figure in setup.figures}
         self.poses = Counter()
+        self.error_mm = 0.0
         self.tiles = {figure.id: (figure.square, figure.facing) for figure in setup.figures}
 
     def hands(self, doubts=(), crumpled=(), hidden=(), after_gap=False, **places):
@@ -48,9 +49,19 @@ class Table:
                 turns = [n * math.tau / 24 for n in range(24)]
                 ring = [(at[0] + figure.radius_mm * math.cos(a), at[1] + figure.radius_mm * math.sin(a)) for a in turns]
                 figures.append(
-                    Tracked(name, figure.player, figure.kind, at, tuple(ring), name in hidden, self.poses[name])
+                    Tracked(
+                        name,
+                        figure.player,
+                        figure.kind,
+                        at,
+                        tuple(ring),
+                        name in hidden,
+                        self.poses[name],
+                        self.error_mm,
+                    )
                 )
-        self.session.observe(Sighting(0.0, tuple(figures), doubts, after_gap=after_gap))
+        costs = {pair: 0.0 for one, other in doubts for pair in ((one, other), (other, one))}
+        self.session.observe(Sighting(0.0, tuple(figures), match_costs=costs, after_gap=after_gap))
         return self
 
     def board(self, hidden=(), backs=(), **places):

@@ -7,11 +7,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import shapely
 
+from companion.play.referee.model import BUMP_MM, NUDGE_MM
 from companion.rules import Figure, Game, Point, queries
 
-BESIDE_MM = 50.0  # From a figure's outline to its die's middle: two fingers' room, and the die itself.
-IN_FRONT_RAD = math.radians(65)  # Either side of the way that the army faces.
-AHEAD_COST_MM = 12.0  # Between two figures, a die goes to the one that it is behind, unless that is this much further.
+BESIDE_MM = BUMP_MM  # From a figure's outline to its die's middle: two fingers' room, and the die itself.
 
 
 def facings(game: Game) -> dict[str | None, complex]:
@@ -25,9 +24,9 @@ def facings(game: Game) -> dict[str | None, complex]:
     return {player: sum(homes.values()) / len(homes) - home or 1j for player, home in homes.items()}
 
 
-def bearing_rad(figure: Figure, facing: complex, die_mm: Point) -> float:
-    """0 for a die straight ahead of a figure, and pi for one straight behind."""
-    return abs(cmath.phase((complex(*die_mm) - complex(*figure.at or die_mm)) / facing))
+def ahead(figure: Figure, facing: complex, die_mm: Point) -> float:
+    """1 for a die straight ahead of a figure, 0 for one at its side, and -1 for one straight behind."""
+    return math.cos(cmath.phase((complex(*die_mm) - complex(*figure.at or die_mm)) / facing))
 
 
 def paired(
@@ -35,17 +34,20 @@ def paired(
     dice_mm: Sequence[Point],
     facing: dict[str | None, complex],
     suits: Callable[[Figure, int], bool],
+    within_mm: float = BESIDE_MM,
 ) -> dict[str, int]:
-    """For as many figures as can be, the index of a die beside it that `suits` it."""
+    """For as many figures as can be, the index of a die near it that `suits` it.
+
+    Between two figures, a die goes to the one that it is behind, unless that is a nudge further.
+    """
     from scipy.optimize import linear_sum_assignment  # Slow to import, and most games have no dice.
 
     if not figures or not dice_mm:
         return {}
     gaps_mm = shapely.distance([[queries.shape(figure)] for figure in figures], shapely.points(dice_mm))
-    costs = np.full(gaps_mm.shape, unpaired := 4 * BESIDE_MM)
-    for row, column in np.argwhere(gaps_mm <= BESIDE_MM).tolist():
+    costs = np.full(gaps_mm.shape, unpaired := 4 * within_mm)
+    for row, column in np.argwhere(gaps_mm <= within_mm).tolist():
         if suits(figure := figures[row], column):
-            ahead = math.cos(bearing_rad(figure, facing[figure.player], dice_mm[column]))
-            costs[row, column] = gaps_mm[row, column] + AHEAD_COST_MM * ahead
+            costs[row, column] = gaps_mm[row, column] + NUDGE_MM * ahead(figure, facing[figure.player], dice_mm[column])
     pairs = zip(*linear_sum_assignment(costs), strict=True)
     return {figures[row].id: int(column) for row, column in pairs if costs[row, column] < unpaired}

@@ -1,4 +1,7 @@
-"""What the dice that the camera sees mean: a figure's die for the round, the end of its go, or an attack's roll."""
+"""What each die that the camera sees is: a figure's die for the round, the sign that its turn is over, or a roll.
+
+Which play a roll or a moved die belongs to is left to the figures' referee, which weighs it with all else that it saw.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -6,16 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.play.dice import places
-from companion.play.dice.dealing import needing_dice, state_after
+from companion.play.dice.dealing import TypedDice, correct_die, needing_dice
 from companion.play.disputes import Answer, Disputes
-from companion.play.recorder import GameRecorder, with_roll
-from companion.rules import Figure, Point, State, name_of, queries
-from companion.rules.commands import Activate, Attack, Command, End, Melee, Seen
-
-STILL_MM = 5.0  # A second look at a die that nobody touched differs by less than this.
-NUDGE_MM = 40.0  # A die that has come no further than this, and shows the same face, may only have been pushed.
-MOST_OFFERED = 4  # Blows named in one question. More would not fit beside the table.
-ORIGIN = "camera"
+from companion.play.intents import CAMERA
+from companion.play.recorder import GameRecorder
+from companion.play.referee.figures import FigureReader
+from companion.play.referee.model import CARRY_MM, SHIFT_MM, STILL_MM
+from companion.play.referee.observed import Roll, enemies_within
+from companion.rules import FACES, Figure, Point, State, name_of, queries
 
 
 @dataclass(frozen=True)
@@ -26,169 +27,180 @@ class LyingDie:
     def may_show(self, value: int | None) -> bool:
         return self.value is None or value is None or self.value == value
 
-    def is_among(self, others: Iterable["LyingDie"], within_mm: float = STILL_MM) -> bool:
+    def is_among(self, others: Iterable["LyingDie"], within_mm: float = 2 * STILL_MM) -> bool:
         return any(math.dist(self.at, other.at) <= within_mm and self.may_show(other.value) for other in others)
-
-
-@dataclass(frozen=True)
-class _Blow:
-    """An attack that needs nothing but its roll, once the commands in `first` have given its figure the go."""
-
-    figure: str
-    target: str
-    first: tuple[Command, ...]
-    attack: Command
 
 
 class DiceReferee:
     """Only a die that has newly come to rest means anything, so one that is hidden and shows again does not."""
 
-    def __init__(
-        self,
-        recorder: GameRecorder,
-        disputes: Disputes,
-        as_observed: Callable[[str], Figure],
-        play: Callable[[Command], object],
-    ) -> None:
-        """`as_observed` gives a figure as the camera has it. `play` carries out a command through the referee."""
-        self._recorder, self._disputes, self._as_observed, self._play = recorder, disputes, as_observed, play
+    def __init__(self, recorder: GameRecorder, disputes: Disputes, reader: FigureReader, typed: TypedDice) -> None:
+        self._recorder, self._disputes, self._reader, self._typed = recorder, disputes, reader, typed
         self._dice: list[LyingDie] | None = None
         self._round = recorder.state.round  # At the last look.
         self._leftovers: list[LyingDie] = []  # Dice of the round before, which nobody has picked up yet.
         self._known: list[LyingDie] = []  # Every die seen since the round's order was settled.
-        self._owned: dict[str, LyingDie] = {}
+        self._owned: dict[str, LyingDie] = {}  # Where each figure's die was last seen.
+        self._strays: list[LyingDie] = []  # Each shows the face of a die that has left its figure.
+        self._gathered = False  # All the round's dice have been picked up.
+        self._guessed: set[str] = set()  # Figures whose dice could not be read when play began.
 
     @property
     def _state(self) -> State:
         return self._recorder.state
 
     def laid(self) -> dict[str, int | None] | None:
-        """While a round's dice are due, the figures with a die behind them. None if no camera is reading dice."""
+        """While a round's dice are due, the figures with a die by them. None if no camera is reading dice."""
         if self._dice is None:
             return None
         old = self._leftovers if self._round == self._state.round else self._dice
         dice = [die for die in self._dice if not die.is_among(old)]
-        return {name: die.value for name, die in self._behind(needing_dice(self._state), dice).items()}
+        return {name: die.value for name, die in self._dealt(needing_dice(self._state), dice).items()}
 
-    def read(self, dice: Sequence[LyingDie]) -> None:
-        """Take in the dice of a settled table, after its figures."""
-        before, self._dice, state = self._dice, list(dice), self._state
-        if state.round != self._round:
-            self._round, self._leftovers, self._owned = state.round, before or [], {}
-        self._leftovers = [die for die in self._leftovers if die.is_among(dice)]
-        holders = [name for name, figure in state.figures.items() if figure.on_table]
-        if state.phase != "act" or before is None:
-            self._known, self._owned = list(dice), self._behind(holders, self._dice)
+    def read(self, dice: Sequence[LyingDie] | None = None) -> None:
+        """Take in the dice of a settled table, after its figures. With none, only the figures have changed."""
+        before, state = self._dice, self._state
+        if dice is None and before is None:
             return
-        holders = [name for name in holders if state.figures[name].die]
-        fresh = [die for die in dice if not die.is_among(self._known)]
-        lifted = [name for name in holders if not (name in self._owned and self._owned[name].is_among(dice))]
-        put_down = self._beside(lifted, [die for die in dice if not die.is_among(before)])
-        loose = [die for die in fresh if die not in put_down.values()]
-        self._owned |= put_down
-        gone = [die for die in before if not die.is_among(dice)]
-        # A loose die that shows another face at the same place has been rolled there, and may yet be again.
-        self._known = [old for old in self._known if not LyingDie(old.at, None).is_among(fresh)] + fresh
-        self._read_roll(loose, gone)
-        self._end_goes([name for name, die in put_down.items() if self._is_in_front(self._as_observed(name), die)])
+        self._dice = dice = list(before or () if dice is None else dice)
+        if state.round != self._round:
+            self._round, self._leftovers, self._owned = state.round, [] if self._gathered else before or [], {}
+            self._gathered, self._strays, self._guessed = False, [], set()
+        self._leftovers = [die for die in self._leftovers if die.is_among(dice)]
+        if state.phase == "act" and before is not None:
+            self._follow(before, dice)
+            return
+        holders = [name for name, figure in state.figures.items() if figure.on_table]
+        self._known, self._owned = (
+            list(dice),
+            self._dealt(holders, [d for d in dice if not d.is_among(self._leftovers)]),
+        )
+        if state.phase == "roll":
+            self._deal_if_playing()
 
-    def _is_in_front(self, figure: Figure, die: LyingDie) -> bool:
-        facing = places.facings(self._recorder.game)[figure.player]
-        return places.bearing_rad(figure, facing, die.at) < places.IN_FRONT_RAD
+    def _follow(self, before: list[LyingDie], dice: list[LyingDie]) -> None:
+        """During the round: which dice have gone in front of their figures, and which have been rolled."""
+        state = self._state
+        holders = [name for name, figure in state.figures.items() if figure.on_table and figure.die]
+        lifted = [name for name in holders if not (name in self._owned and self._owned[name].is_among(dice))]
+        fresh = [die for die in dice if not die.is_among(self._known)]
+        # A die that shows another face at the same place has been rolled there, and may yet be again.
+        self._known = [old for old in self._known if not LyingDie(old.at, None).is_among(fresh)] + fresh
+        was_gathered, self._gathered = self._gathered, bool(self._owned) and len(lifted) == len(holders)
+        if self._gathered and was_gathered and self._behind(holders, fresh):  # The next round's are being laid.
+            self._reader.read_dice(None, queries.queue(state))
+            if self._state.round != state.round:
+                self.read()
+            return
+        self._gathered &= not fresh
+
+        loose = [die for die in dice if not die.is_among(before) or die in self._strays]
+        loose = [die for die in loose if not die.is_among(self._owned[name] for name in self._owned.keys() - lifted)]
+        visible = [name for name in lifted if not self._reader.is_hidden(name)]
+        put_down = self._paired(visible, loose, lambda f, die: die.may_show(self._face(f)), CARRY_MM)
+        self._owned |= put_down
+        self._learn({name: die for name, die in self._owned.items() if name in holders}, dice)
+        faces = [self._face(state.figures[name]) for name in lifted if name not in put_down]
+        self._strays = [die for die in loose if die not in put_down.values() and any(map(die.may_show, faces))]
+
+        gone = [die for die in before if not die.is_among(dice)]
+        roll = self._roll([die for die in fresh if die not in put_down.values()], gone)
+        finished = [name for name, die in put_down.items() if self._ahead(self._reader.as_observed(name), die) > 0]
+        if roll or finished:
+            self._reader.read_dice(roll, finished)
+
+    def _roll(self, dice: list[LyingDie], gone: list[LyingDie]) -> Roll | None:
+        """A new die in the open is the roll that is awaited, or else one for the figures' referee to explain."""
+        attack, disputes = self._recorder.pending_attack, self._disputes
+        pushed = [die for die in dice if die.is_among(gone, SHIFT_MM)]
+        dice = [die for die in dice if die not in pushed] or pushed
+        if not dice:
+            return None
+        face, may_strike = dice[0].value, attack or self._may_strike()
+        if len(dice) > 1 or face is None:
+            trouble = (
+                "More than one die has moved. Roll just one, or tap" if dice[1:] else "I cannot read that die. Tap"
+            )
+            disputes.notice = f"{trouble} its number." if may_strike else disputes.notice
+        elif not attack:
+            return Roll(face, maybe_moved=dice[0] in self._strays or any(die.value == face for die in gone))
+        elif dice == pushed:
+            answers: dict[str, Answer] = {"No": None, "Yes": partial(self._recorder.offer_roll, face, CAMERA)}
+            disputes.ask("roll", f"Was that {face} the roll?", answers, lambda: self._recorder.pending_attack is attack)
+        else:
+            self._recorder.offer_roll(face, CAMERA)
+        return None
+
+    def _may_strike(self) -> bool:
+        state = self._state
+        return any(enemies_within(state, state.figures[name], SHIFT_MM) for name in queries.queue(state)[:2])
+
+    # Dice that could not be paired or read. They never stall the round, and never in silence.
+
+    def _deal_if_playing(self) -> None:
+        """A figure that moves, with the dice down, starts the round. Any die that is lacking is guessed and asked."""
+        state, laid = self._state, self.laid() or {}
+        due, faces = needing_dice(state), {n: face for n, face in laid.items() if face} | self._typed.faces
+        lacking = [name for name in due if name not in faces]
+        if not due or 2 * len(lacking) > len(due):
+            return
+        if not self._disputes.calls:
+            if len(laid) == len(due) and lacking:
+                self._disputes.notice = f"I cannot read the die of {name_of(state, lacking[0])}. Tap its number."
+            return
+        self._guessed = set(lacking)
+        # A figure that moves first had a low die. Any other is left until last, where it holds nobody up.
+        self._typed.deal({name: FACES[0] if name in self._disputes.calls else FACES[-1] for name in lacking}, laid)
+        for name in lacking:
+            self._ask_face(name)
+        self._reader.catch_up()
+
+    def _ask_face(self, name: str) -> None:
+        guess, number = self._state.figures[name].die, self._state.round
+        faces = sorted(FACES, key=lambda face: face != guess)
+        answers: dict[str, Answer] = {str(face): partial(self._correct, name, face) for face in faces}
+        text = f"Which number is the die of {name_of(self._state, name)}?"
+        self._disputes.ask(
+            f"die {name}", text, answers, lambda: name in self._guessed and self._state.round == number, name
+        )
+
+    def _correct(self, name: str, face: int) -> None:
+        self._guessed.discard(name)
+        if face != self._state.figures[name].die and (refusal := correct_die(self._recorder, name, face)):
+            self._disputes.notice = refusal.why
+
+    def _learn(self, owned: dict[str, LyingDie], dice: list[LyingDie]) -> None:
+        """A die that was guessed may be read later."""
+        for name in self._guessed & owned.keys():
+            if face := next((die.value for die in dice if die.is_among([owned[name]])), None):
+                self._correct(name, face)
+
+    def _face(self, figure: Figure) -> int | None:
+        return None if figure.id in self._guessed else figure.die
+
+    # Pairing.
+
+    def _ahead(self, figure: Figure, die: LyingDie) -> float:
+        return places.ahead(figure, places.facings(self._recorder.game)[figure.player], die.at)
 
     def _behind(self, names: list[str], dice: list[LyingDie]) -> dict[str, LyingDie]:
-        return self._paired(names, dice, lambda figure, die: not self._is_in_front(figure, die))
+        return self._paired(names, dice, lambda figure, die: self._ahead(figure, die) < 1 / 2)
 
-    def _beside(self, names: list[str], dice: list[LyingDie]) -> dict[str, LyingDie]:
-        return self._paired(names, dice, lambda figure, die: die.may_show(figure.die))
+    def _dealt(self, names: list[str], dice: list[LyingDie]) -> dict[str, LyingDie]:
+        """The dice behind figures. Once there is one for each, one laid carelessly goes to whoever lacks one."""
+        behind = self._behind(names, dice)
+        if len(behind) < len(names) <= len(dice) and 2 * len(behind) >= len(names):
+            return self._paired(names, dice, lambda *_: True, CARRY_MM) or behind
+        return behind
 
     def _paired(
-        self, names: list[str], dice: list[LyingDie], suits: Callable[[Figure, LyingDie], bool]
+        self,
+        names: list[str],
+        dice: list[LyingDie],
+        suits: Callable[[Figure, LyingDie], bool],
+        within_mm: float = places.BESIDE_MM,
     ) -> dict[str, LyingDie]:
-        figures = [figure for name in names if (figure := self._as_observed(name)).at]
-        facing = places.facings(self._recorder.game)
-        pairs = places.paired(figures, [die.at for die in dice], facing, lambda figure, n: suits(figure, dice[n]))
+        figures = [figure for name in names if (figure := self._reader.as_observed(name)).at] if dice else []
+        facing, at = places.facings(self._recorder.game), [die.at for die in dice]
+        pairs = places.paired(figures, at, facing, lambda figure, n: suits(figure, dice[n]), within_mm)
         return {name: dice[index] for name, index in pairs.items()}
-
-    def _end_goes(self, names: list[str]) -> None:
-        """One hand may move several dice before the table settles, so they are taken in the order of play."""
-        names = [name for name in names if name == self._state.active or not self._state.figures[name].acted]
-        while not self._recorder.pending_attack:
-            leads = {name: lead for name in names if (lead := _lead_up(self._state, name)) is not None}
-            if not leads:
-                break
-            name = min(leads, key=lambda name: len(leads[name]))
-            names.remove(name)
-            for command in (*leads[name], End()):
-                self._play(command)
-        if names and self._state.phase == "act" and not self._recorder.pending_attack:
-            self._disputes.notice = (
-                f"The die of {name_of(self._state, names[0])} is in front, but it is not its go yet."
-            )
-
-    def _read_roll(self, dice: list[LyingDie], gone: list[LyingDie]) -> None:
-        awaited = self._recorder.pending_attack is not None
-        blows = [] if awaited or not dice else self._blows()
-        if not dice or not (awaited or blows):
-            return
-        pushed = [die for die in dice if die.is_among(gone, NUDGE_MM)]
-        dice = [die for die in dice if die not in pushed] or pushed
-        face = dice[0].value
-        if len(dice) > 1:
-            self._disputes.notice = "More than one die has moved. Roll just one, or tap the number."
-        elif face is None:
-            self._disputes.notice = "I cannot read that die. Tap its number."
-        elif awaited and dice == pushed:
-            attack = self._recorder.pending_attack
-            answers: dict[str, Answer] = {"No": None, "Yes": partial(self._recorder.offer_roll, face, ORIGIN)}
-            self._disputes.ask(
-                "roll", f"Was that {face} the roll?", answers, lambda: self._recorder.pending_attack is attack
-            )
-        elif awaited:
-            self._recorder.offer_roll(face, ORIGIN)
-        else:
-            self._read_blow(face, blows, maybe_moved=any(die.value == face for die in gone))
-
-    def _blows(self) -> list[_Blow]:
-        """Those of the figure that is acting, or if it can strike none, of any that may go next."""
-        state, blows = self._state, []
-        for name in queries.queue(state):
-            lead = _lead_up(state, name)
-            if lead is None:
-                continue
-            for enemy in queries.engaged(state, name):
-                attacks = Seen(Melee(name, enemy)), Seen(Attack((name,), enemy, state.figures[name].at))
-                blows += [
-                    _Blow(name, enemy, lead, each)
-                    for each in attacks
-                    if state_after(state, (*lead, with_roll(each, 1)))
-                ]
-            if blows and name == state.active:
-                break
-        return blows
-
-    def _read_blow(self, face: int, blows: list[_Blow], maybe_moved: bool) -> None:
-        """A die rolled with no attack declared. If it can be only one blow, it is; otherwise the players are asked."""
-        recorder, state, asked = self._recorder, self._state, self._recorder.mark()
-
-        def strike(blow: _Blow) -> None:
-            for command in blow.first:
-                self._play(command)
-            recorder.play(with_roll(blow.attack, face), "camera", ORIGIN)
-
-        if len(blows) == 1 and not maybe_moved:
-            strike(blows[0])
-            return
-        answers: dict[str, Answer] = {"No": None}
-        for blow in blows[:MOST_OFFERED]:
-            answers[f"Yes, {name_of(state, blow.figure)} at {name_of(state, blow.target)}"] = partial(strike, blow)
-        text = f"Was that {face} rolled for a blow?"
-        self._disputes.ask("roll", text, answers, lambda: recorder.mark() == asked, blows[0].figure)
-
-
-def _lead_up(state: State, name: str) -> tuple[Command, ...] | None:
-    """What gives a figure the go, if it has it or may have it next."""
-    if state.active == name:
-        return ()
-    lead: tuple[Command, ...] = (End(), Activate(name)) if state.active else (Activate(name),)
-    return lead if state_after(state, lead) else None

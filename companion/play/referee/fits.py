@@ -1,15 +1,20 @@
 """Some things leave no trace. These are the readings that fit a table, and the question when they differ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from companion.play.disputes import Answer, Disputes
 from companion.play.recorder import Entry, GameRecorder
+from companion.play.referee import policy
+from companion.play.referee.model import Prior
 from companion.rules import State
 from companion.rules.commands import Command, Throw
-from companion.rules.spelling import counted
+from companion.rules.spelling import counted, sentence
 
 SPINS = {"cw": "clockwise", "ccw": "anticlockwise"}
+
+Corrections = dict[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,10 @@ class Fit:
     state: State
     label: str
     undoes: int = 0  # How many of the latest actions the commands replace.
+
+    @property
+    def cost(self) -> float:
+        return Prior.PLAY * len(self.commands) + Prior.AMEND * bool(self.undoes)
 
 
 def label_of(throw: Throw) -> str:
@@ -35,21 +44,25 @@ def distinct(fits: list[Fit]) -> list[Fit]:
     return list(by_result.values())
 
 
-def play_likeliest(recorder: GameRecorder, disputes: Disputes, fits: list[Fit], text: str) -> None:
-    """Play the first reading, and offer the others until the next turn is over."""
+def play_likeliest(recorder: GameRecorder, disputes: Disputes, fits: list[Fit]) -> Callable[[], Corrections]:
+    """Play the first reading, and ask about any that is close. Gives what offers the others, while they are fresh."""
     first, most = fits[0], max(fit.undoes for fit in fits)
     base = recorder.mark(most)
     recent = recorder.since(base)
     recorder.revise(recorder.mark(first.undoes), map(Entry, first.commands), lenient=True)
-    if len(fits) == 1:
-        return
     played, turn = recorder.mark(), recorder.state.turn
 
     def choose(fit: Fit) -> None:
         chosen = (Entry(command, "tap") for command in fit.commands)
         recorder.revise(base, [*recent[: most - fit.undoes], *chosen, *recorder.since(played)], lenient=True)
 
-    answers: dict[str, Answer] = {first.label: None}
-    for fit in fits[1:]:
-        answers.setdefault(fit.label, partial(choose, fit))
-    disputes.ask("fit", text, answers, lambda: recorder.holds(played) and recorder.state.turn <= turn + 1)
+    def stands() -> bool:
+        return recorder.holds(played) and recorder.state.turn <= turn + 1
+
+    others = {fit.label: fit for fit in reversed(fits) if fit.label != first.label}
+    others = dict(sorted(others.items(), key=lambda each: fits.index(each[1])))
+    close = {label: fit for label, fit in others.items() if policy.is_close(first.cost, fit.cost, grave=True)}
+    if close:
+        answers: dict[str, Answer] = {label: partial(choose, fit) for label, fit in close.items()}
+        disputes.ask("fit", "Which was that?", {first.label: None, **answers}, stands)
+    return lambda: {sentence(label): partial(choose, fit) for label, fit in others.items() if stands()}

@@ -3,20 +3,35 @@
 import math
 from collections.abc import Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.play.referee.model import BUMP_MM, CARRY_MM, STILL_MM
 from companion.rules import Figure, Point, State, options
-from companion.rules.queries import TOUCH_MM, body, enemies, finger_of, full_move_mm, slack_mm
+from companion.rules.queries import TOUCH_MM, body, finger_of, full_move_mm, slack_mm
 from companion.vision import Tracked
 
-STILL_MM = 3.0  # A second look at a figure that nobody touched differs by less than this.
-NUDGE_MM = 15.0  # Less than any move worth making, even one Skirmish increment.
-CLOSING_MM = 20.0  # A nudge, and the error in measuring it.
-CLEAR_MM = 35.0  # A sleeve does not push a figure this far, so only a longer move passes the turn.
-HANDLED_MM = 60.0  # A figure picked up to be crumpled goes back within about its own width.
-LARGEST_MM = 120.0  # From a figure's centre to the tip of its longest limb.
-
 Table = Mapping[str, Tracked]  # The pieces of paper on the field, by the camera's labels.
+
+
+class Roll(Struct, frozen=True):
+    """A die that has come to rest in the open, when no attack was waiting for one."""
+
+    face: int
+    maybe_moved: bool = False  # A die with the same face has left its place, so it may not have been rolled at all.
+
+
+class Observation(Struct, frozen=True):
+    """A settled table, and what else the camera knows of how it came about."""
+
+    table: Table
+    match_costs: Mapping[tuple[str, str], float] = {}  # As in a `Sighting`.
+    roll: Roll | None = None
+    finished: frozenset[str] = frozenset()  # The pieces whose dice have just been moved in front of them.
+    after_gap: bool = False  # The camera was away, so whole turns may have gone by.
+    first_look: bool = False  # The table before is only the record's, and may never have been so.
+    may_wait: bool = True  # False once the players have said that nothing more is coming.
+    is_new: bool = True  # False if the last table is only being read again, after a tap.
 
 
 def as_recorded(figure: Figure, tracked: Tracked) -> Figure:
@@ -27,7 +42,7 @@ def as_recorded(figure: Figure, tracked: Tracked) -> Figure:
 
 
 def apart_mm(one: Point | None, other: Point | None) -> float:
-    """The distance between two places, which is endless if either is not known."""
+    """The distance between two places, which is infinite if either is not known."""
     return math.dist(one, other) if one and other else math.inf
 
 
@@ -36,18 +51,34 @@ def centre_of(piece: Tracked | None) -> Point | None:
     return piece.centre_mm if piece else None
 
 
+def error_mm(*pieces: Tracked | None) -> float:
+    """How far out a length between pieces may be, beyond the error that the rules' leniency allows any camera."""
+    return round(math.hypot(*(min(max(0.0, p.error_mm - STILL_MM), CARRY_MM) for p in pieces if p)), 1)
+
+
 def differs(was: Tracked | None, now: Tracked | None) -> bool:
     """Whether a hand has been at a piece between two tables."""
-    if was is None or now is None:
+    if was is now or was is None or now is None:
         return was is not now
     return was.pose != now.pose or math.dist(was.centre_mm, now.centre_mm) > STILL_MM
 
 
 def is_within(one: Figure, other: Figure, gap_mm: float) -> bool:
     """Whether the gap between two outlines is at most so much."""
-    if not (one.at and other.at) or math.dist(one.at, other.at) > gap_mm + 2 * LARGEST_MM:
+    if not (one.at and other.at) or math.dist(one.at, other.at) > gap_mm + 2 * CARRY_MM:
         return False
     return body(one).is_within(body(other), gap_mm)
+
+
+def enemies_within(state: State, figure: Figure, gap_mm: float) -> list[Figure]:
+    """The enemies in play whose outlines are at most so far from a figure's."""
+    at, player = figure.at, figure.player
+    if at is None:
+        return []
+    here = body(figure)
+    reach_mm = here.extent_mm + gap_mm + CARRY_MM
+    near = [f for f in state.figures.values() if f.player != player and f.at and math.dist(f.at, at) <= reach_mm]
+    return [other for other in near if other.on_table and here.is_within(body(other), gap_mm)]
 
 
 def touching_mm(state: State) -> float:
@@ -55,21 +86,19 @@ def touching_mm(state: State) -> float:
     return TOUCH_MM + slack_mm(state, 0)
 
 
-def engaging_mm(state: State, player: str | None) -> float:
-    """The gap at which a player's figure touches an enemy, or lies clearly inside its zone."""
-    zoned = options.uses_fingers(state.setup) and options.is_on(state.setup, "shielding")
-    return max(touching_mm(state), finger_of(state, player)[1] - slack_mm(state, 0) if zoned else 0.0)
+def striking_mm(state: State, player: str | None) -> float:
+    """The widest gap across which the rules allow an attack that the camera saw."""
+    return slack_mm(state, 0) + (finger_of(state, player)[1] if options.uses_fingers(state.setup) else TOUCH_MM)
 
 
 def engaged_by(state: State, figure: Figure) -> list[Figure]:
     """The enemies that a figure touches, or whose zones it is clearly in."""
-    zone_mm, touch_mm = engaging_mm(state, figure.player), touching_mm(state)
-    return [e for e in enemies(state, figure) if is_within(figure, e, zone_mm if e.state == "standing" else touch_mm)]
-
-
-def attack_gap_mm(state: State, player: str | None) -> float:
-    """The widest gap at which the rules let an attack that the camera saw end."""
-    return finger_of(state, player)[1] + slack_mm(state, 0)
+    if not (near := enemies_within(state, figure, BUMP_MM)):  # Nobody's half-finger is so long.
+        return []
+    zone_mm = touch_mm = touching_mm(state)
+    if options.uses_fingers(state.setup) and options.is_on(state.setup, "shielding"):
+        zone_mm = max(touch_mm, finger_of(state, figure.player)[1] - slack_mm(state, 0))
+    return [each for each in near if is_within(figure, each, zone_mm if each.state == "standing" else touch_mm)]
 
 
 def infers_attacks(state: State) -> bool:
@@ -78,9 +107,9 @@ def infers_attacks(state: State) -> bool:
 
 
 def furthest_mm(state: State, figure: Figure) -> float:
-    """About the longest legal move of a figure. Without fingers it hangs on a die, and is taken as endless."""
+    """About the longest legal move of a figure. Without fingers it hangs on a die, and is taken as infinite."""
     if not options.uses_fingers(state.setup):
-        return float("inf")
+        return math.inf
     allowance_mm = full_move_mm(state, figure)
     return allowance_mm + slack_mm(state, allowance_mm)
 

@@ -1,44 +1,48 @@
-"""What the players tap, roll and deal, as it bears on each story."""
+"""What the players tap, roll and deal, as it bears on each hypothesis."""
 
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.play.referee import costs
-from companion.play.referee.story import Step, Story
+from companion.play.referee.hypothesis import Hypothesis, Step
+from companion.play.referee.model import Prior
 from companion.rules import Refusal, decide
 from companion.rules import events as ev
 from companion.rules.commands import Attack, Command, End, MoveGroup, Overrule, Seen
 
 
-def as_meant(command: Command, shown: Story, story: Story) -> Command:
-    """A command that names figures as the screen shows them, for a story in which those pieces are other figures."""
-    if story.labels == shown.labels:
+def as_meant(command: Command, shown: Hypothesis, hypothesis: Hypothesis) -> Command:
+    """A command that names figures as the screen does, for a hypothesis in which those pieces are other figures."""
+    if hypothesis.labels == shown.labels:
         return command
-    names = {label: name for name, label in story.labels.items()}
+    names = {label: name for name, label in hypothesis.labels.items()}
     return renamed(command, {name: names[label] for name, label in shown.labels.items()})
 
 
-def allows(story: Story, command: Command) -> bool:
-    """Whether a command may be played in a story, given any roll that it needs."""
-    if story.unrolled and isinstance(command, End):
+def allows(hypothesis: Hypothesis, command: Command) -> bool:
+    """Whether a command may be played in a hypothesis, given any roll that it needs."""
+    if hypothesis.unrolled and isinstance(command, End):
         return False
-    verdict = decide(story.state, command)
+    verdict = decide(hypothesis.state, command)
     return not isinstance(verdict, Refusal) or verdict.cause == "needs_roll"
 
 
-def after_tap(step: Step, shown: Story, story: Story) -> list[Story]:
-    """The story with a step added that was played on the record, or nothing if its rules refuse that."""
-    action = step.action if story is shown else decide(story.state, as_meant(step.action.command, shown, story))
+def after_tap(step: Step, shown: Hypothesis, hypothesis: Hypothesis) -> list[Hypothesis]:
+    """The hypothesis with a step added that was played on the record, or nothing if its rules refuse that."""
+    action = (
+        step.action
+        if hypothesis is shown
+        else decide(hypothesis.state, as_meant(step.action.command, shown, hypothesis))
+    )
     if isinstance(action, Refusal):
         return []
     # Where the players have said that a figure belongs, its place on the table is no move.
     told = (event.figure for event in action.events if isinstance(event, ev.Moved | ev.Placed | ev.Dizzied))
-    later = story.after(action, step.source, step.dice_from).settled(*told)
-    if story.unrolled and step.dice_from:  # All get the same back, so that a tap never puts a rival first.
-        later = later.arrived(story.state.active or "").costing(-shown.foreseen)
-    elif shown.unrolled and step.dice_from:  # The players have rolled for an attack that this story lacks.
-        later = later.costing(costs.WRONG_TAP)
+    later = hypothesis.after(Step(action, step.source, hypothesis.state, step.dice_from)).explained(*told)
+    if hypothesis.unrolled and step.dice_from:  # Refund the same cost to all, to keep their order.
+        later = later.arrived(hypothesis.state.active or "").costing(-shown.foreseen)
+    elif shown.unrolled and step.dice_from:  # The players have rolled for an attack that this hypothesis lacks.
+        later = later.costing(Prior.WRONG_TAP)
     return [later.but(unrolled=None, foreseen=0.0)]
 
 

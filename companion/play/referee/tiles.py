@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from companion.play.disputes import Disputes
 from companion.play.recorder import Checkpoint, GameRecorder
-from companion.play.referee.fits import Fit, distinct, label_of, play_likeliest
+from companion.play.referee.fits import Corrections, Fit, distinct, label_of, play_likeliest
 from companion.play.referee.moves import this_turn, try_out
 from companion.play.updates import Call, Ghost
 from companion.rules import Facing, State, name_of
@@ -49,6 +49,7 @@ class TileReader:
         self._in_step = False  # The board has matched the game, so a change to it is a move and not tidying up.
         self._nearest: Fit | None = None  # While the board is wrong, what the players most likely meant.
         self._placing_began: Checkpoint | None = None
+        self._corrections: Callable[[], Corrections] = dict
 
     def read(self, board: SeenBoard) -> None:
         """Take in a settled board."""
@@ -98,7 +99,7 @@ class TileReader:
         """Play what was most likely meant, and then record each tile where it lies."""
         recorder = self._recorder
         if self._nearest:
-            play_likeliest(recorder, self._disputes, [self._nearest], "")
+            play_likeliest(recorder, self._disputes, [self._nearest])
         for _ in range(2 * len(self._layout)):
             wrong, taken = _differing(recorder.state, self._layout), occupants(recorder.state)
             free = [name for name in wrong if taken.get(self._layout[name][0], recorder.state.figures[name]).id == name]
@@ -109,8 +110,9 @@ class TileReader:
                 recorder.play(Lay(wrong[0], spare[0], self._layout[wrong[0]][1]), "tap")
         self.discard_pending_moves()
 
-    def corrections(self) -> dict[str, Callable[[], object]]:
-        return {}
+    def corrections(self) -> Corrections:
+        """The other readings that fit the latest change of the board."""
+        return self._corrections()
 
     def ghosts(self) -> tuple[Ghost, ...]:
         """Where the tiles that lie wrongly belong."""
@@ -131,7 +133,7 @@ class TileReader:
             return
         fits, self._nearest = self._fits(self._layout)
         if fits:
-            play_likeliest(self._recorder, self._disputes, fits, "Which was that?")
+            self._corrections = play_likeliest(self._recorder, self._disputes, fits)
             self._clear_calls()
             return
         for ghost in self.ghosts():
@@ -155,7 +157,7 @@ class TileReader:
                     elif wrong < fewest:
                         fewest, nearest = wrong, fit
             if fits:
-                return distinct(sorted(fits, key=lambda fit: fit.undoes + len(fit.commands))), None
+                return distinct(sorted(fits, key=lambda fit: fit.cost)), None
         return [], nearest
 
     def _starts(self) -> Iterator[list[tuple[int, tuple[Command, ...], State]]]:

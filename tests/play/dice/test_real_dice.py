@@ -106,7 +106,7 @@ def test_dice_moved_to_the_front_end_goes_and_are_not_dealt_again(dealt):
 
 def test_a_die_moved_to_the_front_out_of_turn_ends_nothing(dealt):
     assert queries.queue(dealt.to_front("b2").session.state) == ("r1", "b1", "r2", "b2")
-    assert "not its go" in dealt.table.news[-1].notice
+    assert "not its turn" in dealt.table.news[-1].notice
 
 
 def test_a_figure_that_backs_past_its_die_has_not_finished(dealt):
@@ -134,9 +134,9 @@ def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_undone(dealt):
 
 
 def test_a_die_that_may_only_have_been_set_aside_is_asked_about(dealt):
-    assert dealt.put(spare=(OPEN, 1)).put(spare=((0, -150), 1)).rolls == [1]
+    assert dealt.put(spare=(OPEN, 6)).put(spare=((0, -150), 6)).rolls == [6]
     dealt.table.answer("Yes")
-    assert dealt.rolls == [1, 1]
+    assert (dealt.rolls, dealt.table["b1"].state) == ([6, 6], "slain")
 
 
 def test_a_roll_that_lands_by_a_figure_is_not_its_own_die(dealt):
@@ -145,8 +145,9 @@ def test_a_roll_that_lands_by_a_figure_is_not_its_own_die(dealt):
     assert (dealt.rolls, dealt.session.state.active) == ([3], "r1")
 
 
-def test_a_roll_means_nothing_when_nobody_can_strike(dealt):
-    assert (dealt.to_front("r1", "b1").put(spare=(OPEN, 6)).rolls, dealt.session.question) == ([], None)
+def test_a_roll_that_nobody_could_have_made_is_not_played_and_not_passed_over_in_silence(dealt):
+    assert dealt.to_front("r1", "b1").to_front("r2").put(spare=(OPEN, 6)).rolls == []
+    assert "I saw a 6 rolled, and no attack for it" in dealt.table.news[-1].notice
 
 
 def test_dizzy_indignity_is_dealt_and_rolled_for_in_the_same_way(start):
@@ -198,3 +199,77 @@ def test_a_yes_card_confirms_the_dice_once_all_are_read(dicing):
         assert dicing.session.state.phase == "roll" and dicing.table.news[-1].notice != "Nothing was asked."
     show_card(dicing.session, "yes")
     assert {name: dicing.table[name].die for name in FACES} == FACES
+
+
+def fight(start, lines, **faces):
+    return Dicing(start(lines, "skirmish", app_rolls=False)).deal(**faces)
+
+
+REAR = "figure r9 red at -300 300 radius 12\nfigure b9 blue at 300 300 radius 12\n"
+
+
+@pytest.mark.parametrize("gap_mm", [0, 6, 12, 19])
+def test_touching_is_forgiving_by_camera(start, gap_mm):
+    lines = f"{REAR}figure r1 red at 0 0 radius 12\nfigure b1 blue at {24 + gap_mm} 0 radius 12"
+    dicing = fight(start, lines, r1=2, b1=3, r9=6, b9=6).put(spare=(OPEN, 6))
+    assert (dicing.rolls, dicing.table["b1"].state) == ([6], "slain")
+
+
+def test_fighters_that_meet_head_on_keep_their_own_dice(start):
+    dicing = fight(
+        start, f"{REAR}figure r1 red at -50 0 radius 12\nfigure b1 blue at 25 0 radius 12", r1=3, b1=3, r9=6, b9=6
+    )
+    dicing.table.hands(r1=(0, 0))
+    dicing.put(spare=(OPEN, 1)).put(spare=None).put(r1=((12, 28), 3))  # There is no room straight ahead.
+    assert (dicing.rolls, dicing.session.state.to_act) == ([1], "blue")
+    dicing.put(spare=((100, -200), 2)).put(spare=None).put(b1=((14, -28), 3))
+    assert (dicing.rolls, queries.queue(dicing.session.state), dicing.session.question) == ([1, 2], ("r9", "b9"), None)
+
+
+@pytest.mark.parametrize("victim", ["b1", "b2"])
+def test_one_against_two_is_asked_about_until_the_victim_is_taken_off(start, victim):
+    lines = (
+        f"{REAR}figure r1 red at 0 0 radius 12\nfigure b1 blue at 18 18 radius 12\nfigure b2 blue at 18 -18 radius 12"
+    )
+    dicing = fight(start, lines, r1=2, b1=3, b2=4, r9=6, b9=6).put(spare=(OPEN, 6))
+    assert "attack" in dicing.session.question.text
+    assert not any("off the table" in order.text for order in dicing.session.snapshot.orders)
+    dicing.table.hands(**{victim: None})
+    assert [name for name in ("b1", "b2") if dicing.table[name].state == "slain"] == [victim]
+    assert (dicing.rolls, dicing.session.question) == ([6], None)
+
+
+def test_two_against_one_strike_in_the_order_of_their_dice(start):
+    lines = f"{REAR}figure r1 red at 0 18 radius 12\nfigure r2 red at 0 -18 radius 12\nfigure b1 blue at 18 0 radius 12"
+    dicing = fight(start, lines, r1=2, r2=1, b1=1, r9=6, b9=6).put(spare=(OPEN, 2))
+    assert (dicing.session.state.active, dicing.session.question) == ("r2", None)
+
+
+def test_a_fighter_that_is_taken_off_beside_an_enemy_fell_to_a_roll_that_was_not_seen(start):
+    dicing = fight(
+        start, f"{REAR}figure r1 red at 0 0 radius 12\nfigure b1 blue at 25 0 radius 12", r1=2, b1=3, r9=6, b9=6
+    )
+    assert dicing.table.hands(b1=None)["b1"].state == "slain"
+    assert "has fallen" in dicing.table.news[-1].notice
+
+
+def test_a_die_laid_carelessly_goes_to_the_figure_that_lacks_one(dicing):
+    assert dicing.behind(r1=3, r2=5, b1=2).put(b2=((400, 290), 6)).laid == FACES
+
+
+def test_a_die_that_is_never_seen_does_not_stall_the_round_and_is_asked_about(dicing):
+    dicing.behind(r1=3, r2=5, b1=2).table.hands(r1=(-10, -48))
+    assert (dicing.session.state.active, dicing.table.calls) == ("r1", [])
+    assert dicing.session.question.text == "Which number is the die of blue's b2?"
+    dicing.table.answer("4")
+    assert (dicing.table["b2"].die, dicing.session.question) == (4, None)
+
+
+def test_a_turn_whose_end_was_missed_does_not_stall_the_round(dealt):
+    dealt.put(r1=None).to_front("b1")
+    assert queries.queue(dealt.session.state) == ("r2", "b2")
+
+
+def test_laying_the_next_dice_ends_a_round_whose_last_turns_were_missed(dealt):
+    dealt.to_front("r1", "b1").put(**dict.fromkeys(FACES)).behind(r1=1)
+    assert (dealt.session.state.round, dealt.laid) == (2, {"r1": 1})

@@ -247,7 +247,7 @@ def test_a_figure_presumed_dead_may_only_have_been_moved(start):
     assert table.news[-1].notice == "I was wrong: red's frog is still in the game."
 
 
-@pytest.mark.parametrize(("answer", "state"), [("lifted", "standing"), ("slain", "slain"), ("retreated", "retreated")])
+@pytest.mark.parametrize(("answer", "state"), [("lifted", "standing"), ("slain", "slain"), ("ran away", "retreated")])
 def test_any_other_vanishing_is_asked_about(start, answer, state):
     table = start(APART).hands().hands(tiger=None)
     assert table["tiger"].state == "standing"

@@ -1,10 +1,10 @@
 """With few figures left, turns are short, and several go by before the table settles."""
 
-from companion.play.referee.search.change import Evidence
-from companion.play.referee.search.readings import rank
-from companion.play.referee.story import Story
+from companion.play.referee.hypothesis import Hypothesis
+from companion.play.referee.observed import Observation
+from companion.play.referee.search.ranking import rank
 from companion.play.referee.taps import as_meant
-from companion.rules.commands import Attack, End, Seen
+from companion.rules.commands import Attack, Seen
 from companion.vision import Tracked
 
 DUEL = """
@@ -35,11 +35,14 @@ def test_a_crumpling_that_shows_with_the_last_blow_is_no_reason_to_doubt_the_win
 def test_each_new_table_that_lacks_a_figure_makes_it_less_likely_to_be_only_overlooked(start):
     state = start(DUEL + REARS).session.state
     table = {f.id: Tracked(f.id, f.player, f.kind, f.at, ()) for f in state.figures.values()}
-    story, without = Story(state, table, {name: name for name in table}), {n: table[n] for n in table if n != "rear"}
-    first = rank([story], Evidence(without))[0]
+    hypothesis, without = (
+        Hypothesis(state, table, {name: name for name in table}),
+        {n: table[n] for n in table if n != "rear"},
+    )
+    first = rank([hypothesis], Observation(without))[0]
     assert first.missing() == ["rear"]
-    assert rank([first], Evidence(without))[0].cost > first.cost
-    assert rank([first], Evidence(without, is_new=False))[0].cost == first.cost
+    assert rank([first], Observation(without))[0].cost > first.cost
+    assert rank([first], Observation(without, is_new=False))[0].cost == first.cost
 
 
 def test_a_second_move_is_given_its_own_turn_when_the_enemy_has_played_too(start):
@@ -55,15 +58,8 @@ def test_a_frog_set_down_where_a_body_lay_is_not_taken_for_the_body(start):
     assert (table["c"].at, table["a"].state, table.calls) == ((0, 0), "slain", [])
 
 
-def test_players_who_use_every_figure_are_taken_to_have_had_a_turn_each(start):
-    table = start(DUEL + "figure wad blue frog at 70 -300 radius 12\nfigure crab red giant_crab at -12 -300 radius 70")
-    table.hands().hands(tiger=(-100, 60)).session.play(End())
-    table.hands(foe=(42, 120)).hands(wad=None, foe=(10, 160))
-    assert table.played == ["move", "end", "move", "end", "attack", "end", "move"]
-
-
-def test_a_tap_is_carried_over_to_a_story_in_which_the_pieces_are_swapped(start):
+def test_a_tap_is_carried_over_to_a_hypothesis_in_which_the_pieces_are_swapped(start):
     state = start(DUEL + "figure cub red tiger at -150 200 radius 40").session.state
-    shown = Story(state, {}, {"tiger": "one", "cub": "two", "foe": "three"})
+    shown = Hypothesis(state, {}, {"tiger": "one", "cub": "two", "foe": "three"})
     swapped = shown.but(labels={"tiger": "two", "cub": "one", "foe": "three"})
     assert as_meant(Seen(Attack(("tiger",), "foe")), shown, swapped) == Seen(Attack(("cub",), "foe"))

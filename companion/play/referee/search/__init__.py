@@ -1,1 +1,1 @@
-"""Reading one change of the table. `readings.rank` is the way in, and nothing here keeps state."""
+"""Reading one change of the table, under one hypothesis."""

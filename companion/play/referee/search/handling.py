@@ -2,162 +2,150 @@
 
 from collections.abc import Iterator
 
-from companion.play.referee import costs
-from companion.play.referee.observed import (
-    CLEAR_MM,
-    HANDLED_MM,
+from companion.play.referee.hypothesis import Hypothesis, without
+from companion.play.referee.model import (
+    BUMP_MM,
+    CARRY_MM,
+    FREAK,
+    MOVED,
+    NEVER,
+    OFTEN,
+    ON_MARK,
+    OVERSHOT,
+    RARE,
+    REMOVED,
+    SHIFT_MM,
     STILL_MM,
+    UNTOUCHED,
+    Prior,
+)
+from companion.play.referee.observed import (
     apart_mm,
     centre_of,
+    enemies_within,
     furthest_mm,
     infers_attacks,
-    is_within,
     touching_mm,
 )
 from companion.play.referee.reserves import is_reserve
-from companion.play.referee.search.acts import Acts
-from companion.play.referee.search.identity import body_cost
-from companion.play.referee.story import Story, without
+from companion.play.referee.search.dice import dice_cost
+from companion.play.referee.search.moves import Moves
 from companion.rules import options
 from companion.rules.commands import Correct
-from companion.rules.queries import enemies
-
-MOST_ENDINGS = 3  # For one set of plays.
 
 
-def finish(acts: Acts) -> list[Story]:
-    """The likeliest ways to account for all that is unread with no more plays."""
-    stories = [acts.story.costing(costs.DAWDLING * _left_waiting(acts))]
-    for name in sorted(acts.story.unread):
-        stories = sorted((later for story in stories for later in _endings(acts, story, name)), key=lambda s: s.cost)
-        stories = stories[:MOST_ENDINGS]
-    if acts.opening:  # The turn was passed for the sake of a figure that has only a call or a wait to show for it.
-        opened = {name for name in acts.story.unread if acts.may_move(name)}
-        return [story for story in stories if story.waiting in opened or opened & story.calls.keys()]
-    return stories
+def finish(moves: Moves, most: int) -> list[Hypothesis]:
+    """The likeliest ways to account for all that is unexplained with no more plays."""
+    change, start = moves.change, moves.hypothesis
+    ways = [start.but(roll=None).costing(dice_cost(change, start))]
+    came_for = [n for n in change.fresh if change.is_far(n) or n in change.before.owed or change.is_coming_home(n)]
+    has_played = len(start.steps) > len(change.start.steps)
+    for name in sorted(start.unexplained):
+        aimless = 0.0 if has_played or came_for not in ([], [name]) else Prior.AIMLESS / max(1, len(change.fresh))
+        later = (each for way in ways for each in _endings(moves, way, name, aimless))
+        ways = sorted(later, key=lambda each: each.cost)[:most]
+    if moves.opening and start.state.phase == "act":
+        # The turn was passed for the sake of a figure that has only a call or a wait to show for it.
+        opened = {name for name in start.unexplained if moves.may_move(name)}
+        return [way for way in ways if way.waiting in opened or opened & way.calls.keys()]
+    return ways
 
 
-def _left_waiting(acts: Acts) -> int:
-    """How many figures that were hit before this change still wait to be handled, though play has gone on."""
-    story, before = acts.story, acts.change.before
-    if story.laxness > 0 or len(story.steps) == len(before.steps) or not infers_attacks(story.state):
-        return 0
-    return len(before.due.intersection(story.unhandled()))
-
-
-def _endings(acts: Acts, story: Story, name: str) -> Iterator[Story]:
-    change, figure = acts.change, story.state.figures[name]
+def _endings(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterator[Hypothesis]:
+    change, figure = moves.change, now.state.figures[name]
     if not figure.on_table:
-        yield _casualty(acts, story, name)
-    elif story.state.phase == "over":
-        yield story.settled(name).costing(costs.TIDYING_UP if name in change.lying else costs.MISSING)
-        if name in change.lying:  # It may have been crumpled or nudged before the last blow fell.
-            yield from _put_back(acts, story, name)
+        yield _casualty(moves, now, name)
+    elif now.state.phase == "over":  # The players are tidying up.
+        expected = now.expected(name)
+        yield now.explained(name).costing(min(change.cost(name, expected), RARE))
     elif name not in change.lying:
-        yield from _vanished(acts, story, name)
-    elif name in story.astray and change.is_far(name) and figure.at:
-        nearer = change.off_mm[name] < apart_mm(centre_of(change.was[name]), figure.at) - CLEAR_MM
-        cost = costs.NUDGE if nearer or change.was[name] is None else costs.WANDERING
-        yield story.but(unread=without(story.unread, [name])).costing(cost)
+        yield from _vanished(moves, now, name, aimless)
+    elif name in now.astray and change.is_far(name) and figure.at:
+        nearer = change.off_mm[name] < apart_mm(centre_of(change.was[name]), figure.at) - SHIFT_MM
+        wandered = change.was[name] is not None and not nearer
+        yield now.but(unexplained=without(now.unexplained, [name])).costing(RARE * wandered)
+    elif figure.at is None or change.is_coming_home(name):
+        seated = now.if_allowed(now.seat(name)).explained(name).but(ignored=without(now.ignored, [name]))
+        yield seated.costing(min(ON_MARK.at(change.off_mm[name]), OFTEN))
     else:
-        yield from _put_back(acts, story, name)
-        yield from _out_of_place(acts, story, name)
+        yield from _handled(moves, now, name, aimless)
+        yield from _out_of_place(moves, now, name)
 
 
-def _casualty(acts: Acts, story: Story, name: str) -> Story:
-    change, piece, figure = acts.change, story.piece(name), story.state.figures[name]
-    cost = body_cost(change.before.but(state=story.state, hit=story.hit), name, centre_of(piece))
-    if change.after_gap:  # Nobody knows where the bodies lay.
-        cost = min(cost, costs.BODY_TOSSED)
-    if piece and is_reserve(story.state, figure):
-        story = _played(story, Correct(name, state="standing"), seat=name)
-    cleared = piece is None or apart_mm(piece.centre_mm, centre_of(change.was[name])) > CLEAR_MM
-    if cleared and piece and not story.state.figures[name].on_table and not change.after_gap:
-        lying, touch_mm = change.lying[name], touching_mm(story.state)
-        cost += costs.BODY_IN_THE_WAY * any(is_within(lying, foe, touch_mm) for foe in enemies(story.state, figure))
-    return (story.handled(name) if cleared else story).settled(name).costing(cost)
+def _casualty(moves: Moves, now: Hypothesis, name: str) -> Hypothesis:
+    change, piece, figure = moves.change, now.piece(name), now.state.figures[name]
+    was = centre_of(change.before.piece(name)) if name in change.fresh else figure.at
+    shift_mm = apart_mm(was, centre_of(piece))
+    if piece and is_reserve(now.state, figure):
+        return now.if_allowed(Correct(name, state="standing"), now.seat(name)).explained(name).costing(RARE)
+    cost = RARE if piece and was is None else now.expected(name).at(shift_mm)
+    if change.seen.after_gap:  # Nobody knows where the bodies lay.
+        cost = min(cost, REMOVED.carried)
+    elif piece and shift_mm > SHIFT_MM:
+        cost += Prior.CHANCE_CONTACT * bool(enemies_within(now.state, change.lying[name], touching_mm(now.state)))
+    return (now.handled(name) if shift_mm > SHIFT_MM else now).explained(name).costing(cost)
 
 
-def _vanished(acts: Acts, story: Story, name: str) -> Iterator[Story]:
-    if name in story.calls:  # It is being put back.
-        yield story
-    elif name in story.astray:
-        yield story.but(unread=without(story.unread, [name]))
+def _vanished(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterator[Hypothesis]:
+    change = moves.change
+    if name in now.calls:  # It is being put back.
+        yield now
+    elif name in now.astray:
+        yield now.but(unexplained=without(now.unexplained, [name]))
+    elif name in change.fresh:
+        yield now.costing(Prior.UNSEEN if now.is_near_hidden_enemy(name) else UNTOUCHED.gone + aimless)
+        yield from _slain_unseen(now, name)
+    else:  # A lifted or overlooked figure is soon back.
+        yield now.costing(OFTEN * change.seen.is_new)
+
+
+def _slain_unseen(now: Hypothesis, name: str) -> Iterator[Hypothesis]:
+    """A figure that is cleared away was more hurt than the record knew, or fell to a roll that was not seen."""
+    state, figure = now.state, now.state.figures[name]
+    if infers_attacks(state) and name in now.owed and now.owed[name].certain:
+        cost = now.expected(name).gone
+    elif options.uses_dice(state.setup) and enemies_within(state, figure, touching_mm(state)):
+        cost = Prior.PLAY + Prior.UNSEEN
     else:
-        missing = costs.MISSING_BY_A_HAND if story.is_near_hidden_enemy(name) else costs.MISSING
-        yield story.costing(missing if name in acts.change.fresh else costs.MISSING_AGAIN * acts.change.is_new)
-        if name in acts.change.fresh:
-            yield from _slain_early(story, name, 0.0)
-
-
-def _slain_early(story: Story, name: str, cost: float) -> Iterator[Story]:
-    """A figure that is hit and then cleared away was more hurt than the record knew."""
-    if name in story.due and infers_attacks(story.state):
-        slain = _played(story, Correct(name, damage=story.state.figures[name].falls_at))
-        yield slain.handled(name).settled(name).costing(costs.SLAIN_EARLY + cost)
-
-
-def _put_back(acts: Acts, story: Story, name: str) -> Iterator[Story]:
-    """The figure was handled, and is re-seated."""
-    change, state, figure = acts.change, story.state, story.state.figures[name]
-    off_mm, reshaped = apart_mm(change.lying[name].at, figure.at), change.is_reshaped(name)
-    if change.off_mm[name] <= STILL_MM and off_mm <= STILL_MM and not reshaped:
-        yield story.settled(name)
         return
-    if figure.at is None or change.is_coming_home(name):
-        seated = _played(story, seat=name).settled(name)
-        off_by = min(off_mm, CLEAR_MM) / costs.THROW_MISS_MM
-        yield seated.but(ignored=without(story.ignored, [name])).costing(costs.PUT_BACK + off_by)
-        return
-    crumples = options.uses_fingers(state.setup)
-    in_fight = crumples and (name in story.hit or figure.attacked or change.stays_in_fight(name))
-    if off_mm > (HANDLED_MM if in_fight else CLEAR_MM):
-        return
-    seated = (story if story.lying(name) == figure else _played(story, seat=name)).settled(name)
-    off_mm = min(change.off_mm[name], HANDLED_MM)
-    if crumples and name in story.hit:
-        cost = (costs.CRUMPLED if reshaped else costs.CRUMPLED_ALIKE) + max(0.0, off_mm - CLEAR_MM) / 10
-        cost += costs.CRUMPLED_IN_PLACE * (not reshaped and off_mm < costs.LIFTED_MM)
-        cost += costs.CRUMPLED_LATE * (story.hit[name] < change.before.state.turn)
-        crumpled = {**story.crumpled, name: state.turn}
-        yield seated.handled(name).but(crumpled=crumpled, laxness=story.laxness - 1).costing(cost)
-    turned = min(costs.NUDGE + off_mm / costs.TURNED_MM, costs.MOST_HANDLING) if reshaped and crumples else 0.0
-    if crumples and off_mm >= costs.LIFTED_MM and figure.damage + 1 < (figure.falls_at or 1):  # It may have been hit.
-        seated = seated.but(nudged={**story.nudged, name: state.turn})
-        shoved = min(costs.shove(off_mm) + costs.LONE_NUDGE * (change.fresh == {name}), costs.MOST_HANDLING)
-    else:
-        shoved = costs.shove(off_mm) + costs.FAR_NUDGE * (not change.is_by_a_hand(name))
-    yield seated.costing(max(shoved, turned))
+    if isinstance(slain := now.play([Correct(name, damage=figure.falls_at)], inferred=True), Hypothesis):
+        yield slain.handled(name).explained(name).costing(cost)
 
 
-def _out_of_place(acts: Acts, story: Story, name: str) -> Iterator[Story]:
+def _handled(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterator[Hypothesis]:
+    """The figure was crumpled, nudged or bumped, and is re-seated."""
+    change, figure, expected = moves.change, now.state.figures[name], now.expected(name)
+    if change.off_mm[name] >= CARRY_MM or (name in now.calls and change.is_far(name)):
+        return
+    is_seated = apart_mm(change.lying[name].at, figure.at) <= STILL_MM and change.off_mm[name] <= STILL_MM
+    same = is_seated and change.cost(name, UNTOUCHED) == UNTOUCHED.still
+    seated = (now if same or change.lying[name].at == figure.at else now.if_allowed(now.seat(name))).explained(name)
+    if expected is not UNTOUCHED:
+        late = Prior.POOR * (now.owed[name].turn < change.before.state.turn)
+        yield seated.handled(name).but(unmarked=now.unmarked - 1).costing(change.cost(name, expected) + late)
+    # A figure that a play in this change has already carried is not bumped as well.
+    if abs(apart_mm(change.lying[name].at, figure.at) - change.off_mm[name]) < 1 or not change.is_far(name):
+        yield seated.costing(change.cost(name, UNTOUCHED) + aimless * (not same))
+
+
+def _out_of_place(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothesis]:
     """The figure lies where no legal play has brought it: it waits, is called, or is left as a ghost."""
-    change, state, figure = acts.change, story.state, story.state.figures[name]
-    if change.is_coming_home(name) or figure.at is None:
-        return
-    fresh, far = name in change.fresh, change.is_far(name)
-    if far and change.off_mm[name] > HANDLED_MM and fresh:
-        yield from _slain_early(story, name, costs.BODY_TOSSED)
-    if far and figure.player != state.to_act and name not in story.calls and story.is_near_hidden_enemy(name):
-        yield story.costing(costs.HIDDEN_BLOW * fresh)
-    if acts.may_move(name) and story.waiting in (None, name) and (cost := acts.waiting_cost(name)) is not None:
-        yield story.but(waiting=name, calls=without(story.calls, [name])).costing(cost * fresh)
-    elif acts.may_move(name) and not change.first_look and (call := acts.call(name)):
-        over_mm = max(0.0, change.off_mm[name] - furthest_mm(state, figure))
-        cost = min(costs.FOUL + over_mm / costs.FOUL_MM, costs.WILD_FOUL)
-        if call.call == "out_of_turn":
-            cost = costs.OUT_OF_TURN
-        elif figure.attacked and not options.uses_dice(state.setup):
-            cost = costs.AFTER_ATTACK
-        yield story.but(calls={**story.calls, name: call}).costing(cost if fresh or name not in story.calls else 0.0)
-    elif name in story.calls and not fresh and not acts.may_move(name):
-        yield story
-    elif far and change.first_look:
-        yield story.settled(name).but(astray=story.astray | {name}).costing(costs.ASTRAY)
+    change, state, figure = moves.change, now.state, now.state.figures[name]
+    fresh, far, may_move = name in change.fresh, change.is_far(name), moves.may_move(name)
+    if fresh and change.off_mm[name] > BUMP_MM and infers_attacks(state):
+        yield from (each.costing(REMOVED.carried) for each in _slain_unseen(now, name))
+    if far and figure.player != state.to_act and name not in now.calls and now.is_near_hidden_enemy(name):
+        yield now.costing((Prior.UNSEEN + REMOVED.carried) * fresh)  # Its slayer may still be under the hand.
+    if may_move and now.waiting in (None, name) and (cost := moves.waiting_cost(name)) is not None:
+        yield now.but(waiting=name, calls=without(now.calls, [name])).costing(cost * fresh)
+    elif may_move and not change.seen.first_look and (call := moves.call(name)):
+        over_mm = apart_mm(change.lying[name].at, figure.began_at or figure.at) - furthest_mm(state, figure)
+        cost = Prior.FOUL + OVERSHOT.at(over_mm) + change.cost(name, MOVED)
+        cost += Prior.FOUL * (figure.attacked and not options.uses_dice(state.setup))  # Everybody knows that rule.
+        yield now.but(calls={**now.calls, name: call}).costing(cost if fresh or name not in now.calls else 0.0)
+    elif name in now.calls and not fresh and not may_move:
+        yield now
+    elif far and change.seen.first_look:
+        yield now.explained(name).but(astray=now.astray | {name}).costing(FREAK)
     elif far:
-        yield story.settled(name).costing(costs.UNEXPLAINED)
-
-
-def _played(story: Story, *commands: Correct, seat: str | None = None) -> Story:
-    played = story.play([*commands, *([story.seat(seat)] if seat else [])])
-    return played if isinstance(played, Story) else story
+        yield now.explained(name).costing(NEVER)

@@ -1,143 +1,132 @@
 """Which piece of paper is which figure, among those that have changed together."""
 
-from collections import defaultdict
+import heapq
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations
 
+import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from companion.play.referee import costs
-from companion.play.referee.observed import (
-    CLEAR_MM,
-    HANDLED_MM,
+from companion.play.referee.hypothesis import Hypothesis
+from companion.play.referee.model import (
+    BUMP_MM,
+    CARRY_MM,
+    MOVED,
+    NEVER,
     NUDGE_MM,
-    STILL_MM,
-    Table,
-    apart_mm,
-    centre_of,
-    differs,
-    furthest_mm,
+    OFTEN,
+    OVERSHOT,
+    RARE,
+    REMOVED,
+    UNTOUCHED,
+    USUAL,
+    Prior,
 )
-from companion.play.referee.search.change import Change, Evidence, Labels
-from companion.play.referee.story import Story
-from companion.rules import Figure, State, options
+from companion.play.referee.observed import Observation, apart_mm, centre_of, differs, furthest_mm
+from companion.play.referee.search.change import Change
+from companion.rules import Figure, Point, options
 from companion.rules.queries import body, enemies
-from companion.vision import Tracked
 
-MOST_GUESSES = 6  # At identity, for one story and one table.
-GUESS_MARGIN = 4.5  # A guess whose rough cost is this much over the best is not worth putting to the rules.
-
-
-def changes(story: Story, evidence: Evidence) -> list[Change]:
-    """The change, under each likely guess at identity. The camera's labels are only a hint among pieces alike."""
-    table = evidence.table
-    changed = [n for n, label in story.labels.items() if differs(story.piece(n), table.get(label)) or _is_due(story, n)]
-    groups: dict[object, list[str]] = defaultdict(list)
-    for name in changed:
-        figure = story.state.figures[name]
-        groups[figure.player, _look(story.state, figure)].append(name)
-    for pair in evidence.doubts:
-        keys = [key for key, names in groups.items() if any(story.labels[name] in pair for name in names)]
-        if len(keys) == 2:
-            groups[keys[0]] += groups.pop(keys[1])
-
-    guesses: list[tuple[float, float, Labels]] = [(0.0, 0.0, story.labels)]
-    for names in (names for names in groups.values() if len(names) > 1):
-        both = product(guesses, list(_pairings(story, evidence, names)))
-        guesses = sorted(((a[0] + b[0], a[1] + b[1], {**a[2], **b[2]}) for a, b in both), key=lambda guess: guess[0])
-        guesses = [guess for guess in guesses[:MOST_GUESSES] if guess[0] < guesses[0][0] + GUESS_MARGIN]
-    return [Change(story, evidence, labels, cost) for _, cost, labels in guesses]
+MOST_LABELLINGS = 5  # For one hypothesis and one table. The sixth likeliest has hardly ever been right.
+CROWD = 12  # With more pieces changed than this there is time for only one labelling, and one hypothesis.
 
 
-def body_cost(story: Story, name: str, at: tuple[float, float] | None) -> float:
-    """The cost of a casualty's lying at a place, or for None of its being off the field."""
-    figure, was = story.state.figures[name], centre_of(story.piece(name))
-    fresh = name in story.hit
-    if at is None:
-        return 0.0 if was is None else costs.BODY_CLEARED if fresh else costs.OLD_BODY_CLEARED
-    if was is None:
-        in_place = figure.state == "slain" and apart_mm(at, figure.at) <= HANDLED_MM
-        return costs.BODY_BACK_IN_PLACE if in_place else costs.BODY_BACK
-    if apart_mm(at, was) <= CLEAR_MM:
-        return min(costs.shove(apart_mm(at, was)) + fresh * costs.NOT_HANDLED, costs.OLD_BODY_MOVED)
-    return costs.BODY_TOSSED if fresh else costs.OLD_BODY_MOVED
+def changed(before: Hypothesis, seen: Observation) -> list[str]:
+    """The figures whose pieces have changed."""
+    return [name for name, label in before.labels.items() if differs(before.piece(name), seen.table.get(label))]
 
 
-def _is_due(story: Story, name: str) -> bool:
-    """Whether a piece is about to be moved, so that another like it may be taken for it if set down in its place."""
-    figure, at = story.state.figures[name], centre_of(story.piece(name))
-    owed = at and (apart_mm(at, figure.at) > NUDGE_MM if figure.on_table else name in story.hit)
-    return bool(owed) or name in story.unread
+def changes(before: Hypothesis, seen: Observation) -> Iterator[Change]:
+    """The change, under each likely labelling. Among pieces that look alike, the camera's own labels are a hint."""
+    moved = changed(before, seen)
+    looks = {_look(before, name) for name in moved}
+    # One that is about to be moved may seem not to have been, if another like it is set down in its place.
+    due = [
+        name for name in before.labels if _look(before, name) in looks and name not in moved and _is_due(before, name)
+    ]
+    names = moved + due
+    labels, indices = [before.labels[name] for name in names], range(len(names))
+    swaps = np.array([[_swap_cost(before, seen, name, other) for other in names] for name in names])
+    if np.count_nonzero(swaps < NEVER) <= len(names):
+        yield Change(before, seen, before.labels, 0.0)
+        return
+    places = [centre_of(seen.table.get(label)) for label in labels]
+    rough = swaps + np.array([_rough_costs(before, seen, name, places) for name in names])
+
+    def total(order: tuple[int, ...]) -> float:
+        return float(rough[indices, order].sum())
+
+    orders = {tuple(indices), tuple(linear_sum_assignment(rough)[1].tolist())}
+    queue, told = sorted((total(order), order) for order in orders), set[object]()
+    limit = queue[0][0] + RARE
+    while queue and len(told) < (MOST_LABELLINGS if len(moved) <= CROWD else 1) and queue[0][0] < limit:
+        _, order = heapq.heappop(queue)
+        if (pieces := tuple(places[k] and k for k in order)) in told:  # Which of two gone pieces is which is no matter.
+            continue
+        told.add(pieces)
+        relabelled = {**before.labels, **{name: labels[k] for name, k in zip(names, order, strict=True)}}
+        yield Change(before, seen, relabelled, float(swaps[indices, order].sum()))
+        for one, other in combinations(indices, 2) if len(moved) <= CROWD else ():
+            if swaps[one, order[other]] + swaps[other, order[one]] < NEVER:
+                swapped = list(order)
+                swapped[one], swapped[other] = order[other], order[one]
+                if (new := tuple(swapped)) not in orders:
+                    orders.add(new)
+                    heapq.heappush(queue, (total(new), new))
 
 
-def _is_led_home(story: Story, name: str, piece: Tracked | None) -> bool:
-    """Whether a piece has been set down just where the screen showed that a figure should go."""
-    figure = story.state.figures[name]
-    had_ghost = figure.on_table and apart_mm(centre_of(story.piece(name)), figure.at) > STILL_MM
-    return had_ghost and name not in story.unread and apart_mm(centre_of(piece), figure.at) <= NUDGE_MM
+def _look(before: Hypothesis, name: str) -> tuple[str | None, str]:
+    """What the camera can tell of a figure. Skirmish models are all one to it."""
+    figure = before.state.figures[name]
+    return figure.player, figure.kind if options.uses_fingers(before.state.setup) else ""
 
 
-def _look(state: State, figure: Figure) -> str:
-    """What the camera can tell of a figure's kind. Skirmish models are all one to it."""
-    return figure.kind if options.uses_fingers(state.setup) else ""
+def _is_due(before: Hypothesis, name: str) -> bool:
+    figure, at = before.state.figures[name], centre_of(before.piece(name))
+    owed = at and (apart_mm(at, figure.at) > NUDGE_MM if figure.on_table else name in before.owed)
+    return bool(owed) or name in before.unexplained
 
 
-def _pairings(story: Story, evidence: Evidence, names: list[str]) -> Iterator[tuple[float, float, Labels]]:
-    """Ways to share some figures' pieces among them, each with a rough cost of all it implies, and its own cost."""
-    state, table, labels = story.state, evidence.table, [story.labels[name] for name in names]
-    looks = [_look(state, state.figures[name]) for name in names]
-    places = range(len(names))
-    doubted = {frozenset(pair) for pair in evidence.doubts}
-
-    def relabelling(n: int, k: int) -> float:
-        if n == k or frozenset((labels[n], labels[k])) in doubted:
-            return 0.0
-        if looks[n] != looks[k]:
-            return costs.UNEXPLAINED
-        if _is_led_home(story, names[n], table.get(labels[k])):
-            return 0.0
-        return costs.RELABELLED_FOLD if looks[n] and state.figures[names[n]].falls_at != 1 else costs.RELABELLED
-
-    own = [[relabelling(n, k) for k in places] for n in places]
-    rough = [[_rough_cost(story, names[n], table, labels[k]) for k in places] for n in places]
-    for n in (n for n in places if _is_in_danger(story, names[n], table)):  # It may have been tossed anywhere.
-        rough[n] = [min(cost, costs.MOVE) for cost in rough[n]]
-    rough = [[own[n][k] + rough[n][k] for k in places] for n in places]
-    orders = {tuple(places), tuple(int(k) for k in linear_sum_assignment(rough)[1])}
-    for order, (one, other) in product(list(orders), combinations(places, 2)):
-        swapped = list(order)
-        swapped[one], swapped[other] = order[other], order[one]
-        orders.add(tuple(swapped))
-    seen: set[tuple[str | None, ...]] = set()
-    for total, order in sorted((sum(rough[n][k] for n, k in enumerate(order)), order) for order in orders):
-        pieces = tuple(labels[k] if labels[k] in table else None for k in order)
-        if pieces not in seen and len(seen) < MOST_GUESSES:
-            seen.add(pieces)
-            yield total, sum(own[n][k] for n, k in enumerate(order)), {names[n]: labels[k] for n, k in enumerate(order)}
+def _swap_cost(before: Hypothesis, seen: Observation, name: str, other: str) -> float:
+    """The cost of a figure's being the piece that the camera took for another. A swap of two pays it twice."""
+    if name == other:
+        return USUAL
+    cost = seen.match_costs.get((before.labels[other], before.labels[name]))
+    if cost is None:  # The camera has not compared them, or finds them quite unlike.
+        is_fold = before.state.figures[name].falls_at != 1
+        cost = OFTEN * is_fold if _look(before, name) == _look(before, other) else NEVER
+    return cost + OFTEN / 2
 
 
-def _is_in_danger(story: Story, name: str, table: Table) -> bool:
-    """Whether a living enemy now lies about where it could have struck a figure."""
-    figure = story.state.figures[name]
-    return figure.on_table and any(
-        apart_mm(figure.at, centre_of(table.get(story.labels[foe.id])))
-        < body(figure).extent_mm + body(foe).extent_mm + CLEAR_MM
-        for foe in enemies(story.state, figure)
-    )
-
-
-def _rough_cost(story: Story, name: str, table: Table, label: str) -> float:
-    """What it would cost for a figure to be a piece, by distance alone."""
-    figure, at = story.state.figures[name], centre_of(table.get(label))
+def _rough_costs(before: Hypothesis, seen: Observation, name: str, places: list[Point | None]) -> list[float]:
+    """What it would cost for a figure to be at each place, by distance alone."""
+    figure, was = before.state.figures[name], centre_of(before.piece(name))
+    expected = before.expected(name)
     if not figure.on_table:
-        return body_cost(story, name, at)
-    if at is None:
-        return 0.0 if story.piece(name) is None else costs.MOVE + costs.BODY_CLEARED
-    if apart_mm(at, figure.at) <= NUDGE_MM:
-        return costs.shove(apart_mm(at, figure.at)) + apart_mm(at, figure.at) / costs.THROW_MISS_MM
-    if not differs(story.piece(name), table[label]):
-        return costs.NUDGE
-    from_mm = min(apart_mm(at, figure.at), apart_mm(at, figure.began_at))
-    if from_mm > furthest_mm(story.state, figure):
-        return costs.MOVE + costs.BODY_TOSSED + 1
-    return min(costs.shove(from_mm), costs.ADJUST if figure.acted else costs.MOVE)
+        return [expected.at(apart_mm(was, at)) if was else RARE * bool(at) for at in places]
+    reach_mm, in_danger = furthest_mm(before.state, figure), _is_in_danger(before, seen, figure)
+
+    def cost(at: Point | None) -> float:
+        off_mm = apart_mm(at, figure.at)
+        if at is None:
+            return USUAL if in_danger or was is None else Prior.UNSEEN
+        over_mm = apart_mm(at, figure.began_at or figure.at) - reach_mm
+        if over_mm <= 0 or off_mm <= reach_mm:
+            played = Prior.PLAY + MOVED.at(off_mm) + Prior.AMEND * figure.acted + off_mm / reach_mm
+        else:
+            played = Prior.FOUL + OVERSHOT.at(over_mm)
+        return min(
+            played, expected.at(off_mm), UNTOUCHED.at(apart_mm(at, was)), REMOVED.at(off_mm) if in_danger else NEVER
+        )
+
+    return [cost(at) for at in places]
+
+
+def _is_in_danger(before: Hypothesis, seen: Observation, figure: Figure) -> bool:
+    """Whether a living enemy now lies about where it could have struck a figure."""
+    reach_mm = body(figure).extent_mm + BUMP_MM
+    for foe in enemies(before.state, figure):
+        off_mm = apart_mm(figure.at, centre_of(seen.table.get(before.labels[foe.id])))
+        if off_mm < reach_mm + CARRY_MM and off_mm < reach_mm + body(foe).extent_mm:
+            return True
+    return False

@@ -1,0 +1,64 @@
+"""When to ask. This is apart from the odds: it weighs what a wrong guess would cost the players against a question."""
+
+from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in
+from companion.play.referee.observed import infers_attacks
+from companion.rules import options
+
+ASK = 1.0  # A rival that costs less than this more is asked about, if it is a different game. It is one chance in four.
+ASK_GRAVE = 2.5  # The same, if it differs in what cannot be undone: a wound, a fall or the winner. One in thirteen.
+ROUNDS_REMEMBERED = 2  # Nobody can answer for a play from further back.
+
+
+def is_close(best_cost: float, rival_cost: float, grave: bool) -> bool:
+    """Whether a rival reading is likely enough to ask about."""
+    return rival_cost < best_cost + (ASK_GRAVE if grave else ASK)
+
+
+def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
+    """Whether a rival is close, and is a different game."""
+    if best.tidying != rival.tidying:
+        return best.tidying or is_close(best.cost, rival.cost, grave=False)
+    if not is_close(best.cost, rival.cost, grave=True):
+        return False
+    # A figure that vanished was slain if the rules say so. It need only show again to undo that.
+    grave = _has_other_stakes(best, rival) or (_harm(best) != _harm(rival) and not rival.missing())
+    return is_close(best.cost, rival.cost, grave) and best.outcome() != rival.outcome()
+
+
+def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
+    """Not while the table may yet tell, and not once nobody would remember."""
+    state, turn = best.state, parted_in(best, rival)
+    if best.unrolled or best.tidying or _has_other_stakes(best, rival):
+        return not best.unrolled
+    if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):
+        return False
+    # In the turn itself, a figure that was hit is about to be crumpled or cleared away, and an idle one may yet act.
+    guessed, suspected = (any(step.inferred for step in each.steps[fork(best, rival) :]) for each in (best, rival))
+    may_show = infers_attacks(state) and (suspected or set(best.unhandled()) != set(rival.unhandled()))
+    return state.turn > turn or guessed or not may_show
+
+
+def is_guess(step: Step, best: Hypothesis, rivals: list[Hypothesis]) -> bool:
+    """Whether hands must not be told of a step's harm until somebody confirms it."""
+    hit = [best.labels[name] for name in harmed(step.action)]
+    close = (rival for rival in rivals if is_close(best.cost, rival.cost, grave=False))
+    return step.inferred or any(_wounds(rival, label) < _wounds(best, label) for rival in close for label in hit)
+
+
+def _wounds(hypothesis: Hypothesis, label: str) -> int:
+    figure = next(hypothesis.state.figures[name] for name, own in hypothesis.labels.items() if own == label)
+    return figure.damage if figure.on_table else figure.falls_at or 1
+
+
+def _harm(hypothesis: Hypothesis) -> object:
+    living = (figure for figure in hypothesis.state.figures.values() if figure.on_table)
+    return sorted((f.player or "", f.kind, f.state, f.damage, f.endurance or 0) for f in living)
+
+
+def _has_other_stakes(best: Hypothesis, rival: Hypothesis) -> bool:
+    """Whether a rival has another winner, or takes a piece for another kind of figure or for the king."""
+    winners = [each.state.outcome and each.state.outcome.winner for each in (best, rival)]
+    theirs = {label: rival.state.figures[name] for name, label in rival.labels.items()}
+    pairs = ((best.state.figures[name], theirs[label]) for name, label in best.labels.items() if label in best.table)
+    mistaken = any((one.kind, one.king) != (other.kind, other.king) for one, other in pairs)
+    return winners[0] != winners[1] or (mistaken and options.uses_fingers(best.state.setup))
