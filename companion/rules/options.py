@@ -33,6 +33,7 @@ def checked(game: GameName, name: str, value: str) -> str:
     if value in ("off", "none") and name in ("rounds", "mission"):
         return option.default
     if option.choices:
+        value = dict(zip(map(str.lower, option.labels), option.choices, strict=False)).get(value, value)
         if value not in option.choices:
             raise RulesError(f"Option {name} cannot be '{value}'. {suggestion(value, option.choices)}")
         return value

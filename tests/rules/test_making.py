@@ -2,9 +2,11 @@
 
 from itertools import product
 
+import pytest
 from msgspec.structs import replace
 
 from companion.rules import built_in, read_content
+from companion.rules.errors import RulesError
 from companion.rules.setups import MAKER_RANGES, is_far_too_cheap, made_up, suggested_cost, write_creature
 
 
@@ -33,3 +35,12 @@ def test_a_made_up_creature_reads_back_whatever_it_is_called():
         assert (
             read_content(write_creature(creature).encode(), "mine.txt", built_in()).creatures[creature.kind] == creature
         )
+
+
+def test_a_creature_may_be_typed_in_the_screens_words():
+    def read(line):
+        return read_content(f"creature Frost Bite {line} cost 9 move 2".encode(), "mine.txt", built_in()).creatures
+
+    assert read("toughness 4, bite 2, energy 5, hits back") == read("falls_at 4 inflicts 2 endurance 5 retaliates")
+    with pytest.raises(RulesError, match="same thing"):
+        read("toughness 4 bite 2 inflicts 3")

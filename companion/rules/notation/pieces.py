@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.rules.errors import RulesError
 from companion.rules.games.dizzy.board import EDGES
 from companion.rules.games.dizzy.skills import SKILLS
 from companion.rules.games.skirmish.fighting import ABILITY_COSTS
@@ -38,6 +39,7 @@ CREATURE_FIELDS: Fields = {
     **dict.fromkeys(("retaliates", "flies"), flag),
     "crumples": _crumples,
 }
+_SCREEN_WORDS = {"toughness": "falls_at", "bite": "inflicts", "energy": "endurance", "hits_back": "retaliates"}
 FIGHTER_FIELDS: Fields = {
     **dict.fromkeys(("melee", "ranged", "range"), Words.whole),
     "radius": Words.length,
@@ -69,8 +71,14 @@ def usual_endurance(falls_at: int) -> int:
 
 def read_creature(words: Words) -> Creature:
     """The rest of a `creature` line."""
-    kind = words.name_before("the creature's name", (*CREATURE_FIELDS, "falls"))
-    found = words.fields(CREATURE_FIELDS)
+    kind = words.name(
+        "the creature's name",
+        lambda: words.peek() in (*CREATURE_FIELDS, "falls") or (words.peek() in _SCREEN_WORDS and words.at_number(1)),
+    )
+    typed = words.fields({**CREATURE_FIELDS, **{said: CREATURE_FIELDS[word] for said, word in _SCREEN_WORDS.items()}})
+    if twice := next((said for said, word in _SCREEN_WORDS.items() if said in typed and word in typed), None):
+        raise RulesError(f"'{twice}' and '{_SCREEN_WORDS[twice]}' are the same thing. Take one off.")
+    found = {_SCREEN_WORDS.get(word, word): value for word, value in typed.items()}
     required(found, "cost", "move", "falls_at", "inflicts")
     creature = Creature(
         kind=kind,
