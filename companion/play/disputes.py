@@ -24,6 +24,7 @@ class Disputes:
         self._asked: dict[str, _Asked] = {}
         self._new_calls: list[Call] = []
         self.notice: str | None = None
+        self.order: str | None = None  # For hands, once the players have confirmed a blow. It is said, and queued.
 
     def call(self, call: Call) -> None:
         """Make a call, or bring one up to date."""

@@ -23,7 +23,7 @@ from companion.play.desk import Desk, Verdict
 from companion.play.intents import CAMERA, Intent
 from companion.play.recorder import Change, GameRecorder
 from companion.play.tape import Tape
-from companion.play.updates import Call, Ghost, Question, SessionUpdate, Snapshot
+from companion.play.updates import Call, Ghost, Order, Question, SessionUpdate, Snapshot
 from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt, ruleset
 from companion.rules.commands import Command
 from companion.rules.spelling import sentence
@@ -203,7 +203,8 @@ class Session:
     def _publish(self, intent: Intent, now_s: float, verdict: Verdict, dropped: bool) -> None:
         before, desk = self.snapshot, self._desk
         change, (new_calls, notice) = desk.recorder.save(), desk.disputes.take_announcements()
-        self.snapshot = now = self._look(change, now_s)
+        order, desk.disputes.order = desk.disputes.order, None
+        self.snapshot = now = self._look(change, order, now_s)
         if (now.state.turn, now.state.to_act) != (before.state.turn, before.state.to_act):
             self._turn_began_version = now.version
             if intent.source == CAMERA:
@@ -216,7 +217,7 @@ class Session:
             actions=tuple(action for _, action in change.steps),
             states=tuple(state for state, _ in change.steps),
             new_calls=tuple(self._detailed.get(call, call) for call in new_calls),
-            notice=verdict.why if is_screenless and isinstance(verdict, Refusal) else notice,
+            notice=verdict.why if is_screenless and isinstance(verdict, Refusal) else order or notice,
             acknowledged=is_screenless and not isinstance(intent, intents.Roll),
             dropped=dropped, revised=change.revised, rolled=change.rolled,
         )  # fmt: skip
@@ -226,7 +227,7 @@ class Session:
             except Exception:
                 _log.exception("Fault in a listener")
 
-    def _look(self, change: Change, now_s: float) -> Snapshot:
+    def _look(self, change: Change, order: str | None, now_s: float) -> Snapshot:
         before, desk, recorder = self.snapshot, self._desk, self._desk.recorder
         state, computer = recorder.state, desk.computer
         self._detailed = {
@@ -239,6 +240,7 @@ class Session:
             desk.orders.waiting = ()
         for step in change.steps if has_paper and not state.outcome else ():
             desk.orders.hear(*step, desk.by_hand, not recorder.app_rolls)
+        desk.orders.waiting += (Order(order),) if order and not state.outcome else ()
         is_astray = desk.by_hand and state.phase == "act" and bool(self._detailed or ghosts)
         now = Snapshot(
             game=before.game if len(before.game.actions) == len(recorder.game.actions) else copy.copy(recorder.game),

@@ -11,12 +11,11 @@ from calibration.errors import CalibrationError
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.camera.evidence import RecentFootage
-from companion.play.camera.fighter_photos import fighter_photos
 from companion.play.camera.loop import HELD_LOOKS, FrameLoop
 from companion.play.camera.pointer import Pointer, Pointing
 from companion.play.intents import CAMERA, CameraLeft
 from companion.play.session import Session
-from companion.rules import options, ruleset
+from companion.rules import ruleset
 from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
@@ -47,7 +46,6 @@ class CameraService:
         self.frame: Frame | None = None
         self.sighting: Sighting | None = None
         self.footage: RecentFootage | None = None  # Of the game that is being followed.
-        self.fighter_photos: dict[str, Picture] = {}  # By figure, where the game has no kinds of creature to draw.
         self.photos = True  # Keep a photo of each turn in the log.
         self.armies: Sequence[Army] = ()  # The paper, if it is not as the players last confirmed it.
         self.ended = False  # A recording has been played to its end.
@@ -114,7 +112,6 @@ class CameraService:
         session, loop, self._session, self._loop = self._session, self._loop, None, None
         if loop:
             loop.close()
-        self.fighter_photos = {}
         if session:
             session.do(CameraLeft(source=CAMERA))
 
@@ -183,9 +180,6 @@ class CameraService:
         if self._loop.figures is None:
             return
         self.sighting, watcher = sighting or self.sighting, self._loop.figures.watcher
-        if sighting and not options.uses_fingers(session.state.setup):
-            new = [figure for figure in sighting.figures if figure.id not in self.fighter_photos]
-            self.fighter_photos = self.fighter_photos | fighter_photos(frame.image, watcher.table, new)
         self._pointer.feed(frame, watcher.table, watcher.resting_px, session.state)
         if self._orders.empty():
             self.table = watcher.table

@@ -26,10 +26,8 @@ def _portraits(session: Session) -> dict[str, Any]:
 
 
 def photo_of(app: Shell, figure: Figure) -> Any:
-    """A texture of the portrait that the log has, or else of what a camera that came later sees."""
-    kept = _portraits(app.session).get(figure.id) if app.session else None
-    live = app.camera.fighter_photos.get(figure.id) if app.camera and kept is None else None
-    return kept if live is None else picture_texture(live)
+    """A texture of its portrait, if the log has one."""
+    return _portraits(app.session).get(figure.id) if app.session else None
 
 
 def draw_likeness(app: Shell, figure: Figure, at: Point, side: float, is_down: bool = False) -> None:

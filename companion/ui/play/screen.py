@@ -259,7 +259,7 @@ class PlayScreen(Screen):
         while not self._updates.empty():
             update = self._updates.get()
             cue = story.cue_for(update) or cue
-            if update.notice:
+            if update.notice and all(order.text != update.notice for order in update.snapshot.orders):
                 toast(update.notice)
             if update.actions:
                 self.motion.play(

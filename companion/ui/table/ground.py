@@ -50,7 +50,7 @@ def _draw_pond(state: State, centre: Point, radius: float, filled: bool) -> None
     if filled and radius < dp(LARGEST_POND_DP):
         pen.stamp(pond(), centre, radius * 2, theme.faded(theme.WHITE, 0.6))
     else:
-        pen.fill([outline], theme.faded(theme.SKY, 0.2))
+        pen.fill([outline], theme.faded(theme.SKY, 0.35))
     bank = theme.rgb(*armies.colour_of(state.setup, holder)) if holder else theme.SKY_WASH
     pen.stroke(outline, theme.INK, 8, closed=True)
     pen.stroke(outline, bank, 5, closed=True)

@@ -13,7 +13,6 @@ from companion.rules import queries
 from companion.rules.events import Attacked
 from companion.ui.armies import drawing_of
 from companion.ui.play.attack_cards import roll_needed
-from companion.ui.play.likeness import Likeness, photo_of
 from companion.ui.table.marks import Halo, Tag
 from companion.vision import Sighting, Tracked, Watcher
 from hardware.driver import Health, Kind
@@ -167,7 +166,6 @@ def test_a_round_by_camera_from_the_roll_to_clean_up_with_the_real_firmware(ui, 
             "Red's r2 has a 6",
             "Blue's b1 has a 3",
         ]
-        assert sum(bool(photo_of(ui.app, each.figure)) for each in ui.widgets(Likeness)) >= 4
         ui.check("dice-order")
         ui.tap("That's right")
         strip_says("rwwwww brb")

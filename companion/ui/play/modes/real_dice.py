@@ -1,5 +1,6 @@
 """The start of a round with real dice: the camera reads which lies behind each figure, or the players say."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from kivy.uix.widget import Widget
@@ -39,13 +40,8 @@ class RealDice(Mode):
         self._said_all_down = False
 
     @property
-    def _laid(self) -> dict[str, int | None] | None:
-        laid = self.screen.snapshot.laid_dice
-        return None if laid is None else dict(laid)
-
-    @property
-    def _noted(self) -> dict[str, int]:
-        return dict(self.screen.snapshot.typed_dice)
+    def _laid(self) -> Mapping[str, int | None] | None:
+        return self.screen.snapshot.laid_dice
 
     @property
     def _by_device(self) -> bool:
@@ -54,14 +50,14 @@ class RealDice(Mode):
 
     @property
     def _faces(self) -> dict[str, int]:
-        return {name: face for name, face in ((self._laid or {}) | self._noted).items() if face}
+        return {name: face for name, face in {**(self._laid or {}), **self.screen.snapshot.typed_dice}.items() if face}
 
     @property
     def _not_down(self) -> list[str]:
         """The figures for whose dice the camera is still waiting."""
         if self._laid is None or self._said_all_down:
             return []
-        down = self._laid.keys() | self._noted.keys()
+        down = self._laid.keys() | self.screen.snapshot.typed_dice.keys()
         return [name for name in needing_dice(self.state) if name not in down]
 
     @property
@@ -146,7 +142,7 @@ class RealDice(Mode):
             return [roll]
         if self._not_down:
             all_down = Button("They are all down", partial(self.set, "_said_all_down", True), icon="tick")
-            return [all_down] if self._laid or self._noted else [roll, all_down]
+            return [all_down] if self._laid or self._faces else [roll, all_down]
         return (
             [] if self._asked else [Button("That's right", partial(self.screen.ask, intents.Deal()), "primary", "tick")]
         )

@@ -170,8 +170,9 @@ def _draw_head(state: State, army: Standing, box: Bounds) -> None:
     pen.stamp(armies.emblem_of(state.setup, army.player), (left + height * 0.3, y), height * 0.6)
     left += height * 0.72
     if right - left > dp(LEAST_WITH_UNIT_DP):
+        unit = army.strength.unit.removesuffix("s" * (army.strength.left == 1))
         size = max(height * 0.3, dp(SMALLEST_WORD_DP))
-        right -= pen.write_from(army.strength.unit, (right, y - height * 0.12), size, theme.SOFT_INK, -1) + dp(4)
+        right -= pen.write_from(unit, (right, y - height * 0.12), size, theme.SOFT_INK, -1) + dp(4)
     right -= pen.write_from(str(army.strength.left), (right, y), height * 0.92, theme.INK, -1) + dp(4)
     if army.leads:
         pieces.badge("star", (right - height * 0.33, y), height * 0.66, theme.GOLD)

@@ -159,7 +159,9 @@ def _series(screen: Controls) -> Widget:
 
 
 def _line(setup: Setup, name: str, medal: str, tally: str | None, wins: str) -> Widget:
-    head = Row(Text(sentence(name), "heading", one_line=True), Text(medal, "small", theme.ACCENT, one_line=True))
+    head = Row(
+        Text(sentence(name), "heading", one_line=True), Text(medal, "small", theme.ACCENT, "right", one_line=True)
+    )
     about = Column(head, cards.hint(tally) if tally else None, gap=0)
     return Row(Art(armies.emblem_of(setup, name), 32), about, Text(wins, "title", hug=True), gap=10)
 
