@@ -1,4 +1,4 @@
-"""Writes each game's page in docs/, and its pictures, from the same text as the app and the printed kit."""
+"""Writes each game's page in docs/, its pictures and the rigs', from the same text as the app and the printed kit."""
 
 import re
 from dataclasses import replace
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from companion.kit.art.picture import Label, Picture
 from companion.kit.art.portraits import portrait
+from companion.kit.art.rigs import three_rigs
 from companion.kit.art.shapes import Shape, placed
 from companion.kit.art.svg import svg
 from companion.kit.content import rules_text
@@ -24,10 +25,13 @@ NOTICE = (
 
 def documents() -> dict[str, str]:
     """Each file's text, by its path inside docs/."""
-    files = {}
+    rigs = svg(three_rigs(), PICTURE_PX)
+    files = {"pictures/rigs.svg": rigs, "../companion/remote/pages/rigs.svg": rigs}
     for game, page in rules_text.pages().items():
         if game == "dizzy":
             page = replace(page, sections=(*page.sections, _cast()))
+        elif game == "indignity":
+            page = replace(page, sections=(*page.sections, *rules_text.FAMILY.sections))
         files[f"{_slug(page.title)}.md"] = _markdown(page, RULESETS[game].options)
         for section in page.sections:
             if section.picture:

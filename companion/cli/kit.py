@@ -9,7 +9,7 @@ import typer
 
 from companion.cli.output import JsonFlag, report, warn
 
-PART_NAMES = "markers, rulers, cards, quickstart, folding, templates, rules, board, tiles"
+PART_NAMES = "first, markers, rulers, cards, quickstart, folding, templates, cradle, missions, rules, board, tiles"
 
 
 def register(app: typer.Typer) -> None:

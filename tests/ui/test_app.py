@@ -107,8 +107,9 @@ def test_the_kit_is_saved_where_the_players_choose(ui, tmp_path, monkeypatch):
     (tmp_path / "Paper things").mkdir()
     ui.tap("Print the kit")
     ui.check("print")
-    for part in ("Finger rulers", "How to make", "The rules", "Dancing board", "Dancing tiles"):
-        ui.tap(part)
+    assert ui.sees("5 pages")
+    ui.tap("Answer cards")
+    assert ui.sees("6 pages")
     ui.check("save-as", lambda: ui.tap("Make the PDF"))
     ui.tap("Paper things")
     ui.type("markers", into="File name")

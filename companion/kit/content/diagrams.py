@@ -79,7 +79,7 @@ def fingers() -> Picture:
         *_span(26, 92.7, 25.5, RED),
         *_span(57, 92.7, 9, BLUE),
     )
-    labels = (Label("one finger", 59, 27.2, WORDS, RED, True), Label("a half-finger", 75, 3.6, WORDS, BLUE, True))
+    labels = (Label("one finger", 59, 27.2, WORDS, RED, True), Label("half a finger", 75, 3.6, WORDS, BLUE, True))
     return Picture(WIDTH, 32, shapes, labels, "A finger and a half-finger, each measured from its knuckle to the tip")
 
 
@@ -124,7 +124,7 @@ def die_places() -> Picture:
         *_die(3, 86, 12, 7),
     )
     labels = (Label("die behind: waiting", 22, 1, WORDS), Label("die in front: done", 76, 1, WORDS))
-    return Picture(WIDTH, 27, shapes, labels, "Where the die lies shows whether a figure has had its go")
+    return Picture(WIDTH, 27, shapes, labels, "Where the die lies shows whether a figure has had its turn")
 
 
 def _tile(x: float, y: float, side: float, colour: Rgb, marks: Drawing = ()) -> Drawing:

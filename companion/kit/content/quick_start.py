@@ -4,36 +4,29 @@ from dataclasses import replace
 
 from companion.kit.art.creatures import creature
 from companion.kit.art.picture import Label, Picture, arrow, box
+from companion.kit.art.rigs import on_a_box
 from companion.kit.art.shapes import (
     BLUE,
-    BROWN,
     INK,
     RED,
-    WHITE,
     Drawing,
-    line,
     mirrored,
-    oval,
     placed,
-    polygon,
     shade,
 )
 from companion.kit.content import diagrams
 from companion.primitives import Rgb
 from companion.rules import built_in
-from companion.rules.options import OPTIONS
 from companion.rules.spelling import counted
 
 TITLE = "Quick start"
 TAGLINE = "Your first game of Indignity, for two players. The companion tells you the rest as you go."
 WIDTH, HEIGHT = 100, 50
-TABLE = shade(BROWN, 0.7)
 
 
 def steps() -> list[tuple[str, Picture]]:
     """Each step's heading, and its picture with a caption."""
     frog, tiger = built_in().creatures["frog"], built_in().creatures["tiger"]
-    deploy = next(option.default for option in OPTIONS["indignity"] if option.name == "deploy")
     captioned = {
         "Make two armies": (
             _armies(),
@@ -41,13 +34,13 @@ def steps() -> list[tuple[str, Picture]]:
         ),
         "Let the camera see the table": (
             _table(),
-            "Put a marker near each corner, and the centre sheet in the middle. Prop the camera up high. "
-            "Tap New game. No camera? Play by touch.",
+            "Drop a marker near each corner, and the centre sheet in the middle. Stand a phone on a cereal box at "
+            "the table's end. Tap New game.",
         ),
         "Measure your fingers": (
             diagrams.fingers(),
-            "Lay your hand flat on the centre sheet when you are asked. Then take the sheet away, and stand your "
-            f"army {deploy} fingers from the centre.",
+            "Lay your hand flat on the centre sheet when you are asked. Then take the sheet away, and set out your "
+            "army outside the starting ring that the screen shows.",
         ),
         "Take turns to move": (
             _moving(round(tiger.move_fingers)),
@@ -56,13 +49,13 @@ def steps() -> list[tuple[str, Picture]]:
         ),
         "Attack": (
             _attacking(),
-            f"Touch an enemy with your figure. A frog deals {counted(frog.inflicts, 'indignity', 'indignities')}, "
-            f"and a tiger {tiger.inflicts}. Crumple a tiger's leg for each. Stay half a finger from other enemies.",
+            f"Touch an enemy with your figure. A frog's bite is {counted(frog.inflicts, 'indignity', 'indignities')}, "
+            f"and a tiger's {tiger.inflicts}. Crumple a tiger's leg for each. Stay half a finger from other enemies.",
         ),
         "Win": (
             _winning(),
-            f"A frog falls at {counted(frog.falls_at, 'indignity', 'indignities')}, and a tiger at {tiger.falls_at}. "
-            "The last army on the table wins. If the companion is wrong, you can always undo.",
+            f"A frog's toughness is {frog.falls_at} and a tiger's {tiger.falls_at}: so many indignities slay it. "
+            "The last army on the table wins. You can always undo.",
         ),
     }
     return [(heading, replace(picture, caption=caption)) for heading, (picture, caption) in captioned.items()]
@@ -81,19 +74,7 @@ def _armies() -> Picture:
 
 
 def _table() -> Picture:
-    markers = [
-        shape
-        for x, y in ((12, 4), (79, 4), (24, 22), (67, 22))
-        for shape in (box(x, y, 9, 6, WHITE, INK, 0.3), box(x + 2, y + 1.2, 5, 3.6, INK, None))
-    ]
-    camera = (
-        line("44,42 18,31", 0.3),
-        line("56,42 82,31", 0.3),
-        box(42, 41, 16, 8, INK, None),
-        oval(50, 44.5, 2.6, 2.6, WHITE),
-    )
-    table = (polygon("2,2 98,2 80,30 20,30", TABLE, INK, 0.6), polygon("43,10 57,10 56,22 44,22", WHITE, INK, 0.3))
-    return Picture(WIDTH, HEIGHT, (*table, *markers, *camera))
+    return Picture(WIDTH, HEIGHT, placed(on_a_box(), 22, -2, 56))
 
 
 def _moving(fingers: int) -> Picture:

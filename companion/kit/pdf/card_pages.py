@@ -17,7 +17,7 @@ FACES = {
         RED,
         (line("-4.5,-4.5 4.5,4.5", SIGN_PEN_MM, WHITE), line("-4.5,4.5 4.5,-4.5", SIGN_PEN_MM, WHITE)),
     ),
-    "end": ("END TURN", "your go!", BLUE, arrow((-6, 0), (7.5, 0), 0, 2.2, WHITE)),
+    "end": ("END TURN", "your turn!", BLUE, arrow((-6, 0), (7.5, 0), 0, 2.2, WHITE)),
     "undo": (
         "UNDO",
         "take it back",

@@ -105,7 +105,7 @@ def _face(sheet: Sheet, dancer: Character) -> None:
     if prop:
         sheet.text("prop", -12.7, -11, 4.5, "centre", bold=True, colour=FAINT)
         return
-    for x, value, word in ((-20, dancer.throw_range, "range"), (-6.5, dancer.endurance, "endurance")):
+    for x, value, word in ((-20, dancer.throw_range, "range"), (-6.5, dancer.endurance, "energy")):
         sheet.text(str(value), x, -10.4, 6, "centre", bold=True, within=12)
         sheet.text(word, x, -13, 2.4, "centre")
 

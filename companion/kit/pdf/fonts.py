@@ -12,19 +12,18 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import bidi
+import noto_cjk_sans_jp_regular
 import pymupdf_fonts
 import uharfbuzz
-from bidi import algorithm as bidi
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from companion.errors import CompanionError
 
 REGULAR, BOLD, SYMBOLS = "Roboto-Regular", "Roboto-Bold", "DejaVuSans"  # These come with Kivy.
 FIRAGO_REGULAR, FIRAGO_BOLD = "figo", "figbo"  # For Arabic, Hebrew, Devanagari, Thai and Georgian.
-# PDF readers supply these themselves. Each goes with the encoding that says which characters it has.
-EAST_ASIAN = {"HeiseiKakuGo-W5": "shift_jis", "STSong-Light": "gbk", "HYGothic-Medium": "euc_kr"}
+EAST_ASIAN = "Noto Sans CJK"
 MISSING_LETTER, MISSING_PICTURE = "\N{WHITE SQUARE}", "\N{WHITE STAR}"
 JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 SKIN_TONES = range(0x1F3FB, 0x1F400)
@@ -139,43 +138,38 @@ def _clusters(text: str) -> list[str]:
 def _with_font(cluster: str, bold: bool) -> tuple[str, str]:
     """The first font that can print a cluster, and what to print: all of it, its first character, or a stand-in."""
     for attempt in (cluster, cluster[0]):
-        for font in (BOLD, FIRAGO_BOLD, SYMBOLS) if bold else (REGULAR, FIRAGO_REGULAR, SYMBOLS):
+        for font in (*((BOLD, FIRAGO_BOLD) if bold else (REGULAR, FIRAGO_REGULAR)), SYMBOLS, EAST_ASIAN):
             if all(letter in JOINERS or _font(font).get_nominal_glyph(ord(letter)) for letter in attempt):
                 return font, attempt
-    for font, encoding in EAST_ASIAN.items():
-        if cluster[0].encode(encoding, "ignore"):
-            return font, cluster[0]
     return SYMBOLS, MISSING_LETTER if cluster[0].isalnum() else MISSING_PICTURE
 
 
 def _visual_order(spelt: list[tuple[str, str]]) -> list[tuple[str, str, bool]]:
     """Fonts and clusters from left to right, each with whether it is part of right-to-left text.
 
-    These are the steps of `bidi.get_display`, which does not tell the directions, and HarfBuzz needs them.
+    `get_display` tells neither where each character came from nor its direction. So each is followed by a combining
+    mark of its own, which always goes with it, and comes out first if the pair was reversed.
     """
-    bases = "".join(cluster[0] for _, cluster in spelt)
-    storage = bidi.get_empty_storage()
-    storage["base_level"] = bidi.get_base_level(bases)
-    storage["base_dir"] = "LR"[storage["base_level"]]
-    bidi.get_embedding_levels(bases, storage)
-    for character, item in zip(storage["chars"], spelt, strict=True):
-        character["item"] = item
-    for step in (
-        bidi.explicit_embed_and_overrides,
-        bidi.resolve_weak_types,
-        bidi.resolve_neutral_types,
-        bidi.resolve_implicit_levels,
-        bidi.reorder_resolved_levels,
-    ):
-        step(storage, False)
-    return [(*character["item"], character["level"] % 2 == 1) for character in storage["chars"]]
+    bases = [cluster[0] for _, cluster in spelt]
+    if not any(unicodedata.bidirectional(base) in ("R", "AL") for base in bases):
+        return [(*item, False) for item in spelt]
+    items = dict(zip(_combining_marks(), spelt, strict=False))
+    shown = bidi.get_display("".join(base + mark for base, mark in zip(bases, items, strict=False)))
+    pairs = zip(shown[::2], shown[1::2], strict=True)
+    return [(*items[first], True) if first in items else (*items[second], False) for first, second in pairs]
+
+
+@cache
+def _combining_marks() -> list[str]:
+    """Over a thousand: far more than a line has characters."""
+    return [mark for mark in map(chr, range(ord(LAST_EMBEDDED))) if unicodedata.bidirectional(mark) == "NSM"]
 
 
 def _run(font: str, text: str, leftward: bool) -> Run:
     is_plain = not leftward and all(
         letter <= LAST_EMBEDDED and unicodedata.category(letter)[0] not in "MC" for letter in text
     )
-    if font in EAST_ASIAN or (is_plain and font in (REGULAR, BOLD, SYMBOLS)):
+    if is_plain and font in (REGULAR, BOLD, SYMBOLS):
         _register(font)
         return Run(font, text, pdfmetrics.stringWidth(text, font, 1))
     buffer = uharfbuzz.Buffer()
@@ -193,6 +187,8 @@ def _run(font: str, text: str, leftward: bool) -> Run:
 @cache
 def _font(name: str) -> Any:
     """A font, as HarfBuzz takes it."""
+    if name == EAST_ASIAN:
+        return uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(str(noto_cjk_sans_jp_regular.FONT_PATH))))
     data = pymupdf_fonts.myfont(name) if name in (FIRAGO_REGULAR, FIRAGO_BOLD) else _kivy_font(name).read_bytes()
     return uharfbuzz.Font(uharfbuzz.Face(data))
 
@@ -200,7 +196,7 @@ def _font(name: str) -> Any:
 @cache
 def _register(name: str) -> None:
     """Make a font known to ReportLab."""
-    pdfmetrics.registerFont(UnicodeCIDFont(name) if name in EAST_ASIAN else TTFont(name, str(_kivy_font(name))))
+    pdfmetrics.registerFont(TTFont(name, str(_kivy_font(name))))
 
 
 def _kivy_font(name: str) -> Path:

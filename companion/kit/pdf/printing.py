@@ -15,8 +15,10 @@ from companion.kit.art.creatures import creature
 from companion.kit.art.picture import box
 from companion.kit.art.shapes import BLUE, CREAM, RED, mirrored, placed
 from companion.kit.pdf.card_pages import card_pages
+from companion.kit.pdf.cradle_page import cradle_pages
 from companion.kit.pdf.dizzy_pages import board_pages, tile_pages
 from companion.kit.pdf.fold_pages import fold_pages
+from companion.kit.pdf.mission_page import mission_pages
 from companion.kit.pdf.quick_start_page import quick_start_pages
 from companion.kit.pdf.rules_pages import rules_pages
 from companion.kit.pdf.sheet import BOTTOM, FAINT, LEFT, WIDTH, Page, Sheet
@@ -27,18 +29,22 @@ from companion.userdata.files import write_atomically
 
 Progress = Callable[[int, int], object]  # Takes the pages drawn so far, and how many there will be.
 
+USUAL_BOARD = (3, 4)
 # Each part's name, then its title and what it is for.
 PARTS = {
-    "markers": ("Corner markers and centre sheet", "They show the camera the table. To play today, print just these."),
+    "markers": ("Corner markers and centre sheet", "They show the camera the table."),
     "rulers": ("Finger rulers", "Your own finger, in paper."),
     "cards": ("Answer cards", "Yes, no, end turn and undo. Show one to the camera in place of a tap."),
     "quickstart": ("Quick start", "Your first game, on one page."),
     "folding": ("How to make the creatures", "Frog, crane, flapping crane, tiger and giant crab."),
     "templates": ("Tiger and crab templates", "Full size, to cut out or draw round."),
-    "rules": ("The rules", "Four games, a page each."),
+    "cradle": ("Phone cradle", "Cut from a cereal box, to hold a phone at the right tilt."),
+    "missions": ("Pond and crowns", "For Hold the pond, and Guard the king."),
+    "rules": ("The rules", "Four games and the family rules, a page each."),
     "board": ("Dizzy Dancing board", "The dance floor."),
     "tiles": ("Dizzy Dancing tiles", "Dancers and props. Thick paper is best, if you have it."),
 }
+FIRST_GAME = ("markers", "quickstart", "templates")  # The part called `first` stands for these.
 
 
 def write_kit(
@@ -46,7 +52,7 @@ def write_kit(
     paper: str = "a4",
     players: Sequence[Measured] = (),
     content: Content | None = None,
-    board: tuple[int, int] = (3, 4),
+    board: tuple[int, int] = USUAL_BOARD,
     only: Collection[str] = (),
     progress: Progress = lambda done, pages: None,
 ) -> int:
@@ -55,9 +61,22 @@ def write_kit(
     `content` supplies the tiles, and is the built-in cast if left out. `only` names some of PARTS; without it, all
     of them follow a cover. `progress` is called after each page.
     """
-    size_mm = paper_size_mm(paper)
+    size_mm, parts = paper_size_mm(paper), _parts(only, players, content, board)
+    write_atomically(path, _render(parts, size_mm, progress))
+    return sum(map(len, parts.values()))
+
+
+def page_count(only: Collection[str], players: Sequence[Measured] = (), content: Content | None = None) -> int:
+    """How many pages `write_kit` would make, with the usual board."""
+    return sum(map(len, _parts(only, players, content, USUAL_BOARD).values()))
+
+
+def _parts(
+    only: Collection[str], players: Sequence[Measured], content: Content | None, board: tuple[int, int]
+) -> dict[tuple[str, str], list[Page]]:
+    only = [part for name in only for part in (FIRST_GAME if name == "first" else (name,))]
     if unknown := [name for name in only if name not in PARTS]:
-        raise CompanionError(f"The kit has no part called {unknown[0]!r}. Choose from {', '.join(PARTS)}.")
+        raise CompanionError(f"The kit has no part called {unknown[0]!r}. Choose from first, {', '.join(PARTS)}.")
     content = content or built_in()
     makers: dict[str, Callable[[], list[Page]]] = {
         "markers": table_pages,
@@ -66,15 +85,14 @@ def write_kit(
         "quickstart": quick_start_pages,
         "folding": fold_pages,
         "templates": template_pages,
+        "cradle": cradle_pages,
+        "missions": mission_pages,
         "rules": rules_pages,
         "board": partial(board_pages, *board),
         "tiles": partial(tile_pages, [*content.characters.values(), *content.props.values()]),
     }
     parts = {PARTS[name]: make() for name, make in makers.items() if name in only or not only}
-    if not only:
-        parts = {("Start here", ""): [partial(_cover, parts)], **parts}
-    write_atomically(path, _render(parts, size_mm, progress))
-    return sum(map(len, parts.values()))
+    return parts if only else {("Start here", ""): [partial(_cover, parts)], **parts}
 
 
 def _render(parts: dict[tuple[str, str], list[Page]], size_mm: tuple[float, float], progress: Progress) -> bytes:
@@ -130,10 +148,10 @@ def _cover(parts: dict[tuple[str, str], list[Page]], sheet: Sheet) -> None:
 
 
 def _contents(parts: dict[tuple[str, str], list[Page]], sheet: Sheet) -> None:
-    first, y = 2, -35.0
+    first, y = 2, -34.0
     for (title, purpose), pages in parts.items():
         last = first + len(pages) - 1
-        sheet.text(f"{first}–{last}" if last > first else str(first), -62, y, 4.4, "right", bold=True, colour=RED)
-        sheet.text(title, -56, y, 4.4, bold=True)
-        sheet.text(purpose, -56, y - 4.1, 3.2)
-        first, y = last + 1, y - 9.9
+        sheet.text(f"{first}–{last}" if last > first else str(first), -62, y, 4, "right", bold=True, colour=RED)
+        sheet.text(title, -56, y, 4, bold=True)
+        sheet.text(purpose, -56, y - 3.6, 3)
+        first, y = last + 1, y - 8.3

@@ -29,12 +29,13 @@ class _Block:
 
 
 def rules_pages() -> list[Page]:
-    return [partial(_page, page) for page in rules_text.pages().values()]
+    return [partial(_page, page) for page in (*rules_text.pages().values(), rules_text.FAMILY)]
 
 
 def _page(page: RulesPage, sheet: Sheet) -> None:
     top = sheet.heading(page.title, page.tagline)
-    sheet.text(rules_text.ABOUT_RULINGS, LEFT, BOTTOM + 6, 3, colour=RULING_INK)
+    if page.has_rulings:
+        sheet.text(rules_text.ABOUT_RULINGS, LEFT, BOTTOM + 6, 3, colour=RULING_INK)
     size = LARGEST_TYPE_MM
     while True:
         blocks = [block for section in page.sections for block in _blocks(section, size)]

@@ -77,7 +77,7 @@ def _corners(ids: Sequence[int], sheet: Sheet) -> None:
 def _centre(sheet: Sheet) -> None:
     for marker_id, centre in layout.SHEET_CENTRES_MM.items():
         sheet.marker(layout.DICTIONARY, marker_id, centre, layout.SHEET_MARKER_MM)
-    sheet.text("The centre", 0, 119, 7.5, "centre", bold=True)
+    sheet.text("The middle", 0, 119, 7.5, "centre", bold=True)
     text = "Lay this sheet, uncut, in the middle of the table. Take it away once every finger is measured."
     sheet.paragraph(text, 0, 116.5, 3.3, 84, "centre")
     sheet.draw(arrow((0, 90), (0, 103), 0, 0.8, FAINT))
@@ -130,8 +130,8 @@ def _ruler(sheet: Sheet, player: Measured, slot: int) -> None:
             what = f"{number + 1} fingers" if number else f"1 finger: {finger_mm:.0f} mm"
             _finger(sheet, finger_mm, player.name, what, shade(colour, 0.72))
     with sheet.at(0, -STRIP_MM - 3):
-        _finger(sheet, half_mm, player.name, f"half-finger: {half_mm:.0f} mm", shade(colour, 0.86))
-    sheet.text("The half-finger is the depth of an enemy's shield.", half_mm + 4, -13, 3.2, colour=FAINT, within=90)
+        _finger(sheet, half_mm, player.name, f"half: {half_mm:.0f} mm", shade(colour, 0.86))
+    sheet.text("A shield is half a finger deep.", half_mm + 4, -13, 3.2, colour=FAINT, within=90)
 
 
 def _finger(sheet: Sheet, length_mm: float, name: str, what: str, colour: Rgb) -> None:

@@ -9,8 +9,8 @@ from kivy.graphics import PopMatrix, PushMatrix, Translate
 from kivy.uix.widget import Widget
 
 from companion.kit.art.picture import Picture
-from companion.kit.content.rules_text import ABOUT_RULINGS, RULING, Section, pages
-from companion.rules import GameName
+from companion.kit.content.rules_text import ABOUT_RULINGS, FAMILY, RULING, Section, pages
+from companion.rules import RULESETS, GameName
 from companion.rules.options import OPTIONS, TITLES
 from companion.ui import stage, theme
 from companion.ui.screen import Screen
@@ -46,9 +46,13 @@ class RulesScreen(Screen):
         self._text.show(
             Text(page.tagline, "heading", theme.ACCENT),
             *map(self._section, page.sections),
+            *(() if RULESETS[game].on_board else self._family()),
             Card(Text("Options at set-up", "heading"), *choices),
             Text(ABOUT_RULINGS, "small", theme.SOFT_INK),
         )
+
+    def _family(self) -> list[Widget]:
+        return [Text(FAMILY.title, "heading", theme.ACCENT), Text(FAMILY.tagline), *map(self._section, FAMILY.sections)]
 
     def _section(self, section: Section) -> Widget:
         picture = section.picture

@@ -12,7 +12,7 @@ from tests.kit.helpers import page_texts, printed
 def test_each_game_is_printed_whole_on_one_page_with_its_rulings_marked():
     pages = rules_text.pages()
     assert set(pages) == set(TITLES)
-    for page, text in zip(pages.values(), page_texts(printed(only=["rules"])), strict=True):
+    for page, text in zip((*pages.values(), rules_text.FAMILY), page_texts(printed(only=["rules"])), strict=True):
         assert text.startswith(page.title)
         for rule in (rule for section in page.sections for rule in section.rules):
             assert rule.text in text

@@ -12,11 +12,12 @@ from calibration.fitting.fit import fit_table
 from calibration.markers import dizzy_layout
 from calibration.markers.detect import find_markers
 from companion.errors import CompanionError
-from companion.kit.pdf import dizzy_pages
+from companion.kit.pdf import cradle_page, dizzy_pages
 from companion.kit.pdf.fonts import runs
-from companion.kit.pdf.printing import write_kit
+from companion.kit.pdf.printing import FIRST_GAME, page_count, write_kit
 from companion.rules.content import Character
 from companion.rules.model.setup import Player
+from tests.calibration.helpers import BOX
 from tests.kit.helpers import PX_PER_MM, WOOD, cut, page_texts, photograph, printed, rasterise
 
 FINE = 8  # Pixels to a millimetre, for measuring.
@@ -173,9 +174,7 @@ def test_finger_rulers_are_as_long_as_the_fingers():
         assert any(len(seen) == len(lengths_mm) and np.allclose(seen, lengths_mm, atol=WITHIN_MM) for seen in crossings)
 
 
-@pytest.mark.parametrize(
-    "name", ["Zoë", "Łukasz", "Nguyễn Thị Ánh", "Даша", "Νίκος", "Արամ", "さくら", "<b>Bo & (Co)\\"]
-)
+@pytest.mark.parametrize("name", ["Zoë", "Łukasz", "Nguyễn Thị Ánh", "Даша", "Νίκος", "Արամ", "<b>Bo & (Co)\\"])
 def test_names_are_spelt_properly(name):
     assert name in page_texts(printed(players=[Player(name, 70)], only=["rulers"]))[0]
 
@@ -190,6 +189,12 @@ def test_arabic_is_joined_and_runs_leftward():
     assert len(run.glyphs) == 4 and not set(glyphs_of("محمد")) & set(alone)
     assert glyphs_of("ورد") == [glyphs_of(letter)[0] for letter in "درو"]  # These three never join.
     assert [run.text for run in runs("Al علي حسن 12", True)] == ["Al 12", " ", "حسن", " ", "علي"]
+
+
+@pytest.mark.parametrize("name", ["さくら", "小明", "지민", "髙橋", "𠮷田"])
+def test_east_asian_names_are_drawn_from_a_font_that_has_every_character(name):
+    (run,) = runs(name, True)
+    assert run.text == name and len(set(glyphs_of(name)) - {0}) == len(name)
 
 
 def test_a_devanagari_vowel_sign_goes_before_its_consonant():
@@ -229,6 +234,24 @@ def test_the_quick_start_is_one_page_and_progress_counts_every_page():
     assert steps == [(1, 2), (2, 2)]
 
 
+def test_the_first_game_is_five_pages_as_counted_beforehand():
+    assert len(page_texts(printed(only=["first"]))) == page_count(FIRST_GAME) == 5
+
+
+def test_the_pond_is_the_size_that_the_rules_give_it():
+    page = rasterise(printed(only=["missions"]), 0)
+    blue = page[:, page.shape[1] // 2, 0].astype(int) - page[:, page.shape[1] // 2, 2] > 15
+    rows = np.flatnonzero(blue)
+    assert np.ptp(rows[rows < 0.85 * len(page)]) / PX_PER_MM == pytest.approx(200, abs=1.5)
+
+
+def test_the_cradle_holds_a_phone_at_the_tilt_of_the_box_rig_without_toppling():
+    (foot_x, foot_y), (top_x, top_y) = cradle_page.slot_mm()
+    assert np.degrees(np.arctan2(top_x - foot_x, top_y - foot_y)) == pytest.approx(90 - BOX.tilt_deg, abs=5)
+    middle_of_phone_mm = foot_x + 40 * np.sin(np.radians(cradle_page.TILT_DEG))
+    assert middle_of_phone_mm < cradle_page.LENGTH_MM - 15
+
+
 def test_an_accent_typed_separately_joins_its_letter():
     assert "Zoë" in page_texts(printed(players=[Player("Zoe\u0308\n", 70)], only=["rulers"]))[0]
 
@@ -250,8 +273,8 @@ def test_every_measured_player_gets_a_ruler():
 
 def test_the_cover_lists_the_right_pages():
     texts = page_texts(printed(board=(4, 5), cast=[dancer(3)]))
-    assert "20–23 Dizzy Dancing board" in texts[0]
-    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [20, 21, 22, 23]
+    assert "23–26 Dizzy Dancing board" in texts[0]
+    assert [number for number, text in enumerate(texts, 1) if "tape the sheets" in text] == [23, 24, 25, 26]
 
 
 @pytest.mark.parametrize(

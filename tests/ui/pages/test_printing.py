@@ -21,16 +21,7 @@ def test_a_bar_shows_each_page_being_drawn(ui, tmp_path, monkeypatch):
     monkeypatch.setattr(printing, "write_kit", stalls_after_three_pages)
     monkeypatch.setattr("companion.ui.widgets.files.documents", lambda: tmp_path)
     ui.tap("Print the kit")
-    for part in (
-        "Finger rulers",
-        "Answer cards",
-        "How to make",
-        "templates",
-        "The rules",
-        "Dancing board",
-        "Dancing tiles",
-    ):
-        ui.tap(part)
+    ui.tap("templates")
     ui.tap("Make the PDF")
     ui.find("Save here").tap()  # The driver's own tap would wait for the work to end.
     while not ui.sees("Page 3 of 4"):
