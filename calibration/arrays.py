@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 Image = NDArray[Any]  # BGR, uint8.
 Floats = NDArray[np.float64]
 
+THUMBNAIL_PX = 64  # A corner marker is still several pixels wide.
+
 
 def as_points(points: ArrayLike) -> Floats:
     """One point or many, as an N x 2 array."""
@@ -33,6 +35,12 @@ def size_of(image: Image) -> tuple[int, int]:
 def grey(image: Image) -> Image:
     """The picture without colour."""
     return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+
+
+def likeness(one: Image, other: Image) -> float:
+    """The correlation of two pictures' broad shapes, from -1 to 1."""
+    small = [cv2.resize(grey(each), (THUMBNAIL_PX,) * 2, interpolation=cv2.INTER_AREA) for each in (one, other)]
+    return float(cv2.matchTemplate(small[0], small[1], cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
 def sample(image: Image, points_px: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A fitted table: the way between pixels and millimetres, and its file."""
 
+import json
 import os
 import time
 import uuid
@@ -20,7 +21,7 @@ from calibration.errors import CalibrationError
 Method = Literal["markers", "paper", "corners"]
 
 FORMAT = "indignity-table"
-VERSION = 2
+VERSION = 3
 LARGEST_FILE_BYTES = 64_000_000  # Far more than any table's: a video given by mistake is not read into memory.
 HELD_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8)  # Windows cannot replace a file while a virus scanner has it open.
 SHAPE_SLACK = 0.01  # 854 x 480 is 16:9 only nearly.
@@ -69,7 +70,12 @@ class Table:
         width, height = int(size_px[0]), int(size_px[1])
         if (width, height) == self.size_px:
             return self
-        if abs(width * self.size_px[1] / (height * self.size_px[0]) - 1) > SHAPE_SLACK:
+        if is_on_its_side(self.size_px, size_px):
+            raise CalibrationError(
+                "The picture has turned on its side since the table was fitted. "
+                "Turn the camera back and lock its rotation, or fit the table again."
+            )
+        if not _is_same_shape(self.size_px, size_px):
             raise CalibrationError(
                 f"The picture is {width} x {height}, but the table was fitted at {self.size_px[0]} x "
                 f"{self.size_px[1]}, another shape. Fit the table again with this camera."
@@ -81,6 +87,11 @@ class Table:
         """This table for the same view with left and right swapped."""
         empty = None if self.empty is None else cv2.flip(self.empty, 1)
         return replace(self, camera=self.camera.flipped(), empty=empty)
+
+    def turned(self) -> "Table":
+        """This table for the same view turned a quarter clockwise."""
+        empty = None if self.empty is None else cv2.rotate(self.empty, cv2.ROTATE_90_CLOCKWISE)
+        return replace(self, camera=self.camera.turned(), empty=empty)
 
     def to_bytes(self) -> bytes:
         """The contents of a table file."""
@@ -132,12 +143,21 @@ class Table:
         except OSError as error:
             raise CalibrationError(f"Cannot read the table file {path}: {error.strerror}. {cure}") from error
         try:
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            text = data.decode(json.detect_encoding(data))
             if msgspec.json.decode(text, type=_Header).version > VERSION:
                 raise CalibrationError(f"{path} was made by a newer Indignity Companion. Update this one to use it.")
             return msgspec.json.decode(text, type=_Stored).table()
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             raise CalibrationError(f"{path} is not a table file, or is damaged. {cure}") from error
+
+
+def is_on_its_side(size_px: tuple[int, int], other_px: tuple[int, int]) -> bool:
+    """Whether one picture has the shape of the other turned a quarter."""
+    return _is_same_shape(size_px[::-1], other_px) and not _is_same_shape(size_px, other_px)
+
+
+def _is_same_shape(size_px: tuple[int, int], other_px: tuple[int, int]) -> bool:
+    return abs(other_px[0] * size_px[1] / (other_px[1] * size_px[0]) - 1) <= SHAPE_SLACK
 
 
 class _Header(msgspec.Struct):
@@ -159,7 +179,7 @@ class _Stored(msgspec.Struct):
     photo_scale: Annotated[int, msgspec.Meta(ge=1)] = 1
 
     def table(self) -> Table:
-        if min(*self.camera.size_px, self.camera.focal_px, self.camera.position_mm[2]) <= 0:
+        if min(*self.camera.size_px, self.camera.focal_px, self.camera.aspect, self.camera.position_mm[2]) <= 0:
             raise ValueError("no such camera")
         empty = None
         if self.empty_jpeg:

@@ -1,4 +1,4 @@
-"""Noticing from the corner markers that the camera was bumped, zoomed or mirrored, and following it."""
+"""Noticing from the corner markers that the camera was bumped, zoomed, mirrored or turned, and following it."""
 
 import math
 from dataclasses import replace
@@ -7,13 +7,13 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from calibration.arrays import Floats, Image, as_points, signed_area, size_of
+from calibration.arrays import Floats, Image, as_points, likeness, signed_area, size_of
 from calibration.camera_model import Camera
 from calibration.fitting.solve import Observation, Priors, Solution, place_of, placed, solve
 from calibration.markers.detect import UNIT_SQUARE, find_marker_near, find_markers, is_mirrored, marker_edges
 from calibration.markers.edges import Edges
 from calibration.markers.layout import CORNER_MARKER_MM
-from calibration.table import Table
+from calibration.table import Table, is_on_its_side
 
 STILL_PX = 0.6  # A marker's edges wander less than this with noise and compression.
 NEARBY = 0.7  # Of a marker's size: how far round it to look before searching the whole picture.
@@ -28,6 +28,8 @@ WARP_STEP_PX = 8  # The change of view is smooth, so it is worked out on a coars
 
 def refit(table: Table, image: Image) -> Table:
     """The table as the camera now sees it. The same object if the camera has not moved, or too few markers show."""
+    if is_on_its_side(table.size_px, size_of(image)):
+        table = _on_its_side(table, image)
     sized = table.for_size(size_of(image))
     expected_px = {marker: sized.to_px(corners) for marker, corners in sized.marker_corners_mm.items()}
     still = 0
@@ -55,9 +57,20 @@ def refit(table: Table, image: Image) -> Table:
     return replace(moved, marker_corners_mm=sized.marker_corners_mm | pushed)
 
 
+def _on_its_side(table: Table, image: Image) -> Table:
+    """The table turned a quarter, whichever way the picture has. As it was, if that cannot be told."""
+    ways = [each.for_size(size_of(image)) for each in (table.turned(), table.turned().turned().turned())]
+    if found := find_markers(image, table.marker_corners_mm):
+        at_mm = np.concatenate([table.marker_corners_mm[marker] for marker in found])
+        return min(ways, key=lambda way: float(np.abs(way.to_px(at_mm) - np.concatenate([*found.values()])).sum()))
+    scored = [(likeness(way.empty, image), way) for way in ways if way.empty is not None]
+    return max(scored, key=lambda pair: pair[0])[1] if scored else table
+
+
 def zoom_between(before: Camera, after: Camera) -> float:
     """How many times larger the middle of the table looks, by a zoom or by the camera coming nearer."""
-    sizes = [each.focal_px / each.size_px[0] / math.hypot(*each.position_mm) for each in (before, after)]
+    focals = [each.focal_px * math.sqrt(each.aspect / math.prod(each.size_px)) for each in (before, after)]
+    sizes = [focal / math.hypot(*each.position_mm) for focal, each in zip(focals, (before, after), strict=True)]
     return sizes[1] / sizes[0]
 
 

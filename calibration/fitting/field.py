@@ -8,11 +8,27 @@ import numpy as np
 
 from calibration.arrays import Floats, across, unit
 from calibration.fitting.solve import NUDGE, Solution
+from calibration.markers.layout import CORNER_IDS
 
 MARGIN_MM = 50.0  # Figures stand a little outside the corner markers too.
 LONGEST_MM = 450.0  # A move of four long fingers.
 UNSEEN_ERROR_MM = 0.5  # What no fit can see: paper that is not quite flat, a printer that is not quite true.
+OPPOSITE = -0.9  # Two markers whose directions from the centre have a lower cosine lie on a diagonal.
 TRIAL_LENGTHS = 400
+
+
+def all_four(known: list[Floats]) -> list[Floats]:
+    """Each corner marker's corners. A hidden one is taken to lie where it would complete a rectangle."""
+    if len(known) == len(CORNER_IDS):
+        return known
+    if len(known) == 2:
+        first, second = (unit(corners.mean(axis=0)) for corners in known)
+        mirror = (1, -1) if first @ second < OPPOSITE else (-1, -1)
+        return [*known, *(corners * mirror for corners in known)]
+    middles = [corners.mean(axis=0) for corners in known]
+    opposite = max(range(3), key=lambda i: float(np.linalg.norm(middles[i - 1] - middles[i - 2])))
+    shift = middles[opposite - 1] + middles[opposite - 2] - 2 * middles[opposite]
+    return [*known, known[opposite] + shift]
 
 
 def field_around(points_mm: Iterable[Floats]) -> Floats:

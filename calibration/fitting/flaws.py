@@ -1,4 +1,4 @@
-"""Fitting a kit that may be flawed: pages printed at different sizes, paper that curls, or an unusual lens.
+"""Fitting a kit that may be flawed: pages printed at different sizes, paper that curls, or an unusual lens or picture.
 
 A fit that assumes a perfect kit can absorb a flaw into the lens's distortion, and be far out while its edges agree.
 So each likely combination of flaws is weighed by its evidence (Bayesian model averaging, on the linearised fit).
@@ -24,6 +24,7 @@ from calibration.fitting.solve import (
     Solution,
     placed,
     softened,
+    usual_focal_px,
 )
 from calibration.markers.layout import CORNER_IDS, SHEET_CENTRES_MM, SHEET_IDS
 
@@ -39,12 +40,17 @@ CURLED_CORNER = (0.015, 0.1, 0.1, 2.0, 2.0, 2.0, 0.01)  # Size, two slopes, thre
 CURLED_SHEET = (8.0, 0.15, 0.15, 1.5, 1.5, 0.02, 0.02)  # Height in mm, two slopes, two shifts in mm, two stretches.
 RAISED_MM = 12.0
 SLIGHT = 0.15  # Of a curl: what paper that has been handled keeps.
-ODD_LENS = 3.0  # Times the usual doubt about distortion.
+USUAL_LENS = Priors()
+ODD_LENS = Priors(distortion=3 * DISTORTION_DOUBT)  # It bulges or pinches.
+WIDE_LENS = Priors(focal=0.6)  # A phone's, whose picture has been straightened.
+FISHEYE = Priors(focal=0.6, fisheye=0.8)
+STRETCH = 0.15  # From a few per cent, to a picture of 4:3 that is drawn out to 16:9.
 
 ROUGH_PX = 2.0  # The first fit trusts the edges only this far, so that a flaw cannot drag the lens to an extreme.
 LOOSE = 1e3  # Stands for a term about which nothing is assumed.
 STEP = 1e-6  # For derivatives.
 DRAWS = 200
+WEIGHINGS = 4  # A large flaw moves the fit far enough for the weighing to be worth doing again.
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class KitFit:
 
 
 def fit_kit(
-    guess: Camera,
+    rough: Camera,
     observations: Sequence[tuple[int, Observation]],
     places: Mapping[int, Place],
     own_mm: Floats,
@@ -70,21 +76,24 @@ def fit_kit(
         replace(observation, bends=_bends(marker, observation.edges.at_mm, scale))
         for marker, observation in observations
     ]
-    adjustment = Adjustment(guess, bent, places, is_placed=False)
-    hypotheses = _hypotheses(list(places))
-    terms, best = adjustment.solve(replace(_priors(misprint=(MISPRINT, 0)), edge_px=ROUGH_PX)).terms, None
-    for _ in range(3):  # A large flaw moves the fit far enough for the weighing to be worth doing again.
-        weights, means, roots = _weigh(adjustment, terms, hypotheses)
+    adjustment = Adjustment(_with_usual_lens(rough), bent, places, is_placed=False)
+    has_sheet = any(marker in SHEET_IDS for marker, _ in observations)
+    hypotheses = _hypotheses(list(places), has_sheet)
+    any_lens = replace(FISHEYE, aspect=STRETCH, edge_px=ROUGH_PX)
+    first = _priors(any_lens, misprint=(MISPRINT * has_sheet, 0))
+    terms, best = adjustment.solve(first, adjustment.terms_for(rough, FLAWS)).terms, None
+    for _ in range(WEIGHINGS):
+        weights, means, factors = _weigh(adjustment, terms, hypotheses)
         if best == int(weights.argmax()):
             break
         best = int(weights.argmax())
         solution = adjustment.solve(hypotheses[best][1], means[best])
         terms = solution.terms
     random = np.random.default_rng(0)
-    draws = [
-        means[hypothesis] + roots[hypothesis] @ random.standard_normal(len(terms))
-        for hypothesis in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
-    ]
+    draws = []
+    for hypothesis in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS):
+        spreads, factor = factors[hypothesis]
+        draws.append(means[hypothesis] + spreads * np.linalg.solve(factor, random.standard_normal(len(terms))))
     solution = replace(solution, nudged=[adjustment.camera(terms + NUDGE * (draw - terms)) for draw in draws])
 
     flaws, rise = adjustment.flaws(terms), adjustment.rise(terms)
@@ -99,6 +108,12 @@ def fit_kit(
             for marker, move in moves.items()
         },
     )
+
+
+def _with_usual_lens(camera: Camera) -> Camera:
+    """The camera about which the priors lie. A longer lens is further off."""
+    focal_px, (x, y, z) = usual_focal_px(camera.size_px), camera.position_mm
+    return replace(camera, focal_px=focal_px, fisheye=0, aspect=1, position_mm=(x, y, z * focal_px / camera.focal_px))
 
 
 def _bends(marker: int, at_mm: Floats, scale: float) -> Floats:
@@ -119,32 +134,40 @@ def _bends(marker: int, at_mm: Floats, scale: float) -> Floats:
 
 
 def _priors(
-    misprint: tuple[float, float], curls: Mapping[int, float] = {}, raised: float = 0, sheet: float = 0, lens: float = 1
+    lens: Priors, misprint: tuple[float, float], curls: Mapping[int, float] = {}, raised: float = 0, sheet: float = 0
 ) -> Priors:
     """`misprint` is of all the corner markers alike, and of each. The rest are multiples of the usual flaw."""
     corners = np.outer([curls.get(marker, 0) for marker in CORNER_IDS], CURLED_CORNER)
     corners[:, 0] = np.hypot(corners[:, 0], misprint[1])
     flaws = np.r_[misprint[0], RAISED_MM * raised, corners.ravel(), np.tile(CURLED_SHEET, len(SHEET_IDS)) * sheet]
-    return Priors(distortion=DISTORTION_DOUBT * lens, flaws=tuple(flaws))
+    return replace(lens, flaws=tuple(flaws))
 
 
-def _hypotheses(corners: list[int]) -> list[tuple[float, Priors]]:
+def _hypotheses(corners: list[int], has_sheet: bool) -> list[tuple[float, Priors]]:
     """Each combination of flaws, and its prior odds against a perfect kit."""
     misprints = [(1, (0.0, 0.0)), (0.05, (MISPRINT, 0.0)), (0.02, (0.0, MISPRINT))]
     curls = [(1, {}), (0.3, dict.fromkeys(corners, SLIGHT)), (0.05, dict.fromkeys(corners, 1.0))]
     curls += [(0.01, {marker: 2.0}) for marker in corners]
     sheets = [(1, (0, 0)), (0.3, (SLIGHT, SLIGHT)), (0.05, (1, 1)), (0.02, (1, 0))]  # The last lies on a mat or book.
-    lenses = [(1, 1), (0.1, ODD_LENS)]
+    if not has_sheet:  # Then nothing shows whether the corner markers are all too small alike.
+        misprints, sheets = misprints[::2], sheets[:1]
+    lenses = [(1, USUAL_LENS), (0.1, ODD_LENS), (0.3, WIDE_LENS), (0.05, FISHEYE)]
+    lenses += [(0.01, replace(USUAL_LENS, aspect=STRETCH)), (0.002, replace(FISHEYE, aspect=STRETCH))]
     return [
-        (a * b * c * d, _priors(misprint, curl, *sheet, lens))
+        (a * b * c * d, _priors(lens, misprint, curl, *sheet))
         for (a, misprint), (b, curl), (c, sheet), (d, lens) in product(misprints, curls, sheets, lenses)
     ]
 
 
 def _weigh(
     adjustment: Adjustment, terms: Floats, hypotheses: list[tuple[float, Priors]]
-) -> tuple[Floats, list[Floats], list[Floats]]:
-    """Each hypothesis's posterior probability, its best terms, and a square root of their covariance."""
+) -> tuple[Floats, list[Floats], list[tuple[Floats, Floats]]]:
+    """Each hypothesis's posterior probability, its best terms, and how sure they are.
+
+    The last is the priors' spreads, and the upper Cholesky factor of the precision in units of those.
+    """
+    from scipy.linalg import cho_solve, cholesky
+
     misses = np.concatenate(adjustment.misses_px(terms))
     slopes = np.transpose([np.concatenate(adjustment.misses_px(terms + step)) for step in STEP * np.eye(len(terms))])
     slopes = (slopes - misses[:, None]) / STEP
@@ -154,16 +177,15 @@ def _weigh(
     trust = softened(np.abs(left) / noise_px + STEP) / (np.abs(left) + STEP * noise_px)
     slopes = slopes * trust[:, None]
     wanted = slopes @ terms - misses * trust
-    scores, means, roots = [], [], []
-    normal = slopes.T @ slopes
+    scores, means, factors = [], [], []
+    normal, pull = slopes.T @ slopes, slopes.T @ wanted
     for odds, priors in hypotheses:
         spreads = np.minimum(adjustment.spreads(priors), LOOSE)
-        factor = np.linalg.cholesky(normal * np.outer(spreads, spreads) + np.eye(len(terms)))
-        root = spreads[:, None] * np.linalg.inv(factor).T
-        mean = root @ (root.T @ (slopes.T @ wanted))
-        misfit = np.sum((slopes @ mean - wanted) ** 2) + np.sum((mean[spreads > 0] / spreads[spreads > 0]) ** 2)
+        factor = cholesky(normal * np.outer(spreads, spreads) + np.eye(len(terms)), check_finite=False)
+        deviations = cho_solve((factor, False), spreads * pull, check_finite=False)
+        misfit = np.sum((slopes @ (spreads * deviations) - wanted) ** 2) + deviations @ deviations
         scores.append(math.log(odds) - misfit / 2 - np.log(np.diag(factor)).sum())
-        means.append(mean)
-        roots.append(root)
+        means.append(spreads * deviations)
+        factors.append((spreads, factor))
     weights = np.exp(np.array(scores) - max(scores))
-    return weights / weights.sum(), means, roots
+    return weights / weights.sum(), means, factors

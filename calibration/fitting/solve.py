@@ -22,7 +22,7 @@ DISTORTION_DOUBT = 0.1
 SECOND_TERM = 0.5  # Of that. Small lenses often bulge near the middle and pinch at the rim.
 
 EDGE_DOUBT_PX = 0.15  # How well one edge is measured in a fair picture.
-CAMERA_TERMS = 11  # Five for the lens, and six for the pose.
+CAMERA_TERMS = 13  # Five for a usual lens, six for the pose, and then `fisheye` and the aspect.
 DRAWS = 60  # Cameras drawn from the fit's uncertainty, enough to state an error to one figure.
 NUDGE = 0.01  # The cameras that fit lie along a curve, which only a short straight step stays on.
 
@@ -34,8 +34,14 @@ class Observation:
     edges: Edges
     loose: int | None = None  # The marker's id, if its place is to be found. Otherwise `edges` are in table axes.
     printed: bool = True  # Whether its edges face both ways, so that the swelling of white can be taken out.
-    trust: float = 1.0  # Its misses count for this share of their size.
+    trust: Floats | None = None  # Each edge's miss counts for this share of its size. Otherwise each counts whole.
     bends: Floats | None = None  # Edges x 3 x flaws: how each flaw that the fit allows for moves each edge, in mm.
+
+    def misses_px(self, expected_px: Floats) -> Floats:
+        """How far each edge is from where a camera puts it, as the fit counts that."""
+        misses = self.edges.misses_px(expected_px)
+        trust = np.ones(len(misses)) if self.trust is None else self.trust
+        return np.asarray(trust * (misses - self.printed * (misses @ trust**2) / (trust @ trust)))
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,8 @@ class Priors:
     focal: float = FOCAL_DOUBT
     centre: float = CENTRE_DOUBT
     distortion: float = DISTORTION_DOUBT
+    fisheye: float = 0.0
+    aspect: float = 0.0  # As a share of it.
     position_mm: float = math.inf
     edge_px: float = EDGE_DOUBT_PX
     flaws: tuple[float, ...] = ()  # How large each of the observations' `bends` may be.
@@ -76,9 +84,14 @@ def place_of(own_mm: Floats, table_mm: Floats) -> Place:
     return float(middle[0]), float(middle[1]), float(turn)
 
 
+def usual_focal_px(size_px: tuple[int, int]) -> float:
+    """The focal length to assume of a camera, until its picture shows otherwise."""
+    return USUAL_FOCAL * math.hypot(*size_px)
+
+
 def first_guess(size_px: tuple[int, int], at_mm: Floats, seen_px: Floats, focal_px: float | None = None) -> Camera:
     """A camera with a usual lens, posed so that four or more points appear about where they were seen."""
-    focal_px = focal_px or USUAL_FOCAL * math.hypot(*size_px)
+    focal_px = focal_px or usual_focal_px(size_px)
     centre_px = ((size_px[0] - 1) / 2, (size_px[1] - 1) / 2)
     lens = np.array([[focal_px, 0, centre_px[0]], [0, focal_px, centre_px[1]], [0, 0, 1]])
     world = np.column_stack([at_mm, np.zeros(len(at_mm))])
@@ -104,14 +117,25 @@ class Adjustment:
         """
         self._is_placed = is_placed
         self._guess, self._observations, self._loose = guess, observations, list(places)
-        self._start = np.r_[0, 0, 0, guess.distortion, guess.rotation, guess.position_mm, np.ravel([*places.values()])]
+        camera = np.r_[0, 0, 0, guess.distortion, guess.rotation, guess.position_mm, guess.fisheye, 0]
+        self._start = np.r_[camera, np.ravel([*places.values()])]
         self._ends = np.cumsum([len(observation.edges) for observation in observations])[:-1]
 
     def spreads(self, priors: Priors) -> Floats:
         """Each term's prior standard deviation."""
         lens = [priors.focal, priors.centre, priors.centre, priors.distortion, priors.distortion * SECOND_TERM]
         pose = [math.inf] * 3 + [priors.position_mm] * 3
-        return np.array([*lens, *pose, *[math.inf] * 3 * len(self._loose), *priors.flaws])
+        places = [math.inf] * 3 * len(self._loose)
+        if all(observation.loose is not None for observation in self._observations):
+            places[:3] = 0, 0, 0  # Something must say where the axes are.
+        return np.array([*lens, *pose, priors.fisheye, priors.aspect, *places, *priors.flaws])
+
+    def terms_for(self, camera: Camera, flaws: int) -> Floats:
+        """The terms of a camera that differs from the first guess only by its lens, and by the height to match."""
+        terms = np.zeros(len(self._start) + flaws)
+        terms[0] = math.log(camera.focal_px / self._guess.focal_px)
+        terms[11:13] = camera.fisheye - self._guess.fisheye, math.log(camera.aspect / self._guess.aspect)
+        return terms
 
     def camera(self, terms: Floats) -> Camera:
         """The camera that these terms describe."""
@@ -120,11 +144,13 @@ class Adjustment:
         values[10] *= self.rise(terms)
         distortion = (float(values[3]), float(values[4]))
         pose = _triple(values[5:8]), _triple(values[8:11])
-        return Camera(guess.size_px, guess.focal_px * _zoom(terms), (x, y), distortion, *pose, guess.mirrored)
+        lens = float(values[11]), guess.aspect * _factor(terms[12])
+        focal_px = guess.focal_px * _factor(terms[0])
+        return Camera(guess.size_px, focal_px, (x, y), distortion, *pose, guess.mirrored, *lens)
 
     def rise(self, terms: Floats) -> float:
         """The factor on every height."""
-        return 1.0 if self._is_placed else _zoom(terms)
+        return 1.0 if self._is_placed else _factor(terms[0])
 
     def places(self, terms: Floats) -> dict[int, Place]:
         """Where they put the loose markers."""
@@ -146,14 +172,7 @@ class Adjustment:
             heights_mm.append(moves_mm[:, 2])
         expected_px = self.camera(terms).to_px(np.concatenate(at_mm), np.concatenate(heights_mm) * self.rise(terms))
         expected = np.split(expected_px, self._ends)
-        misses = [
-            observation.trust * observation.edges.misses_px(px)
-            for observation, px in zip(self._observations, expected, strict=True)
-        ]
-        return [
-            miss - miss.mean() if observation.printed else miss
-            for observation, miss in zip(self._observations, misses, strict=True)
-        ]
+        return [observation.misses_px(px) for observation, px in zip(self._observations, expected, strict=True)]
 
     def solve(self, priors: Priors, near: Floats | None = None) -> Solution:
         """The best terms, searched for from `near`, or else from the first guess."""
@@ -195,8 +214,8 @@ def softened(misses: Floats) -> Floats:
     return np.asarray(misses / (1 + (misses / 3) ** 2) ** 0.25)
 
 
-def _zoom(terms: Floats) -> float:
-    return math.exp(min(max(terms[0], -3), 3))
+def _factor(logarithm: float) -> float:
+    return math.exp(min(max(logarithm, -3), 3))
 
 
 def _rms(values: Floats) -> float:

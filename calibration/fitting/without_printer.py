@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from calibration.errors import CalibrationError
 from calibration.fitting.field import length_error_mm
 from calibration.fitting.fit import same_size, with_empty
 from calibration.fitting.paper import STEEPEST_DEG, WORST_MISFIT, find_paper, lens_priors
-from calibration.fitting.solve import Observation, Priors, Solution, first_guess, solve
+from calibration.fitting.solve import Observation, Solution, first_guess, solve
 from calibration.hands.posture import Advice
 from calibration.markers.detect import UNIT_SQUARE
 from calibration.markers.edges import Edges
@@ -47,8 +48,7 @@ def fit_corners(
             f"A table cannot be {size_mm[0]:g} x {size_mm[1]:g} mm. Give its sides in millimetres, like 1200x800."
         )
     seen_px = _clockwise(as_points(corners_px), size_of(image))
-    lens = lens_priors(focal_px)
-    priors = Priors(lens.focal, lens.centre, lens.distortion, edge_px=TAP_DOUBT * math.hypot(*size_of(image)))
+    priors = replace(lens_priors(focal_px), edge_px=TAP_DOUBT * math.hypot(*size_of(image)))
     fits: list[tuple[float, Solution, Floats]] = []
     for lying_mm in (size_mm, size_mm[::-1]):
         corners_mm = UNIT_SQUARE * lying_mm

@@ -1,4 +1,7 @@
-"""Finding hands on the table. The landmark model is shown them from straight above, upright and at one size."""
+"""Finding hands on the table. The landmark model is shown them from straight above, upright and at one size.
+
+From a slanted camera, height looks like length. So a close look is redrawn on a ramp that follows the back of the hand.
+"""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +24,12 @@ from calibration.hands.landmarks import (
 )
 
 VIEW_PX = 384  # The model itself looks at 224.
-HAND_HEIGHT_MM = 12.0  # The level at which a hand is viewed: about the middle of its fingers.
+HAND_HEIGHT_MM = 12.0  # The level at which a hand is searched for: about the middle of its fingers.
+KNUCKLE_TOP, NAIL_TOP = 0.26, 0.09  # In palm lengths: how high a flat hand's skin is at its knuckles and its nails.
+RAMP_PALMS = 0.92  # From the knuckles to the nails.
+# Redrawing a slanted picture fattens round fingers, while the picture as it is flattens the palm. A close look at a
+# hand that lies side-on keeps this much of the foreshortening, as a power.
+SIDE_ON = 0.5
 VIEW_PALMS = 2.9  # A close look is this many palm lengths wide, as in the pictures that the model learnt from.
 VIEW_MIDDLE = 1.0  # Its middle is this many palm lengths from the wrist.
 VIEW_RADII = 7.0  # The same width, in radii of the largest disc that fits in the back of the hand.
@@ -55,11 +63,21 @@ class View:
     side_mm: float
     up: float = math.pi / 2  # The direction on the table, in radians, of the view's top.
     mirrored: bool = False
+    over: "Hand | None" = None  # The hand whose back it is drawn on. Otherwise it is level.
+    breadth: float = 1.0  # It takes in this many times more of the table across than along.
+
+    def heights_mm(self, points_mm: Floats) -> Floats:
+        """How high the view lies above these places on the table."""
+        if self.over is None:
+            return np.full(len(points_mm), HAND_HEIGHT_MM)
+        size_mm = self.over.size_mm
+        ahead = (points_mm - self.over.joints_mm[MIDDLE_FINGER_KNUCKLE]) @ self.over.toward / size_mm
+        return size_mm * np.interp(ahead, (0, RAMP_PALMS), (KNUCKLE_TOP, NAIL_TOP))
 
     def to_mm(self, points_px: Floats) -> Floats:
         """The view's pixels, on the table."""
         up = np.array([math.cos(self.up), math.sin(self.up)])
-        axes = np.array([across(up) * (1 if self.mirrored else -1), -up])
+        axes = np.array([across(up) * self.breadth * (1 if self.mirrored else -1), -up])
         return np.asarray(((points_px + 0.5) / VIEW_PX - 0.5) * self.side_mm @ axes + self.centre_mm)
 
     def picture(self, image: Image, camera: Camera) -> Image:
@@ -67,7 +85,8 @@ class View:
         step = 8
         ticks = (np.arange(-1, VIEW_PX // step + 1) + 0.5) * step - 0.5
         grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
-        coarse = camera.to_px(self.to_mm(grid), HAND_HEIGHT_MM).reshape(grid.shape).astype(np.float32)
+        grid_mm = self.to_mm(grid).reshape(-1, 2)
+        coarse = camera.to_px(grid_mm, self.heights_mm(grid_mm)).reshape(grid.shape).astype(np.float32)
         # A large photo is sampled finely and then reduced, or its grain would come through whole.
         middle = len(ticks) // 2
         fineness = int(np.clip(np.linalg.norm(coarse[middle, middle] - coarse[middle, middle + 1]) / step + 0.5, 1, 4))
@@ -79,9 +98,10 @@ class View:
 
 @dataclass(frozen=True)
 class Hand:
-    """A hand's 21 joints, each where its line of sight passes HAND_HEIGHT_MM above the table."""
+    """A hand's 21 joints, each where its line of sight meets the view in which it was found."""
 
     joints_mm: Floats
+    heights_mm: Floats  # Of the view, at each joint.
     depths_mm: Floats  # The model's rough guess at how far below the wrist each joint is.
     right: float  # How likely it is to be a right hand.
     score: float  # How likely it is to be a hand at all.
@@ -90,6 +110,20 @@ class Hand:
     def palm_mm(self) -> float:
         """From the wrist to the middle finger's base knuckle."""
         return float(np.linalg.norm(self.joints_mm[MIDDLE_FINGER_KNUCKLE] - self.joints_mm[WRIST]))
+
+    @property
+    def size_mm(self) -> float:
+        """The palm's length, or more if the whole hand implies so: a slanted camera can shorten the palm alone."""
+        return max(self.palm_mm, 0.53 * float(np.linalg.norm(self.joints_mm - self.joints_mm[WRIST], axis=1).max()))
+
+    @property
+    def toward(self) -> Floats:
+        """The way that the hand points."""
+        return unit(self.joints_mm[MIDDLE_FINGER_KNUCKLE] - self.joints_mm[WRIST])
+
+    def joints_px(self, camera: Camera) -> Floats:
+        """Where the joints are in the picture."""
+        return camera.to_px(self.joints_mm, self.heights_mm)
 
     @property
     def palm_up(self) -> float:
@@ -122,7 +156,7 @@ def settle(image: Image, camera: Camera, guess: Hand) -> Hand | None:
     """Frame a guess afresh until the model sees the hand well. None if there is no hand there."""
     hand = guess
     for _ in range(4):
-        seen = _read(image, camera, _framed(hand, *FRAMINGS[0]))
+        seen = _read(image, camera, _framed(hand, camera, *FRAMINGS[0]))
         if seen is None:
             return None
         before, hand = hand, seen
@@ -133,7 +167,7 @@ def settle(image: Image, camera: Camera, guess: Hand) -> Hand | None:
 
 def look_closely(image: Image, camera: Camera, hand: Hand, looks: int, first: int = 0) -> list[Hand]:
     """The same hand in each of several framings. Framings in which the model loses it are left out."""
-    views = (_framed(hand, *FRAMINGS[look % len(FRAMINGS)]) for look in range(first, first + looks))
+    views = (_framed(hand, camera, *FRAMINGS[look % len(FRAMINGS)]) for look in range(first, first + looks))
     found = (_read(image, camera, view) for view in views)
     return [seen for seen in found if seen and seen.score > LEAST_SCORE and seen.is_near(hand)]
 
@@ -145,7 +179,13 @@ def average(looks: list[Hand]) -> Hand:
     kept = strays_mm <= 2 * np.median(strays_mm)
     depths_mm = np.median([look.depths_mm for look in looks], axis=0)
     right, score = np.mean([(look.right, look.score) for look in looks], axis=0).tolist()
-    return Hand(joints_mm[kept].mean(axis=0), depths_mm, right, score)
+    heights_mm = np.array([look.heights_mm for look in looks])[kept].mean(axis=0)
+    return Hand(joints_mm[kept].mean(axis=0), heights_mm, depths_mm, right, score)
+
+
+def side_on(hand: Hand, camera: Camera) -> float:
+    """How many times the camera foreshortens the hand's breadth: 1 from above it, and about 2 from a low rig."""
+    return math.hypot(1, float(camera.slopes(hand.joints_mm[MIDDLE_FINGER_KNUCKLE])[0] @ across(hand.toward)))
 
 
 def _guesses(image: Image, camera: Camera, area: View) -> Iterator[list[Hand]]:
@@ -180,13 +220,11 @@ def _thickest_dark_patch(image: Image, camera: Camera, area: View) -> tuple[Floa
     return view.to_mm(np.array(centre_px, np.float64)), radius_mm
 
 
-def _framed(hand: Hand, turn_deg: float, zoom: float, mirrored: bool) -> View:
-    toward = unit(hand.joints_mm[MIDDLE_FINGER_KNUCKLE] - hand.joints_mm[WRIST])
-    # A slanted camera can shorten the palm and not the fingers, which must still fit in.
-    palm_mm = max(hand.palm_mm, 0.53 * float(np.linalg.norm(hand.joints_mm - hand.joints_mm[WRIST], axis=1).max()))
-    centre_mm = hand.joints_mm[WRIST] + VIEW_MIDDLE * palm_mm * toward
-    up = math.atan2(toward[1], toward[0]) + math.radians(turn_deg)
-    return View(centre_mm, VIEW_PALMS * palm_mm / zoom, up, mirrored)
+def _framed(hand: Hand, camera: Camera, turn_deg: float, zoom: float, mirrored: bool) -> View:
+    centre_mm = hand.joints_mm[WRIST] + VIEW_MIDDLE * hand.size_mm * hand.toward
+    up = math.atan2(hand.toward[1], hand.toward[0]) + math.radians(turn_deg)
+    breadth = side_on(hand, camera) ** SIDE_ON
+    return View(centre_mm, VIEW_PALMS * hand.size_mm / zoom, up, mirrored, hand, breadth)
 
 
 def _read(image: Image, camera: Camera, view: View) -> Hand | None:
@@ -203,7 +241,8 @@ def _read(image: Image, camera: Camera, view: View) -> Hand | None:
 
 def _on_table(found: Landmarks, view: View) -> Hand:
     right = 1 - found.right if view.mirrored else found.right
-    return Hand(view.to_mm(found.points_px), found.depths_px * view.side_mm / VIEW_PX, right, found.score)
+    joints_mm = view.to_mm(found.points_px)
+    return Hand(joints_mm, view.heights_mm(joints_mm), found.depths_px * view.side_mm / VIEW_PX, right, found.score)
 
 
 def _evenly_lit(picture: Image) -> Image:

@@ -8,10 +8,10 @@ import numpy as np
 from calibration.arrays import Floats, Image, sample
 from calibration.errors import CalibrationError
 from calibration.fitting.paper import paper_size_mm
-from calibration.hands.detect import FRAMINGS, HAND_HEIGHT_MM, SURE_SCORE, Hand, View, average, find_hands, look_closely
-from calibration.hands.fingertip import TIP_RADIUS, find_tip
+from calibration.hands.detect import FRAMINGS, SURE_SCORE, Hand, View, average, find_hands, look_closely
+from calibration.hands.fingertip import TIP_RADIUS, find_tip, has_plaster
 from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, WRIST
-from calibration.hands.posture import MARK_HEIGHTS, MARKED_SHARE, Advice, IndexFinger, advise
+from calibration.hands.posture import MARK_HEIGHTS, MARKED_SHARE, Advice, IndexFinger, advise, likely_length_mm
 from calibration.hands.scale import Scale, find_scale
 from calibration.table import Table
 
@@ -106,11 +106,13 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     if len(looks) < FEWEST_LOOKS:
         raise AdviceError(Advice.UNCLEAR)
     camera, hand = scale.camera, average(looks)
-    joints_px = camera.to_px(hand.joints_mm, HAND_HEIGHT_MM)
+    joints_px = hand.joints_px(camera)
     poor = _picture_doubt(image, joints_px)
+    finger = IndexFinger.of(hand, camera)
+    if has_plaster(image, camera, finger.marks_mm[0], finger.along, likely_length_mm(hand, finger)):
+        raise AdviceError(Advice.PLASTER)
     if advice := advise(hand, camera):
         raise AdviceError(Advice.UNCLEAR if poor > POOR_PICTURE and advice is not Advice.CUT_OFF else advice)
-    finger = IndexFinger.of(hand, camera)
     rough_mm = finger.rough_mm
     tip_mm, tip_doubt_mm = find_tip(image, camera, finger.marks_mm[-1], finger.along, rough_mm)
     knuckle_mm = finger.marks_mm[0] - KNUCKLE_BEHIND_MARK * rough_mm * finger.along

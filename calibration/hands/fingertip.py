@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from calibration.arrays import Floats, Image, across, sample, unit
+from calibration.arrays import Floats, Image, across, sample
 from calibration.camera_model import Camera
 
 # All are shares of the finger's length.
@@ -12,6 +12,7 @@ TIP_RADIUS = 0.07  # A fingertip is about a ball of this radius, resting on the 
 BEYOND_NAIL = 0.067  # Where the tip usually lies, on photos of real hands.
 BEYOND_DOUBT = 0.02
 EDGE_DOUBT = 0.006  # Of an edge found in a sharp picture.
+ROUNDNESS_DOUBT = 0.5  # How far a fingertip may be from a ball, as a share of its radius.
 STEP = 0.004
 AHEAD = np.arange(-0.07, 0.19, STEP)  # Where colours are read, counted from the nail's mark.
 EDGES = AHEAD[(AHEAD > 0.004) & (AHEAD < 0.145)]  # Where the tip may be.
@@ -24,12 +25,22 @@ DARK_LEVEL = 20.0  # Added before taking ratios, so that the grain in black does
 BURNT_OUT = 245.0  # A nail this pale in green and red runs into the white paper.
 FAINTEST_STEP = 0.03  # Less change than this across the tip is no edge.
 
+PLASTER_AT = np.arange(0.55, 1.05, 0.025)  # From the knuckle: where a plaster on the fingertip would lie.
+SKIN_AT, GROUND_AT = np.arange(0.1, 0.45, 0.05), np.arange(1.15, 1.35, 0.05)
+PLASTER_LENGTH = 0.18  # A plaster is at least 15 mm wide, and a nail is shorter.
+OTHER_HUE = 0.4  # In log ratios to green. Skin, in light or in shade, differs from itself by half of this.
+
 
 def find_tip(image: Image, camera: Camera, nail_mm: Floats, along: Floats, finger_mm: float) -> tuple[Floats, float]:
     """The place on the table beneath the tip, and its standard error in millimetres."""
     height_mm = TIP_RADIUS * finger_mm
+    # Seen at a slant, a ball's outline reaches further than the ball does, and by a less certain amount.
+    slope = camera.slopes(nail_mm, height_mm)[0]
+    overshoot = TIP_RADIUS * (math.hypot(1, float(slope @ along)) - 1)
+    slant_doubt = ROUNDNESS_DOUBT * TIP_RADIUS * (math.hypot(1, *slope) - 1)
+    ahead = AHEAD[:, None] + overshoot
     rounding = TIP_RADIUS - np.sqrt(TIP_RADIUS**2 - ASIDE**2)
-    grid_mm = nail_mm + finger_mm * ((AHEAD[:, None] - rounding)[..., None] * along + ASIDE[:, None] * across(along))
+    grid_mm = nail_mm + finger_mm * ((ahead - rounding)[..., None] * along + ASIDE[:, None] * across(along))
     grid_px = camera.to_px(grid_mm, height_mm).reshape(grid_mm.shape)
     pixel = float(np.ptp(AHEAD) / np.linalg.norm(grid_px[-1, 0] - grid_px[0, 0]))
 
@@ -41,13 +52,24 @@ def find_tip(image: Image, camera: Camera, nail_mm: Floats, along: Floats, finge
     if strength[best] < FAINTEST_STEP or colours[np.abs(AHEAD).argmin(), 1:].min() > BURNT_OUT:
         return nail_mm + along * BEYOND_NAIL * finger_mm, BEYOND_DOUBT * finger_mm
 
-    # Seen at a slant, a ball's outline reaches further than the ball does.
-    sight = unit(np.append(nail_mm, height_mm) - camera.position_mm)
-    edge = EDGES[best] - TIP_RADIUS * (math.hypot(1, float(sight[:2] @ along) / sight[2]) - 1)
-    doubt = math.hypot(EDGE_DOUBT, 0.4 * pixel)
+    doubt = math.hypot(EDGE_DOUBT, 0.4 * pixel, slant_doubt)
     trust = BEYOND_DOUBT**2 / (BEYOND_DOUBT**2 + doubt**2)
-    beyond = trust * edge + (1 - trust) * BEYOND_NAIL
+    beyond = trust * EDGES[best] + (1 - trust) * BEYOND_NAIL
     return nail_mm + along * beyond * finger_mm, doubt * math.sqrt(trust) * finger_mm
+
+
+def has_plaster(image: Image, camera: Camera, knuckle_mm: Floats, along: Floats, finger_mm: float) -> bool:
+    """Whether a stretch of the finger's end has neither the skin's hue nor the table's."""
+
+    def hues(shares: Floats) -> Floats:
+        heights_mm = finger_mm * np.interp(shares, (0, 1), (3 * TIP_RADIUS, TIP_RADIUS))
+        points_px = camera.to_px(knuckle_mm + finger_mm * shares[:, None] * along, heights_mm)
+        levels = np.log(sample(image, points_px) + DARK_LEVEL)
+        return np.asarray(levels[:, ::2] - levels[:, 1:2])
+
+    usual = np.array([np.median(hues(SKIN_AT), axis=0), *hues(GROUND_AT), (0, 0)])  # The last is paper, or a shadow.
+    strange = np.linalg.norm(hues(PLASTER_AT)[:, None] - usual, axis=2).min(axis=1) > OTHER_HUE
+    return bool(strange.mean() * np.ptp(PLASTER_AT) >= PLASTER_LENGTH)
 
 
 def _edge_strength(colours: Floats, spread: float) -> Floats:

@@ -45,7 +45,7 @@ def find_gesture(image: Image, table: Table, region_px: tuple[int, int, int, int
             finger = IndexFinger.of(hand, camera)
             tip_mm = finger.marks_mm[-1] + BEYOND_NAIL * finger.rough_mm * finger.along
             if (low - BESIDE_MM < tip_mm).all() and (tip_mm < high + BESIDE_MM).all():
-                flat = is_straight(hand, finger) and is_level(hand, finger)
+                flat = is_straight(hand, finger, camera) and is_level(hand, finger)
                 return Gesture(_pair(tip_mm), _pair(finger.marks_mm[0]), is_pointing(hand), flat)
     return None
 

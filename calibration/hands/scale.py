@@ -13,10 +13,10 @@ from calibration.fitting.field import LONGEST_MM
 from calibration.fitting.fit import FEWEST_ON_SHEET, print_scale, sheet_observations
 from calibration.fitting.paper import find_paper, lens_priors
 from calibration.fitting.print_scale import MISPRINT, OUTLINE_DOUBT, sheet_scale
-from calibration.fitting.solve import NUDGE, solve
+from calibration.fitting.solve import NUDGE, first_guess, solve
 from calibration.fitting.view import why_misfit
-from calibration.markers.detect import find_markers
-from calibration.markers.layout import SHEET_CENTRES_MM, SHEET_IDS
+from calibration.markers.detect import UNIT_SQUARE, find_markers
+from calibration.markers.layout import SHEET_CENTRES_MM, SHEET_IDS, SHEET_MARKER_MM
 from calibration.table import Table
 
 SAME_SCALE = 0.03  # If the table's fit makes the sheet's size wrong by more, the picture is from another camera.
@@ -74,7 +74,9 @@ def _by_markers(
     image: Image, found: dict[int, Floats], printed: float, focal_px: float | None, measured: bool
 ) -> tuple[Scale, bool] | None:
     """The centre sheet's scale, and whether its outline confirms it. None if the markers are not laid out so."""
-    observations, guess = sheet_observations(image, found, printed, focal_px)
+    observations = sheet_observations(image, found, printed)
+    own_mm = np.concatenate([UNIT_SQUARE * SHEET_MARKER_MM + SHEET_CENTRES_MM[marker] for marker in found])
+    guess = first_guess(size_of(image), own_mm * printed, np.concatenate([*found.values()]), focal_px)
     solution = solve(guess, [*observations.values()], lens_priors(focal_px))
     side_px = np.mean([math.sqrt(abs(signed_area(corners))) for corners in found.values()])
     miss = max(solution.misses_px) / float(side_px)

@@ -13,6 +13,11 @@ from calibration.markers.layout import CORNER_IDS, DICTIONARY, MARKER_CELLS, SHE
 KIT_IDS = (*CORNER_IDS, *SHEET_IDS)
 SEARCH_PX = 2000  # A phone's photo is reduced to this for the search, which gains nothing from more.
 SMALLEST_SIDE_PX = 10  # Below this a marker's six cells cannot be told apart.
+ENLARGED = np.array([1.6, 1.6])  # Small, dim or grainy markers often read once enlarged and smoothed.
+DRAWN_UP = np.array([1.0, 3.0])  # From a low camera, far markers are slivers, which read once made taller.
+BLUR_PX = 1.2  # About a webcam's. It runs a sliver's rows together, unless it is first undone.
+SHARPEN = 1.5  # How many times over that blur is taken away.
+FLAT = 0.6  # A marker whose height in the picture is this share of its width is seen by a low camera.
 EDGE_REACH = 0.5  # Of a cell: any further, and the next edge is in the way.
 BORDER_AT = 0.3  # Of a cell, outside the black. The printed border is three quarters of a cell wide.
 DIMMEST_BORDER = 0.8  # Against the white cells. Blur dims a narrow border a little.
@@ -34,9 +39,14 @@ def find_copies(image: Image, wanted: Collection[int] = KIT_IDS) -> dict[int, li
     """Likewise, but every marker of each id, the largest first."""
     picture = grey(image)
     scale = min(1.0, SEARCH_PX / max(picture.shape))
-    found = _detect(picture, scale, wanted)
-    if len(found) < len(wanted):  # Small, dim or grainy markers often read once enlarged and smoothed.
-        found = _detect(cv2.GaussianBlur(picture, (0, 0), 0.6 / scale), 1.6 * scale, wanted) | found
+    found = _detect(picture, np.array([scale, scale]), wanted)
+    if len(found) < len(wanted):
+        found = _detect(cv2.GaussianBlur(picture, (0, 0), 0.6 / scale), scale * ENLARGED, wanted) | found
+    missing, sizes_px = set(wanted) - found.keys(), [np.ptp(copies[0], axis=0) for copies in found.values()]
+    if missing.intersection(CORNER_IDS) or (missing and any(tall < FLAT * wide for wide, tall in sizes_px)):
+        blurred = cv2.GaussianBlur(picture, (1, 0), 0.1, sigmaY=BLUR_PX / scale)
+        sharpened = cv2.addWeighted(picture, 1 + SHARPEN, blurred, -SHARPEN, 0)
+        found = _detect(sharpened, scale * DRAWN_UP, wanted) | found
     return dict(sorted(found.items()))
 
 
@@ -80,17 +90,24 @@ def marker_edges(image: Image, marker: int, corners_px: Floats, side_mm: float) 
     return measure_edges(image, to_picture, middles * side_mm, normals, EDGE_REACH * cell_mm, 0.6 * cell_mm)
 
 
-def _detect(picture: Image, scale: float, wanted: Collection[int]) -> dict[int, list[Floats]]:
-    if min(picture.shape) * scale < SMALLEST_SIDE_PX:
+def cell_widths_px(edges: Edges, corners_px: Floats) -> Floats:
+    """How many pixels one of the marker's cells spans across each of its edges. A low camera makes some very thin."""
+    steps_px = np.linalg.lstsq(UNIT_SQUARE, corners_px - corners_px.mean(axis=0), rcond=None)[0] / MARKER_CELLS
+    return np.asarray(np.abs(edges.normal_px @ steps_px.T).max(axis=1))
+
+
+def _detect(picture: Image, scale: Floats, wanted: Collection[int]) -> dict[int, list[Floats]]:
+    """The markers that read once the picture is this many times as wide and as tall."""
+    if min(picture.shape) * scale[0] < SMALLEST_SIDE_PX:
         return {}
-    if scale != 1:
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method)
+    if (scale != 1).any():
+        method = cv2.INTER_AREA if scale[1] < 1 else cv2.INTER_CUBIC
+        picture = cv2.resize(picture, None, fx=scale[0], fy=scale[1], interpolation=method)
     settings = cv2.aruco.DetectorParameters()
     settings.adaptiveThreshWinSizeMin = 11
     settings.adaptiveThreshWinSizeMax = 35
     settings.adaptiveThreshWinSizeStep = 24
-    settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX * max(scale, 1) / max(picture.shape)
+    settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX * max(scale[0], 1) / max(picture.shape)
     settings.minMarkerDistanceRate = 0.05  # Or the rim of the white margin can hide the marker inside it.
     settings.perspectiveRemovePixelPerCell = 8
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from calibration import parse
 from companion.cli.output import JsonFlag, report, warn, working
 from companion.errors import CompanionError
+from companion.play.setup import lengths as parse
 
 if TYPE_CHECKING:
     from calibration.hands.finger import Reading
@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 PATIENCE_S = 60.0  # How long a camera waits for a hand.
 PICTURES_OFF = 0.5  # A pixel may lie this far outside the picture, as a share of it. Further off, the lens is unknown.
 FITTED_TO = {"markers": "the markers", "paper": "the plain sheet", "corners": "the table's corners"}
+NOT_BARE = "Figures stand in the picture of the empty table, so it was left out. For the best results, take it again."
+NO_SHEET = (
+    "There is no centre sheet, so the centre is midway between the corner markers, and they are taken to be printed "
+    "at 100 %. To check that, lay the sheet and fit again."
+)
 
 SOURCE_HELP = "A camera's number or name, a stream's URL, a video, a picture, or browser for a phone."
 Paper = Annotated[str | None, typer.Option(metavar="a4|letter", help="Go by a plain sheet of this size.")]
@@ -50,8 +55,10 @@ def fit_the_table(
     from calibration.fitting.aim import warnings_about
     from calibration.fitting.fit import fit_table, same_size, with_empty
     from calibration.fitting.without_printer import fit_corners, fit_paper
+    from calibration.markers.detect import find_markers
+    from calibration.markers.layout import SHEET_IDS
     from calibration.picture_faults import picture_warnings
-    from companion.vision import focal_px, photo_scale, still
+    from companion.vision import focal_px, photo_scale, still, truly_bare
 
     ruler_mm = _ruler_mm(ruler)
     if bool(corner) != bool(size) or (paper and size):
@@ -72,8 +79,11 @@ def fit_the_table(
         if table.method != "corners" and not Path(source).is_file():
             typer.prompt("Take the sheet away, then press Enter", default="", show_default=False, err=True)
         table = with_empty(table, same_size(still(source), image))
+    table, figures = truly_bare(table)
     replace(table, photo_scale=reduced).save(out)
-    warnings = warnings_about(table) + picture_warnings(image)
+    warnings = warnings_about(table) + picture_warnings(image) + [NOT_BARE] * bool(figures)
+    if table.method == "markers" and ruler_mm is None and not find_markers(image, SHEET_IDS):
+        warnings.append(NO_SHEET)
     data = {
         "error_mm": table.error_mm,
         "method": table.method,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from calibration import parse
 from companion.cli.armies import items, named, split_roster
 from companion.errors import CompanionError
+from companion.play.setup import lengths as parse
 from companion.rules import RULESETS, Character, Content, Player, Setup, options, ruleset
 from companion.rules.setups import tile_figures
 from companion.rules.spelling import keyword, suggestion

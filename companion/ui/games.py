@@ -15,7 +15,7 @@ from companion.primitives import Rgb
 from companion.rules import Figure, GameName
 
 # Set-up steps. They are named, not imported, so that a screen loads only what it shows.
-_PICK, _AIM, _BARE = "camera.cameras:PickStep", "camera.aiming:AimStep", "camera.aiming:BareStep"
+_PICK, _AIM, _BARE = "camera.cameras:PickStep", "camera.aiming:AimStep", "camera.clearing:BareStep"
 _BOARD, _MEASURE = "camera.board:BoardStep", "camera.measuring:MeasureStep"
 _FINGERS, _ARMY = "players.fingers:FingersStep", "players.armies:ArmyStep"
 _ROSTER, _TEAM = "players.rosters:RosterStep", "players.teams:TeamStep"

@@ -1,4 +1,5 @@
 from .cards import CardReader
+from .detection.bare import truly_bare
 from .detection.finder import Finder, Region
 from .detection.memory import check_look
 from .detection.resemblance import resemblance
@@ -81,5 +82,6 @@ __all__ = [
     "source_name",
     "steadiest",
     "still",
+    "truly_bare",
     "write_picture",
 ]

@@ -36,6 +36,12 @@ def test_the_second_format_still_opens(fixtures, sample):
     assert (table.photo_scale, len(table.flaws)) == (4, 1)
 
 
+def test_the_third_format_still_opens(fixtures):
+    table = Table.load(fixtures / "formats" / "table-3.table")  # The first sample, through a stretched fisheye.
+    assert (table.camera.fisheye, table.camera.aspect) == (1, 0.75)
+    assert table.to_mm((10, 20))[0] == pytest.approx((-968.2, 94.3), abs=0.1)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_opens(sample, tmp_path, encoding):
     (tmp_path / "t").write_text(json.dumps(json.loads(sample.read_text()), indent=2), encoding, newline="\r\n")
@@ -43,7 +49,7 @@ def test_a_file_saved_again_by_an_editor_opens(sample, tmp_path, encoding):
 
 
 def test_a_newer_file_is_refused(tmp_path):
-    (tmp_path / "t").write_text('{"format": "indignity-table", "version": 3, "camera": "other"}')
+    (tmp_path / "t").write_text('{"format": "indignity-table", "version": 4, "camera": "other"}')
     with pytest.raises(CalibrationError, match="newer"):
         Table.load(tmp_path / "t")
 

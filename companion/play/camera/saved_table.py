@@ -1,14 +1,17 @@
 """The table that the app was last shown, and knowing it again."""
 
+import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from calibration.arrays import size_of
+from calibration.arrays import signed_area, size_of
 from calibration.errors import CalibrationError
-from calibration.fitting.fit import FEWEST_CORNERS
+from calibration.fitting.fit import FEWEST_CORNERS, fit_table
 from calibration.fitting.view import IN_PLACE_PX
 from calibration.markers.detect import find_markers
+from calibration.markers.layout import CORNER_MARKER_MM
 from calibration.table import VERSION, Table
 from companion.userdata.home import home
 from companion.userdata.versioned import read_unless_newer
@@ -28,6 +31,12 @@ def save_table(table: Table) -> None:
     """Remember a table. A newer release's file is left as it is."""
     read_unless_newer(table_path(), VERSION)
     table.save(table_path())
+
+
+def laid_out_again(known: Table, image: Picture) -> Table:
+    """A new fit from the same four corner markers, dropped anew. Their printed size is known from before."""
+    sides_mm = [math.sqrt(abs(signed_area(corners))) for corners in known.marker_corners_mm.values()]
+    return replace(fit_table(image, usual=float(np.mean(sides_mm)) / CORNER_MARKER_MM), print_scale=known.print_scale)
 
 
 def recognise(table: Table, image: Picture) -> Table | None:

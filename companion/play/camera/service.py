@@ -88,6 +88,11 @@ class CameraService:
         """The newest picture as seen from above, and its bounds in table millimetres. A new picture is a new object."""
         return self._overhead
 
+    def advise(self, line: str | None) -> None:
+        """Show this on a phone that is the camera. With None, it goes back to its advice on aiming."""
+        if self._source:
+            self._source.advice = line
+
     def set_table(self, table: Table) -> None:
         """Use a new calibration. A game that is being followed goes on under it."""
         self.table = table

@@ -1,8 +1,7 @@
 """The doctor's checks of one picture: light, flicker, colour, glare, markers, detail, and room to deploy."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
@@ -11,12 +10,10 @@ import numpy as np
 from calibration.arrays import Floats, size_of
 from calibration.errors import CalibrationError
 from calibration.fitting import view
-from calibration.fitting.aim import COARSEST_MM_PER_PX, DARKEST, check_aim, warnings_about
-from calibration.fitting.field import field_around
+from calibration.fitting.aim import COARSEST_MM_PER_PX, DARKEST, check_aim, mm_per_px, warnings_about
 from calibration.fitting.fit import BORDERS, FEWEST_CORNERS, TRIMMED, fit_table, printed_twice
-from calibration.fitting.solve import Observation, Priors, first_guess, place_of, solve
-from calibration.markers.detect import UNIT_SQUARE, find_copies, has_border, marker_edges
-from calibration.markers.layout import CORNER_IDS, CORNER_MARKER_MM, SHEET_IDS
+from calibration.markers.detect import find_copies, has_border
+from calibration.markers.layout import CORNER_IDS, SHEET_IDS
 from calibration.picture_faults import FLICKER, NO_COLOUR, flickers, lacks_colour
 from calibration.table import Table
 from companion.rules import Player, Setup, options
@@ -49,7 +46,7 @@ class Finding:
 
 
 def check_view(image: Picture, table: Table | None, frames: Sequence[Picture] = ()) -> Iterator[Finding]:
-    """With no table, it fits one if the centre sheet shows, and else judges by the corner markers alone.
+    """With no table, it fits one if enough markers show.
 
     `frames` are more pictures of the same view, in which flicker shows.
     """
@@ -82,35 +79,12 @@ def check_view(image: Picture, table: Table | None, frames: Sequence[Picture] = 
         if line not in (FLICKER, NO_COLOUR) and not line.startswith("One pixel"):  # Those have checks of their own.
             yield Finding.of_error("table", line, "warning")
 
-    sighted = table or _by_corners(image, aim.markers_px)
-    if sighted:
-        yield _detail(float(np.linalg.norm(sighted.to_mm(sighted.to_px((0, 0)) + np.eye(2)), axis=1).max()))
-        yield _room(_in_view(sighted))
+    if table:
+        yield _detail(mm_per_px(table))
+        yield _room(_in_view(table))
     else:
         yield Finding("detail", "skipped", "Needs all four corner markers.")
         yield Finding("room", "skipped", "Needs all four corner markers.")
-
-
-def _by_corners(image: Picture, markers_px: dict[int, Floats]) -> Table | None:
-    """A rough table from the corner markers alone, centred between them."""
-    if not markers_px.keys() >= set(CORNER_IDS):
-        return None
-    own_mm = UNIT_SQUARE * CORNER_MARKER_MM
-    first, *others = sorted(CORNER_IDS, key=lambda marker: -np.ptp(markers_px[marker], axis=0).prod())
-    guess = first_guess(size_of(image), own_mm, markers_px[first])
-    edges = {marker: marker_edges(image, marker, markers_px[marker], CORNER_MARKER_MM) for marker in CORNER_IDS}
-    sights = [Observation(edges[first]), *(Observation(edges[marker], loose=marker) for marker in others)]
-    places = {marker: place_of(own_mm, guess.to_mm(markers_px[marker])) for marker in others}
-    camera = solve(guess, sights, Priors(), places).camera
-    corners_mm = np.array([camera.to_mm(markers_px[marker]) for marker in CORNER_IDS])
-    middle_mm, (x, y, z) = corners_mm.mean(axis=(0, 1)), camera.position_mm
-    # The field's long side is turned to run east and west, as players would lay the centre sheet.
-    turn = np.linalg.svd(corners_mm.reshape(-1, 2) - middle_mm)[2]
-    turn[1] = -turn[0, 1], turn[0, 0]
-    axes = cv2.Rodrigues(np.array(camera.rotation))[0] @ np.block([[turn.T, np.zeros((2, 1))], [0, 0, 1]])
-    east, north = turn @ ((x, y) - middle_mm)
-    camera = replace(camera, position_mm=(east, north, z), rotation=tuple(cv2.Rodrigues(axes)[0].ravel()))
-    return Table(camera, math.inf, field_around([camera.to_mm(markers_px[marker]) for marker in CORNER_IDS]))
 
 
 def _light(image: Picture, area_px: Floats | None, markers_px: dict[int, Floats]) -> Iterator[Finding]:
@@ -152,9 +126,9 @@ def _markers(seen: int, table: Table | None) -> Finding:
     return Finding("markers", status, f"Only {seen} of the 4 corner markers can be seen.", cure)
 
 
-def _detail(mm_per_px: float) -> Finding:
-    text = f"One pixel covers {mm_per_px:.1f} mm"
-    if mm_per_px <= COARSEST_MM_PER_PX:
+def _detail(pixel_mm: float) -> Finding:
+    text = f"One pixel covers {pixel_mm:.1f} mm"
+    if pixel_mm <= COARSEST_MM_PER_PX:
         return Finding("detail", "ok", f"{text}.")
     cure = "Bring the camera closer, or use a sharper one."
     return Finding("detail", "warning", f"{text}, so frogs may be missed.", cure)

@@ -22,6 +22,7 @@ class CameraWizard(Wizard):
     def __init__(self, app: Shell) -> None:
         super().__init__(app)
         self.table: Table | None = None  # Once it has been fitted, or found again, on this visit.
+        self.wants_bare = True  # Whether to ask for a picture of the bare table, if it has none.
         self.camera_before = app.camera
 
     @property

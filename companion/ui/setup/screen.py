@@ -17,9 +17,10 @@ from companion.play.setup import naming, placement
 from companion.play.setup.known_armies import hand_over
 from companion.rules import Setup, options
 from companion.ui.games import GAME_SCREENS, step_classes
-from companion.ui.setup.camera.aiming import AimStep, BareStep
+from companion.ui.setup.camera.aiming import AimStep
 from companion.ui.setup.camera.board import BoardStep
 from companion.ui.setup.camera.cameras import PickStep
+from companion.ui.setup.camera.clearing import BareStep
 from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.setup.choosing import GameStep, WayStep
 from companion.ui.setup.family_rules import FamilyStep

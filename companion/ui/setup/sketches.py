@@ -42,13 +42,6 @@ def _rig() -> list[Shape]:
 
 
 @cache
-def laid_table() -> Drawing:
-    """A camera over the corner markers and the centre sheet."""
-    dots = (shape for x in (45, 55) for y in (21, 34) for shape in _marker(x, y, 5))
-    return finished([*_rig(), polygon("39,16 61,16 59,39 41,39", WHITE, INK, 1), *dots])
-
-
-@cache
 def bare_table() -> Drawing:
     return finished(_rig())
 

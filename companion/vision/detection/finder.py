@@ -95,6 +95,10 @@ class Finder:
                 strays.append(_detection(Explained(each, None, army.name, kind, {}, 0.0), awaited=True))
         return strays
 
+    def count_things(self, image: Picture) -> int:
+        """How many things on the field could be figures, whatever their colours."""
+        return len(figure_like(every_thing(*self._everywhere(image), self._memory.palettes)))
+
     def confirm(self, figures: Iterable[Detection]) -> None:
         """These, under the armies and kinds that they bear, are the figures of the game."""
         self._memory = Memory(with_known(self.armies, [(f.army, KnownFigure(f.kind, f.look)) for f in figures]))

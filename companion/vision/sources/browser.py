@@ -6,7 +6,6 @@ import time
 from collections.abc import Generator
 
 from calibration.fitting.aim import check_aim
-from calibration.markers.layout import CORNER_IDS
 from companion import remote
 from companion.errors import CompanionError
 from companion.vision.imaging.masks import Picture
@@ -17,7 +16,6 @@ ARRIVAL_S = 600.0  # How long to listen for a phone that never comes.
 AIM_EVERY_S = 0.5
 WAITING = "Waiting for the phone. Scan the code with it, or open its camera page again."
 LOST = "No picture from the phone. Unlock it, and check its Wi-Fi: watching goes on when it is back."
-CORNERS_ONLY = "All four corners are in view. Leave the phone there, and do as the app says."
 
 
 def invite_phone(lease: remote.Lease[remote.CameraLink]) -> None:
@@ -86,8 +84,6 @@ class BrowserSource(Source):
 
 
 def _guidance(image: Picture) -> remote.Guidance:
-    aim, size_px = check_aim(image), image.shape[1::-1]
+    aim, size_px = check_aim(image, needs_sheet=False), image.shape[1::-1]  # The app asks for any sheet.
     markers = tuple((corners_px / size_px).round(4).tolist() for corners_px in aim.markers_px.values())
-    if aim.corners_seen == len(CORNER_IDS) and not aim.sheet_seen:  # The sheet is taken away once it has been seen.
-        return remote.Guidance(CORNERS_ONLY, True, markers)
-    return remote.Guidance(aim.advice, aim.ready, markers, suggest_wide=0 < aim.corners_seen < len(CORNER_IDS))
+    return remote.Guidance(aim.advice, aim.ready, markers, suggest_wide=aim.wants_wider)

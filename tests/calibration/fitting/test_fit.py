@@ -1,4 +1,5 @@
 import itertools
+import re
 from dataclasses import replace
 
 import cv2
@@ -10,7 +11,7 @@ from calibration.errors import CalibrationError
 from calibration.fitting.aim import check_aim, warnings_about
 from calibration.fitting.fit import fit_table
 from calibration.fitting.without_printer import fit_corners, fit_paper
-from tests.calibration.helpers import Rig, Scene, error_on, picture, render
+from tests.calibration.helpers import BOX, CHAIR, KITCHEN, LAPTOP, Rig, Scene, error_on, picture, render
 
 SMALL = Scene(size_mm=(800, 800))
 PLAIN = Scene(sheet="plain", corners=())
@@ -43,10 +44,70 @@ def test_a_raised_point_is_placed_above_the_right_spot(rig):
     assert np.abs(table.to_px(table.to_mm([(0, 0), (1279, 719)], 30), 30) - [(0, 0), (1279, 719)]).max() < 0.01
 
 
-def test_too_low_a_camera_is_warned_of_while_aiming_and_after():
-    image = picture(Rig(62, 1100), SMALL)
-    assert "too low" in check_aim(image).advice
-    assert any("62° from overhead" in line for line in warnings_about(fit_table(image)))
+@pytest.mark.parametrize("rig", [BOX, CHAIR, LAPTOP], ids=["box", "chair", "laptop"])
+def test_a_low_rig_is_fitted_and_not_warned_of(rig):
+    image = picture(rig, KITCHEN)
+    table = fit_table(image)
+    assert max(error_on(table, rig, KITCHEN), table.error_mm) < 2
+    assert (check_aim(image).ready, warnings_about(table)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("rig", "scene"),
+    [
+        pytest.param(Rig(5, 520, 370, (-0.01, 0)), Scene(), id="120 degrees"),
+        pytest.param(Rig(5, 620, 560, (0.05, 0), fisheye=True), Scene(), id="fisheye overhead"),
+        pytest.param(Rig.low(640, 380, 130, fisheye=True), KITCHEN, id="fisheye on a box"),
+    ],
+)
+def test_a_wide_lens_is_fitted_and_the_kit_is_not_blamed(rig, scene):
+    table = fit_table(picture(rig, scene))
+    assert error_on(table, rig, scene) < table.error_mm < 3
+    assert warnings_about(table) == []
+    corners_px = np.array([(200, 300), (1100, 650)])
+    assert table.to_px(table.to_mm(corners_px, 30), 30) == pytest.approx(corners_px, abs=0.01)
+
+
+@pytest.mark.parametrize(("aspect", "named"), [(1.03, "by 3%"), (0.75, "by 33%")])
+def test_a_stretched_picture_is_allowed_for_and_named(aspect, named):
+    rig = Rig(0, 1400, aspect=aspect)
+    table = fit_table(picture(rig, Scene()))
+    assert error_on(table, rig, Scene()) < table.error_mm < 2
+    (warning,) = warnings_about(table)
+    assert f"stretches its picture {named}" in warning
+
+
+@pytest.mark.parametrize(("rig", "scene"), [(Rig(), Scene()), (BOX, KITCHEN)], ids=["overhead", "box"])
+def test_four_corner_markers_alone_fit_a_table_about_their_middle(rig, scene):
+    table = fit_table(picture(rig, scene.without_sheet()))
+    assert max(error_on(table, rig, scene), table.error_mm) < 2.5
+    middles_mm = np.array([corners.mean(axis=0) for corners in table.marker_corners_mm.values()])
+    assert np.abs(middles_mm.mean(axis=0)).max() < 0.1
+    wide_mm, deep_mm = np.ptp(table.field_mm, axis=0)
+    assert (wide_mm > deep_mm, warnings_about(table)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("rig", "advice", "wants_wider"),
+    [
+        (Rig.low(1020, 300, 70), "more books under it|on a cereal box", False),
+        (replace(BOX, tilt_deg=BOX.tilt_deg + 14), "Tip the camera down", False),
+        (replace(CHAIR, tilt_deg=CHAIR.tilt_deg - 14), "Tip the camera up", False),
+        (replace(CHAIR, bump_deg=(0, 14, 0)), "Turn the camera a little to its right", False),
+        (Rig.low(680, 400, 68, half_length_mm=200), "Bring the near markers in", True),
+    ],
+)
+def test_the_coach_names_the_one_next_thing_to_do(rig, advice, wants_wider):
+    aim = check_aim(picture(rig, KITCHEN))
+    assert re.search(advice, aim.advice), aim.advice
+    assert (aim.ready, aim.wants_wider) == (False, wants_wider)
+
+
+def test_the_books_that_the_coach_asks_for_are_enough():
+    low = picture(Rig.low(1020, 310, 70), KITCHEN)
+    assert "Four more books" in check_aim(low).advice
+    assert "too low" in warnings_about(fit_table(low))[0]
+    assert check_aim(picture(Rig.low(1020, 310 + 4 * 30, 70), KITCHEN)).ready
 
 
 @pytest.mark.parametrize("corners", [(0, 1, 3), (0, 1)])
@@ -60,7 +121,7 @@ def test_covered_corner_markers_cost_neither_accuracy_nor_field(corners):
 def test_a_covered_sheet_marker_is_done_without():
     image = picture(Rig(), Scene()).copy()
     cv2.circle(image, Rig().project([(75, 105)])[0].astype(int).tolist(), 25, (90, 120, 190), -1)
-    assert "hidden" in check_aim(image).advice
+    assert check_aim(image).ready
     assert error_on(fit_table(image), Rig(), Scene()) < 1
 
 
@@ -70,10 +131,21 @@ def test_the_empty_picture_supplies_a_marker_that_was_covered():
 
 
 def test_the_field_reaches_50_mm_past_the_markers():
-    table = fit_table(picture(Rig(), Scene()))
+    table = fit_table(picture(Rig(), Scene(inset_mm=160)))
     rim = Polygon(table.field_mm).exterior
     nearest_mm = [min(rim.distance(Point(p)) for p in corners) for corners in table.marker_corners_mm.values()]
     assert nearest_mm == pytest.approx([50] * 4, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "floor", [(0.03, 0.03, 0.03), (0.3, 0.3, 0.3), (0.06, 0.13, 0.24)], ids=["dark", "grey", "wood"]
+)
+@pytest.mark.parametrize("rig", [Rig(10, 1000), Rig.low(480, 330, 100, 220)], ids=["overhead", "low"])
+def test_the_field_stays_on_a_small_table(rig, floor):
+    scene = Scene(size_mm=(400, 600), inset_mm=85, floor=floor, sheet=None)
+    table = fit_table(picture(rig, scene))
+    field, top = Polygon(table.field_mm), Polygon(table.to_mm(rig.project(scene.corners_mm())))
+    assert top.buffer(2).contains(field) and field.area > 0.85 * top.area
 
 
 def test_a_shrunken_kit_is_noticed_and_put_right_by_its_ruler():
@@ -96,7 +168,7 @@ def test_a_marker_of_the_wrong_size_is_refused():
     ("scene", "complaint", "advice"),
     [
         (PLAIN, "No markers", "No markers"),
-        (Scene().without_sheet(), "0 of the centre sheet", "Lay the centre sheet"),
+        (Scene().without_sheet(corners=(0, 1, 2)), "0 of the centre sheet", "3 of 4 corner"),
         (Scene(corners=(2,)), "1 of the 4 corner", "1 of 4 corner"),
     ],
 )

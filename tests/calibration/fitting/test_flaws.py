@@ -128,3 +128,17 @@ def test_flicker_is_named_whether_it_rolls_stands_or_pulses(scene, depth, cycles
     assert flickers(frames)
     assert not flickers([image] * 4 + [image // 2] * 4)
     assert len(picture_warnings(frames[0], image)) == bool(cycles)
+
+
+@pytest.mark.parametrize("way", [cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE])
+def test_a_picture_that_has_turned_on_its_side_is_followed(way):
+    empty = picture(Rig(), Scene().without_sheet())
+    table = fit_table(picture(Rig(), Scene()), cv2.rotate(empty, way))
+    assert np.array_equal(table.empty, empty)
+    (u, v), (width, height) = Rig().project(PROBES_MM).T, Rig().size_px
+    turned_px = (height - 1 - v, u) if way == cv2.ROTATE_90_CLOCKWISE else (v, width - 1 - u)
+    for before in (table, table.turned().turned()):
+        turned = check_view(before, cv2.rotate(empty, way))[0]
+        assert np.abs(turned.to_mm(np.transpose(turned_px)) - PROBES_MM).max() < 1
+    with pytest.raises(CalibrationError, match="on its side"):
+        table.for_size((height, width))

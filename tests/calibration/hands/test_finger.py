@@ -209,3 +209,15 @@ def test_a_fist_is_not_pointing():
 
 def test_a_mug_is_no_hand():
     assert find_gesture(render(OAK, "scene-3.jpg"), fitted(OAK), (600, 280, 150, 150)) is None
+
+
+@pytest.mark.parametrize("colour", [(200, 100, 20), (60, 170, 40), (30, 30, 220)], ids=["blue", "green", "red"])
+def test_a_plaster_on_the_fingertip_is_named_but_nail_varnish_is_not(colour):
+    knuckle, tip = np.array(closeup().knuckle_px), np.array(closeup().tip_px)
+
+    def painted(start, end, width):
+        ends = [(knuckle + share * (tip - knuckle)).astype(int).tolist() for share in (start, end)]
+        return cv2.line(render(OAK, "closeup.jpg").copy(), *ends, colour, int(width * np.linalg.norm(tip - knuckle)))
+
+    assert advice_on(painted(0.78, 0.92, 0.18)) is Advice.PLASTER
+    assert measure_finger(painted(0.89, 0.93, 0.1)).finger_mm == pytest.approx(closeup().finger_mm, abs=3)

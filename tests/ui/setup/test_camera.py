@@ -2,11 +2,13 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from calibration.fitting.fit import fit_table
 from companion.journal import portraits
 from companion.play.camera.saved_table import load_table, save_table
 from companion.play.setup.armies import creatures
@@ -16,7 +18,7 @@ from companion.userdata.settings import Settings, save_settings
 from companion.vision.imaging.colours import too_alike
 from companion.vision.sources.pictures import read_picture
 from companion.vision.sources.source import WebcamInfo
-from tests.calibration.helpers import Rig, Scene
+from tests.calibration.helpers import BOX, KITCHEN, Rig
 from tests.calibration.helpers import picture as rendered
 from tests.kit.helpers import board_picture
 from tests.ui.helpers import Driver
@@ -77,12 +79,9 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     use_phone(ui, phone)
 
     ui.wait_for("Lay the centre sheet")
-    assert ui.sees("Corners: 4 of 4") and ui.sees("Sheet: 0 of 4") and "Next" not in ui.buttons()
+    assert ui.sees("Corners: 4 of 4") and ui.sees("On a cereal box") and "Next" not in ui.buttons()
     ui.check("aim")
     phone.show(oak / "sheet.jpg")
-    ui.wait_for("Got it!")
-    ui.check("fitted")
-    ui.tap("Next")
 
     ui.wait_for("Red: lay one hand flat")
     phone.show(oak / "hand-2.jpg")
@@ -100,7 +99,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     assert "It is bare: snap!" not in ui.buttons()
     ui.check("bare")
     phone.show(oak / "empty.jpg")
-    wait_to_tap(ui, "It is bare: snap!")
+    ui.wait_for("Armies, fall in!")
 
     ui.tap("House rules")
     ui.tap("Army points")
@@ -144,6 +143,51 @@ def test_a_recording_goes_straight_to_the_armies_and_a_rematch_is_two_taps(oak, 
         start(ui)
         for figure in ui.app.session.game.setup.figures:
             assert math.dist(figure.at, figure_at(first.game.setup.figures, figure.at).at) < 5
+
+
+def test_on_the_second_evening_four_dropped_corners_lead_to_the_armies_with_no_tap(phone, oak):
+    remember(phone, fit_table(rendered(BOX, KITCHEN)), creatures(OAK_ARMY), points="35")
+    phone.show(oak / "scene-1.jpg")
+    with Driver() as ui:
+        to_the_table(ui)
+        wait_for_everybody(ui)
+        assert load_table().empty is None and load_table().size_px == (1920, 1080) and load_table().error_mm < 2
+
+
+def test_figures_in_the_picture_of_the_bare_table_do_no_harm(phone, oak, oak_table):
+    remember(phone, oak_table, creatures(OAK_ARMY), points="35")
+    phone.show(oak / "sheet.jpg")
+    with Driver() as ui:
+        choose(ui, "Indignity", "With a camera")
+        ui.wait_for("Take the sheet away")
+        phone.show(oak / "scene-1.jpg")
+        ui.wait_for("Figures are down already")
+        accept_armies(ui)
+        wait_for_everybody(ui)
+        assert load_table().empty is None
+
+
+def test_figures_in_a_remembered_picture_of_the_bare_table_do_no_harm(phone, oak, oak_table):
+    remember(phone, replace(oak_table, empty=read_picture(oak / "scene-1.jpg")), creatures(OAK_ARMY), points="35")
+    phone.show(oak / "scene-1.jpg")
+    with Driver() as ui:
+        to_the_table(ui)
+        wait_for_everybody(ui)
+
+
+def test_with_a_phone_hands_may_be_measured_from_close_above_first(live, phone, oak, truth, monkeypatch):
+    monkeypatch.setattr("companion.ui.setup.camera.aiming.is_browser", lambda _: True)
+    ui = live
+    ui.app.journal.remember_finger("Blue", 80)
+    choose(ui, "Indignity", "With a camera")
+    use_phone(ui, phone)
+    wait_to_tap(ui, "Measure hands from close above")
+    ui.wait_for("Hold the phone flat")
+    ui.check("close-up")
+    phone.show(oak / "closeup.jpg")
+    ui.wait_for("Show me the table")
+    assert ui.app.journal.player("Red").finger_mm == pytest.approx(truth["hands"]["closeup.jpg"]["finger_mm"], rel=0.08)
+    assert "Measure hands from close above" not in ui.buttons()
 
 
 @pytest.fixture
@@ -247,9 +291,12 @@ def test_the_measured_ruler_rescales_the_table(live, phone, oak, oak_table):
     phone.show(oak / "sheet.jpg")
     ui.tap("Camera")
     use_phone(ui, phone)
-    wait_to_tap(ui, "Ruler: 200 mm")
+    wait_to_tap(ui, "For grown-ups")
+    ui.tap("Ruler: 200 mm")
     key_in(ui, 180)
+    ui.tap("For grown-ups")
     assert ui.sees("Ruler: 180 mm")
+    ui.tap("OK")
     ui.tap("Next")
     assert load_table().camera_mm[2] == pytest.approx(0.9 * oak_table.camera_mm[2], rel=0.03)
 
@@ -270,13 +317,13 @@ def test_webcams_are_told_apart_by_their_pictures(live, phone, monkeypatch, tmp_
 
 def test_too_low_a_camera_is_warned_of_but_may_be_used(live, phone):
     ui = live
-    phone.show(rendered(Rig(62, 1100), Scene(size_mm=(800, 600))))
+    phone.show(rendered(Rig.low(1020, 310, 70), KITCHEN))
     ui.tap("Camera")
     use_phone(ui, phone)
-    ui.wait_for("too low to trust")
+    ui.wait_for("Four more books")
     ui.tap("Good enough")
     ui.wait_for("Got it!")
-    assert ui.sees("62° from overhead") and "Next" in ui.buttons()
+    assert ui.sees("too low") and "Next" in ui.buttons()
     ui.check("slant")
 
 
@@ -298,9 +345,11 @@ def test_four_tapped_corners_fit_a_table_and_state_the_error(live, phone, oak_ta
     ui.tap("Width")
     key_in(ui, 80)
     ui.tap("Measure")
+    ui.tap("For grown-ups")
     assert ui.sees("Lengths are good to about")
+    ui.tap("OK")
     ui.tap("Next")
-    wait_to_tap(ui, "It is bare: snap!")
+    ui.wait_for(lambda: load_table() and load_table().empty is not None)
     table = load_table()
     assert table.method == "corners" and table.error_mm > oak_table.error_mm
     assert math.dist(*table.to_mm(oak_table.to_px([(-200, 0), (200, 0)]))) == pytest.approx(400, abs=table.error_mm)

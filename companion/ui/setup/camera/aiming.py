@@ -1,4 +1,4 @@
-"""Aiming the camera until the table can be fitted, and then taking the picture of the bare table."""
+"""Aiming the camera until the table can be fitted."""
 
 from __future__ import annotations
 
@@ -10,18 +10,20 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from calibration.arrays import size_of
-from calibration.fitting.aim import Aim, check_aim
+from calibration.fitting.aim import LAY_THE_SHEET, Aim
 from calibration.fitting.bump import refit
-from calibration.fitting.fit import RULER_RANGE_MM, fit_table, with_empty
-from calibration.markers.layout import CORNER_IDS, RULER_MM, SHEET_IDS
+from calibration.fitting.fit import FEWEST_ON_SHEET, RULER_RANGE_MM, fit_table
+from calibration.markers.layout import CORNER_IDS, RULER_MM
 from calibration.table import Table
+from companion.kit.art.rigs import RIGS
 from companion.play.camera.live_calibration import Fit, FitProgress, TableFitter
 from companion.ui import theme
 from companion.ui.icons import icon
-from companion.ui.setup import sketches
 from companion.ui.setup.camera.live import LiveStep, LiveView
+from companion.ui.setup.camera.measuring import CloseUpStep
 from companion.ui.setup.camera.without_printer import CornersStep, PaperStep
 from companion.ui.setup.camera_wizard import CameraWizard
+from companion.ui.setup.game_wizard import GameWizard
 from companion.ui.setup.wizard import aside, good_news, note
 from companion.ui.table import pen
 from companion.ui.theme import dp
@@ -32,9 +34,10 @@ from companion.ui.widgets.files import FileChooser
 from companion.ui.widgets.layout import Column, Flow, Row
 from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
-from companion.vision import Frame
+from companion.vision import Frame, is_browser
 
 GLOW = theme.rgb(60, 230, 120)  # Brighter than any tablecloth.
+RIG_DP = 96  # Three fit across the panel.
 
 
 def light_up(view: LiveView, aim: Aim) -> None:
@@ -46,10 +49,17 @@ def light_up(view: LiveView, aim: Aim) -> None:
             pen.stamp(icon("tick"), view.on_screen([corners_px.mean(axis=0)])[0], dp(20), theme.WHITE)
 
 
-def _count(name: str, seen: int, total: int) -> Widget:
-    done = seen == total
+def _count(words: str, done: bool) -> Widget:
     sign = Icon("tick" if done else "search", theme.GOOD if done else theme.SOFT_INK)
-    return Row(sign, Text(f"{name}: {seen} of {total}", "label", theme.GOOD if done else theme.INK))
+    return Row(sign, Text(words, "label", theme.GOOD if done else theme.INK))
+
+
+def _rigs() -> Widget:
+    middle = {"center_x": 0.5}
+    pictures = (
+        Column(Art(draw(), RIG_DP, pos_hint=middle), aside(name, "center"), gap=0) for name, draw in RIGS.items()
+    )
+    return Flow(*pictures, cell=RIG_DP, gap=4)
 
 
 class AimStep(LiveStep[CameraWizard, FitProgress]):
@@ -75,7 +85,7 @@ class AimStep(LiveStep[CameraWizard, FitProgress]):
 
     def looker(self) -> Callable[[Frame], FitProgress]:
         known = self.app.camera.table if self.app.camera else None
-        self._fitter = TableFitter(self._fit, known, self._recall, self._ruler_mm)
+        self._fitter = TableFitter(self._fit, known, self._recall, self._ruler_mm, self.wizard.mid_game)
         return self._fitter.look
 
     def tick(self) -> None:
@@ -83,7 +93,7 @@ class AimStep(LiveStep[CameraWizard, FitProgress]):
         if progress and progress.fit:
             self._is_new = self._is_new or progress.fit.picture is not None
             self._fit = progress.fit
-            if self._may_pass and not self._is_new:
+            if self._may_pass and (self._fit.is_familiar or not self._fit.warnings):
                 self._next()
                 return
         super().tick()
@@ -92,7 +102,11 @@ class AimStep(LiveStep[CameraWizard, FitProgress]):
         progress = self.result
         if self._fit or not progress:
             return self._fit is None
-        return progress.aim.advice, progress.aim.corners_seen, progress.aim.sheet_seen, progress.trouble
+        return progress.aim.advice, progress.aim.corners_seen, progress.aim.can_fit, progress.trouble, self._has_sheet
+
+    @property
+    def _has_sheet(self) -> bool:
+        return self.result is not None and self.result.aim.sheet_seen >= FEWEST_ON_SHEET
 
     def overlay(self, view: LiveView) -> None:
         if self.result:
@@ -107,38 +121,53 @@ class AimStep(LiveStep[CameraWizard, FitProgress]):
     def foot(self) -> Widget:
         aim = self.result.aim if self.result else None
         if not self._fit and aim and aim.can_fit and not aim.ready:
-            return Button("Good enough", partial(setattr, self._fitter, "good_enough", True), tall=58)
+            words = "Good enough" if self._has_sheet or aim.advice != LAY_THE_SHEET else "Go on without the sheet"
+            return Button(words, partial(setattr, self._fitter, "good_enough", True), tall=58)
         return self.onward("Next", self._next, self._fit is not None)
 
     def _guide(self, progress: FitProgress | None) -> list[Widget | None]:
-        corners, sheet = (progress.aim.corners_seen, progress.aim.sheet_seen) if progress else (0, 0)
-        counts = Column(_count("Corners", corners, len(CORNER_IDS)), _count("Sheet", sheet, len(SHEET_IDS)))
+        corners, camera, wizard = progress.aim.corners_seen if progress else 0, self.app.camera, self.wizard
+        needs_sheet = progress is not None and progress.needs_sheet
+        has_phone = camera is not None and is_browser(camera.spec)
+        close_up = CloseUpStep(wizard, self) if has_phone and isinstance(wizard, GameWizard) else None
         return [
-            Row(Art(sketches.laid_table(), 130), counts),
-            Text(progress.aim.advice if progress else "Waking the camera…", "label"),
+            note(progress.aim.advice if progress else "Waking the camera…", icon="camera"),
             note(progress.trouble) if progress and progress.trouble else None,
-            aside("Mid-game, the centre sheet must lie where it lay before.") if self.wizard.mid_game else None,
+            _count(f"Corners: {corners} of {len(CORNER_IDS)}", corners == len(CORNER_IDS)),
+            _count("Centre sheet", self._has_sheet) if needs_sheet else None,
+            aside("Mid-game, the centre sheet must lie where it lay before.") if wizard.mid_game else None,
+            _rigs(),
             Flow(
+                Button("Measure hands from close above", partial(wizard.go, close_up), icon="hand")
+                if close_up and close_up.is_wanted
+                else None,
                 Button("Print the kit", partial(self.app.show, "print"), icon="print"),
                 Button("No printer?", self._offer_others),
             ),
         ]
 
     def _verdict(self, fit: Fit) -> list[Widget | None]:
-        table = fit.table
-        found = "Got it!" if self._is_new else "I know this table."
-        lines: list[Widget | None] = [
-            good_news(f"{found} Lengths are good to about {max(1, round(table.error_mm))} mm."),
+        found = "Got it! I can see the whole table." if self._is_new else "I know this table."
+        retake = not self._is_new and fit.table.empty is not None
+        return [
+            good_news(found),
             *map(note, fit.warnings),
+            Button("New picture of the bare table", partial(self._next, True), icon="camera") if retake else None,
+            Flow(
+                Button("Measure again", self._again, icon="undo"), Button("For grown-ups", partial(self._details, fit))
+            ),
         ]
+
+    def _details(self, fit: Fit) -> None:
+        table, dialog = fit.table, Dialog("For grown-ups")
+        dialog.body.show(Text(f"Lengths are good to about {max(1, round(table.error_mm))} mm."))
         if fit.picture is not None and table.method == "markers":
-            lines += [
-                Text(f"Printers shrink things. Is the ruler on the kit really {RULER_MM:g} mm long?"),
-                Button(f"Ruler: {table.print_scale * RULER_MM:g} mm", self._ask_ruler, icon="ruler"),
-            ]
-        if not self._is_new and table.empty is not None:
-            lines.append(Button("New picture of the bare table", partial(self._next, True), icon="camera"))
-        return [*lines, Button("Measure again", self._again, icon="undo")]
+            dialog.body.column.add(
+                Text(f"Printers shrink things. The ruler on the centre sheet should be {RULER_MM:g} mm long."),
+                dialog.button(f"Ruler: {table.print_scale * RULER_MM:g} mm", self._ask_ruler, icon="ruler"),
+            )
+        dialog.footer.show(dialog.button("OK", lambda: None))
+        dialog.open()
 
     def _show(self, fit: Fit | None) -> None:
         """Come back to this step with a new fit, or to look for one."""
@@ -181,63 +210,7 @@ class AimStep(LiveStep[CameraWizard, FitProgress]):
     def _next(self, retake: bool = False) -> None:
         if self._fit:
             self.wizard.adopt(replace(self._fit.table, empty=None) if retake else self._fit.table, self._is_new)
-            if not self._is_new and self._fit.warnings and self._may_pass:
+            self.wizard.wants_bare = not (self._may_pass and self._fit.is_familiar)
+            if self._fit.is_familiar and self._fit.warnings and self._may_pass:
                 toast(self._fit.warnings[0], bad=True)
             self.wizard.next()
-
-
-class BareStep(LiveStep[CameraWizard, Aim]):
-    _busy = False
-
-    def title(self) -> str:
-        return "Clear the table"
-
-    def is_settled(self) -> bool:
-        return self.wizard.table is not None and self.wizard.table.empty is not None
-
-    def enter(self) -> None:
-        self._busy = False
-        super().enter()
-
-    def looker(self) -> Callable[[Frame], Aim]:
-        return lambda frame: check_aim(frame.image)
-
-    @property
-    def _sheet_gone(self) -> bool:
-        return self.result is not None and not self.result.sheet_seen
-
-    def facts(self) -> object:
-        return self._sheet_gone, self._busy
-
-    def overlay(self, view: LiveView) -> None:
-        aim = self.result
-        if aim and (corners := [px for marker, px in aim.markers_px.items() if marker in SHEET_IDS]):
-            middle_px = sum(each.mean(axis=0) for each in corners) / len(corners)
-            pen.tag("Take this away", view.on_screen([middle_px])[0], theme.GOLD, "up")
-
-    def panel(self) -> list[Widget | None]:
-        table = self.wizard.table
-        stays = "Leave the corner markers, and the" if table and table.marker_corners_mm else "Leave the"
-        skip = "Keep the last picture" if self.is_settled() else "The figures must stay"
-        return [
-            Row(Art(sketches.bare_table(), 130), Text("Take away the sheet, the figures and your elbows.", "label")),
-            Text(f"{stays} camera. One picture of the bare table helps me to spot small figures."),
-            Button(skip, self.wizard.next, disabled=not self._sheet_gone or self._busy),
-        ]
-
-    def foot(self) -> Widget:
-        return self.onward("It is bare: snap!", self._snap, self._sheet_gone and not self._busy)
-
-    def _snap(self) -> None:
-        def snapped(table: Table) -> None:
-            self.wizard.adopt(table, is_new=True)
-            self.wizard.next()
-
-        def failed(line: str) -> None:
-            self._busy = False
-            toast(line, bad=True)
-
-        if self.wizard.table and self.frame:
-            self._busy = True
-            self.update()
-            self.work(partial(with_empty, self.wizard.table, self.frame.image), snapped, failed)

@@ -4,8 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from calibration.parse import FINGER_RANGE_MM, HALF_RANGE
 from companion.play.setup.draft import TYPICAL_MM
+from companion.play.setup.lengths import FINGER_RANGE_MM, HALF_RANGE
 from companion.rules import options
 from companion.rules.setups import suggest_shared_finger
 from companion.rules.spelling import key
