@@ -13,8 +13,8 @@ from .imaging.drawing import drawn
 from .imaging.masks import Picture
 from .imaging.overhead import Bounds, Overhead
 from .motion.bump_tracker import Anchor, BumpTracker
-from .motion.changes import small
 from .motion.settling import Settler
+from .motion.thumbnail import small
 from .pipeline import Watcher
 from .sources.address import BROWSER, is_browser, parse_address, source_name
 from .sources.browser import invite_phone

@@ -74,7 +74,6 @@ class Sighting:
 
     t: float  # Seconds into the source of the newest frame read.
     figures: tuple[Tracked, ...]  # Those lying on the field. One that vanished in plain view is left out.
-    doubts: tuple[tuple[str, str], ...] = ()  # Pairs of moved figures that fit about as well the other way round.
     # For (label, other), both changed or missing: how much worse, in nats, the piece now called `label` matches the
     # paper that was called `other`. Look alone sets it, and a pair that is left out cannot be the same paper.
     match_costs: Mapping[tuple[str, str], float] = field(default_factory=dict)

@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from companion.vision.motion.bump_tracker import BumpTracker
-from companion.vision.motion.changes import small
+from companion.vision.motion.thumbnail import small
 from tests.calibration.helpers import fitted, render, truth
 
 PINE = "3-pine-lamp"

@@ -109,7 +109,11 @@ class Stage:
         return self.count / FPS
 
     def figures(self):
-        return [self.set.figures[name][0] | {"centre_mm": pose.centre_mm} for name, pose in self.poses.items()]
+        return [
+            self.set.figures[name][0]
+            | {"centre_mm": pose.centre_mm, "outline_mm": self.shape(name).exterior.coords[:-1]}
+            for name, pose in self.poses.items()
+        ]
 
     def armies(self):
         return [army for army in armies_of(self.set.truth, self.figures()) if army.roster]

@@ -10,9 +10,9 @@ import pytest
 from companion.vision.pipeline import Watcher
 from companion.vision.sources.frames import Frame
 from companion.vision.sources.source import open_source
-from companion.vision.types import Army, Tracked
+from companion.vision.types import Tracked
 from tests.vision.stage import Pose, Stage
-from tests.vision.tracking.scoring import armies_of, table_of, truth_of, watch
+from tests.vision.tracking.scoring import confirmed, table_of, truth_of, watch
 
 CRANE, TIGER, FROG, FROG_2, ENEMY = "red-crane-1", "red-tiger-1", "red-frog-1", "red-frog-2", "blue-tiger-1"
 PLACES = {CRANE: (-400, 150), TIGER: (-400, -100), FROG: (-250, 60), FROG_2: (-250, -20), ENEMY: (400, 0)}
@@ -24,13 +24,9 @@ class Play:
     def __init__(self, folder, table=None, **options):
         self.stage = Stage(folder, "scene-1.jpg", scale=0.5)
         self.stage.deploy(PLACES)
-        self.watcher = Watcher(table or table_of(folder), self.stage.armies(), **options)
+        self.watcher = Watcher(table or table_of(folder), confirmed(self.stage.figures()), **options)
         self.sightings = []
         self.run(self.stage.wait(0.5))
-
-    def begin(self):
-        self.watcher.set_figures(self.sightings[-1].figures)
-        return self
 
     def run(self, frames):
         new = [sighting for frame in frames if (sighting := self.watcher.feed(frame))]
@@ -57,7 +53,7 @@ def oak(fixtures):
 
 @pytest.fixture
 def play(oak):
-    return Play(oak).begin()
+    return Play(oak)
 
 
 def test_figures_that_did_not_move_keep_their_places_exactly(play):
@@ -74,23 +70,20 @@ def test_a_hand_that_changes_nothing_still_gives_a_sighting(play):
 
 
 def test_two_kinds_that_change_places_keep_their_names(play):
-    assert not play.reach({CRANE: (-390, -90), TIGER: (-390, 160)})[-1].doubts
+    costs = play.reach({CRANE: (-390, -90), TIGER: (-390, 160)})[-1].match_costs
     assert play.is_right()
+    assert costs.get((CRANE, TIGER), math.inf) > 1
 
 
-def test_two_readings_that_fit_are_a_doubt(play):
-    (doubt,) = play.reach({FROG: (-180, 22), FROG_2: (-120, 18)})[-1].doubts
-    assert set(doubt) == {FROG, FROG_2}
+def test_like_frogs_that_move_together_may_be_either(play):
+    costs = play.reach({FROG: (-180, 22), FROG_2: (-120, 18)})[-1].match_costs
+    assert costs[FROG, FROG_2] + costs[FROG_2, FROG] < 3
 
 
 def test_a_push_is_told_from_a_crumpling(play):
     play.reach({CRANE: (-390, 158)})
     assert play.seen[CRANE].pose == 0
-    play.stage.set.figures[CRANE], whole = play.stage.set.figures[TIGER], play.stage.set.figures[CRANE]
-    try:
-        play.reach({CRANE: (-380, 170)})
-    finally:
-        play.stage.set.figures[CRANE] = whole
+    play.reach({CRANE: Pose((-380, 170), 0.8)})
     assert play.seen[CRANE].pose == 1
 
 
@@ -218,7 +211,7 @@ def test_a_blinded_camera_says_so_and_loses_nobody(play, level, why):
 @pytest.mark.parametrize("degrees", [(0.1, 0.1, 0), (1, -1, 1), (3, 2, -6)])
 @pytest.mark.parametrize("markers", [True, False])
 def test_a_bump_is_followed_and_is_no_move(oak, degrees, markers):
-    play = Play(oak, None if markers else replace(table_of(oak), marker_corners_mm={})).begin()
+    play = Play(oak, None if markers else replace(table_of(oak), marker_corners_mm={}))
     before = play.seen
     play.stage.bump(degrees)
     sightings = play.reach({TIGER: (-300, -130)})
@@ -228,42 +221,44 @@ def test_a_bump_is_followed_and_is_no_move(oak, degrees, markers):
 
 
 def test_no_figure_is_born_after_deployment(play):
-    play.reach({"red-frog-3": (0, 0)})
+    (stranger,) = play.reach({"red-frog-3": (0, 0)})[-1].strangers
+    assert math.dist(stranger.centre_mm, (0, 0)) < 10
     play.reach({FROG: None})
     assert play.seen.keys() == PLACES.keys() - {FROG}
 
 
-def test_a_casualty_is_listed_until_it_is_taken_off(play):
-    play.watcher.set_eliminated([FROG])
-    play.reach({FROG_2: (-180, 20), FROG: None})
+def test_a_figure_that_was_hidden_at_deployment_joins_when_it_shows(oak):
+    play = Play(oak, absent=[Tracked("red-frog-3", "red", "frog", (0, 0), ())])
+    play.reach({"red-frog-3": (50, 100)})
     assert play.is_right()
 
 
-def test_what_lies_outside_the_field_is_ignored(play):
-    play.watcher.set_field([(-500, -300), (200, -300), (200, 300), (-500, 300)])
-    play.reach({FROG: (300, 150)})
-    assert play.seen.keys() == PLACES.keys() - {FROG, ENEMY}
+def test_what_lies_outside_the_field_is_ignored(oak):
+    play = Play(oak, field_mm=[(-500, -300), (500, -300), (500, 200), (-500, 200)])
+    play.reach({FROG: (-200, 300)})
+    assert play.seen.keys() == PLACES.keys() - {FROG}
 
 
-def test_a_resumed_game_finds_its_figures_where_they_now_stand(oak):
+@pytest.mark.parametrize("at", [(-365, -110), (-100, -200)])
+def test_a_resumed_game_finds_its_figures_where_they_now_stand(oak, at):
     stage = Stage(oak, "scene-1.jpg", scale=0.5)
-    stage.deploy(PLACES | {TIGER: (-330, -120)})
-    watcher = Watcher(table_of(oak), stage.armies())
-    watcher.set_figures([Tracked(f"my {name}", *name.split("-")[:2], place, ()) for name, place in PLACES.items()])
-    (sighting,) = filter(None, map(watcher.feed, stage.wait(0.5)))
+    stage.deploy(PLACES)
+    watcher = Watcher(table_of(oak), confirmed(stage.figures()), resumed=True)
+    stage.put({TIGER: at, FROG: (0, 100)})
+    (sighting,) = watch(watcher, stage.wait(0.5))
     assert len(sighting.figures) == len(PLACES)
-    assert all(math.dist(f.centre_mm, stage.poses[f.id[3:]].centre_mm) < 10 for f in sighting.figures)
+    assert all(math.dist(f.centre_mm, stage.poses[f.id].centre_mm) < 10 for f in sighting.figures)
 
 
 def test_skirmish_models_are_followed_too(oak):
     stage = Stage(oak, "scene-1.jpg", scale=0.5)
     stage.deploy(PLACES)
-    watcher = Watcher(table_of(oak), [Army("red", "red", roster=("figure",) * 4)])
+    watcher = Watcher(table_of(oak), [replace(each, kind="figure") for each in confirmed(stage.figures())])
     first, *_, last = watch(
         watcher, (frame for part in (stage.hold(), stage.reach({TIGER: (-300, -130)})) for frame in part)
     )
     (moved,) = set(last.figures) - set(first.figures)
-    assert moved.id == "red-figure-4"
+    assert moved.id == TIGER
     assert math.dist(moved.centre_mm, (-300, -130)) < 10
 
 
@@ -278,5 +273,5 @@ def test_a_single_picture_is_a_source(oak):
     truth = truth_of(oak)
     figures = truth["scenes"]["scene-1.jpg"]
     with open_source(str(oak / "scene-1.jpg")) as source:
-        (sighting,) = watch(Watcher(table_of(oak), armies_of(truth, figures)), source)
+        (sighting,) = watch(Watcher(table_of(oak), confirmed(figures)), source)
     assert sorted(figure.id for figure in sighting.figures) == sorted(figure["id"] for figure in figures)

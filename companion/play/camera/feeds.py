@@ -54,14 +54,8 @@ class FigureFeed:
         self._session = session
         self.photo: Photo | None = None  # Of the table as it lies, unless a hand is over it.
         self._overhead: Overhead | None = None
-        self._synced = state = session.state
-        self.watcher = Watcher(table, self.armies)
-        if state.field:
-            self.watcher.set_field(state.field)
-        placed = {label: figure for label, figure in session.pieces().items() if figure.at}
-        self.watcher.set_eliminated(label for label, figure in placed.items() if not figure.on_table)
-        self.watcher.set_figures([_tracked(state, *each) for each in placed.items()])
-        self._dice = DiceFeed(session, self.watcher)
+        self._synced = session.state
+        self._begin(table)
 
     @property
     def trouble(self) -> str | None:
@@ -78,7 +72,7 @@ class FigureFeed:
             self._session.observe(sighting)
             sighting = as_named(sighting, self._session)
         self._dice.report()
-        if not self._is_clear():
+        if not self.watcher.is_clear:
             self.photo = None
         elif sighting or self.photo is None:
             if self._overhead is None or self._overhead.table is not self.watcher.table:
@@ -86,8 +80,12 @@ class FigureFeed:
             self.photo = partial(self._overhead.warp, frame.image)
         return sighting
 
-    def _is_clear(self) -> bool:
-        return not self.watcher.resting_px
+    def _begin(self, table: Table) -> None:
+        shown, state = self._session.snapshot, self._session.state
+        placed = [(_tracked(state, label, each), each) for label, each in self._session.pieces().items() if each.at]
+        lying, absent = ([piece for piece, each in placed if each.on_table == wanted] for wanted in (True, False))
+        self.watcher = Watcher(table, lying, state.field or None, absent, resumed=shown.game.can_undo)
+        self._dice = DiceFeed(self._session, self.watcher)
 
     def _sync_watcher(self) -> None:
         """Pass on what the players have said: a new field, or a figure's real kind."""
@@ -96,11 +94,10 @@ class FigureFeed:
             return
         self._synced, pieces = state, self._session.pieces()
         if state.field != before.field:
-            self.watcher.set_field(state.field)
+            self._begin(self.watcher.table)
         for label, figure in pieces.items():
             if figure.at and (kind := _kind(state, figure)) != _kind(before, before.figures[figure.id]):
                 self.watcher.correct(label, kind=kind)
-        self.watcher.set_eliminated(label for label, figure in pieces.items() if not figure.on_table)
 
 
 class TileFeed:

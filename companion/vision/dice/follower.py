@@ -50,6 +50,10 @@ class DiceFollower:
         self.dice = tuple(sorted(kept + fresh, key=lambda die: die.centre_px))
         self._known[due > 0] = now[due > 0]
 
+    def outlines_px(self) -> list[Array]:
+        """Round each die."""
+        return [_outline_px(die, self._table) for die in self.dice] if self._table else []
+
     @classmethod
     def cleared(cls, picture: Picture, table: Table) -> Picture:
         """One still picture with its dice painted out."""

@@ -123,3 +123,11 @@ def labelled(mask: Mask) -> tuple[Array, Array]:
 def without_specks(mask: Mask, least_px: float) -> Mask:
     labels, areas = labelled(mask)
     return np.asarray((areas >= max(least_px, 1)).view(np.uint8).take(labels))
+
+
+def joined_to(mask: Mask, seeds: Mask) -> Mask:
+    """Those connected pieces of the mask that hold a seed."""
+    count, labels = cv2.connectedComponents(mask)
+    chosen = np.zeros(count, np.uint8)
+    chosen[labels[(seeds & mask) > 0]] = 1
+    return np.asarray(chosen.take(np.asarray(labels, np.int32)))

@@ -12,7 +12,7 @@ from calibration.markers.detect import find_marker_near
 from calibration.table import Table
 from companion.vision.imaging.log_levels import Levels
 from companion.vision.imaging.masks import Picture
-from companion.vision.motion.changes import small
+from companion.vision.motion.thumbnail import small
 
 Points = NDArray[np.float32]
 

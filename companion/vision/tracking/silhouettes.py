@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.imaging.log_levels import Levels
-from companion.vision.types import Look
+from companion.vision.detection.shapes.shape import Shape
 
 SLACK_PX = 1  # Two readings of one edge lie this close. A silhouette has a pixel to the millimetre.
 SEARCH_PX = 20  # A figure that is partly hidden has its silhouette's middle this far off.
@@ -14,14 +13,14 @@ BELOW_RAD, BELOW_TWIST_DEGREES = 0.2, 45
 RESHAPED = 0.09  # With this share of the smaller silhouette outside the larger, it has been turned or crumpled.
 
 
-def is_reshaped(before: Look | None, now: Look | None) -> bool:
-    """A ball looks the same however it lies, and a figure that was never seen has no shape to differ from."""
-    return bool(before and now and not (before.wad and now.wad) and unlikeness(before, now) > RESHAPED)
+def is_reshaped(before: Shape, now: Shape) -> bool:
+    """Whether two silhouettes differ by more than a push."""
+    return unlikeness(before, now) > RESHAPED
 
 
-def unlikeness(one: Look, other: Look) -> float:
+def unlikeness(one: Shape, other: Shape) -> float:
     """The share of the smaller silhouette that no push brings inside the larger. Hiding a part adds nothing."""
-    small, large = sorted((_decoded(look) for look in (one, other)), key=np.count_nonzero)
+    small, large = sorted((one.mask, other.mask), key=np.count_nonzero)
     small = np.pad(small, max(small.shape) // 4)
     rows, columns = (
         max(0, mine - theirs) // 2 + SEARCH_PX for mine, theirs in zip(small.shape, large.shape, strict=True)
@@ -35,8 +34,3 @@ def unlikeness(one: Look, other: Look) -> float:
         turned = cv2.warpAffine(small, turn, size, flags=cv2.INTER_NEAREST)
         inside = max(inside, cv2.matchTemplate(ground, turned, cv2.TM_CCORR).max() / max(cv2.countNonZero(turned), 1))
     return 1 - float(inside)
-
-
-def _decoded(look: Look) -> Levels:
-    picture = cv2.imdecode(np.frombuffer(look.silhouette, np.uint8), cv2.IMREAD_GRAYSCALE)
-    return np.asarray(picture > picture.max() / 2, np.uint8)

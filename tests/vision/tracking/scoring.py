@@ -7,7 +7,7 @@ from functools import cache
 
 from calibration.fitting.fit import fit_table
 from companion.vision.sources.pictures import read_picture
-from companion.vision.types import Army
+from companion.vision.types import Army, Tracked
 
 NEAR_MM = 15
 
@@ -28,15 +28,16 @@ def armies_of(truth, figures):
     ]
 
 
+def confirmed(figures):
+    """A true table, as players would confirm it."""
+    return [
+        Tracked(f["id"], f["army"], f["kind"], tuple(f["centre_mm"]), tuple(map(tuple, f["outline_mm"])))
+        for f in figures
+    ]
+
+
 def watch(watcher, frames):
-    """Every sighting. The game starts at the first."""
-    sightings = []
-    for frame in frames:
-        if sighting := watcher.feed(frame):
-            if not sightings:
-                watcher.set_figures(sighting.figures)
-            sightings.append(sighting)
-    return sightings
+    return [sighting for frame in frames if (sighting := watcher.feed(frame))]
 
 
 def paired(wanted, seen):

@@ -1,0 +1,119 @@
+"""One piece of paper: its pixels, its look, and where it stands."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.detection.shapes.piece import points
+from companion.vision.imaging.masks import Array, Mask, grown
+from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.silhouettes import is_reshaped
+from companion.vision.types import Tracked
+
+STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
+NUDGE_MM = 22  # A figure that is handled where it stands is seldom shifted further.
+PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
+CORNER_MM = 0.8  # An outline keeps the corners that stand out by this much.
+PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
+HEIGHT_ERROR = 0.25  # ...and its height to this share, which a slant turns into error of place.
+RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
+CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
+HIDDEN_PX = 8  # Paper is supposed to go on behind a neighbour for up to this far.
+
+
+@dataclass(eq=False)
+class Piece:
+    """`blob` is the paper that showed when it was set down, and `whole` is it as it last stood clear of others."""
+
+    figure: Tracked
+    blob: Blob
+    whole: Blob
+    colour: Array  # The mean of its levels.
+    lift: float = 1.0  # If it is a wad: the height of its middle, in its own radii.
+    partly_seen: bool = False  # It was set down against something that may hide a part of it.
+    gone: bool = False
+    hand: Mask | None = None  # The hand that may be holding it, as last seen.
+    lifted_t: float = math.inf  # When its place was first seen without it.
+
+    @property
+    def is_wad(self) -> bool:
+        return is_wad(self.figure.kind, self.whole)
+
+    def seen_as(self, blob: Blob, neighbours: Mask) -> Blob:
+        """All of it, if this blob is what shows of it."""
+        return completed(blob.body if self.figure.kind == FROG else blob, neighbours, self.whole.area_mm2)
+
+    def set_down(self, blob: Blob, neighbours: Mask, colour: Array) -> None:
+        """It is this blob now, which may go on behind the pixels of `neighbours`."""
+        before, clear = self.figure, stands_clear(blob, neighbours)
+        resized = clear and not self.partly_seen and abs(math.log(blob.area_mm2 / self.blob.area_mm2)) > RESIZED
+        reshaped = before.kind != FROG and (resized or is_reshaped(self.blob.shape, blob.shape))
+        self.uncover(blob, neighbours)
+        self.colour = colour if clear else self.colour
+        if reshaped and math.dist(self.figure.centre_mm, before.centre_mm) < PUT_BACK_MM:
+            self.figure = replace(self.figure, pose=before.pose + 1)
+
+    def uncover(self, blob: Blob, neighbours: Mask) -> None:
+        """This much of it shows now."""
+        whole = self.seen_as(blob, neighbours)
+        place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), self.lift), error_mm(blob, whole)
+        step = place[0] - self.figure.centre_mm
+        if (
+            np.linalg.norm(step) < 2 * doubt_mm
+        ):  # Much of so short a step along the line of sight is a new shape's error.
+            away = place[0] - blob.view.table.camera_mm[:2]
+            place -= away * (step @ away) / (away @ away) * doubt_mm**2 / (doubt_mm**2 + NUDGE_MM**2)
+        if np.linalg.norm(step) > STILL_MM:
+            centre_mm, *outline_mm = points(place)
+            self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
+        self.blob, self.partly_seen = blob, not stands_clear(blob, neighbours)
+        if not self.partly_seen:
+            self.whole = blob.body if self.figure.kind == FROG else blob
+        self.stay(hidden=False)
+
+    def stay(self, hidden: bool) -> None:
+        """It is where it was."""
+        self.figure, self.gone, self.hand, self.lifted_t = replace(self.figure, hidden=hidden), False, None, math.inf
+
+
+def is_wad(kind: str, blob: Blob) -> bool:
+    return kind == FROG or blob.reading.chances[FROG] > 0.5 > blob.shape.reach_mm / PUT_BACK_MM
+
+
+def stands_clear(blob: Blob, neighbours: Mask) -> bool:
+    """Whether a blob is the whole of a figure, and no more."""
+    return bool(neighbours[blob.ring(3).index].mean() < CLEAR)
+
+
+def error_mm(blob: Blob, whole: Blob) -> float:
+    """How far out a figure's place may be, nine times in ten, if this much of it shows."""
+    hidden = max(1 - blob.area_mm2 / whole.area_mm2, 0)
+    return round(whole.size_mm * (PLACE_ERROR + HEIGHT_ERROR * math.tan(whole.shape.slant) + hidden), 1)
+
+
+def completed(blob: Blob, neighbours: Mask, area_mm2: float) -> Blob:
+    """A blob with as much of what adjoins it in a mask as makes up an area."""
+    box, mask = blob.boxed(HIDDEN_PX)
+    room, wanted_px = mask | neighbours[box.slices], len(blob.pixels) * area_mm2 / blob.area_mm2
+    whole = mask
+    for _ in range(HIDDEN_PX):
+        larger = grown(whole, 1) & room
+        if not cv2.countNonZero(whole) < cv2.countNonZero(larger) <= wanted_px:
+            break
+        whole = larger
+    return blob if whole is mask else Blob.of(blob.view, whole, box)
+
+
+def footprint(blob: Blob, wad: bool, lift: float = 1.0) -> Array:
+    """The centre of a figure and then its outline, as seen from straight above."""
+    shape = blob.shape
+    if wad:  # A ball is as round from above as from anywhere.
+        centre, height_mm, stretch = shape.centre, lift * shape.radius_mm, np.array([1, math.cos(shape.slant)])
+    else:
+        centre, height_mm, stretch = blob.reading.centre, blob.reading.height_mm, blob.reading.stretch
+    corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
+    outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
+    return blob.view.beneath(blob.from_silhouette(outline), height_mm)
