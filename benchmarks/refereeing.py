@@ -11,6 +11,7 @@ import argparse
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -33,13 +34,17 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--seed", type=int, default=5000, help="the first seed; tune on those under 3000")
     parser.add_argument("--only", choices=list(KINDS))
-    args, total = parser.parse_args(), Counter[str]()
-    for kind, share in KINDS.items():
-        if args.only in (None, kind):
-            began, games = time.process_time(), args.games if args.only else max(1, round(args.games * share))
-            total += (counts := simulate(kind, range(args.seed, args.seed + games)))
-            print(f"{kind}: {_told(counts)}; {time.process_time() - began:.0f} s", flush=True)
-    print(f"all: {_told(total)}\ntargets: {RIGHT_SHARE:.0%} right, and no wrong winner unasked")
+    args, totals = parser.parse_args(), {kind: Counter[str]() for kind in KINDS}
+    with suppress(KeyboardInterrupt):  # The kinds are mixed evenly, so the games so far are a fair sample.
+        for number in range(args.games):
+            kind = args.only or min(KINDS, key=lambda kind: (totals[kind]["games"] + 1 / 2) / KINDS[kind])
+            totals[kind] += simulate(kind, range(args.seed + number, args.seed + number + 1))
+    for kind, counts in totals.items():
+        if counts:
+            print(f"{kind}: {_told(counts)}")
+    total = sum(totals.values(), Counter[str]())
+    print(f"all: {_told(total)}; {time.process_time():.0f} s")
+    print(f"targets: {RIGHT_SHARE:.0%} right, and no wrong winner unasked")
     return int(1 - total["wrong"] / total["plays"] < RIGHT_SHARE or total["wrong_winner_unasked"] > 0)
 
 

@@ -55,6 +55,7 @@ class Match:
         self.camera = Camera(self.truth.state, self._rng, habits)
         self._dice = options.uses_dice(self.truth.setup)
         self._unshown = True
+        self._actives: dict[int, str] = {}  # With dice, whose each true turn was.
         self.counts: Counter[str] = Counter(games=1)
         self.questions: list[tuple[int, str, tuple[str | None, ...]]] = []  # With the recorded and true figure.
         self._open: set[str] = set()
@@ -107,6 +108,8 @@ class Match:
         if isinstance(command, do.End) and not self._dice and not any(f.acted for f in before.figures.values()):
             self._pass(later.to_act)
         self.truth.commit(action)
+        if later.active:
+            self._actives[later.turn] = later.active
         for walk in walks:
             for foul in self.hands.carry(before, walk.figure, walk.path[-1]):
                 self._show(clear=foul, foul=foul)
@@ -174,8 +177,8 @@ class Match:
         opened = [question for question in self._disputes.questions if question.text not in self._open]
         self._open = {question.text for question in self._disputes.questions}
         if opened:
-            pieces = self.reader.pieces()
-            true_names = {pieces[label].id: name for name, label in self.camera.labels.items()}
+            names = self.reader.names()
+            true_names = {names[label]: name for name, label in self.camera.labels.items()}
             self.questions += [
                 (self.truth.state.turn, each.text, (each.figure, true_names.get(each.figure or ""))) for each in opened
             ]
@@ -205,7 +208,7 @@ class Match:
             self._show(clear=True)
         state = self.truth.state
         for turn in range(self.record.state.turn + (self.record.state.phase != "act"), state.turn + 1):
-            if active := next((then.active for then in self.truth.states if then.turn == turn and then.active), None):
+            if active := self._actives.get(turn):
                 if not (turn == self.record.state.turn and self.record.state.active):
                     self._press(do.Activate(active))
                 if turn < state.turn or not state.active:
@@ -215,7 +218,7 @@ class Match:
 
     def _press(self, command: do.Command) -> None:
         """Tap the pieces that a true command names. What is a hair too far on the screen is allowed."""
-        names = {label: figure.id for label, figure in self.reader.pieces().items()}
+        names = self.reader.names()
         command = renamed(command, {name: names[label] for name, label in self.camera.labels.items()})
         if not self._is_given_up:
             verdict = self._desk.handle(intents.Play((command,)))

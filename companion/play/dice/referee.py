@@ -43,6 +43,7 @@ class DiceReferee:
         self._owned: dict[str, LyingDie] = {}  # Where each figure's die was last seen.
         self._strays: list[LyingDie] = []  # Each shows the face of a die that has left its figure.
         self._gathered = False  # All the round's dice have been picked up.
+        self._called: set[str] = set()  # At the last look while dice were due.
         self._guessed: set[str] = set()  # Figures whose dice could not be read when play began.
 
     @property
@@ -142,9 +143,10 @@ class DiceReferee:
         state, laid = self._state, self.laid() or {}
         due, faces = needing_dice(state), {n: face for n, face in laid.items() if face} | self._typed.faces
         lacking = [name for name in due if name not in faces]
-        if not due or 2 * len(lacking) > len(due):
+        called, self._called = self._called, set(self._disputes.calls)
+        if not due or len(lacking) > max(1, len(due) // 4):
             return
-        if not self._disputes.calls:
+        if self._called <= called:
             if len(laid) == len(due) and lacking:
                 self._disputes.notice = f"I cannot read the die of {name_of(state, lacking[0])}. Tap its number."
             return

@@ -71,6 +71,10 @@ class FigureReader:
         now = self._shown.but(state=self._recorder.state, table=self._table)
         return {label: now.lying(name) for name, label in now.labels.items()}
 
+    def names(self) -> dict[str, str]:
+        """The id of the figure that each of the camera's labels stands for."""
+        return {label: name for name, label in self._shown.labels.items()}
+
     def as_observed(self, name: str) -> Figure:
         """A figure as it lies. One that is not seen is given as recorded."""
         return self._shown.but(state=self._recorder.state, table=self._table).lying(name)

@@ -71,8 +71,8 @@ class Likelihood(NamedTuple):
 # By how far the piece has gone:
 UNTOUCHED = Likelihood(USUAL,     OFTEN,     RARE,      RARE,      NEVER,     RARE,      SOMETIMES, USUAL)
 MOVED     = Likelihood(FREAK,     SELDOM,    OFTEN,     USUAL,     USUAL,     NEVER,     SOMETIMES, USUAL)
-CRUMPLED  = Likelihood(SOMETIMES, USUAL,     USUAL,     SELDOM,    NEVER,     FREAK,     USUAL,     SOMETIMES)
-CLIPPED   = Likelihood(OFTEN,     USUAL,     OFTEN,     SELDOM,    NEVER,     FREAK,     OFTEN,     USUAL)
+CRUMPLED  = Likelihood(SOMETIMES, USUAL,     USUAL,     SELDOM,    NEVER,     RARE,      USUAL,     SOMETIMES)
+CLIPPED   = Likelihood(OFTEN,     USUAL,     OFTEN,     SELDOM,    NEVER,     RARE,      OFTEN,     USUAL)
 REMOVED   = Likelihood(SELDOM,    RARE,      RARE,      SELDOM,    SOMETIMES, USUAL)  # It has just fallen.
 LEFT_DEAD = Likelihood(USUAL,     OFTEN,     SELDOM,    SELDOM,    SELDOM,    SOMETIMES)
 # By how far it lies from where it should:

@@ -1,5 +1,7 @@
 """When to ask. This is apart from the odds: it weighs what a wrong guess would cost the players against a question."""
 
+from collections import Counter
+
 from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in
 from companion.play.referee.observed import infers_attacks
 from companion.rules import options
@@ -27,15 +29,32 @@ def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
 
 def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
-    state, turn = best.state, parted_in(best, rival)
+    state, turn = best.state, turn_in_doubt(best, rival)
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled
     if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):
         return False
     # In the turn itself, a figure that was hit is about to be crumpled or cleared away, and an idle one may yet act.
-    guessed, suspected = (any(step.inferred for step in each.steps[fork(best, rival) :]) for each in (best, rival))
+    guessed, suspected = (any(step.inferred for step in _own_blows(*pair)) for pair in ((best, rival), (rival, best)))
     may_show = infers_attacks(state) and (suspected or set(best.unhandled()) != set(rival.unhandled()))
     return state.turn > turn or guessed or not may_show
+
+
+def turn_in_doubt(best: Hypothesis, rival: Hypothesis) -> int:
+    """The turn of the first blow that only one of two hypotheses has, or else that in which they parted."""
+    blows = (*_own_blows(best, rival), *_own_blows(rival, best))
+    return min((step.before.turn for step in blows), default=parted_in(best, rival))
+
+
+def _own_blows(one: Hypothesis, other: Hypothesis) -> list[Step]:
+    """The steps of a hypothesis that do harm which another does not."""
+    shared = fork(one, other)
+    theirs, own = Counter(tuple(harmed(step.action)) for step in other.steps[shared:]), list[Step]()
+    for step in one.steps[shared:]:
+        if hit := tuple(harmed(step.action)):
+            theirs[hit] -= 1
+            own += [step] * (theirs[hit] < 0)
+    return own
 
 
 def is_guess(step: Step, best: Hypothesis, rivals: list[Hypothesis]) -> bool:

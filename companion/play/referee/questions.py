@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.play.disputes import Answer, Disputes
 from companion.play.referee import policy, wording
-from companion.play.referee.hypothesis import Hypothesis, Step, harmed, parted_in
+from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in
 from companion.play.referee.observed import Table
 from companion.play.referee.record import Record, undone
 from companion.play.referee.search.turns import idle_fights
@@ -98,17 +98,18 @@ class Questions:
         left = undone(record.shown, step) or (harmed(step.action) if not record.shown.wounds_show else [])
         events = tuple(event for event in step.action.events if getattr(event, "figure", None) in left)
         record.guesses = [each for each in record.guesses if each is not step]
-        self._disputes.notice = " ".join(orders(step.before, replace(step.action, events=events))) or None
+        self._disputes.order = " ".join(orders(step.before, replace(step.action, events=events))) or None
 
     def _ask_rivals(self, shown: Hypothesis) -> None:
         """One question for each turn that a close rival tells differently."""
-        texts = set[str]()
+        texts, forks = set[str](), set[int]()
         for rival in (rival for rival in self._record.rivals if policy.is_in_doubt(shown, rival)):
-            topic = f"doubt {parted_in(shown, rival)}"
-            if topic in self._topics or not policy.is_time_to_ask(shown, rival):
+            topic = f"doubt {policy.turn_in_doubt(shown, rival)}"
+            if topic in self._topics or fork(shown, rival) in forks or not policy.is_time_to_ask(shown, rival):
                 continue
             if (doubt := wording.doubt_between(shown, rival)) and doubt.text not in texts:
                 texts.add(doubt.text)
+                forks.add(fork(shown, rival))
                 if self._first_answers.setdefault((topic, doubt.text), doubt.answers[0]) != doubt.answers[0]:
                     continue  # A later table has answered it the other way, and the players have been told.
                 sides = [partial(self._side_with, doubt, each) for each in (shown, rival)]

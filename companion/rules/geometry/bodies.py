@@ -135,7 +135,9 @@ def polygon(corners: tuple[Point, ...]) -> Geometry:
 
 def is_inside(corners: tuple[Point, ...], point: Point, by_mm: float = 0.0) -> bool:
     """Whether a point is on a field, or no more than a little off it. Without corners the field is endless."""
-    return not corners or bool(shapely.distance(polygon(corners), shapely.points(point)) <= by_mm)
+    if not corners or (by_mm >= 0 and shapely.contains_xy(polygon(corners), *point)):
+        return True
+    return bool(shapely.distance(polygon(corners), shapely.points(point)) <= by_mm)
 
 
 def _segment_distance_mm(point: Point, start: Point, end: Point) -> float:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from companion.play import intents
 from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
-from companion.rules.commands import End
+from companion.rules.commands import Correct, End
 from companion.rules.events import Overruled
 from tests.play.referee.test_indignity_by_camera import APART, NEAR
 
@@ -120,3 +120,12 @@ def test_figures_that_are_put_back_instead_were_never_played(resumed):
 def test_a_camera_that_was_unplugged_for_two_rounds_catches_up(start):
     table = start(APART).hands().hands(after_gap=True, frog=(-150, 0), tiger=(-500, 300), crane=(450, 0))
     assert (table.calls, table["frog"].at, table.session.state.turn) == ([], (-150, 0), 3)
+
+
+def test_a_figure_that_is_crumpled_and_plays_on_was_less_hurt_than_the_record_had_it(start):
+    table = start(NEAR).hands()
+    table.session.play(Correct("crab", damage=6))
+    table.hands(tiger=(-52, 0)).hands(crumpled=["crab"], crab=(72, 12))
+    assert table["crab"].state == "slain"
+    table.hands(crumpled=["tiger"], tiger=(-40, 20))
+    assert (table["crab"].state, table["crab"].damage, table["tiger"].damage) == ("standing", 7, 3)

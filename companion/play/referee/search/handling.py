@@ -6,6 +6,7 @@ from companion.play.referee.hypothesis import Hypothesis, without
 from companion.play.referee.model import (
     BUMP_MM,
     CARRY_MM,
+    CRUMPLED,
     FREAK,
     MOVED,
     NEVER,
@@ -55,6 +56,7 @@ def _endings(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterat
     change, figure = moves.change, now.state.figures[name]
     if not figure.on_table:
         yield _casualty(moves, now, name)
+        yield from _survived(moves, now, name)
     elif now.state.phase == "over":  # The players are tidying up.
         expected = now.expected(name)
         yield now.explained(name).costing(min(change.cost(name, expected), RARE))
@@ -84,6 +86,16 @@ def _casualty(moves: Moves, now: Hypothesis, name: str) -> Hypothesis:
     elif piece and shift_mm > SHIFT_MM:
         cost += Prior.CHANCE_CONTACT * bool(enemies_within(now.state, change.lying[name], touching_mm(now.state)))
     return (now.handled(name) if shift_mm > SHIFT_MM else now).explained(name).costing(cost)
+
+
+def _survived(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothesis]:
+    """A figure that has just fallen, and is put back, may have been less hurt than the record knew."""
+    change, figure = moves.change, now.state.figures[name]
+    was_hurt = figure.state == "slain" and figure.falls_at != 1 and infers_attacks(now.state)
+    if was_hurt and name in now.owed and change.off_mm[name] <= BUMP_MM and name in change.fresh:
+        alive = now.play([Correct(name, state="standing"), now.seat(name)])
+        if isinstance(alive, Hypothesis):
+            yield alive.handled(name).explained(name).costing(change.cost(name, CRUMPLED) + Prior.UNSEEN + Prior.POOR)
 
 
 def _vanished(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterator[Hypothesis]:
