@@ -56,16 +56,15 @@ def save_army(name: str, kinds: Iterable[str]) -> Path:
     return path
 
 
-def save_creature(creature: Creature) -> Path:
-    """Keep a kind, in place of any of the same name, built in or not. Gives its file."""
+def save_creature(creature: Creature) -> str:
+    """Keep a kind, in place of any of the same name, built in or not. Gives its name as the file reads."""
     data = write_creature(creature).encode()
     try:
-        read_content(data, "creature", built_in())
+        (kind,) = read_content(data, "creature", Content({}, {}, {}, {}, {}, {})).creatures
     except RulesError as error:
         raise CompanionError(f"This creature cannot be saved. {str(error).partition(': ')[2]}") from error
-    path = _file_for(_MADE, creature.kind)
-    write_atomically(path, data)
-    return path
+    write_atomically(_file_for(_MADE, kind), data)
+    return kind
 
 
 def is_saved(kind: str) -> bool:
@@ -74,11 +73,10 @@ def is_saved(kind: str) -> bool:
 
 
 def forget_creature(kind: str) -> None:
-    """Undo `save_creature`, unless another file needs the kind."""
-    path, before = _file_for(_MADE, kind), load_content()
-    if kind not in built_in().creatures:
-        for name in (name for name, kinds in before.armies.items() if kind in kinds):
-            raise CompanionError(f"The saved army {name} needs it. Save that army again without it first.")
+    """Undo `save_creature`, unless a saved army needs the kind."""
+    path, needing = _file_for(_MADE, kind), [name for name, kinds in load_content().armies.items() if kind in kinds]
+    if needing and kind not in built_in().creatures:
+        raise CompanionError(f"The saved army {needing[0]} needs it. Save that army again without it first.")
     try:
         path.unlink(missing_ok=True)
     except OSError as error:

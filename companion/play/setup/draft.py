@@ -32,7 +32,7 @@ from companion.vision import colour_rgb
 VERSION = 1
 TYPICAL_MM = {"Child": 65.0, "Grown-up": 85.0}  # Fingers for players with no ruler, and no real table to be fair to.
 _SUFFIXES = ("", " II", " III", " IV", " V", " VI")  # For computer seats of one level.
-HOUSEHOLD = ("wounds",)  # Options that a new group of players takes over, since they all fold the same paper.
+HOUSEHOLD = ("wounds",)  # Options that pass to a new group or the other paper game: the folds are the same.
 Way = Literal["camera", "touch", "tracker"]
 
 
@@ -69,6 +69,9 @@ class SetupDraft(msgspec.Struct):
             self.add_player()
         self._regroup()
         self._take_papers()
+        if self.ruleset.uses_fingers:
+            usual = {name: each[name] for each in self.chosen.values() for name in HOUSEHOLD if name in each}
+            self.chosen[game] = usual | self.options
         if self.ruleset.on_board and self.way == "tracker":
             self.way = "touch"
 

@@ -1,5 +1,7 @@
 """Fitting a game of folded creatures to the table: a ring, points and a shared finger that leave room."""
 
+import math
+
 import shapely
 from msgspec.structs import replace
 
@@ -28,6 +30,8 @@ def fitted(setup: Setup) -> Setup:
     if _ring(setup) < min(SAFE_RING, _ring(short)):
         setup = short
     ring = fitting_deploy(setup) if "deploy" in chosen else _ring(setup)
+    if "deploy" not in chosen and ring < options.number(setup, "deploy"):
+        ring = min(ring, max(SAFE_RING, _nearest(setup)))
     setup = _with(setup, deploy=f"{ring:g}")
     return _with(setup, points=chosen.get("points", f"{_points(setup):g}"))
 
@@ -52,6 +56,12 @@ def _ring(setup: Setup) -> float:
     is_whole = isinstance(inner, shapely.Polygon) and not inner.is_empty
     roomy = fitting_deploy(replace(setup, field=tuple(inner.exterior.coords[:-1]))) if is_whole else 0.0
     return max(roomy, min(SAFE_RING, fitting_deploy(setup)))
+
+
+def _nearest(setup: Setup) -> float:
+    """The largest ring, in half-fingers, that has no figure inside it. On a small table the ring gives way to that."""
+    fingers = (math.hypot(*each.at) / finger_in_use(setup, each.player)[0] for each in setup.figures if each.at)
+    return math.floor(2 * min(fingers, default=options.number(setup, "deploy"))) / 2
 
 
 def _points(setup: Setup) -> float:

@@ -4,6 +4,7 @@ from functools import cache
 
 from companion.kit.art import shapes
 from companion.kit.art.creatures import creature
+from companion.kit.art.rigs import on_a_box
 from companion.kit.art.shapes import (
     CREAM,
     INK,
@@ -51,11 +52,6 @@ def _duel(y: float, size: float) -> Drawing:
         *placed(creature("crane", 0, shapes.RED), 50, y, size),
         *placed(creature("frog", 0, shapes.BLUE), 52 - size, y + size * 0.1, size * 0.7),
     )
-
-
-@cache
-def watched() -> Drawing:
-    return finished([*_rig(), *_duel(18, 28)])
 
 
 def _hand() -> list[Shape]:
@@ -118,4 +114,4 @@ def clipped() -> Drawing:
     return finished([*placed(creature("crane", 0, shapes.RED), 0, 0, 100), *placed(clip, 56, 66, 1.3, -25)])
 
 
-WAYS = {"camera": watched, "touch": tablet, "tracker": score_pad}
+WAYS = {"camera": on_a_box, "touch": tablet, "tracker": score_pad}

@@ -51,6 +51,13 @@ def test_a_pair_gets_its_own_options_papers_and_armies_back_after_other_games():
     assert [player.points for player in first.players] == [35, None]
 
 
+def test_gentle_wounds_pass_to_the_other_game_of_folds():
+    draft = pair()
+    draft.options.update(wounds="gentle", rounds="3")
+    draft.choose_game("dizzy-indignity")
+    assert draft.options == {"wounds": "gentle"}
+
+
 def test_mismatched_fingers_are_shared_unless_the_players_say_no():
     draft = pair()
     assert draft.setup(built_in()).options["shared_finger"] == "on"

@@ -2,10 +2,11 @@
 
 import pytest
 import shapely
+from msgspec.structs import replace
 
 from companion.play.setup import armies
 from companion.play.setup.draft import SetupDraft
-from companion.rules import Player, built_in, options
+from companion.rules import Figure, Player, built_in, options
 from companion.rules.setups import lay_out, problems
 
 
@@ -40,6 +41,17 @@ def test_a_rematch_on_another_table_is_fitted_afresh_and_keeps_its_handicap():
     again.repeat(small)
     large = again.setup(built_in(), field(1800, 900))
     assert (small.players[0].points, large.players[0].points, large.options["deploy"]) == (20, 35, "6")
+
+
+@pytest.mark.parametrize(
+    ("size_mm", "x_mm", "ring"), [((1200, 800), 330, "4"), ((1200, 800), 90, "3"), ((1800, 900), 330, "6")]
+)
+def test_on_a_small_table_the_ring_gives_way_to_armies_that_are_a_safe_way_apart(size_mm, x_mm, ring):
+    draft = family(80, 80)
+    figures = (Figure("a", "Ada", "crane", (-x_mm, 0)), Figure("b", "Bo", "crane", (500, 0)))
+    setup = draft.fitted(replace(draft.setup(built_in(), field(*size_mm)), figures=figures))
+    draft.repeat(setup)
+    assert setup.options["deploy"] == ring and "deploy" not in draft.options
 
 
 def test_what_the_players_chose_stands_if_there_is_room():

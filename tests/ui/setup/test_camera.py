@@ -49,7 +49,7 @@ def remember(phone, table, army, game="indignity", **options):
 
 def to_the_table(ui, game="Indignity"):
     choose(ui, game, "With a camera")
-    ui.wait_for(lambda: "Done" in ui.buttons() or ui.sees("Armies, fall in!"))
+    ui.wait_for(lambda: "Done" in ui.buttons() or ui.sees("Set out your armies"))
     accept_armies(ui)
 
 
@@ -99,7 +99,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     assert "It is bare: snap!" not in ui.buttons()
     ui.check("bare")
     phone.show(oak / "empty.jpg")
-    ui.wait_for("Armies, fall in!")
+    ui.wait_for("Set out your armies")
 
     ui.tap("House rules")
     ui.tap("Army points")

@@ -78,7 +78,7 @@ class ConfirmStep(DeployStep):
         self.arrive(True)
 
     def title(self) -> str:
-        return "Armies, fall in!"
+        return "Set out your armies"
 
     def arrive(self, forward: bool) -> None:
         self._tool: Tool | None = None

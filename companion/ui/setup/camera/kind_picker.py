@@ -42,6 +42,8 @@ def pick_kind(
     dialog, now = Dialog("What is it?", wide=860), Correction(seen.number, seen.seat, figure.kind)
 
     def becomes(kind: str | None) -> None:
+        if figure.name:  # It is the same fold, so its name must not pass to another of its old kind.
+            muster.name(seen, figure.name, figure.name)
         say(Correction(seen.number, seen.seat, kind or figure.kind))
 
     def make() -> None:

@@ -126,29 +126,30 @@ class CreatureMaker(Dialog):
             self._set("kind", name)
 
     def _keep(self) -> None:
-        if self._kind == self._like:
-            self.close()
-        elif self._write(partial(save_creature, self._kind)):
-            self._done(self._kind.kind)
+        try:
+            kind = self._kind.kind if self._kind == self._like else save_creature(self._kind)
+        except CompanionError as error:
+            toast(str(error), bad=True)
+        else:
+            self._finish(kind)
 
     def _ask_forget(self) -> None:
         kind = self._kind.kind
 
         def forget() -> None:
-            if self._write(partial(forget_creature, kind), gone=kind):
-                self._done(kind if kind in self._wizard.content.creatures else None)
+            try:
+                forget_creature(kind)
+            except CompanionError as error:
+                toast(str(error), bad=True)
+            else:
+                self._finish(kind, gone=True)
 
         if kind in built_in().creatures:
             forget()
         else:
             ask(f"Delete the {short(kind_name(kind))}?", "Old games keep it.", {"Delete": forget, "Keep it": None})
 
-    def _write(self, change: Callable[[], object], gone: str = "") -> bool:
-        try:
-            change()
-        except CompanionError as error:
-            toast(str(error), bad=True)
-            return False
-        self._wizard.reload_content(gone)
+    def _finish(self, kind: str, gone: bool = False) -> None:
+        self._wizard.reload_content(kind if gone else "")
         self.close()
-        return True
+        self._done(kind if kind in self._wizard.content.creatures else None)
