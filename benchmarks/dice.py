@@ -48,14 +48,13 @@ def main() -> int:
         sys.exit(f"Only {read} dice were read, so there is nothing to time.")
     follower, still = DiceFollower(), np.zeros((1, 1), bool)
 
-    def follow() -> None:
-        follower.update([picture] * 3, table, still)
-        follower.painted_out(picture)
-
     rows = [
         (f"read {DICE} dice at 1080p", cpu_ms(RUNS, lambda: reader.read([picture], table))),
         ("the same from three frames", cpu_ms(RUNS, lambda: reader.read([picture] * 3, table))),
-        ("look again in play, when no die has moved", cpu_ms(RUNS, follow)),
+        (
+            "look again in play, when no die has moved",
+            cpu_ms(RUNS, lambda: follower.update([picture] * 3, table, still)),
+        ),
     ]
     for name, ms in rows:
         print(f"{name}: {ms:.0f} ms (target 300)")

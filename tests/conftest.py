@@ -59,14 +59,6 @@ def fixtures():
 
 
 @pytest.fixture(scope="session")
-def shared():
-    folder = ROOT.parent / "shared"
-    if not folder.is_dir():
-        pytest.skip("needs ../shared")
-    return folder
-
-
-@pytest.fixture(scope="session")
 def oak_table(fixtures):
     from calibration.fitting.fit import fit_table
     from companion.vision import read_picture

@@ -48,22 +48,19 @@ def scan(
     from calibration.fitting.view import check_view
     from calibration.picture_faults import picture_warnings
     from calibration.table import Table
-    from companion.vision import DiceFollower, Finder, drawn, photo_scale, source_name, still, write_picture
+    from companion.vision import Finder, drawn, photo_scale, source_name, still, write_picture
 
     fitted = Table.load(table) if table else None
     declared = learnt_from(learn, declared, fitted) if learn else declared
-    finder = Finder(declared, fitted)
     for source, drawing in zip(images, drawings, strict=True):
         image, name = still(source, warn), source_name(source)
         seen_table, doubts = check_view(fitted, image) if fitted else (None, picture_warnings(image))
-        if seen_table:
-            finder.set_table(seen_table)
+        finder = Finder(declared, seen_table)
         for doubt in doubts:
             warn(doubt if len(images) == 1 else f"{name}: {doubt}")
-        cleared = DiceFollower.cleared(image, seen_table) if seen_table else image
-        figures = sorted(finder.find(cleared), key=lambda figure: (figure.army, figure.kind, figure.centre_px))
+        figures = sorted(finder.find(image), key=lambda figure: (figure.army, figure.kind, figure.centre_px))
         if drawing:
-            write_picture(drawing, drawn(image, figures, declared, finder.cover(cleared)))
+            write_picture(drawing, drawn(image, figures, declared, finder.cover(image)))
         figures = [_in_file(figure, photo_scale(source)) for figure in figures]
         data = {"image": name, "figures": [_as_data(figure) for figure in figures], "drawn": drawing and str(drawing)}
         report(as_json, data, _as_text(name, figures, declared, drawing))

@@ -1,6 +1,6 @@
 from .cards import CardReader
 from .detection.bare import truly_bare
-from .detection.finder import Finder, Region
+from .detection.finder import Finder
 from .detection.memory import check_look
 from .detection.resemblance import resemblance
 from .detection.shapes.classifier import KINDS, MODEL
@@ -8,10 +8,11 @@ from .detection.teaching import Mark
 from .dice.follower import DiceFollower
 from .dice.reader import DiceReader, SeenDie
 from .dice.viewpoint import dice_size_warning
-from .imaging.colours import colour_at, colour_rgb, colour_warnings
+from .imaging.colours import colour_rgb, colour_warnings
 from .imaging.drawing import drawn
 from .imaging.masks import Picture
 from .imaging.overhead import Bounds, Overhead
+from .imaging.tones import colour_at
 from .motion.bump_tracker import Anchor, BumpTracker
 from .motion.settling import Settler
 from .motion.thumbnail import small
@@ -26,7 +27,7 @@ from .sources.source import cameras, open_source, steadiest, still
 from .sources.webcam import WANTED_PX
 from .sources.webcam_list import WebcamInfo, likeliest
 from .tiles.board import SeenBoard, read_board
-from .types import Army, Detection, KnownFigure, Look, Point, Sighting, Tracked
+from .types import Army, Detection, KnownFigure, Look, Point, Region, Sighting, Tracked
 
 __all__ = [
     "BROWSER",

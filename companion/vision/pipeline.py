@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from calibration.errors import CalibrationError
 from calibration.table import Table
-from companion.vision.detection.finder import Region
 from companion.vision.dice.follower import DiceFollower
 from companion.vision.imaging.masks import Mask
 from companion.vision.motion.bump_tracker import BumpTracker
@@ -20,7 +19,7 @@ from companion.vision.motion.thumbnail import small
 from companion.vision.sources.frames import Frame, look_at
 from companion.vision.tracking.top_view import TopView
 from companion.vision.tracking.tracker import Tracker
-from companion.vision.types import Sighting, Tracked
+from companion.vision.types import Region, Sighting, Tracked
 
 AGAIN_S = 0.5  # How often to look again while the table cannot be seen, or only flickers.
 AUDIT_S = 10.0  # How often to look at a table where nothing seems to move, in case it crept.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from companion.primitives import Point as Point
 
+Region = tuple[int, int, int, int]  # Of a picture: x, y, width and height.
+
 
 @dataclass(frozen=True)
 class Look:
@@ -15,7 +17,6 @@ class Look:
     tones: bytes  # A sample of its colours, as `palette.packed` gives them.
     wad: bool = False  # A crumpled ball, which has a size but no shape.
     foil: bool = False
-    fleck: float = 0.0  # How much its plainest spot looks like a die's pip.
 
 
 @dataclass(frozen=True)

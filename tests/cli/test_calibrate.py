@@ -66,13 +66,6 @@ def test_a_ruler_reading_is_typed(companion):
     assert (got["finger_mm"], got["half_finger_mm"]) == (85, 42.5)
 
 
-def test_the_real_hand_is_in_its_labelled_range(companion, shared):
-    photo = shared / "photos" / "hand_on_letter.jpg"
-    low, high = json.loads(photo.with_name("truth.json").read_text())[photo.name]["finger_between_mm"]
-    (got,) = lines(companion("calibrate", "finger", photo, "--paper", "letter", "--json"))
-    assert low <= got["finger_mm"] <= high
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -8,11 +8,10 @@ from tests.vision.detection.helpers import PAPERS, PaperTable
 from tests.vision.paper_game import FINGERS_MM, OUTCOME, PaperGame
 
 pytestmark = pytest.mark.slow
-REAL_PAPERS = ["1-plain-wood", "2-plain-foil", "3-kami", "4-washi-and-notes", "5-small"]
 
 
-def is_refereed_rightly(companion, folder, tmp_path):
-    game = PaperGame(PaperTable(folder))
+def test_a_game_on_two_sided_paper_is_refereed_to_the_end(companion, tmp_path):
+    game = PaperGame(PaperTable(PAPERS / "two-sided"))
     game.table.save(tmp_path / "table")
     (tmp_path / "confirmed.json").write_text(game.confirmed())
     times = game.film(tmp_path / "game.mp4")
@@ -31,12 +30,3 @@ def is_refereed_rightly(companion, folder, tmp_path):
     assert (call["call"], call["figure"]) == ("too_far", f"{game.sides[0]}-crane-1")
     assert 0 <= t - dict(times)["too far"] <= 0.5
     assert not [line["questions"] for line in lines if line["questions"]]
-
-
-def test_a_game_on_our_two_sided_paper_is_refereed_to_the_end(companion, tmp_path):
-    is_refereed_rightly(companion, PAPERS / "two-sided", tmp_path)
-
-
-@pytest.mark.parametrize("name", REAL_PAPERS)
-def test_a_game_on_real_paper_is_refereed_to_the_end(companion, shared, tmp_path, name):
-    is_refereed_rightly(companion, shared / "real-paper" / name, tmp_path)

@@ -95,7 +95,9 @@ class DeploymentReader:
         if is_new:
             self._bumps.resize(size_of(frame.image))
             self.trouble = self._bumps.check(frame.image, small(frame.image))
-            self._picture = None if self.trouble else self._without_dice(frame.image, request)
+            self._picture = None if self.trouble else frame.image
+            if request.dice and not self.trouble:
+                self._dice.update([frame.image], self._bumps.table, self._settler.busy)
             self._settler.watch(self._bumps.table.to_px(self._bumps.table.field_mm))
         if self._picture is None or (deployment and deployment.request == request and not is_new):
             return deployment
@@ -105,11 +107,6 @@ class DeploymentReader:
         warnings = tuple(self._finder.warnings(self._picture))
         self._deployment = Deployment(request, self._finder.armies, seen, warnings, len(self._dice.dice))
         return self._deployment
-
-    def _without_dice(self, image: Picture, request: Request) -> Picture:
-        if request.dice:
-            self._dice.update([image], self._bumps.table, self._settler.busy)
-        return self._dice.painted_out(image)
 
     def _read(self, picture: Picture, request: Request) -> None:
         table = self._bumps.table

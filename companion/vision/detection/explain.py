@@ -44,13 +44,10 @@ OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
 MISNAMED = 0.05
 # A piece counts as this many independent samples of its paper's colours.
 COLOUR_SAMPLES = 3
-# A cut or a join costs this much, and 1 more for each so many millimetres of seam or gap, or square millimetres lost.
-CHANGE, SEAM_MM, GAP_MM, LOST_MM2 = 1.0, 10.0, 6.0, 60.0
+# A cut or a join costs this much, and 1 more for each so many millimetres of seam or of gap.
+CHANGE, SEAM_MM, GAP_MM = 0.5, 15.0, 6.0
 # Once the pieces are settled, one is taken for an expected figure even at a score this much below a stranger's.
 LENIENCY = 3.5
-# A pip stands out from its die by about this, beyond what a crease or a fleck does from the army's wads.
-PIPS = (0.5, 0.28)
-DIE_MM = 13  # A die shows no more than a disc of this radius, even with two of its sides in view.
 # A paper wad in an army of foil frogs counts only if a frog is expected.
 NOT_FOIL = 0.45
 
@@ -68,7 +65,6 @@ class Candidate:
         first, second = [*(dot.strength for dot in piece.dots), 0.0, 0.0][:2]
         dotted = math.exp(np.interp(first - second, DOTS, DOT_SCORES))
         self._wad_of_any_size = dotted * ramp(piece.shape.roundness, ROUNDNESS) ** 2
-        self._as_views: dict[View, float] = {}  # Figures of one kind share their views.
         self.wad = self.as_wad(sizes.wad_mm)
         least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2
         least_mm2 = max(
@@ -91,18 +87,12 @@ class Candidate:
     def view(self) -> View:
         return view_of(self.piece.shape, self.piece.reading.folds)
 
-    @cached_property
-    def no_die(self) -> float:
-        if not self.is_wad or self.piece.shape.radius_mm > DIE_MM:
-            return 1.0
-        return max(ramp(self.piece.fleck - self._sizes.fleck, PIPS), MISNAMED)
-
     @property
     def confidence(self) -> float:
         """That it is a figure, with nothing expected."""
         piece, foreign = self.piece, self.piece.share(PixelClass.OTHER)
         if self.is_wad:
-            return piece.belief * self.no_die * (1 - foreign**2) * self.wad / (self.wad + UNFAMILIAR)
+            return piece.belief * (1 - foreign**2) * self.wad / (self.wad + UNFAMILIAR)
         return piece.belief * self._large * (1 - piece.clutter) * (1 - foreign / 2)
 
     @property
@@ -126,22 +116,18 @@ class Candidate:
 
     def as_member(self, member: Member) -> float:
         """The odds that it is this figure, by its size and shape."""
-        if not member.is_known:
+        if member.wad_mm:
+            return EXPECTED * max(self.wad, self.as_wad(member.wad_mm))
+        if member.view is None:
             own = self.wad + self.fold if member.kind == MODEL else self.kinds.get(member.kind, UNFAMILIAR * self.fold)
             return EXPECTED * (own + MISNAMED * self.fold)
-        odds = [EXPECTED * max(self.wad, self.as_wad(radius_mm)) for radius_mm in member.wads_mm]
-        views = () if self.piece.palette.foil else (*member.views, *member.later)
-        self._compare([view for view in views if view not in self._as_views])
-        return max([*odds, *(self._as_views[view] for view in views)], default=0.0)
-
-    def _compare(self, views: Sequence[View]) -> None:
-        """Work out the odds that it is each of these: by size, and by silhouette where size leaves a chance."""
-        odds = {view: _within(self.piece.shape.area_mm2 / view.area_mm2, FOLD_LARGER, FOLD_SMALLER) for view in views}
-        sized = [view for view in odds if odds[view] >= SCRAP]
-        for view, overlap in zip(sized, self.view.overlaps(sized).tolist() if sized else (), strict=True):
-            alike = SAME_FOLD ** min((overlap - OVERLAPS[0]) / (OVERLAPS[1] - OVERLAPS[0]), 1)
-            odds[view] *= alike + EXPECTED * self.fold * float(self.view.kinds @ view.kinds + MISNAMED)
-        self._as_views |= odds
+        if self.piece.palette.foil:
+            return 0.0
+        sized = _within(self.piece.shape.area_mm2 / member.view.area_mm2, FOLD_LARGER, FOLD_SMALLER)
+        if sized < SCRAP:
+            return sized
+        alike: float = SAME_FOLD ** min((self.view.overlap(member.view) - OVERLAPS[0]) / (OVERLAPS[1] - OVERLAPS[0]), 1)
+        return sized * (alike + EXPECTED * self.fold * float(self.view.kinds @ member.view.kinds + MISNAMED))
 
 
 @dataclass(frozen=True)
@@ -159,13 +145,13 @@ class Explained:
 class Explainer:
     """One search."""
 
-    def __init__(self, memory: Memory, members: Sequence[Member]) -> None:
-        self._memory, self._members = memory, members
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._members = memory, memory.members
         # No cache refers to `self`: such a cycle would hold every picture until a full garbage collection.
         self._judged = judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
-        self._gains = cache(lambda piece: _member_gains(judged(piece), members, memory.palettes))
+        self._gains = cache(lambda piece: _member_gains(judged(piece), memory.members, memory.palettes))
         self._wad_cuts = cache(lambda piece: list(_without_wads(piece, judged)))
-        self._halvings = cache(lambda piece: [_priced(piece, parts, judged) for parts in split.halvings(piece)])
+        self._halvings = cache(lambda piece: [_priced(parts, judged) for parts in split.halvings(piece)])
         self._joined = cache(split.joined)
 
     def explain(self, blobs: Sequence[Piece]) -> list[Explained]:
@@ -232,12 +218,9 @@ class Explainer:
         for each, gain in zip(self._members, self._gains(piece) if self._members else (), strict=True):
             if each.army == army and each.is_known:
                 weights[each.kind] = max(weights.get(each.kind, 0), math.exp(gain + candidate.score))
-        for lesson in self._memory.lessons:
-            if lesson.army == army:
-                weights[lesson.kind] = max(weights.get(lesson.kind, 0), candidate.as_member(lesson))
         if member:
             odds = candidate.as_member(member)
-            confidence = max(confidence, piece.belief * candidate.no_die * odds / (odds + 1))
+            confidence = max(confidence, piece.belief * odds / (odds + 1))
         elif (
             candidate.is_wad
             and not piece.palette.foil
@@ -261,7 +244,7 @@ def _member_gains(candidate: Candidate, members: Sequence[Member], palettes: Seq
             fits[palette.army] = max(fit, fits.get(palette.army, 0))
     whose = {army: min(fit / fits[piece.palette.army], 1) for army, fit in fits.items()}
     odds = [candidate.as_member(each) * whose[each.army] if whose[each.army] > SCRAP else 0 for each in members]
-    return np.asarray(np.log(np.array(odds) * piece.belief * candidate.no_die + SCRAP**3) - candidate.score)
+    return np.asarray(np.log(np.array(odds) * piece.belief + SCRAP**3) - candidate.score)
 
 
 def _without_wads(blob: Piece, judged: Callable[[Piece], Candidate]) -> Iterator[tuple[tuple[Piece, ...], float]]:
@@ -270,12 +253,11 @@ def _without_wads(blob: Piece, judged: Callable[[Piece], Candidate]) -> Iterator
     likely = [wad for wad in wads if judged(wad).wad > 1]
     for taken in [[wad] for wad in wads] + [each for each in (likely, wads) if len(each) > 1]:
         if len(parts := taken + split.without(blob, taken)) > 1:
-            yield _priced(blob, parts, judged)
+            yield _priced(parts, judged)
 
 
-def _priced(blob: Piece, parts: list[Piece], judged: Callable[[Piece], Candidate]) -> tuple[tuple[Piece, ...], float]:
+def _priced(parts: list[Piece], judged: Callable[[Piece], Candidate]) -> tuple[tuple[Piece, ...], float]:
     """Figures touch at points, so a long seam runs through the middle of one. Wads pack closer."""
     pairs = [pair for pair in itertools.combinations(parts, 2) if not all(judged(p).is_wad for p in pair)]
     seam_mm = sum(split.seam_mm(*pair) for pair in pairs)
-    lost_mm2 = (int(blob.mask.sum()) - sum(int(part.mask.sum()) for part in parts)) * blob.patch.mm_per_px**2
-    return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM + lost_mm2 / LOST_MM2 / len(parts)
+    return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM

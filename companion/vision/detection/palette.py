@@ -9,7 +9,7 @@ import numpy as np
 from companion.vision.imaging.colour_words import called_like, hsv_of
 from companion.vision.imaging.colours import SRGB_OFFSET, colour_rgb
 from companion.vision.imaging.masks import Array
-from companion.vision.imaging.tones import COLOURED, levels, tone_of
+from companion.vision.imaging.tones import COLOURED, channels_of, tone_of
 
 # Tones are counted in cells of this size, in brightness and the two tints, from the lowest that a camera gives.
 CELL = np.array([0.2, 0.05, 0.05], np.float32)
@@ -87,9 +87,10 @@ def _by_word(colour: str) -> Array:
     lighter, anyway = brightness - usual[0], WORD_TINT + DARK_TINT * brightness**2
     along, across = (np.hypot(anyway, share * abs(tint)) for share in (WORD_STRENGTH, WORD_HUE))
     shaded = _bell(np.maximum(lighter / WORD_LIGHTER, -lighter / max(WORD_DARKER, -usual[0] * DARK_DARKER)), 1)
-    shares = shaded * _bell(off.real, along) * _bell(off.imag, across)
+    # A lamp or a dye can put the tint far out, so its tails are heavy. Nothing makes cream as dark as black.
+    shares = shaded / (along * across) / (1 + ((off.real / along) ** 2 + (off.imag / across) ** 2) / 4) ** 3
     if abs(tint) > COLOURED:  # People name by hue, whatever the shade: lime is green, although it lies nearer yellow.
-        bgr = levels(np.stack(np.broadcast_arrays(0, red, yellow)).reshape(3, -1))
+        bgr = channels_of(np.stack(np.broadcast_arrays(0, red, yellow)).reshape(3, -1))
         bgr = bgr / bgr.max(axis=0) * (max(colour_rgb(colour)) + SRGB_OFFSET) - SRGB_OFFSET
         called = called_like(colour, hsv_of(bgr.T)).reshape(CELLS[1:])
         shares *= called + MISCALLED
@@ -102,19 +103,13 @@ def _by_word(colour: str) -> Array:
 class Palette:
     """One army's paper, or its foil."""
 
-    def __init__(self, army: str, colour: str, foil: bool = False) -> None:
-        self.army, self.foil = army, foil
-        self._word = _by_word(FOIL_COLOUR if foil else colour)
-        self._samples: object = None
-        self.learn((), ())
-
-    def learn(self, confirmed: Sequence[bytes], seen: Sequence[bytes]) -> None:
-        """Count the colours of these figures afresh. A colour that only one unconfirmed figure shows is left out."""
-        if self._samples == (samples := (tuple(confirmed), tuple(seen))):
-            return
-        self._samples = samples
-        self.is_learnt = bool(confirmed or seen)
-        total, most = self._word * WORD_WEIGHT, np.zeros_like(self._word)
+    def __init__(
+        self, army: str, colour: str, foil: bool = False, confirmed: Sequence[bytes] = (), seen: Sequence[bytes] = ()
+    ) -> None:
+        """From a word, and from figures' tones. A colour that only one unconfirmed figure shows is left out."""
+        self.army, self.foil, self.is_learnt = army, foil, bool(confirmed or seen)
+        total = _by_word(FOIL_COLOUR if foil else colour) * WORD_WEIGHT
+        most = np.zeros_like(total)
         for sample in confirmed:
             total += histogram(sample)
         for sample in seen:

@@ -15,7 +15,7 @@ def resemblance(look: Look, other: Look) -> float:
     if look.wad != other.wad:
         return 0.0
     smaller, larger = sorted(shape_in(each).radius_mm for each in (look, other))
-    return smaller / larger * (1.0 if look.wad else float(_view(look).overlaps([_view(other)])[0]))
+    return smaller / larger * (1.0 if look.wad else _view(look).overlap(_view(other)))
 
 
 @lru_cache(maxsize=256)

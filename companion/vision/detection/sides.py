@@ -21,6 +21,8 @@ from companion.vision.types import Army
 SAME_PAPER = 0.4
 # A colour word names a paper if it fits this share of it, where it half fits a tone that it makes so much likelier.
 NAMED, FITTING_ODDS = 0.3, 10
+# A word that the players chose need only fit this share, since the rest may be a print.
+CHOSEN = 0.1
 # A paper with this share of colour is named for that, and not for its white back.
 DYED = 0.25
 LIT_PERCENTILE = 90
@@ -39,7 +41,7 @@ def figure_like(things: Sequence[Piece]) -> list[Candidate]:
 def share_out(
     things: Sequence[Candidate], armies: Sequence[Army], words: Sequence[str], fixed: Collection[str]
 ) -> list[tuple[Army, Group]]:
-    """Each army with its figures: the largest groups of one paper, each going to the army whose colour fits it best.
+    """Each army with its figures: the largest groups of one paper, shared so that every word fits fairly.
 
     An army whose colour fits none takes that of a group, as one of `words` if one fits, unless its name is in `fixed`.
     """
@@ -50,9 +52,9 @@ def share_out(
     groups = [group for group in groups if not _is_foil(group)][: len(armies)]
     fits = np.array([[_fit(army.colour, group) for group in groups] for army in armies])
     sides: list[tuple[Army, Group]] = [(army, []) for army in armies]
-    for seat, number in zip(*linear_sum_assignment(fits, maximize=True), strict=True):
+    for seat, number in zip(*linear_sum_assignment(np.log(fits + CHOSEN**2), maximize=True), strict=True):
         army, group = armies[seat], groups[number]
-        if fits[seat, number] >= NAMED:
+        if fits[seat, number] >= (CHOSEN if army.name in fixed else NAMED):
             sides[seat] = army, group
         elif army.name not in fixed:
             taken = [other.colour for other, _ in sides if other.name != army.name]

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import cv2
 
-from calibration.table import Table
 from companion.vision.detection.explain import Candidate
 from companion.vision.detection.memory import Memory, Sizes
 from companion.vision.detection.palette import Palette
-from companion.vision.detection.segmentation.pixels import Patch, sort_pixels
+from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.shapes.classifier import FROG
-from companion.vision.detection.shapes.piece import Area, Piece
+from companion.vision.detection.shapes.piece import Piece, areas
 from companion.vision.detection.shapes.split import shared_out
 from companion.vision.imaging.masks import whole
 from companion.vision.types import Army, KnownFigure, Look, Point
@@ -30,10 +29,11 @@ class Mark:
     centre_px: Point
 
 
-def every_thing(table: Table, patches: Sequence[Patch], palettes: Sequence[Palette]) -> list[Piece]:
+def every_thing(scene: Scene, palettes: Sequence[Palette]) -> list[Piece]:
     """Every connected thing, whatever its colours."""
-    areas = [Area(table, sort_pixels(patch, palettes), palettes) for patch in patches]
-    return [thing for area in areas for thing in area.pieces(area.things, whole(area.things), palettes[0])]
+    return [
+        thing for area in areas(scene, palettes) for thing in area.pieces(area.things, whole(area.things), palettes[0])
+    ]
 
 
 def with_known(armies: Sequence[Army], figures: Sequence[tuple[str, KnownFigure]]) -> list[Army]:
@@ -41,17 +41,15 @@ def with_known(armies: Sequence[Army], figures: Sequence[tuple[str, KnownFigure]
     return [replace(army, known=tuple(each for name, each in figures if name == army.name)) for army in armies]
 
 
-def marked(
-    marks: Sequence[Mark], armies: Sequence[Army], table: Table, patches: Sequence[Patch]
-) -> list[tuple[Candidate, Look] | None]:
+def marked(marks: Sequence[Mark], armies: Sequence[Army], scene: Scene) -> list[tuple[Candidate, Look] | None]:
     """The figure at each mark, or None where the table seems bare.
 
     The things at the marks give each army's colours, which then part them from their shadows and neighbours.
     """
-    pieces = _claimed(marks, every_thing(table, patches, Memory(with_known(armies, [])).palettes))
+    pieces = _claimed(marks, every_thing(scene, Memory(with_known(armies, [])).palettes))
     rough = [(mark.army, KnownFigure(mark.kind, _judged(mark, piece, armies)[1])) for mark, piece in pieces.items()]
     palettes = Memory(with_known(armies, rough)).palettes
-    blobs = [blob for patch in patches for blob in Area(table, sort_pixels(patch, palettes), palettes).blobs()]
+    blobs = [blob for area in areas(scene, palettes) for blob in area.blobs()]
     for army in armies:
         own = [blob for blob in blobs if blob.palette.army == army.name]
         pieces |= _claimed([mark for mark in marks if mark.army == army.name], own)

@@ -12,9 +12,7 @@ from companion.vision.dice import networks
 from companion.vision.dice.networks import CLASSES, NO_DIE, UNREADABLE, turned
 from companion.vision.dice.viewpoint import SMALLEST_PX, Viewpoint
 from companion.vision.imaging.masks import Array, Picture
-from companion.vision.types import Point
-
-Region = tuple[int, int, int, int]  # x, y, width, height.
+from companion.vision.types import Point, Region
 
 SPOT_FROM_PX = 8.5  # The spotter is shown the picture at sizes that bring every die between this side...
 SPOT_STEP = 1.7  # ...and this many times it.

@@ -1,4 +1,4 @@
-"""The colours of paper: from a word, a hex code or one tap. Imports nothing heavy."""
+"""The colours of paper: from a word or a hex code. Imports nothing heavy."""
 
 from __future__ import annotations
 
@@ -13,8 +13,7 @@ from companion.errors import CompanionError
 from companion.primitives import Rgb
 
 if TYPE_CHECKING:
-    from companion.vision.imaging.masks import Picture
-    from companion.vision.types import Army, Point
+    from companion.vision.types import Army
 
 
 # Dyed paper in white light, which is duller than a screen's colour of the same name.
@@ -53,8 +52,6 @@ SRGB_OFFSET = 14.0
 ALIKE_TINT = 0.2
 # And its brightness by this much: a face turned from the lamp gets a third of the light.
 ALIKE_BRIGHTNESS = 0.45
-# A tap samples a spot this share of the picture's width across: smaller than a frog, larger than the noise.
-TAP_SHARE = 1 / 240
 
 
 def colour_rgb(word_or_hex: str) -> Rgb:
@@ -97,21 +94,3 @@ def colour_warnings(armies: Sequence[Army]) -> list[str]:
         if a.foil_frogs and too_alike("silver", b.colour):
             warnings.append(f"The foil frogs of {a.name} look like the paper of {b.name}. Give {a.name} paper frogs.")
     return warnings
-
-
-def colour_at(image: Picture, px: Point) -> str:
-    """The colour of the paper under a tap, as #rrggbb, with the lamp's tint taken out if a marker shows."""
-    import numpy as np
-
-    from companion.vision.imaging.tones import white_in
-
-    height, width = image.shape[:2]
-    x, y = round(px[0]), round(px[1])
-    if not (0 <= x < width and 0 <= y < height):
-        raise CompanionError("That tap is outside the picture. Tap the middle of one of the figures.")
-    reach = max(1, round(width * TAP_SHARE / 2))
-    spot = image[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
-    bgr = np.median(spot.reshape(-1, 3), axis=0)
-    if (white := white_in(image, px)) is not None:
-        bgr = (bgr + SRGB_OFFSET) * (WORDS["white"][0] + SRGB_OFFSET) / np.exp(white) - SRGB_OFFSET
-    return "#" + bytes(np.clip(np.round(bgr[::-1]), 0, 255).astype(np.uint8)).hex()

@@ -1,15 +1,13 @@
 """Comparing two pictures without regard to exposure."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.imaging.masks import Picture, labelled
+from companion.vision.imaging.masks import Mask, Picture
 
-Mask = NDArray[np.bool_]
 Levels = NDArray[Any]  # Bytes on a logarithmic scale, where one step is about one per cent of brightness.
 
 DARK = 24  # Added before the logarithm, so that noise in the dark does not count as a large change.
@@ -45,32 +43,3 @@ def beyond_noise(apart: Levels, now: Levels, before: Levels, least: int) -> Mask
     grain = float(np.median(apart[::6, ::6] / _GRAIN[grey[::6, ::6]]))
     steps = np.clip(NOISE_TIMES * grain * _GRAIN, least, 255).astype(np.uint8)
     return np.asarray(apart > cv2.addWeighted(cv2.LUT(grey, steps), 1, contrast, SHIVER, 0))
-
-
-def grown(mask: Mask, by: int) -> Mask:
-    """The mask with a round margin."""
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * by + 1, 2 * by + 1))
-    return cv2.dilate(mask.view(np.uint8), disc).view(np.bool_)
-
-
-def resized(mask: Mask, shape: tuple[int, ...]) -> Mask:
-    """The mask stretched over a picture of this shape."""
-    return cv2.resize(mask.view(np.uint8), (shape[1], shape[0]), interpolation=cv2.INTER_NEAREST_EXACT).view(np.bool_)
-
-
-def parts(mask: Mask, least_px: float = 0) -> Iterator[Mask]:
-    """Each connected part of at least so many pixels."""
-    if not mask.any():
-        return iter(())
-    labels, areas = labelled(mask.view(np.uint8))
-    return (labels == label for label in range(1, len(areas)) if areas[label] >= least_px)
-
-
-def joined_to(mask: Mask, seeds: Mask) -> Mask:
-    """Those connected parts of the mask that hold a seed."""
-    if not (seeds & mask).any():
-        return np.zeros_like(mask)
-    count, labels = cv2.connectedComponents(mask.view(np.uint8))
-    chosen = np.zeros(count, np.bool_)
-    chosen[labels[seeds & mask]] = True
-    return np.asarray(chosen.take(np.asarray(labels, np.int32)))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.errors import CompanionError
 from companion.primitives import Rgb
 from companion.vision.imaging.colours import SRGB_OFFSET, WORDS
 from companion.vision.imaging.masks import Array, Box, Picture
@@ -35,15 +36,13 @@ PAPER_SPREAD = 0.15
 WHITE_PERCENTILE, LEAST_WHITE = 99.5, 200
 # A part of the table that differs by more than this in brightness is a mat or glare, and not the lamp.
 POOL_OF_LIGHT = 0.25
-
-
-def logarithms(picture: Picture) -> Array:
-    return cv2.LUT(picture, _LOG)
+# A tap samples a spot this share of the picture's width across: smaller than a frog, larger than the noise.
+TAP_SHARE = 1 / 240
 
 
 def tones(picture: Picture) -> Array:
     """The tone of each pixel of a picture."""
-    return cv2.transform(logarithms(picture), _AXES)
+    return cv2.transform(cv2.LUT(picture, _LOG), _AXES)
 
 
 def tone_of(rgb: Rgb) -> Array:
@@ -53,11 +52,11 @@ def tone_of(rgb: Rgb) -> Array:
 
 def colour_of(tone: Array) -> str:
     """The colour that a paper of this tone would have in white light, as #rrggbb."""
-    bgr = levels(tone) * (WORDS["white"][0] + SRGB_OFFSET) - SRGB_OFFSET
+    bgr = channels_of(tone) * (WORDS["white"][0] + SRGB_OFFSET) - SRGB_OFFSET
     return "#" + bytes(np.clip(np.round(bgr[::-1]), 0, 255).astype(np.uint8)).hex()
 
 
-def levels(tone: Array) -> Array:
+def channels_of(tone: Array) -> Array:
     """Tones, in three rows, as blue, green and red again, in which the colours at an edge mix in proportion."""
     return np.asarray(np.exp(_CHANNELS @ tone))
 
@@ -129,3 +128,17 @@ def white_in(picture: Picture, px: Point) -> Array | None:
 
     white = White.from_markers(picture, find_markers(picture).values())
     return None if white is None else np.asarray(_CHANNELS @ white.at(px))
+
+
+def colour_at(image: Picture, px: Point) -> str:
+    """The colour of the paper under a tap, as #rrggbb, with the lamp's tint taken out if a marker shows."""
+    height, width = image.shape[:2]
+    x, y = round(px[0]), round(px[1])
+    if not (0 <= x < width and 0 <= y < height):
+        raise CompanionError("That tap is outside the picture. Tap the middle of one of the figures.")
+    reach = max(1, round(width * TAP_SHARE / 2))
+    spot = image[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+    bgr = np.median(spot.reshape(-1, 3), axis=0)
+    if (white := white_in(image, px)) is not None:
+        bgr = (bgr + SRGB_OFFSET) * (WORDS["white"][0] + SRGB_OFFSET) / np.exp(white) - SRGB_OFFSET
+    return "#" + bytes(np.clip(np.round(bgr[::-1]), 0, 255).astype(np.uint8)).hex()

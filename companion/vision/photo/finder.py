@@ -18,7 +18,7 @@ from companion.vision.detection.shapes.split import at_necks
 from companion.vision.imaging.colour_words import NEUTRALS, hsv_of, nearest_army, word_fits
 from companion.vision.imaging.colours import colour_rgb
 from companion.vision.imaging.masks import Array, Mask, Picture, closed, depth, opened, pieces, shrunk, whole
-from companion.vision.imaging.tones import levels, tones
+from companion.vision.imaging.tones import channels_of, tones
 from companion.vision.types import Army, Detection
 
 WORKING_PX = 512
@@ -111,7 +111,7 @@ def _balanced(picture: Picture, background: Array) -> Array:
     """Without the lamp's cast. A pale background is taken for white in a coloured light, and a dark one for wood."""
     palest = background[background[:, 0].argmax()]
     share = np.interp(np.exp(palest[0]), CAST_LEVELS, CAST_SHARES) * np.interp(abs(palest[1]), CAST_REDS, (1, 0))
-    cast = levels(np.array([0, palest[1], np.clip(palest[2], *LAMP_YELLOWS)]) * share)
+    cast = channels_of(np.array([0, palest[1], np.clip(palest[2], *LAMP_YELLOWS)]) * share)
     return np.asarray(picture / (cast / cast[1]), np.float32)
 
 

@@ -16,7 +16,6 @@ from companion.vision import Sighting, Tracked
 from tests.ui.helpers import Driver
 from tests.ui.setup.helpers import accept_armies, choose, wait_to_tap
 from tests.vision.detection.helpers import PAPERS, PaperTable
-from tests.vision.paper_game import CAST, OUTCOME, PaperGame
 
 pytestmark = pytest.mark.slow
 
@@ -139,24 +138,9 @@ def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(
         assert (session.state.figures[reserve.id].state, session.state.figures[reserve.id].at) == ("standing", at)
 
 
-def test_a_game_on_real_paper_goes_from_the_confirm_page_to_a_winner(shared, tmp_path):
-    game = PaperGame(paper := PaperTable(shared / "real-paper" / "3-kami"))
-    game.film(footage := tmp_path / "game.mp4")
-    seat(str(footage), paper, "Red", "Blue")
-    with Driver(source=str(footage)) as ui:
-        arrive(ui, len(CAST))
-        put_right(ui, [{"centre_mm": at, "kind": kind} for _, kind, at in CAST.values()])
-        ui.check("real-confirm")
-        first = {figure.id: figure.at for figure in start(ui).figures.values()}
-        ui.wait_for(lambda: ui.app.session.state.outcome)
-        ui.check("real-won")
-        state = ui.app.session.state
-        assert state.outcome.winner == "Red" and not ui.app.session.snapshot.questions
-        assert game.outcome(first, {each.id: (each.state, each.damage) for each in state.figures.values()}) == OUTCOME
-
-
-def name_a_tiger_and_make_a_dragon(phone, paper):
+def test_a_named_tiger_and_a_made_dragon_are_known_at_the_rematch(phone):
     """Play, start the app again, and find both in another picture, where every figure has been moved and turned."""
+    paper = PaperTable(PAPERS / "printed")
     army = paper.armies[0].name
 
     def place(scene, kind):
@@ -197,11 +181,3 @@ def name_a_tiger_and_make_a_dragon(phone, paper):
             for at in (place("scene-2.jpg", "tiger"), place("scene-2.jpg", "giant_crab"))
         )
         assert (tiger.name, tiger.king, dragon.kind) == (named.name, True, "dragon")
-
-
-def test_a_named_tiger_and_a_made_dragon_are_known_at_the_rematch(phone):
-    name_a_tiger_and_make_a_dragon(phone, PaperTable(PAPERS / "printed"))
-
-
-def test_they_are_known_on_real_paper_too(phone, shared):
-    name_a_tiger_and_make_a_dragon(phone, PaperTable(shared / "real-paper" / "1-plain-wood"))

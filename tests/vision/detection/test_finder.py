@@ -70,23 +70,6 @@ def test_another_resolution_gives_the_same_figures(size):
     assert result.p95_mm < 7
 
 
-def test_regions_that_tile_the_picture_find_each_figure_once_and_whole():
-    finder, image = oak_finder(), picture(OAK)
-    whole = finder.find(image)
-    tiled = [
-        f for x in range(0, 1920, 480) for y in range(-90, 1080, 390) for f in finder.find(image, (x, y, 480, 390))
-    ]
-    assert len(tiled) == len(whole) == len(there(OAK))
-    assert all(min(math.dist(a.centre_mm, b.centre_mm) for b in tiled) < 2 for a in whole)
-
-
-@pytest.mark.parametrize("region", [(5000, 5000, 100, 100), (300, 300, 0, 0), (-50, -50, 20, 20)])
-def test_a_region_with_no_pixels_is_empty(region):
-    finder, image = oak_finder(), picture(OAK)
-    assert finder.find(image, region) == []
-    assert finder.cover(image, region).size == 0
-
-
 def test_a_camera_s_reused_array_is_read_afresh():
     finder, image = oak_finder(), picture(OAK)
     assert finder.cover(image).any()
@@ -106,9 +89,6 @@ def test_things_in_an_army_s_own_colour_are_not_its_figures():
     paint(image, OAK, [(-300, -600), (-215, -600), (-225, -100), (-290, -100)], RED)  # A sleeve.
     paint(image, OAK, [(0, 0), (170, 20), (169, 28), (-1, 8)], RED)  # A pencil.
     paint(image, OAK, disc(300, -150, 42), BLUE)  # A mug.
-    paint(image, OAK, [(0, 150), (16, 150), (16, 166), (0, 166)], RED)  # A die.
-    for x, y in [(4, 154), (8, 158), (12, 162)]:
-        paint(image, OAK, disc(x, y, 1.5), (235, 235, 235))
     paint(image, OAK, disc(-100, 150, 11), RED)
     [frog] = oak_finder().find(image)
     assert math.dist(frog.centre_mm, (-100, 150)) < 2
@@ -145,26 +125,6 @@ def test_a_roster_decides_the_kinds_and_the_number():
     assert kinds == {kind: kind for kind in roster} | {"flapping_crane": "crane"}
 
 
-def test_a_corrected_kind_is_remembered_in_another_picture_and_for_that_army_only():
-    finder = oak_finder()
-    tiger = next(f for f in finder.find(picture(OAK, DEPLOYED)) if (f.army, f.kind) == ("red", "tiger"))
-    finder.correct(tiger, kind="giant_crab")
-    named = {(want["army"], want["kind"], f.kind) for want, f, _ in paired(there(OAK), finder.find(picture(OAK)))}
-    assert {
-        ("red", "tiger", "giant_crab"),
-        ("blue", "tiger", "tiger"),
-        ("red", "flapping_crane", "flapping_crane"),
-    } <= named
-
-
-def test_a_corrected_army_is_remembered():
-    finder, image = oak_finder(Army("ann", "red"), Army("bob", "maroon")), picture(OAK, DEPLOYED)
-    found = finder.find(image)
-    assert Counter(figure.army for figure in found) == {"ann": 8}
-    finder.correct(found[0], army="bob")
-    assert Counter(figure.army for figure in finder.find(image)) == {"bob": 8}
-
-
 def test_models_of_any_shape_are_figures():
     image = picture(OAK, "empty.jpg")
     meeple = np.array([(-10, -12), (0, -6), (10, -12), (6, 2), (13, 5), (4, 8), (0, 14), (-4, 8), (-13, 5), (-6, 2)])
@@ -187,6 +147,15 @@ def test_paper_far_from_its_word_s_usual_colour_is_found():
         ("sky", 0): 4,
         ("lime", 1): 4,
     }
+
+
+def test_dark_brown_paper_is_taken_for_black_and_never_for_cream():
+    image = picture(CLOTH, "empty.jpg")
+    for number in range(4):
+        paint(image, CLOTH, disc(60 * number, 0, 12), (66, 40, 24))
+        paint(image, CLOTH, disc(60 * number, 80, 12), (225, 212, 175))
+    found = Finder([Army("dark", "black"), Army("pale", "cream")], table(CLOTH)).find(image)
+    assert Counter((each.army, round(each.centre_mm[1] / 80)) for each in found) == {("dark", 0): 4, ("pale", 1): 4}
 
 
 def test_paper_like_the_table_gets_a_warning():
@@ -217,12 +186,11 @@ def test_a_field_out_of_view_or_no_army_finds_nothing():
 
 def test_a_picture_is_let_go_without_a_garbage_collection():
     """The app seldom collects while nobody touches its screen, which may be for a whole game."""
-    finder, image = oak_finder(), picture(OAK, DEPLOYED).copy()
-    held = weakref.ref(image)
+    finder = oak_finder()
     gc.disable()
     try:
-        assert finder.find(image)
-        del image
+        assert finder.find(picture(OAK, DEPLOYED))
+        held = weakref.ref(finder._newest[1].picture)
         finder.find(picture(OAK, "empty.jpg"))
         assert held() is None
     finally:

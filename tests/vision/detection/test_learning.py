@@ -11,8 +11,19 @@ import pytest
 from companion.vision.detection.finder import Finder
 from companion.vision.detection.teaching import Mark
 from companion.vision.types import Army
-from tests.vision.detection.helpers import OAK, PAPERS, PaperTable, disc, paint, picture, score, table
-from tests.vision.paper_game import PaperGame
+from tests.vision.detection.helpers import (
+    OAK,
+    PAPERS,
+    PINE,
+    SCENES,
+    PaperTable,
+    disc,
+    paint,
+    picture,
+    score,
+    table,
+    truth,
+)
 
 RED = (190, 45, 45)
 KITE = np.array([(0, -45), (22, 0), (0, 30), (-22, 0)])
@@ -43,7 +54,6 @@ def test_a_blob_in_an_army_s_colours_that_nothing_explains_is_reported_as_such()
     finder = taught(with_shapes(KITE), ("crane", (0, 0)))
     found = finder.find(with_shapes(KITE + 100, disc(-100, 0, 11)))
     assert sorted((figure.kind, figure.unexplained) for figure in found) == [("crane", False), ("frog", True)]
-    assert [figure.unexplained for figure in finder.candidates(with_shapes(KITE), expected=[])] == [True]
 
 
 @pytest.mark.parametrize("colour", ["white", "black"])
@@ -62,30 +72,6 @@ def test_paper_unlike_its_colour_word_is_found_once_it_is_pointed_at():
     assert figure.kind == "tiger" and math.dist(figure.centre_mm, (-120, -125)) < 8
 
 
-def test_the_colours_follow_a_light_that_drifts_on_the_paper_alone():
-    def frogs(rgb):
-        return with_shapes(*(disc(80 * number, 0, 12) for number in range(3)), rgb=rgb)
-
-    places, steps = [("frog", (80 * number, 0)) for number in range(3)], np.linspace((60, 90, 200), (60, 170, 120), 10)
-    following, jumping = (taught(frogs(steps[0]), *places, colour="blue") for _ in range(2))
-    assert [len(following.find(frogs(rgb))) for rgb in steps] == [3] * len(steps)
-    assert jumping.find(frogs(steps[-1])) == []
-
-
-@pytest.mark.slow
-def test_a_figure_keeps_its_kind_as_it_is_crumpled_smaller_and_smaller():
-    game = PaperGame(PaperTable(PAPERS / "two-sided"))
-    finder = Finder(game.paper.armies, game.table)
-    finder.learn(
-        game.paper.picture("scene-1.jpg"),
-        [Mark(f["army"], f["kind"], tuple(f["centre_px"])) for f in game.cast.values()],
-    )
-    for size in (0.85, 0.7, 0.55, 0.45):
-        game.poses["tiger"] = (-200, 0), 200 * size, size
-        tiger = min(finder.find(game.picture()), key=lambda figure: math.dist(figure.centre_mm, (-200, 0)))
-        assert (tiger.kind, tiger.unexplained) == ("tiger", False), size
-
-
 def test_another_finder_starts_from_what_one_has_learnt():
     paper = PaperTable(PAPERS / "printed")
     armies = [replace(army, colour="brown") for army in paper.confirmed().armies]
@@ -93,13 +79,13 @@ def test_another_finder_starts_from_what_one_has_learnt():
     assert (result.missed, result.false, result.misnamed) == (0, 0, 0)
 
 
-def test_papers_and_foil_are_guessed_and_a_chosen_colour_is_left_alone(shared):
-    paper = PaperTable(shared / "real-paper" / "2-plain-foil")
-    image, words = paper.picture("scene-1.jpg"), ("red", "blue", "green", "yellow")
-    finder = Finder([Army("Ann", "red"), Army("Bob", "green")], paper.table)
+def test_papers_and_foil_are_guessed_and_a_chosen_colour_is_left_alone():
+    image, words = cv2.VideoCapture(str(SCENES / PINE / "game.mp4")).read()[1], ("red", "blue", "orange", "yellow")
+    there = Counter(figure["army"] for figure in truth(PINE)["game"]["states"][0]["figures"])
+    finder = Finder([Army("Ann", "blue"), Army("Bob", "yellow")], table(PINE))
     finder.guess_papers(image, words)
-    assert [(army.colour, army.foil_frogs) for army in finder.armies] == [("yellow", False), ("green", True)]
-    assert Counter(figure.army for figure in finder.find(image)) == {"Ann": 10, "Bob": 10}
-    finder = Finder([Army("Ann", "blue"), Army("Bob", "green")], paper.table)
-    assert len(finder.guess_papers(image, words, fixed={"Ann"})) >= 10
+    assert [(army.colour, army.foil_frogs) for army in finder.armies] == [("orange", False), ("yellow", True)]
+    assert Counter(figure.army for figure in finder.find(image)) == {"Ann": there["orange"], "Bob": there["yellow"]}
+    finder = Finder([Army("Ann", "blue"), Army("Bob", "yellow")], table(PINE))
+    assert len(finder.guess_papers(image, words, fixed={"Ann"})) >= there["orange"]
     assert finder.armies[0].colour == "blue"

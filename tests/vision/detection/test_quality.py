@@ -29,14 +29,13 @@ def test_scenes_are_read_no_worse_than_the_baseline(scene, empty):
 
 def test_video_frames_are_read_no_worse_than_the_baseline_across_a_bump():
     video, fitted = cv2.VideoCapture(str(SCENES / PINE / "game.mp4")), table(PINE)
-    finder = Finder(armies(PINE), fitted)
     states = truth(PINE)["game"]["states"]
     assert any(state["camera_bumped"] for state in states)
     for state in states:
         video.set(cv2.CAP_PROP_POS_MSEC, 1000 * (state["from_s"] + 0.3))
         frame = video.read()[1]
         fitted = refit(fitted, frame)
-        finder.set_table(fitted)
+        finder = Finder(armies(PINE), fitted)
         assert not worse(score(state["figures"], finder.find(frame)), BASELINE["each video frame"]), state["note"]
 
 

@@ -5,9 +5,9 @@ from scipy.signal import correlate
 
 from companion.vision.detection.network import Network
 from companion.vision.detection.segmentation import unet
-from companion.vision.detection.segmentation.patches import PatchCutter
+from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.segmentation.unet import PixelClass, segment
-from companion.vision.imaging.masks import Box, whole
+from companion.vision.imaging.masks import Box
 from scripts.onnx_files import weights_in
 from scripts.pixel_net.layers import LAYERS, forward, stride_of
 from tests.vision.detection.helpers import PINE, picture, table, there
@@ -33,7 +33,7 @@ def test_the_stored_network_computes_what_its_weights_and_wiring_say():
 @pytest.mark.parametrize("mm_per_px", [0.3, 1.5, 4])
 def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px):
     bare = np.full((*shape, 3), (-0.4, 0.1, 0.2), np.float32)
-    answer = segment(bare, bare, mm_per_px)
+    answer = segment(bare, bare, mm_per_px, slant=0)
     assert answer.shares[PixelClass.TABLE].shape == answer.middles.shape == shape
     assert answer.shares[PixelClass.TABLE].min() > 0.8
     assert answer.middles.max() < 0.1
@@ -41,9 +41,8 @@ def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px):
 
 def test_wads_foil_and_folds_are_told_apart_with_no_colour_given():
     image = picture(PINE)
-    cutter = PatchCutter(table(PINE), image)
     sorts = np.zeros(image.shape[:2], int)
-    for patch in cutter.patches(image, cutter.backdrop.light(image), whole(image)):
+    for patch in Scene(table(PINE), image).patches:
         sorts[patch.box.slices][patch.changed > 0] = np.argmax(patch.guess.shares, axis=0)[patch.changed > 0]
     right = []
     for figure in there(PINE):

@@ -6,7 +6,8 @@ import pytest
 
 from companion.errors import CompanionError
 from companion.vision.detection.finder import Finder
-from companion.vision.imaging.colours import colour_at, colour_rgb, colour_warnings, too_alike
+from companion.vision.imaging.colours import colour_rgb, colour_warnings, too_alike
+from companion.vision.imaging.tones import colour_at
 from companion.vision.types import Army
 from tests.vision.detection.helpers import GINGHAM, PINE, picture, score, table, there, truth
 

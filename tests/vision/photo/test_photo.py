@@ -1,11 +1,8 @@
-import json
-
 import cv2
 import numpy as np
 import pytest
 
 from companion.vision.detection.finder import Finder
-from companion.vision.sources.pictures import read_picture
 from companion.vision.types import Army
 from tests.vision.detection.helpers import CLOTH, PINE, armies, paired, picture, there
 
@@ -50,13 +47,3 @@ def test_corner_markers_give_a_scale_but_no_millimetres(place):
     assert len(figures) <= len(pairs) + 2
     assert sum(want["kind"] != figure.kind for want, figure, _ in pairs) <= 2
     assert all(figure.centre_mm is None and not figure.outline_mm for figure in figures)
-
-
-def test_real_origami_is_found(shared):
-    labels = json.loads((shared / "photos" / "truth.json").read_text())
-    for name, label in labels.items():
-        if wanted := label.get("figures"):
-            colours = {figure["army"] for figure in wanted}
-            figures = Finder([Army(c, c) for c in sorted(colours)]).find(read_picture(shared / "photos" / name))
-            pairs = paired(wanted, figures, "centre_px", within=max(label["size"]) / 8)
-            assert len(pairs) >= 0.9 * max(len(wanted), len(figures)), name

@@ -88,7 +88,6 @@ class Backdrop:
         self._samples = tones(np.ascontiguousarray(picture[self._grid]))
         self._sampled = field[self._grid] > 0
         self._bare_blocks = tones(_blocks(picture, self._block_px))
-        self._slope_blocks = _slope(self._bare_blocks, BLOCK_SLIP)
         self._field_blocks = _blocks(field, self._block_px)
         self.broad = self._broad()
 
@@ -126,29 +125,25 @@ class Backdrop:
         bare = tones(softened(self.picture[box.slices]))
         return bare, _slope(bare, PIXEL_SLIP)
 
-    def _bare_in_blocks(self, seen: Array, blocks: Box) -> tuple[Array, Array]:
-        return self._bare_blocks[blocks.slices], self._slope_blocks[blocks.slices]
+    def _bare_in_blocks(self, seen: Array) -> tuple[Array, Array]:
+        return self._bare_blocks, _slope(self._bare_blocks, BLOCK_SLIP)
 
-    def changes(self, picture: Picture, light: Light, region: Box) -> Iterator[tuple[Box, Mask]]:
-        """Each patch of the region that is not bare table."""
+    def changes(self, picture: Picture, light: Light) -> Iterator[tuple[Box, Mask]]:
+        """Each patch that is not bare table."""
         size = self._block_px
-        blocks = Box(*(side // size for side in region)).within(whole(self._field_blocks))
-        if min(blocks.w, blocks.h) < 2:
-            return
-        box = Box(*(side * size for side in blocks))
-        now = tones(_blocks(picture[box.slices], size))
-        seen = now - light.gain.over(box, size)
-        bare, slack = self._bare_in_blocks(seen, blocks)
+        now = tones(_blocks(picture, size))
+        seen = now - light.gain.over(whole(picture), size)
+        bare, slack = self._bare_in_blocks(seen)
         shade, red, yellow = cv2.split(cv2.absdiff(seen, bare) - slack)
         noise = float(light.noise[1:].max()) * NOISES * np.exp(-now[..., 0])
         faint = np.float32(FAINT_SHADE - CHANGED_TONE) * (seen[..., 0] < bare[..., 0])
         changed = (cv2.max(cv2.max(red, yellow), shade - faint) > noise + CHANGED_TONE).view(np.uint8)
-        changed &= self._field_blocks[blocks.slices]
+        changed &= self._field_blocks
         solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         near = grown(changed, 1)
         for part, mask in pieces(near, least_px=LEAST_BLOCKS, margin_px=1):
             if np.count_nonzero(mask & solid[part.slices]) >= LEAST_SOLID_BLOCKS:
-                patch = Box(box.x + part.x * size, box.y + part.y * size, part.w * size, part.h * size)
+                patch = Box(*(side * size for side in part))
                 fine = cv2.resize(mask, patch[2:], interpolation=cv2.INTER_NEAREST) & self.field[patch.slices]
                 yield patch, fine
 
@@ -164,7 +159,7 @@ class Cloth(Backdrop):
 
     def extent(self) -> Array:
         """The outline of the cloth itself, in pixels, without the floor beyond its edge."""
-        bare, slack = self._bare_in_blocks(self._bare_blocks, whole(self._bare_blocks))
+        bare, slack = self._bare_in_blocks(self._bare_blocks)
         off = np.linalg.norm(np.maximum(np.abs(self._bare_blocks - bare) - 2 * slack, 0) * [0.5, 1, 1], axis=2)
         cloth = cv2.medianBlur((off < CHANGED_TONE).view(np.uint8) & self._field_blocks, CLOTH_EDGE_BLOCKS)
         edges = outlines(cloth) or outlines(self._field_blocks)
@@ -198,5 +193,5 @@ class Cloth(Backdrop):
     def bare(self, seen: Array, box: Box) -> tuple[Array, Array]:
         return self._nearest(seen, self.broad.over(box))
 
-    def _bare_in_blocks(self, seen: Array, blocks: Box) -> tuple[Array, Array]:
-        return self._nearest(seen, self.broad.over(Box(*(side * self._block_px for side in blocks)), self._block_px))
+    def _bare_in_blocks(self, seen: Array) -> tuple[Array, Array]:
+        return self._nearest(seen, self.broad.over(whole(self.picture), self._block_px))

@@ -1,22 +1,23 @@
-"""One camera's view of one table: where figures may be, what it looks like bare, and what has changed."""
+"""One picture of a table: where figures may be, what it looks like bare, and what has changed."""
 
 import math
-from collections.abc import Iterator
+from functools import cached_property
 
 import cv2
 import numpy as np
 
+from calibration.arrays import size_of
 from calibration.table import Table
-from companion.vision.detection.segmentation.backdrop import BURNT_OUT, Backdrop, Cloth, Light, softened
+from companion.vision.detection.segmentation.backdrop import BURNT_OUT, Backdrop, Cloth, softened
 from companion.vision.detection.segmentation.pixels import Patch
 from companion.vision.detection.segmentation.unet import segment
 from companion.vision.detection.shapes.rectify import facing
 from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
-from companion.vision.imaging.masks import Array, Box, Mask, Picture, whole
+from companion.vision.imaging.masks import Array, Box, Mask, Picture
 from companion.vision.imaging.tones import White, tones
 from companion.vision.types import Point
 
-# A figure reaches this far from its centre: beyond the field's edge, or beyond a region that is asked about.
+# A figure reaches this far beyond the field's edge.
 OVERHANG_MM = 80
 # A marker's paper is at most this much wider than its black square.
 MARKER_PAPER = 1.4
@@ -37,23 +38,25 @@ _STEPS = 8
 _FAR_PX = 1e5
 
 
-class PatchCutter:
-    """Cuts the changed patches out of pictures from one camera."""
+class Scene:
+    """A picture, cut into the patches that are not bare table."""
 
     def __init__(self, table: Table, picture: Picture) -> None:
         """The picture stands in for one of the empty table, if there is none or the cloth has been changed since."""
-        self.table = table
+        self.picture = picture
+        self.table = table = table.for_size(size_of(picture))
         x, y = np.clip(table.to_px(table.field_mm.mean(axis=0)[None])[0], 0, np.subtract(table.size_px, 1)).tolist()
         self._middle_px = x, y
-        self.mm_per_px = self._scale_at(self._middle_px)
+        mm_per_px, slant = self._facing(self._middle_px)
+        mm_per_px /= math.sqrt(math.cos(slant))  # Of the table's top.
         field = self._field()
         markers_px = [table.to_px(corners) for corners in table.marker_corners_mm.values()]
-        backdrop = None if table.empty is None else Backdrop(table.empty, field, self.mm_per_px)
+        backdrop = None if table.empty is None else Backdrop(table.empty, field, mm_per_px)
         if backdrop is None or self._is_stale(backdrop, picture, markers_px):
-            field &= self._on_cloth(Cloth(picture, field, self.mm_per_px), markers_px)
-            backdrop = Cloth(picture.copy(), field, self.mm_per_px)
+            field &= self._on_cloth(Cloth(picture, field, mm_per_px), markers_px)
+            backdrop = Cloth(picture, field, mm_per_px)
         self.backdrop: Backdrop = backdrop
-        known = self.backdrop.picture
+        self._light, known = backdrop.light(picture), backdrop.picture
         self.white = White.from_markers(known, markers_px) or White.guessed(
             tones(known[::WHITE_STEP_PX, ::WHITE_STEP_PX].copy()), (x, y)
         )
@@ -67,9 +70,10 @@ class PatchCutter:
         cloth = np.median(light.gain.cells.reshape(-1, 3), axis=0)
         return bool(light.noise[0] > STALE_LEVELS or math.dist(cloth[1:], lamp[1:]) > STALE_TINT)
 
-    def _scale_at(self, px: Point) -> float:
+    def _facing(self, px: Point) -> tuple[float, float]:
+        """The millimetres to a pixel of something that stands there, and the slant at which it is seen."""
         ((a, b), (c, d)), slant = facing(self.table, px)
-        return 1 / math.sqrt(abs(a * d - b * c) * math.cos(slant))
+        return 1 / math.sqrt(abs(a * d - b * c)), slant
 
     def _field(self) -> Mask:
         """The pixels in which a figure may show."""
@@ -96,14 +100,12 @@ class PatchCutter:
         """The bare table's usual tone, less that of white."""
         return np.asarray(self.backdrop.broad.at(self._middle_px) - self.white.at(self._middle_px, self.backdrop.broad))
 
-    def patches(self, picture: Picture, light: Light, region: Box) -> Iterator[Patch]:
-        """The changed patches that reach into a region, each whole enough to hold any figure centred there."""
-        wider = region.grown(round(OVERHANG_MM / self.mm_per_px)).within(whole(picture))
-        for box, changed in self.backdrop.changes(picture, light, wider):
-            if changed[box.within(region).inside(box).slices].any():
-                yield self._patch(picture, light, box, changed)
+    @cached_property
+    def patches(self) -> list[Patch]:
+        return [self._patch(*change) for change in self.backdrop.changes(self.picture, self._light)]
 
-    def _patch(self, picture: Picture, light: Light, box: Box, changed: Mask) -> Patch:
+    def _patch(self, box: Box, changed: Mask) -> Patch:
+        picture, light = self.picture, self._light
         now = tones(softened(picture[box.slices]))
         seen = cv2.subtract(now, light.gain.over(box))
         bare, slack = self.backdrop.bare(seen, box)
@@ -116,7 +118,7 @@ class PatchCutter:
         if burnt.any():
             noises[1][burnt] += BURNT_TINT**2
             noises[2][burnt] += BURNT_TINT**2
-        seen, bare, mm_per_px = seen - white, bare - white, self._scale_at(box.middle)
+        seen, bare, (mm_per_px, slant) = seen - white, bare - white, self._facing(box.middle)
         return Patch(
             box=box,
             picture=picture[box.slices],
@@ -124,7 +126,7 @@ class PatchCutter:
             inside=self.backdrop.inside[box.slices],
             seen=seen,
             bare=bare,
-            guess=segment(seen, bare, mm_per_px),
+            guess=segment(seen, bare, mm_per_px, slant),
             variance=cv2.merge(noises) + slack * slack,
             mm_per_px=mm_per_px,
         )

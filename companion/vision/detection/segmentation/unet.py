@@ -3,6 +3,7 @@
 Its weights are trained on synthetic renders by scripts/pixel_net.
 """
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -14,7 +15,8 @@ from companion.vision.detection.network import Network
 from companion.vision.imaging.masks import Array
 
 WEIGHTS = Path(__file__).with_name("unet.onnx")
-MM_PER_PX = 1.5
+MM_PER_PX = 1.5  # Of the table's top, so the steeper the slant, the larger a figure is shown...
+USUAL_SLANT = 0.7  # ...up to this, in radians. Beyond it a frog outgrows most that the network was fitted to.
 STRIDE_PX = 8  # The coarsest layer's step.
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
@@ -45,8 +47,9 @@ def features(seen: Array, bare: Array) -> Array:
     return np.asarray(np.concatenate([seen + _OFFSET, seen - bare], axis=2) * _GAINS)
 
 
-def segment(seen: Array, bare: Array, mm_per_px: float) -> Segmentation:
+def segment(seen: Array, bare: Array, mm_per_px: float, slant: float) -> Segmentation:
     """Read tones, less that of white, beside those of the bare table."""
+    mm_per_px /= math.sqrt(math.cos(min(slant, USUAL_SLANT)))
     size = seen.shape[1], seen.shape[0]
     width, height = (max(round(side * mm_per_px / MM_PER_PX), 1) for side in size)
     way = cv2.INTER_AREA if mm_per_px < MM_PER_PX else cv2.INTER_LINEAR

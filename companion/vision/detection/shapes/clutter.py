@@ -1,4 +1,4 @@
-"""Telling figures from the other things that lie on a table: arms, sleeves, mugs, cards and dice."""
+"""Telling figures from the other things that lie on a table: arms, sleeves, mugs and cards."""
 
 import cv2
 import numpy as np
@@ -10,16 +10,14 @@ from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.imaging.masks import (
     Array,
     Mask,
-    Picture,
     closed,
     depth,
     filled,
     grown,
     pieces,
-    shrunk,
     without_specks,
 )
-from companion.vision.imaging.tones import COLOURED, SHADE_WEIGHTS, logarithms
+from companion.vision.imaging.tones import SHADE_WEIGHTS
 
 # A forearm, even a child's, holds a disc of this radius all along, and a finger or a tiger does not.
 ARM_MM = 16
@@ -33,14 +31,6 @@ PART_OF_OTHER = 0.35
 # So is one within this distance of an arm, and this near it in tone: a finger.
 FINGER_MM = 15
 SAME_SKIN = 0.07
-# Every point this far from the middle of a die's pip is on the face around it.
-PIP_MM = 3
-PIP_BLUR_MM = 0.7
-# On something near black a faint glint is many times as bright, so levels below this count as this.
-GLINT_LEVEL = 28
-# Dice brighter than this, beside white, have dark pips. Coloured ones have white pips.
-PALE = -0.55
-_AROUND_PIP = cv2.circle(np.zeros((2 * PIP_MM + 1,) * 2, np.uint8), (PIP_MM, PIP_MM), PIP_MM, (1,))
 
 
 def _bulk(pixels: SortedPixels) -> Mask:
@@ -95,15 +85,3 @@ def cover_of(pixels: SortedPixels) -> Mask:
         holes: Mask = filled(cover) - cover
         cover |= holes - without_specks(holes, PRINT_MM2 / scale**2)
     return cover
-
-
-def pip_contrast(faced: Picture, silhouette: Mask, tone: Array) -> float:
-    """How far the plainest dot stands out from all round it: dark on a pale die, and white on a coloured one."""
-    inner = shrunk(filled(closed(silhouette, 2)), 2) > 0
-    if not inner.any():
-        return 0.0
-    channels = logarithms(np.maximum(faced, GLINT_LEVEL))
-    ways = [-channels.mean(axis=2)] if tone[0] > PALE else []
-    ways += [channels.min(axis=2)] if not ways or np.hypot(*tone[1:]) > COLOURED else []
-    dots = [cv2.GaussianBlur(way, (0, 0), PIP_BLUR_MM) for way in ways]
-    return max(float((dot - cv2.dilate(dot, _AROUND_PIP))[inner].max()) for dot in dots)

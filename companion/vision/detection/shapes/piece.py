@@ -10,10 +10,11 @@ import numpy as np
 
 from calibration.table import Table
 from companion.vision.detection.palette import Palette, cells_of, packed, unpacked
-from companion.vision.detection.segmentation.pixels import Patch, SortedPixels
+from companion.vision.detection.segmentation.patches import Scene
+from companion.vision.detection.segmentation.pixels import Patch, SortedPixels, sort_pixels
 from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.detection.shapes.classifier import Reading, classify
-from companion.vision.detection.shapes.clutter import BULKY_MM2, cover_of, pip_contrast
+from companion.vision.detection.shapes.clutter import BULKY_MM2, cover_of
 from companion.vision.detection.shapes.rectify import Rectifier
 from companion.vision.detection.shapes.shape import Shape
 from companion.vision.imaging.masks import Array, Box, Mask, depth, grown, pieces, shrunk, whole
@@ -85,6 +86,10 @@ class Area:
         return dots
 
 
+def areas(scene: Scene, palettes: Sequence[Palette]) -> list[Area]:
+    return [Area(scene.table, sort_pixels(patch, palettes), palettes) for patch in scene.patches]
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """Pixels of one paper that may be one figure."""
@@ -145,11 +150,6 @@ class Piece:
         return cv2.mean(self.patch.guess.shares[sort][self.box.slices], self._inner)[0]
 
     @cached_property
-    def fleck(self) -> float:
-        faced = self.view.faced(self.patch.picture[self.box.slices])
-        return pip_contrast(faced, self.shape.mask, np.median(unpacked(self.tones), axis=0))
-
-    @cached_property
     def solid(self) -> float:
         """The chance that it is a thing on the field, and no trick of the light."""
         if cv2.pointPolygonTest(self.area.table.field_mm.astype(np.float32), self.place_mm, True) < -OUTSIDE_MM:
@@ -177,5 +177,4 @@ class Piece:
 
     def look(self, wad: bool) -> Look:
         png = cv2.imencode(".png", self.shape.mask, (cv2.IMWRITE_PNG_BILEVEL, 1))[1].tobytes()
-        fleck = round(self.fleck, 2) if wad else 0.0
-        return Look(png, round(self.shape.slant, 3), self.tones, wad, self.palette.foil, fleck)
+        return Look(png, round(self.shape.slant, 3), self.tones, wad, self.palette.foil)
