@@ -17,12 +17,11 @@ from companion import __version__
 from companion.errors import CompanionError
 from companion.play import intents
 from companion.play.camera.evidence import KeptFrame
-from companion.play.camera.feeds import armies_in
 from companion.play.dice.referee import LyingDie
 from companion.play.session import Session
 from companion.rules import Action
 from companion.rules.commands import Assign, Dice, Undo
-from companion.vision import LOOKS_PER_S, Army, SeenBoard, Sighting
+from companion.vision import LOOKS_PER_S, SeenBoard, Sighting
 
 FORMAT: Literal["indignity-bug-report"] = "indignity-bug-report"
 VERSION = 2
@@ -60,7 +59,6 @@ class _Logged(_Versioned, frozen=True):
     app_version: str
     actions: tuple[Action, ...]  # The whole game, as it stood when the report was made.
     sources: tuple[str, ...]  # What asked for each action: the camera, a tap, a card and so on.
-    armies: tuple[Army, ...]  # With what the camera had learnt of their paper.
 
 
 class Index(_Logged, frozen=True):
@@ -110,7 +108,6 @@ class Draft:
         whole_s = int(frames[0].t)  # So that each frame stays in its own tenth of a second.
         index = Index(
             FORMAT, VERSION, __version__, tuple(game.actions), tuple(step.source for step in steps),
-            tuple(armies_in(game.state)) if frames[0].table else (),
             session.tape.actions_before, session.tape.app_rolls,
             tuple(Shot(round(frame.t - whole_s, 4), numbers[frame.jpeg], frame.taken) for frame in frames),
         )  # fmt: skip
@@ -194,7 +191,7 @@ def _upgraded(old: _IndexV1) -> tuple[Index, tuple[Taken, ...]]:
         shots += [Shot(t + look / LOOKS_PER_S, picture, len(tape)) for look in range(looks)]
         t += looks / LOOKS_PER_S
     tape += _taps(old, count, len(old.actions), t)
-    log = old.app_version, old.actions, old.sources, old.armies
+    log = old.app_version, old.actions, old.sources
     return Index(FORMAT, VERSION, *log, played, False, tuple(shots)), tuple(tape)
 
 

@@ -1,6 +1,5 @@
 """Showing a game's frames to the right kind of vision, and the game what it sees."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,11 +10,10 @@ from calibration.table import Table
 from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.turn_photos import PHOTO_PX, Photo
 from companion.play.session import Session
-from companion.play.setup.from_camera import ANY_MODEL, army_of
-from companion.play.setup.known_armies import recalled
+from companion.play.setup.from_camera import ANY_MODEL
 from companion.rules import Figure, State, options
 from companion.rules.queries import shape
-from companion.vision import Army, Frame, Overhead, Settler, Sighting, Tracked, Watcher, read_board
+from companion.vision import Frame, Overhead, Settler, Sighting, Tracked, Watcher, read_board
 
 OUT_OF_SIGHT = "The board is out of sight. Put the printed board under the camera."
 
@@ -30,15 +28,6 @@ def _tracked(state: State, label: str, figure: Figure) -> Tracked:
     return Tracked(label, figure.player or "", _kind(state, figure), figure.at, outline_mm)
 
 
-def armies_in(state: State) -> list[Army]:
-    """A game's armies, with what was last learnt of their paper."""
-    rosters = {
-        player: [_kind(state, figure) for figure in state.figures.values() if figure.player == player.name]
-        for player in state.setup.players
-    }
-    return recalled(army_of(*each) for each in rosters.items())
-
-
 def as_named(sighting: Sighting, session: Session) -> Sighting:
     """With the ids of the figures that the game takes its pieces for."""
     pieces = session.pieces()
@@ -49,8 +38,7 @@ def as_named(sighting: Sighting, session: Session) -> Sighting:
 class FigureFeed:
     """Follows the figures and dice of one session, from where the game has them now. Use it from one thread."""
 
-    def __init__(self, session: Session, table: Table, armies: Sequence[Army] = ()) -> None:
-        self.armies = tuple(armies or armies_in(session.state))
+    def __init__(self, session: Session, table: Table) -> None:
         self._session = session
         self.photo: Photo | None = None  # Of the table as it lies, unless a hand is over it.
         self._overhead: Overhead | None = None

@@ -150,7 +150,7 @@ class HeadlessReferee(Follower):
         """Start the game. The loop is shown the table as deployed, and then the first move if that has been made."""
         session = Session.start(confirmed.setup, self._journal, self._source, app_rolls=False)
         self._deployment, self.remarks = None, confirmed.remarks
-        self.follow(FrameLoop(session, confirmed.proposal.table, confirmed.armies))
+        self.follow(FrameLoop(session, confirmed.proposal.table))
         lying = (
             Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in confirmed.setup.figures if f.at and f.on_table
         )

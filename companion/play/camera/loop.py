@@ -1,7 +1,5 @@
 """The one frame loop: what is done with each frame of a game, in the app, `watch`, the demo and a replay alike."""
 
-from collections.abc import Sequence
-
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.play.camera.feeds import FigureFeed, TileFeed
@@ -9,7 +7,7 @@ from companion.play.camera.turn_photos import Photographer
 from companion.play.intents import CARDS
 from companion.play.session import Session
 from companion.rules import options, ruleset
-from companion.vision import Army, CardReader, Frame, Sighting
+from companion.vision import CardReader, Frame, Sighting
 
 HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
 
@@ -17,8 +15,7 @@ HELD_LOOKS = 8  # A picture that is shown for this many looks has settled.
 class FrameLoop:
     """Follows the table of one game, and the cards that are shown over it. Use it from one thread."""
 
-    def __init__(self, session: Session, table: Table | None, armies: Sequence[Army] = ()) -> None:
-        """Without `armies`, the paper is known as it was last confirmed."""
+    def __init__(self, session: Session, table: Table | None) -> None:
         self.session = session
         self.photos = True  # Keep a photo of each turn in the log.
         self.figures: FigureFeed | None = None
@@ -31,7 +28,7 @@ class FrameLoop:
         elif options.uses_positions(setup):
             if table is None:
                 raise CompanionError("The camera has not been shown the table. Set it up from the camera page.")
-            self._feed = self.figures = FigureFeed(session, table, armies)
+            self._feed = self.figures = FigureFeed(session, table)
 
     @property
     def trouble(self) -> str | None:

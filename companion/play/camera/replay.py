@@ -71,7 +71,7 @@ class Replay(Follower):
         if look_again:
             self._due = deque((t, taken) for t, taken in self._due if not _is_seen(taken))
             self._clock_ahead_s = self._now_s - index.shots[0].t - HELD_S
-            self.follow(FrameLoop(session, report.table, index.armies))
+            self.follow(FrameLoop(session, report.table))
         else:
             session.listen(self._updates.append)
 

@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from calibration.errors import CalibrationError
@@ -19,7 +19,6 @@ from companion.rules import ruleset
 from companion.userdata.log import log_path
 from companion.vision import (
     LOOKS_PER_S,
-    Army,
     Bounds,
     Frame,
     Overhead,
@@ -47,7 +46,6 @@ class CameraService:
         self.sighting: Sighting | None = None
         self.footage: RecentFootage | None = None  # Of the game that is being followed.
         self.photos = True  # Keep a photo of each turn in the log.
-        self.armies: Sequence[Army] = ()  # The paper, if it is not as the players last confirmed it.
         self.ended = False  # A recording has been played to its end.
         self._paced = paced
         self._failure: str | None = None
@@ -110,7 +108,7 @@ class CameraService:
     def _follow(self, session: Session | None) -> None:
         self._leave()
         self._session = session
-        self._loop = FrameLoop(session, self.table, self.armies) if session else None
+        self._loop = FrameLoop(session, self.table) if session else None
         self.footage = RecentFootage() if self._loop and self._loop.sees_table else None
 
     def _leave(self) -> None:

@@ -15,7 +15,6 @@ from companion.play.camera.marked_deployment import MarkedDeployment
 from companion.play.referee.reserves import with_reserves
 from companion.play.setup.armies import creatures
 from companion.play.setup.from_camera import field_of
-from companion.play.setup.known_armies import known_armies
 from companion.play.setup.lineup import Seen, line_up
 from companion.play.setup.placement import squared
 from companion.rules import Figure, Setup, options, ruleset
@@ -41,7 +40,6 @@ class Confirmed:
     """A game that is ready to start."""
 
     setup: Setup
-    armies: tuple[Army, ...]  # Knowing how each figure looks.
     proposal: Proposal
     remarks: tuple[str, ...]  # What is irregular about it. The table is taken as it is.
 
@@ -143,12 +141,11 @@ class UnattendedDeployment:
                 remarks.append(f"Only {len(kinds)} of {army.name}'s {len(army.roster)} figures were seen.")
         lineup = line_up(replace(self._setup, figures=tuple(figures)), seen, declared=True)
         setup = replace(lineup.setup, figures=tuple(figure for figure in lineup.setup.figures if figure.at))
-        looks = [(lineup.figures[each.number], each.look) for each in seen if each.number in lineup.figures]
         broken = [problem.why for problem in problems(setup)]
         setup = replace(setup, anywhere=bool(broken))
         if options.uses_fingers(setup):
             setup = with_reserves(setup, {army.name: army.roster for army in self.armies})
-        return Confirmed(setup, tuple(known_armies(setup, looks)), proposal, (*remarks, *broken[:1]))
+        return Confirmed(setup, proposal, (*remarks, *broken[:1]))
 
 
 def _numbers(seen: Sequence[Seen]) -> set[int]:

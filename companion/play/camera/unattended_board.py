@@ -47,7 +47,7 @@ class UnattendedBoard:
             self.trouble = str(error)
             return None
         broken = [problem.why for problem in problems(setup)]
-        return Confirmed(replace(setup, anywhere=bool(broken)), (), Proposal((), frame.image, None), tuple(broken[:1]))
+        return Confirmed(replace(setup, anywhere=bool(broken)), Proposal((), frame.image, None), tuple(broken[:1]))
 
     def confirm(self) -> None:
         """The footage is over, and never showed a board that a game could start from."""

@@ -36,9 +36,8 @@ def for_a_screen(journal: Journal, paced: bool = True) -> tuple[Session, CameraS
             if headless.feed(frame):
                 break
     headless.finish()
-    assert headless.loop and headless.loop.figures
-    session, camera = headless.loop.session, CameraService(FOOTAGE, headless.table, paced)
+    assert headless.session
+    session, camera = headless.session, CameraService(FOOTAGE, headless.table, paced)
     session.do(CameraLeft(source=CAMERA))
-    camera.armies = headless.loop.figures.armies
     camera.start()
     return session, camera
