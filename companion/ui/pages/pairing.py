@@ -100,7 +100,7 @@ class _Pairing(Dialog):
         same = f"Use the same {self._device} as before"
         self._right.show(
             Button(same, self.close, "primary", "tick") if self._is_back else None,
-            Text(f"Point the {self._device}'s camera at the code, on the same Wi-Fi as this computer.", "label"),
+            Text(f"Scan the code with the {self._device}. Use this computer's Wi-Fi, and keep its lid open.", "label"),
             Text("Its browser will warn you, because this computer signs its own certificate. Tap these:", "small"),
             Row(*map(_warning, WARNINGS)),
             Button("Nothing happens?", self._show_help, icon="question"),
