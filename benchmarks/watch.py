@@ -45,11 +45,11 @@ ARMIES = (
 SETUP = Setup("indignity", tuple(Player(army.name, 84, 44, army.colour, army.foil_frogs) for army in ARMIES), ())
 HUES = ((5, 16), (22, 35))  # The two armies, for the usual loop.
 ROUNDS = 3
-OF_DECODING, OF_USUAL_LOOP = 2.0, 0.2
+OF_DECODING, OF_USUAL_LOOP = 1.5, 0.2
 LIVE_S, LIVE_FPS, WARM_UP_S = 20, 30, 15
 OF_A_CORE = 0.05  # For a live stream of a still table.
 USUAL_FRAMES = 300  # Of a whole game, to time the usual loop on.
-MOST_MB = 600
+MOST_MB = 400
 FLAT_MB = 15  # What the allocator's own wandering may add.
 
 

@@ -28,7 +28,6 @@ class Background:
         # Under a figure, a marker or a mug, the table may have any of the colours that it has elsewhere.
         self.unseen, pattern = _lying_on(self.bare, figures * (empty is None), view.inside)
         self.colours = seen_density(cells(self.bare[view.inside > self.unseen]))
-        self.clutter = self.unseen & ~figures
         if empty is None:
             self.bare = cv2.inpaint(first, self.unseen, 3, cv2.INPAINT_TELEA)
         self.slack = cv2.max(_edges(self.bare), self.unseen * np.uint8(pattern))  # How many levels `bare` may be out.

@@ -1,7 +1,7 @@
-"""A stretch of paper in the top view: its silhouette, and the ways to cut it."""
+"""A stretch of paper in the top view: its pixels and its silhouette."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,10 +14,7 @@ from companion.vision.imaging.masks import Array, Box, Mask, depth, grown, opene
 from companion.vision.tracking.top_view import TopView
 
 BORDER_MM = 4  # Of nothing, round a silhouette.
-CUTTING_ROUNDS = 8
-MOST_WADS = 3  # So many of the roundest places on a blob's outline are tried as wads.
 WHISKER = 0.35  # Of a blob's greatest thickness.
-WAD_REACH = 1.2  # A lumpy wad reaches this many times as far as a disc of its area.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +23,7 @@ class Blob:
 
     view: TopView
     pixels: Array  # N x 2: columns and rows.
+    ball: "Blob | None" = None  # If it was cut from a heap as a wad: all of that wad.
 
     @classmethod
     def of(cls, view: TopView, mask: Mask, box: Box) -> "Blob":
@@ -99,33 +97,10 @@ class Blob:
         body = opened(mask, WHISKER * float(depth(mask).max()))
         return Blob.of(self.view, body, box) if 2 * body.sum() > len(self.pixels) else self
 
-    def shared_out(self, owners: Array) -> list["Blob"]:
-        """Its parts, given a number for each pixel."""
-        return [Blob(self.view, self.pixels[owners == owner]) for owner in np.unique(owners)]
 
-    def cuts(self, counts: Sequence[int], wad_mm: float) -> Iterator[list["Blob"]]:
-        """Ways to part it: into each of these numbers of like lumps, and into a wad of this radius and the rest."""
-        for count in counts:
-            yield self.shared_out(_lumps(self.faced, count))
-        paper = self.shape.mask.astype(np.float32)
-        within, around = (cv2.GaussianBlur(paper, (0, 0), wad_mm * each, borderType=0) for each in (1 / 2, 1))
-        roundness = (within - around) * (self.shape.depths > wad_mm / 2)
-        for _ in range(MOST_WADS):
-            _, best, _, middle = cv2.minMaxLoc(roundness)
-            wad = np.linalg.norm(self.faced - middle, axis=1) <= WAD_REACH * wad_mm
-            if best > 0 and wad.any() and not wad.all():
-                yield self.shared_out(wad)
-            cv2.circle(roundness, middle, round(wad_mm) + 1, (0,), -1)
-
-
-def _lumps(points: Array, count: int) -> Array:
-    """K-means, from the points that lie furthest apart."""
-    middles = points.mean(axis=0, keepdims=True)
-    for step in range(count):
-        furthest = points[np.linalg.norm(points[:, None] - middles, axis=2).min(axis=1).argmax()]
-        middles = np.vstack([middles[: step and None], furthest])
-    nearest = np.linalg.norm(points[:, None] - middles, axis=2).argmin(axis=1).astype(np.int32)[:, None]
-    stop = cv2.TERM_CRITERIA_MAX_ITER, CUTTING_ROUNDS, 0
-    return np.asarray(
-        cv2.kmeans(points.astype(np.float32), count, nearest, stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1][:, 0]
-    )
+def union(view: TopView, blobs: Sequence[Blob]) -> Mask:
+    """All of their pixels."""
+    mask = np.zeros(view.shape, np.uint8)
+    for blob in blobs:
+        mask[blob.index] = 1
+    return mask

@@ -10,9 +10,9 @@ from shapely.affinity import scale
 
 from companion.vision.detection.shapes.classifier import FROG
 from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
-from companion.vision.imaging.masks import Array, Box, Mask, closed, grown, joined_to, opened
+from companion.vision.imaging.masks import Array, Box, closed, grown, joined_to, opened
 from companion.vision.tracking.background import Background
-from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.colour_density import paper_density
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, classes
 from companion.vision.tracking.piece import Piece, error_mm, footprint, stands_clear
@@ -50,7 +50,7 @@ def deployed(
             shown = [_inner(blob, core) for blob, core in zip(shown, cores, strict=True)]
         mine = [[n for n, f in enumerate(figures) if f.army == army] for army in armies]
         mine = [[n for n in own if seen[n]] or own for own in mine]
-        papers = [paper_density([_lit(now[shown[n].index]) for n in own]) for own in mine]
+        papers = [paper_density([_lit(shown[n], background) for n in own]) for own in mine]
         found = classes(now, anywhere, background, papers + skin)
         paper = {army: found == FIRST_ARMY + number for number, army in enumerate(armies)}
         seen = _shared_out(view, figures, reaches, cores, [paper[figure.army] for figure in figures])
@@ -91,13 +91,6 @@ def _supposed(view: TopView, figure: Tracked) -> Blob:
     return _prism(view, scale(_ground(figure), share, share), _height_mm(figure) / 4)
 
 
-def union(view: TopView, blobs: Sequence[Blob]) -> Mask:
-    mask = np.zeros(view.shape, np.uint8)
-    for blob in blobs:
-        mask[blob.index] = 1
-    return mask
-
-
 def _ground(figure: Tracked) -> MultiPoint:
     if len(figure.outline_mm) > 2:
         return MultiPoint(figure.outline_mm).convex_hull
@@ -125,9 +118,11 @@ def _inner(blob: Blob, core: Blob) -> Blob:
     return Blob(blob.view, blob.pixels[away <= np.median(away)])
 
 
-def _lit(colours: Array) -> Array:
+def _lit(blob: Blob, background: Background) -> Array:
     """A figure's colours, less the darkest, which may be its shadow's."""
-    return np.asarray(colours[np.argsort(colours.sum(axis=1))[int(SHADED * len(colours)) :]])
+    colours, table = background.last[blob.index], background.bare[blob.index]
+    lightness = colours.sum(axis=1)
+    return np.asarray(colours[(lightness >= np.quantile(lightness, SHADED)) | (colours > table).any(axis=1)])
 
 
 def _shared_out(

@@ -11,11 +11,13 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
+from scipy.special import logit
 
 from companion.vision.detection.shapes.classifier import FOLDS
 from companion.vision.imaging.log_levels import Levels
 from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.cutting import heaps, necks, peelings
 from companion.vision.tracking.piece import Piece, stands_clear
 from companion.vision.tracking.top_view import MM_PER_PX
 
@@ -27,7 +29,8 @@ FOLD_SPREAD = 0.3  # And of a fold's from above, which grows with the slant.
 COLOUR_SPREAD = 12.0  # In levels, of a piece's mean tint.
 LEAST_KIND_CHANCE = 0.1  # A crumpled figure may look like any kind.
 STEP_MM = 40  # Beyond this, a move twice as long is half as likely.
-PEEL_COST = 6.0  # Of finding a second figure in a blob that one explains perfectly.
+PEEL_COST = 4.5  # Of cutting a blob at all, since one figure would explain that it is there...
+SUREST_SHAPE = 4.0  # ...give or take this much, for whether it has one figure's shape.
 HEAPED = 1.3  # A knot of wads may hold this many times as many as its area shows.
 CUT_COST = 1.5  # Of two moved friends' touching...
 SEAM_COST = 8.0  # ...and of a piece's having no outline of its own, in proportion.
@@ -49,10 +52,12 @@ class Matcher:
     def match(self, rewards: Mapping[Piece, float], blobs: list[Blob]) -> tuple[dict[Piece, Blob], list[Blob]]:
         """The likeliest blob for each piece, and those left over. Blobs are cut and joined to fit."""
         cost, matched = self._assigned(rewards, blobs)
-        while pieces := [piece for piece in rewards if not piece.gone]:
+        while blobs and (pieces := [piece for piece in rewards if not piece.gone]):
             readings = (
                 (*self._assigned(rewards, other), extra, other)
-                for extra, other in _revisions(pieces, blobs, {b: self.unlikeness(p, b) for p, b in matched.items()})
+                for extra, other in _revisions(
+                    pieces, blobs, {b: p for p, b in matched.items() if self.unlikeness(p, b) < RETURN_REWARD}
+                )
             )
             best = min(readings, key=lambda reading: reading[0] + reading[2], default=None)
             if best is None or best[0] + best[2] >= cost:
@@ -64,7 +69,11 @@ class Matcher:
         """The blob that is more of a piece that has not moved, and shows now that a neighbour has."""
         near = [blob for blob in blobs if _gap_mm(piece.blob, blob) < JOIN_MM / 2]
         best = min(near, key=lambda blob: self.unlikeness(piece, piece.blob | blob), default=None)
-        return best if best and self.unlikeness(piece, piece.blob | best) < RETURN_REWARD else None
+        return (
+            best
+            if best and self.unlikeness(piece, piece.blob | best) < self.unlikeness(piece, piece.blob) + 1
+            else None
+        )
 
     def _assigned(self, rewards: Mapping[Piece, float], blobs: Sequence[Blob]) -> tuple[float, dict[Piece, Blob]]:
         pieces = list(rewards)
@@ -77,6 +86,8 @@ class Matcher:
 
     def _match_cost(self, piece: Piece, blob: Blob) -> float:
         if blob.area_mm2 < LEAST_SHARE * min(piece.whole.area_mm2, 2 * WAD_MM2):
+            return math.inf
+        if blob.area_mm2 * LEAST_SHARE > piece.whole.area_mm2:
             return math.inf
         within_thing = self._things[blob.ring(2).index].mean()  # It may be a mug's pattern, or a marker's margin.
         if piece.gone:  # It may be the rim or the shadow of what has not moved, or a marker that was pushed.
@@ -110,22 +121,36 @@ def _softened(deviations: float) -> float:
 
 
 def _revisions(
-    pieces: Sequence[Piece], blobs: list[Blob], fits: Mapping[Blob, float]
+    pieces: Sequence[Piece], blobs: list[Blob], fits: Mapping[Blob, Piece]
 ) -> Iterator[tuple[float, list[Blob]]]:
-    """Each way to cut one blob or join two, and what that costs. `fits` has the unlikeness of each blob's match."""
-    lost = len(pieces) - sum(fit < PEEL_COST for fit in fits.values())
-    smallest_mm2 = float(np.percentile([piece.whole.area_mm2 for piece in pieces], 25))
+    """Each way to cut one blob or join two, and what that costs. `fits` has the blobs that are well matched."""
+    lost = len(pieces) - len(fits)
+    radii_mm = sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad)
+    smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
-        fit, room = fits.get(blob, math.inf), blob.area_mm2 / smallest_mm2
-        most = min(round(HEAPED * room), lost + (fit < PEEL_COST))
-        for parts in blob.cuts(range(max(most - 2, 2), most + 1), math.sqrt(smallest_mm2 / math.pi)):
+        # The shape network is believed only as far as it knew the blob's match for one figure.
+        single = _single_odds(blob) - (min(_single_odds(fits[blob].whole), 0) if blob in fits else 0)
+        if blob in fits and PEEL_COST + single + CUT_COST > LIFTED_REWARD - 1:
+            continue
+        cuts = list(necks(blob))
+        if radii_mm:
+            usual_mm = radii_mm[len(radii_mm) // 2]
+            room = HEAPED * blob.area_mm2 / (math.pi * usual_mm**2)
+            most = min(round(room), len(radii_mm), lost + (blob in fits))
+            cuts += [*peelings(blob, usual_mm), *heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
+        for parts in cuts:
             seams = sorted(_seam(part, blob) for part in parts)[1:]
-            cost = max(PEEL_COST - fit, 0) + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams)
+            cost = PEEL_COST + single + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams)
             yield cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
         if spare and (gap := _gap_mm(one, other) / JOIN_MM) * math.cos(one.shape.slant) < 1:
             yield gap, [*(b for b in blobs if b not in (one, other)), one | other]
+
+
+def _single_odds(blob: Blob) -> float:
+    several = blob.reading.chances["frogs"] + blob.reading.chances["huddle"]
+    return float(np.clip(logit(1 - min(several, 1)), -SUREST_SHAPE, SUREST_SHAPE))
 
 
 def _gap_mm(one: Blob, other: Blob) -> float:

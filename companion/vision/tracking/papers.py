@@ -26,6 +26,11 @@ def unlike_the_rest(now: Levels, part: Mask, papers: Sequence[Array]) -> Mask:
     return np.asarray(cv2.GaussianBlur(odds.clip(-SUREST, SUREST), (0, 0), NEIGHBOURS_PX) > 0, np.uint8)
 
 
+def is_like(colours: Levels, paper: Array) -> bool:
+    """Whether a tenth or more of these colours could be taken for a paper's."""
+    return bool(len(colours) and np.percentile(paper[cells(colours)], 90) > np.log(THING_DENSITY) + SUREST)
+
+
 def classes(now: Levels, where: Mask, background: Background, papers: Sequence[Array]) -> Array:
     """Each pixel's class, in and round a mask of a relit picture. All else is called table."""
     found = np.zeros(where.shape, np.uint8)

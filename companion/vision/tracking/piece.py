@@ -44,6 +44,8 @@ class Piece:
 
     def seen_as(self, blob: Blob, neighbours: Mask) -> Blob:
         """All of it, if this blob is what shows of it."""
+        if blob.ball and self.figure.kind == FROG:
+            return blob.ball.body
         return completed(blob.body if self.figure.kind == FROG else blob, neighbours, self.whole.area_mm2)
 
     def set_down(self, blob: Blob, neighbours: Mask, colour: Array) -> None:

@@ -18,6 +18,7 @@ from companion.vision.imaging.masks import Array, Box, Mask, Picture, shrunk
 MM_PER_PX = 2.0  # A frog is a dozen pixels across, and a crane's neck still shows.
 OVERHANG_MM = 50  # A figure on the field's edge reaches this far beyond it.
 TALLEST_MM = 70  # A tiger's head, or a flapping crane's wing.
+CARD_MM = 45  # A marker's card reaches this far beyond its black square, if it has been pushed a little.
 GRID_PX = 8  # The lens is worked out at points this far apart, and interpolated between them.
 
 
@@ -51,6 +52,9 @@ class TopView:
         self.inside: Mask = self.mask(self.to_px(self.watched_mm.exterior.coords)) & in_picture
         self.inside[[0, -1]] = self.inside[:, [0, -1]] = 0
         self.edge: Mask = self.inside - shrunk(self.inside, 3)
+        self.cards: Mask = np.zeros(self.shape, np.uint8)  # The corner markers, with their white margins.
+        for corners_mm in table.marker_corners_mm.values():
+            self.cards |= self.mask(self.to_px(Polygon(corners_mm).buffer(CARD_MM, 2).exterior.coords))
         self.watched_px = table.to_px(np.array(self.watched_mm.segmentize(100).exterior.coords))
 
     def picture(self, image: Picture) -> Levels:

@@ -1,41 +1,29 @@
 """Following the confirmed figures from one settled picture to the next, by what has changed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import permutations
 
 import cv2
 import numpy as np
-from shapely import Point
 
 from companion.vision.detection.shapes.classifier import FROG
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.log_levels import Levels
-from companion.vision.imaging.masks import Array, Mask, closed, filled, grown, pieces, without_specks
+from companion.vision.imaging.masks import Mask, grown, without_specks
+from companion.vision.tracking.arrivals import LEAST_PX, Arrivals
 from companion.vision.tracking.background import Background
-from companion.vision.tracking.blobs import Blob
-from companion.vision.tracking.deployment import awaited, deployed, is_misplaced, reach_of, union
+from companion.vision.tracking.blobs import Blob, union
+from companion.vision.tracking.deployment import awaited, deployed, is_misplaced, reach_of
 from companion.vision.tracking.hands import Hands
 from companion.vision.tracking.matching import COVERED_REWARD, LIFTED_REWARD, RETURN_REWARD, Matcher
-from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes
+from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes, is_like
 from companion.vision.tracking.piece import Piece, footprint
+from companion.vision.tracking.places import COVERED, STIRRED, Places, has_changed
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 from companion.vision.types import Detection, Tracked
 
-STIRRED = 0.12  # A figure of which less than this has changed, or has become table, has not moved.
-ALIKE = 0.93  # The correlation between two pictures of one figure, however its light has changed.
-COVERED = 0.6  # With more than this of it changed, a figure may have been taken and its place with it.
-LEAST_MM2 = 50  # Less paper than this is a speck.
 CARRY_S = 6.0  # A figure that has left its place is taken to be in the hand that was there, for up to this long.
-
-
-@dataclass
-class Places:
-    """What one picture shows of the places where the pieces were."""
-
-    standing: list[Piece] = field(default_factory=list)  # Seen there, or under a hand.
-    covered: list[Piece] = field(default_factory=list)  # Something else shows there, and no table.
-    lifted: list[Piece] = field(default_factory=list)  # The table shows there.
 
 
 class Tracker:
@@ -55,16 +43,13 @@ class Tracker:
         self.pieces, self._papers = deployed(view, self.background, figures, self._armies)
         self._sought = [piece for piece in self.pieces if resumed and is_misplaced(piece)]
         self.pieces += [awaited(view, figure, self.pieces) for figure in absent]
+        self._like_cards = [is_like(self.background.bare[view.cards > 0], paper) for paper in self._papers]
         self.hands = Hands(view, self._papers)
         self.match_costs: dict[tuple[str, str], float] = {}  # Since they were last taken.
-        self._strangers: list[
-            tuple[str, Blob]
-        ] = []  # Paper that has arrived, with its army, and is none of the pieces.
-        if self._sought:
-            seen = [piece.blob for piece in self.pieces if not piece.gone and piece not in self._sought]
-            self.background.last = cv2.copyTo(
-                self.background.last, grown(union(view, seen), 2), self.background.bare.copy()
-            )
+        self._strangers: list[tuple[str, Blob]] = []  # Paper in an army's colours that is none of its pieces.
+        if self._sought:  # All that is not accounted for is then news.
+            seen = grown(union(view, [p.blob for p in self.pieces if not p.gone and p not in self._sought]), 2)
+            self.background.last = cv2.copyTo(self.background.last, seen, self.background.bare.copy())
 
     def figures(self) -> tuple[Tracked, ...]:
         """Those lying on the field."""
@@ -96,120 +81,73 @@ class Tracker:
         self, picture: Levels, t: float, moving: Mask, swept: Mask, dice: Callable[[Mask], Mask] | None = None
     ) -> None:
         """Read a top view. `moving` is not at rest in it, and `swept` has been passed over since the last."""
-        view, background = self.view, self.background
+        view, background, hands = self.view, self.background, self.hands
         lying = [piece for piece in self.pieces if not piece.gone]
-        now = background.relit(picture, grown(union(view, [piece.blob for piece in lying]), 3) | self.hands.resting)
+        now = background.relit(picture, grown(union(view, [piece.blob for piece in lying]), 3) | hands.resting)
         changed, new = background.changes(now)
-        changed = without_specks(changed & ~moving, LEAST_MM2 / MM_PER_PX**2 / 2)
-        stirred = [piece for piece in lying if piece in self._sought or self._has_changed(piece, changed, now)]
+        changed = without_specks(changed & ~moving, LEAST_PX / 2)
+        stirred = [p for p in lying if p in self._sought or has_changed(p, changed, now, background.last)]
         found = classes(now, changed | union(view, [piece.blob for piece in stirred]), background, self._papers)
         holding = all(t - piece.lifted_t < CARRY_S for piece in lying)
-        self.hands.find(now, background.last, new, found, (moving, swept), holding)
-        changed &= ~self.hands.mask
+        hands.find(now, background.last, new, found, (moving, swept), holding)
+        changed &= ~hands.mask
         if dice:
-            found[(dice(self.hands.mask) > 0) & (found != TABLE)] = THING
-        places = self._places(lying, stirred, changed, found)
-        unread = self._follow(places, now, changed, found, self.hands.mask * holding)
-        self._hold(places, t)
-        unresolved = [piece.blob for piece in lying if piece.figure.hidden and not piece.gone]
-        resolved = union(view, [piece.blob for piece in self.pieces if not (piece.gone or piece.figure.hidden)])
-        background.remember(now, self.hands.mask | (unread | union(view, unresolved)) & ~resolved)
-        self._sought = []
+            found[(dice(hands.mask) > 0) & (found != TABLE)] = THING
 
-    def _has_changed(self, piece: Piece, changed: Mask, now: Levels) -> bool:
-        """Whether a piece's place looks different, other than by its light."""
-        if changed[piece.blob.index].mean() < STIRRED:
-            return False
-        index = (piece.blob | piece.blob.ring(2)).index
-        one, other = (each[index] - each[index].mean(axis=0) for each in (now, self.background.last))
-        return bool((one * other).sum() < ALIKE * np.sqrt((one**2).sum() * (other**2).sum()))
+        unseen = hands.mask | view.inside ^ 1
+        papers = {p: FIRST_ARMY + self._armies.index(p.figure.army) for p in lying if p not in self._sought}
+        places = Places.read(papers, stirred, changed, found, unseen)
+        places.lifted += self._sought
+        self._sought, moved, unread = [], dict[Piece, Blob](), list[Blob]()
+        if changed.any() or places.lifted:
+            self._strangers = [each for each in self._strangers if changed[each[1].index].mean() < STIRRED]
+            arrivals = Arrivals(view, places, changed, found, hands.mask)
+            matcher = Matcher(now, arrivals.solid, unseen | changed & (found == THING), arrivals.stays | view.cards)
+            for number in range(len(self._armies)):
+                moved |= self._follow(number, places, arrivals, matcher, holding, unread)
+            for piece, blob in moved.items():
+                if piece.gone or changed[blob.index].mean() > STIRRED:
+                    piece.set_down(blob, arrivals.solid, now[blob.index].mean(axis=0))
+                else:  # What left its place was a shadow, or a neighbour's paper.
+                    piece.uncover(blob, arrivals.solid)
+            self.pieces.sort(key=lambda piece: piece in moved)
+        self._hold([piece for piece in places.lifted if piece not in moved], t)
+        self._hold([piece for piece in places.covered if piece not in moved and self._is_displaced(piece)], t)
 
-    def _places(self, lying: list[Piece], stirred: list[Piece], changed: Mask, found: Array) -> Places:
-        """Each pixel speaks for one piece: the last to have been set down that still stands."""
-        places, claimed = Places(), np.zeros(self.view.shape, np.bool_)
-        for piece in reversed(lying):
-            index = piece.blob.index
-            own = ~claimed[index]
-            masked = (self.hands.mask[index] | ~self.view.inside[index] & 1).mean()
-            under_hand = masked > STIRRED
-            different = own & (changed[index] > 0) & (piece in stirred)
-            bare = different & (found[index] == TABLE)
-            if piece in self._sought or bare.mean() > STIRRED + masked:
-                places.lifted.append(piece)
-                continue
-            is_covered = not under_hand and (different | ~own).mean() > COVERED
-            (places.covered if is_covered else places.standing).append(piece)
-            hidden = under_hand or (~own | different & (found[index] != self._class(piece))).mean() > COVERED
-            if not (under_hand and piece.hand is not None):
-                piece.stay(bool(hidden))
-            claimed[index] = True
-        return places
+        hidden, shown = ([p.blob for p in self.pieces if not p.gone and p.figure.hidden == h] for h in (True, False))
+        pending = grown(union(view, unread), 2) | union(view, hidden)
+        background.remember(now, hands.mask | pending & ~union(view, shown))
 
-    def _class(self, piece: Piece) -> int:
-        return FIRST_ARMY + self._armies.index(piece.figure.army)
+    def _follow(
+        self, number: int, places: Places, arrivals: Arrivals, matcher: Matcher, holding: bool, unread: list[Blob]
+    ) -> dict[Piece, Blob]:
+        """Match one army's missing pieces with its paper that has arrived. What may yet be matched goes in `unread`."""
+        army, hands = self._armies[number], self.hands.mask
+        own = [piece for piece in self.pieces if piece.figure.army == army]
+        standing = [piece for piece in own if piece in places.standing]
+        blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
+        unread += [blob for blob in blobs if holding and hands[blob.ring(1).index].any()]
+        blobs = [blob for blob in blobs if blob not in unread]
+        for piece in standing:
+            if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
+                piece.uncover(piece.blob | uncovered, arrivals.solid)
+                blobs.remove(uncovered)
 
-    def _follow(self, places: Places, now: Levels, changed: Mask, found: Array, unsettled: Mask) -> Mask:
-        """Match the paper that has arrived with the pieces that are missing. Gives that which is yet to be matched."""
-        view, there = self.view, places.standing + places.covered
-        vacated = union(view, [piece.blob for piece in places.lifted])
-        stays = union(view, [piece.blob for piece in there])
-        arrived = (grown(changed | vacated, 2) & ~stays | changed) & ~self.hands.mask
-        pending, moved = np.zeros_like(changed), dict[Piece, Blob]()
-        self._strangers = [each for each in self._strangers if changed[each[1].index].mean() < STIRRED]
-        solid = (found != TABLE).view(np.uint8)
-        matcher = Matcher(
-            now,
-            solid | stays,
-            (found == THING) & (changed > 0) | (self.hands.mask | ~view.inside & 1) > 0,
-            stays | self.background.clutter,
-        )
-        for number, army in enumerate(self._armies):
-            paper = (found == FIRST_ARMY + number) & arrived
-            if not paper.any():
-                continue
-            paper &= ~grown(union(view, [piece.blob for piece in places.standing if piece.figure.army == army]), 1)
-            paper = closed(paper, 1)
-            parts = pieces(paper | filled(paper) & ~stays & (found < FIRST_ARMY), LEAST_MM2 / MM_PER_PX**2)
-            blobs = [Blob.of(view, part, box) for box, part in parts]
-            blobs = [blob for blob in blobs if view.field.intersects(Point(view.beneath(blob.middle, 12)))]
-            cut_off = [blob for blob in blobs if unsettled[blob.ring(1).index].any()]
-            blobs = [blob for blob in blobs if blob not in cut_off]
-            pending |= grown(union(view, cut_off), 2)
-            own = [piece for piece in self.pieces if piece.figure.army == army]
-            lifted = [piece for piece in own if piece in places.lifted]
-            in_hand = any(self.hands.mask[piece.blob.index].mean() > COVERED for piece in own if not piece.gone)
-            rewards = {piece: RETURN_REWARD for piece in own if piece.gone and not in_hand}
-            rewards |= {piece: COVERED_REWARD for piece in own if piece in places.covered}
-            for piece in lifted:
-                rewards[piece] = COVERED_REWARD if self.hands.mask[piece.blob.index].any() else LIFTED_REWARD
-            matched, spare = matcher.match(rewards, blobs)
-            moved |= matched
-            for piece in (each for each in own if each in there and each.partly_seen and each not in matched):
-                if uncovered := matcher.rest_of(piece, spare):
-                    piece.uncover(piece.blob | uncovered, solid | stays)
-                    spare.remove(uncovered)
-            self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in lifted])
-            apart = [
-                blob
-                for blob in spare
-                if not (solid | stays | self.hands.mask | self.background.clutter)[blob.ring(3).index].mean() > STIRRED
-            ]
-            self._strangers += [(army, b) for b in apart if any(matcher.unlikeness(p, b) < RETURN_REWARD for p in own)]
-            if any(piece.figure.hidden or piece in lifted for piece in own if piece not in matched and not piece.gone):
-                pending |= grown(union(view, spare), 2)
-        for piece, blob in moved.items():
-            piece.set_down(blob, solid | stays, now[blob.index].mean(axis=0))
-            self.pieces.remove(piece)
-            self.pieces.append(piece)
-        for piece in places.covered:
-            if piece not in moved and any(
-                _stands_on(other, piece)
-                for other in self.pieces[self.pieces.index(piece) + 1 :]
-                if (not other.gone and other not in places.lifted) or other in moved
-            ):
-                places.lifted.append(piece)
-        places.lifted = [piece for piece in places.lifted if piece not in moved]
-        return pending
+        in_hand = any(hands[piece.blob.index].mean() > COVERED for piece in own if not piece.gone)
+        rewards = {piece: RETURN_REWARD for piece in own if piece.gone and not in_hand}
+        for piece in (each for each in own if each not in standing and not each.gone):
+            is_away = piece in places.lifted and not hands[piece.blob.index].any()
+            rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
+        matched, spare = matcher.match(rewards, blobs)
+        if matched:
+            self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
+
+        near = arrivals.solid | hands | self.view.cards if spare else hands
+        apart = [blob for blob in spare if near[blob.ring(3).index].mean() < STIRRED]
+        self._strangers += [(army, b) for b in apart if any(matcher.unlikeness(p, b) < RETURN_REWARD for p in own)]
+        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
+            unread += spare
+        return matched
 
     def _note_costs(self, matcher: Matcher, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
         for one, other in permutations(dict.fromkeys([*matched, *missing]), 2):
@@ -218,17 +156,18 @@ class Tracker:
             if cost < LIFTED_REWARD:
                 self.match_costs[one.figure.id, other.figure.id] = round(max(cost, 0.0), 1)
 
-    def _hold(self, places: Places, t: float) -> None:
+    def _hold(self, pieces: Sequence[Piece], t: float) -> None:
         """A piece that is nowhere is in the hand that passed over its place, until that hand has left."""
-        for piece in places.lifted:
+        for piece in pieces:
             piece.lifted_t = min(piece.lifted_t, t)
             start = union(self.view, [piece.blob]) if piece.hand is None else piece.hand
             hand = self.hands.come_from(start)
             held = hand.any() and t - piece.lifted_t < CARRY_S
             piece.figure, piece.hand, piece.gone = replace(piece.figure, hidden=True), hand if held else None, not held
 
-
-def _stands_on(piece: Piece, other: Piece) -> bool:
-    """Whether a piece has been set down where the other stood, and not merely in front of it."""
-    outline_mm = np.array(piece.figure.outline_mm, np.float32)
-    return len(outline_mm) > 2 and cv2.pointPolygonTest(outline_mm, other.figure.centre_mm, True) > -MM_PER_PX
+    def _is_displaced(self, piece: Piece) -> bool:
+        """Whether another has since been set down where a piece stood, and not merely in front of it."""
+        after = self.pieces[self.pieces.index(piece) + 1 :]
+        later = [each.figure for each in after if not each.gone and each.hand is None]
+        outlines = [np.array(each.outline_mm, np.float32) for each in later if len(each.outline_mm) > 2]
+        return any(cv2.pointPolygonTest(each, piece.figure.centre_mm, True) > -MM_PER_PX for each in outlines)

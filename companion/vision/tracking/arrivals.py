@@ -1,0 +1,38 @@
+"""The paper that has arrived in one picture. It arrives only where the picture has changed."""
+
+from collections.abc import Sequence
+
+from shapely import Point
+
+from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
+from companion.vision.imaging.masks import Array, Mask, closed, filled, grown, pieces
+from companion.vision.tracking.blobs import Blob, union
+from companion.vision.tracking.papers import TABLE, THING
+from companion.vision.tracking.piece import Piece
+from companion.vision.tracking.places import Places
+from companion.vision.tracking.top_view import MM_PER_PX, TopView
+
+LEAST_PX = 50 / MM_PER_PX**2  # Less paper than this is a speck.
+
+
+class Arrivals:
+    """`found` has each pixel's class, and nothing is read in `hands`."""
+
+    def __init__(self, view: TopView, places: Places, changed: Mask, found: Array, hands: Mask) -> None:
+        self._view, self._found = view, found
+        self.stays = union(view, [piece.blob for piece in places.standing + places.covered])
+        self.solid: Mask = self.stays | (found != TABLE)
+        vacated = union(view, [piece.blob for piece in places.lifted])
+        self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~hands
+
+    def of(self, paper: int, friends: Sequence[Piece], is_like_cards: bool) -> list[Blob]:
+        """Each stretch of one army's paper on the field, other than its `friends` that have not moved."""
+        view, mask = self._view, self._where & (self._found == paper)
+        if is_like_cards:
+            mask &= ~view.cards
+        if not mask.any():
+            return []
+        mask = closed(mask & ~grown(union(view, [piece.blob for piece in friends]), 1), 1)
+        mask |= filled(mask) & ~self.stays & (self._found == THING)  # A print, or a white back.
+        blobs = (Blob.of(view, part, box) for box, part in pieces(mask, LEAST_PX))
+        return [blob for blob in blobs if view.field.intersects(Point(view.beneath(blob.middle, MIDDLE_HEIGHT_MM)))]

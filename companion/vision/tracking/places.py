@@ -1,0 +1,54 @@
+"""What one picture shows of the places where the pieces were. A piece stays unless its place has changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from companion.vision.imaging.log_levels import Levels
+from companion.vision.imaging.masks import Array, Mask
+from companion.vision.tracking.papers import TABLE
+from companion.vision.tracking.piece import Piece
+
+STIRRED = 0.12  # A figure of which less than this has changed, or has become table, has not moved.
+ALIKE = 0.93  # The correlation between two pictures of one figure, however its light has changed.
+COVERED = 0.6  # With more than this of it changed, a figure may have been taken and its place with it.
+
+
+def has_changed(piece: Piece, changed: Mask, now: Levels, last: Levels) -> bool:
+    """Whether a piece's place looks different, other than by its light."""
+    if changed[piece.blob.index].mean() < STIRRED:
+        return False
+    index = (piece.blob | piece.blob.ring(2)).index
+    one, other = (each[index] - each[index].mean(axis=0) for each in (now, last))
+    return bool((one * other).sum() < ALIKE * np.sqrt((one**2).sum() * (other**2).sum()))
+
+
+@dataclass
+class Places:
+    """Each piece that lay on the field is in one of these."""
+
+    standing: list[Piece] = field(default_factory=list)  # Seen there, or under a hand.
+    covered: list[Piece] = field(default_factory=list)  # Something else shows there, and no table.
+    lifted: list[Piece] = field(default_factory=list)  # The table shows there.
+
+    @classmethod
+    def read(
+        cls, lying: Mapping[Piece, int], stirred: Sequence[Piece], changed: Mask, found: Array, unseen: Mask
+    ) -> "Places":
+        """`lying` has each piece's class. A pixel speaks for one piece: the last set down of those that stand."""
+        places, claimed = cls(), np.zeros(found.shape, np.bool_)
+        for piece, paper in reversed(list(lying.items())):
+            index = piece.blob.index
+            behind, masked = claimed[index], unseen[index].mean()
+            different = ~behind & (changed[index] > 0) & (piece in stirred)
+            if (different & (found[index] == TABLE)).mean() > STIRRED + masked:
+                places.lifted.append(piece)
+                continue
+            under_hand = masked > STIRRED
+            is_covered = not under_hand and (different | behind).mean() > COVERED
+            (places.covered if is_covered else places.standing).append(piece)
+            if not (under_hand and piece.hand is not None):
+                piece.stay(bool(under_hand or (behind | different & (found[index] != paper)).mean() > COVERED))
+            claimed[index] = True
+        return places
