@@ -65,7 +65,7 @@ class Desk:
         if not isinstance(intent, intents.SeeFigures | intents.SeeBoard):
             self.reader.catch_up()
         if self.computer.awaited:
-            self.computer.check(lambda: bool(self.disputes.calls or self.reader.ghosts()))
+            self.computer.check(lambda: bool(not self._watched or self.disputes.calls or self.reader.ghosts()))
         return verdict
 
     def _dispatch(self, intent: Intent) -> Verdict:

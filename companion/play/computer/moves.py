@@ -78,7 +78,7 @@ class ComputerMoves:
         return verdict
 
     def check(self, is_astray: Callable[[], bool]) -> None:
-        """See whether hands have carried out the order. `is_astray` says that the table has calls or ghosts."""
+        """See whether hands have carried out the order. `is_astray` says that the table is not seen to match."""
         if (order := self.awaited) is None:
             return
         if isinstance(order.command, do.Lay):

@@ -91,8 +91,8 @@ def test_on_a_real_table_it_shows_a_ring(ui, stepped):
     session = ui.app.session
     session.do(intents.Equip(camera=True, die=False))
     ui.tap("End turn")
-    while not session.snapshot.awaits_hands:
-        seats.advance()
+    seats.advance()
+    assert session.snapshot.awaits_hands, "a camera that has seen nothing cannot have seen the move made"
     ui.wait_for("Move ")
     assert any(
         isinstance(mark, Ring) and mark.at == session.snapshot.computer_said.legs[0].ring for mark in ui.table.marks
