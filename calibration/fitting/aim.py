@@ -105,6 +105,8 @@ def _coach(camera: Camera, found: dict[int, Floats]) -> tuple[str | None, bool]:
     seen_mm = [camera.to_mm(found[marker]) for marker in CORNER_IDS if marker in found]
     unseen_mm = _unseen(seen_mm, has_sheet=len(seen_mm) < len(found))
     count = f"{len(seen_mm)} of 4 corner markers are in view."
+    if not seen_mm:
+        return "No corner marker is in view. Drop one near each corner, and slide it in until it lights up.", True
     if len(seen_mm) + len(unseen_mm) < len(CORNER_IDS):
         return f"{count} Slide the rest in until they light up, {BORDERS}.", True
     markers_mm = np.array([*seen_mm, *unseen_mm])

@@ -50,7 +50,8 @@ ROUGH_PX = 2.0  # The first fit trusts the edges only this far, so that a flaw c
 LOOSE = 1e3  # Stands for a term about which nothing is assumed.
 STEP = 1e-6  # For derivatives.
 DRAWS = 200
-WEIGHINGS = 4  # A large flaw moves the fit far enough for the weighing to be worth doing again.
+WEIGHINGS = 8  # A large flaw moves the fit far enough for the weighing to be done again. Two or three usually do.
+REFUTED, REFUTED_PX = 1.2, 0.03  # A kind of lens is ruled out if its misses are so many times another's, and this more.
 
 
 @dataclass(frozen=True)
@@ -81,14 +82,18 @@ def fit_kit(
     hypotheses = _hypotheses(list(places), has_sheet)
     any_lens = replace(FISHEYE, aspect=STRETCH, edge_px=ROUGH_PX)
     first = _priors(any_lens, misprint=(MISPRINT * has_sheet, 0))
-    terms, best = adjustment.solve(first, adjustment.terms_for(rough, FLAWS)).terms, None
+    solution, best = adjustment.solve(first, adjustment.terms_for(rough, FLAWS)), None
     for _ in range(WEIGHINGS):
-        weights, means, factors = _weigh(adjustment, terms, hypotheses)
-        if best == int(weights.argmax()):
+        weights, means, factors = _weigh(adjustment, solution.terms, hypotheses)
+        likeliest = hypotheses[int(weights.argmax())][1]
+        if likeliest == best:
             break
-        best = int(weights.argmax())
-        solution = adjustment.solve(hypotheses[best][1], means[best])
-        terms = solution.terms
+        tried = adjustment.solve(likeliest, means[int(weights.argmax())])
+        if likeliest.fisheye or _mean_miss_px(tried) < REFUTED * _mean_miss_px(solution) + REFUTED_PX:
+            solution, best = tried, likeliest
+        else:  # From overhead, a plain lens can promise to fit a fisheye's picture, in the linearised fit alone.
+            hypotheses = [each for each in hypotheses if replace(each[1], flaws=()) != replace(likeliest, flaws=())]
+    terms = solution.terms
     random = np.random.default_rng(0)
     draws = []
     for hypothesis in np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS):
@@ -108,6 +113,10 @@ def fit_kit(
             for marker, move in moves.items()
         },
     )
+
+
+def _mean_miss_px(solution: Solution) -> float:
+    return float(np.sqrt(np.mean(np.square(solution.misses_px))))
 
 
 def _with_usual_lens(camera: Camera) -> Camera:

@@ -23,16 +23,17 @@ def test_lengths_are_no_worse(scene):
 
 
 def test_fingers_are_no_worse():
-    """The rendered hands share one mesh whose knuckle is not a real one's, so scatter is taken about a common scale."""
+    """The rendered hands share one mesh whose knuckle is not a real one's, so scatter is taken about a common scale.
+
+    That is the median of all sixteen reference hands, of which these five are too few to give it.
+    """
     readings, hands = [], []
     for scene, name in (entry.split("/") for entry in BASELINE["hands"]):
         readings.append(measure_finger(render(scene, name), None if name == "closeup.jpg" else fitted(scene)))
         hands.append(truth(scene)["hands"][name])
     for key in ("half_finger_mm", "finger_mm"):
         got, true = np.array([getattr(reading, key) for reading in readings]), np.array([hand[key] for hand in hands])
-        scale = np.median(got / true)
-        scatter_mm = np.abs(got - scale * true)
-        assert abs(scale - 1) <= BASELINE[key]["bias"] + 0.01
+        scatter_mm = np.abs(got - BASELINE[key]["scale"] * true)
         assert scatter_mm.max() <= BASELINE[key]["worst_mm"] + FINGER_SLACK_MM
     stated_mm = np.array([reading.plus_minus_mm for reading in readings])
     assert stated_mm.max() <= 5

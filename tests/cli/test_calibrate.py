@@ -8,6 +8,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
+from calibration.table import Table
 from companion.journal.journal import Journal
 from tests.calibration.helpers import SCENES, Rig, Scene, fitted, picture, render, truth
 
@@ -70,7 +71,7 @@ def test_a_ruler_reading_is_typed(companion):
     ("words", "cause"),
     [
         (["calibrate", "table", "no-such.jpg", "--out", "OUT"], "no file"),
-        (["calibrate", "table", OAK / "empty.jpg", "--out", "OUT"], "centre sheet"),
+        (["calibrate", "table", OAK / "closeup.jpg", "--out", "OUT"], "corner markers"),
         (["calibrate", "table", OAK / "sheet.jpg", "--ruler", "20", "--out", "OUT"], "ruler"),
         (["calibrate", "table", OAK / "sheet.jpg", "--empty", OAK / "closeup.jpg", "--out", "OUT"], "same camera"),
         (["calibrate", "table", OAK / "sheet.jpg", "--size", "1200x800", "--out", "OUT"], "--corner"),
@@ -86,6 +87,12 @@ def test_bad_input_gets_one_line(companion, tmp_path, words, cause):
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
     assert cause in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_corners_alone_fit_a_table_and_figures_are_never_kept_as_the_empty_one(companion, tmp_path):
+    done = companion("calibrate", "table", OAK / "empty.jpg", "--empty", OAK / "scene-1.jpg", "--out", tmp_path / "t")
+    assert "Figures stand in the picture" in done.stderr and "no centre sheet" in done.stderr
+    assert Table.load(tmp_path / "t").empty is None
 
 
 def test_the_picture_is_never_overwritten_by_its_table(companion, tmp_path):

@@ -172,25 +172,33 @@ class Clearing:
 
 
 class BareWatcher:
-    """Takes the picture of the bare table, once the centre sheet has gone and all is still."""
+    """Takes the picture of the bare table, once the centre sheet has gone and all is still.
+
+    Something must have been seen to move first, since the last hand that was measured may still be lying there.
+    """
 
     def __init__(self, table: Table) -> None:
         self.snap = False  # Set it to take the picture at once. A plain sheet cannot be seen to go, so it needs this.
         self._table, self._settler = table, Settler()
         self._still_since: float | None = None
         self._taken: Clearing | None = None
+        self._has_rested = self._has_stirred = False
 
     def look(self, frame: Frame) -> Clearing:
         sized = self._table.for_size(size_of(frame.image))
         self._settler.watch(sized.to_px(sized.field_mm))
         self._settler.feed(frame)
         sheet = find_markers(frame.image, SHEET_IDS)
-        if sheet or self._settler.busy.any() or self._still_since is None or frame.t < self._still_since:
+        is_busy = bool(self._settler.busy.any())  # As it is at first, too.
+        self._has_stirred |= bool(sheet) or (is_busy and self._has_rested)
+        self._has_rested |= not is_busy
+        if sheet or is_busy or self._still_since is None or frame.t < self._still_since:
             self._still_since, self._taken = frame.t, None
         if sheet:
             return Clearing(np.concatenate([*sheet.values()]).mean(axis=0))
         is_due = self._table.method != "paper" and frame.t - self._still_since >= CLEARED_S
         if self.snap or (is_due and self._taken is None):
-            self._taken = Clearing(None, *truly_bare(with_empty(self._table, frame.image)))
+            table, figures = truly_bare(with_empty(self._table, frame.image))
+            self._taken = Clearing(None, table if self.snap or figures or self._has_stirred else None, figures)
             self.snap = False
         return self._taken or Clearing(None)

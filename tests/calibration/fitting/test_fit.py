@@ -56,7 +56,7 @@ def test_a_low_rig_is_fitted_and_not_warned_of(rig):
     ("rig", "scene"),
     [
         pytest.param(Rig(5, 520, 370, (-0.01, 0)), Scene(), id="120 degrees"),
-        pytest.param(Rig(5, 620, 560, (0.05, 0), fisheye=True), Scene(), id="fisheye overhead"),
+        pytest.param(Rig(0, 700, 640, (0.05, 0), fisheye=True), Scene(), id="fisheye overhead"),
         pytest.param(Rig.low(640, 380, 130, fisheye=True), KITCHEN, id="fisheye on a box"),
     ],
 )

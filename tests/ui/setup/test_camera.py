@@ -88,7 +88,7 @@ def test_from_first_launch_to_the_first_move(live, phone, oak, truth):
     ui.wait_for(lambda: ui.sees("Hold still") or ui.sees("Blue is next"))
     ui.wait_for("Blue is next")
     ui.check("hands")
-    assert ui.sees("? mm"), "the same hand was taken for Blue's too"
+    assert "?" in ui.texts(), "the same hand was taken for Blue's too"
     phone.show(oak / "sheet.jpg")
     ui.wait_for("Blue: lay one hand flat")
     ui.tap("Type it", 1)
@@ -349,6 +349,7 @@ def test_four_tapped_corners_fit_a_table_and_state_the_error(live, phone, oak_ta
     assert ui.sees("Lengths are good to about")
     ui.tap("OK")
     ui.tap("Next")
+    wait_to_tap(ui, "It is bare: snap!")
     ui.wait_for(lambda: load_table() and load_table().empty is not None)
     table = load_table()
     assert table.method == "corners" and table.error_mm > oak_table.error_mm

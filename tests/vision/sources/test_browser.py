@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from calibration.fitting.aim import ALL_IN_VIEW
 from companion import remote
 from companion.errors import CompanionError
 from companion.remote import camera_link
@@ -65,7 +66,8 @@ def test_the_phone_is_told_how_to_aim_and_then_that_the_game_is_on(paired, fixtu
 
     aimed = until(lambda: (answer := told("sheet.jpg"))["ready"] and answer)
     assert len(aimed["markers"]) == 8 and all(0 < x < 1 and 0 < y < 1 for each in aimed["markers"] for x, y in each)
-    until(lambda: told("empty.jpg")["advice"] == browser.CORNERS_ONLY)
+    aimed = until(lambda: len((answer := told("empty.jpg"))["markers"]) == 4 and answer)
+    assert aimed["advice"] == ALL_IN_VIEW
     source.playing = True
     until(lambda: told("empty.jpg")["playing"])
 
