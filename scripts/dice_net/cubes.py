@@ -4,6 +4,7 @@ import colorsys
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from companion.vision.imaging.masks import Array
@@ -20,6 +21,7 @@ PIPS = {
     6: [(1, 1), (1, 0), (1, -1), (-1, 1), (-1, 0), (-1, -1)],
 }
 PIP_SQUARE = 0.68  # How far from a face's middle its pips reach, in half sides.
+EMBLEM_PX = 48  # The side of a face, as an emblem is drawn on it.
 LEAST_CONTRAST = 0.09  # Pips that differ less than this from their face cannot be counted.
 
 
@@ -34,6 +36,33 @@ def any_colour() -> Array:
         value = between(0.8, 0.97) if lot < 0.28 else between(0.06, 0.22) if lot < 0.42 else between(0.3, 0.75)
         return np.array(colorsys.hsv_to_rgb(random.random(), between(0, 0.14), value), np.float32)
     return np.array(colorsys.hsv_to_rgb(random.random(), between(0.35, 0.95), between(0.35, 0.95)), np.float32)
+
+
+def emblem() -> Array:
+    """A face's ink, from 0 to 1: a numeral, a letter, a star, or a badge with holes and prongs."""
+    ink, middle, lot = np.zeros((EMBLEM_PX,) * 2, np.uint8), EMBLEM_PX // 2, random.random()
+    radius = middle * between(0.5, 0.8)
+
+    def spot(reach: float) -> list[int]:
+        turn = between(0, math.tau)
+        return [round(middle + reach * math.cos(turn)), round(middle + reach * math.sin(turn))]
+
+    if lot < 0.25:
+        text, size, stroke = str(random.choice(list("123456AKMSWX&"))), radius / 12, int(between(3, 6))
+        width, height = cv2.getTextSize(text, 0, size, stroke)[0]
+        cv2.putText(ink, text, (middle - width // 2, middle + height // 2), 0, size, (1,), stroke)
+    elif lot < 0.45:
+        points = int(between(3, 9))
+        corners = np.exp(1j * np.linspace(0, math.tau, 2 * points, endpoint=False)) * radius * 1.1
+        corners[::2] *= between(0.3, 0.55)
+        cv2.fillPoly(ink, [(middle + np.column_stack([corners.real, corners.imag])).astype(np.int32)], (1,))
+    else:
+        cv2.ellipse(ink, (spot(0.15 * radius), (radius * between(1.3, 1.9, 2)).tolist(), between(0, 180)), (1,), -1)
+        for _ in range(int(between(0, 5))):
+            cv2.line(ink, spot(0.5 * radius), spot(1.15 * radius), (1,), int(between(2, 7)))
+        for _ in range(int(between(1, 5))):
+            cv2.circle(ink, spot(between(0.15, 0.5) * radius), round(between(0.13, 0.27) * radius), (0,), -1)
+    return cv2.blur(np.rot90(ink, random.integers(4)).astype(np.float32), (2, 2))
 
 
 @dataclass(frozen=True)
@@ -60,7 +89,13 @@ class Make:
         self.step = between(0.38, 0.54 if self.sphere < 1.5 else 0.62)
         self.radius = min(between(0.135, 0.235), 0.49 * self.step)
         self.ace = between(1.2, 1.9) if chance(0.2) else 1.0
-        self.red_ace = light and chance(0.15)
+        self.red = (
+            [(1,), (1, 4), tuple(PIPS)][random.integers(3)] if light and chance(0.3) else ()
+        )  # These faces' pips.
+        self.emblem = emblem()
+        self.marked = (
+            [(1,), (6,), tuple(PIPS)][random.integers(3)] if chance(0.2) else ()
+        )  # These bear it, and no pips.
         self.six = (between(0.75, 1), between(1, 1.12)) if chance(0.4) else (1.0, 1.0)
         self.gloss, self.glint = between(0, 0.7), between(0.2, 0.9) * chance(0.45)
         # A translucent die glows, or is dark, everywhere but on its flat top.
@@ -110,10 +145,18 @@ def cube(make: Make, view: View, value: int, yaw: float, side_px: float) -> tupl
     offset = offsets[np.arange(len(place)), np.abs(offsets).argmin(axis=1)]
     offset = offset / (make.radius * np.where(shown == 1, make.ace, 1))
     inked = np.clip(0.5 + (1 - np.abs(offset)) * make.radius * side_px / 2, 0, 1) * on_face
+    across, down = (
+        np.clip((along + 1) / 2 * EMBLEM_PX, 0, EMBLEM_PX - 1).astype(int) for along in (place.real, place.imag)
+    )
+    marked = np.isin(shown, make.marked)
+    inked = np.where(marked, make.emblem[down, across] * on_face, inked)
     lamp = turn @ view.lamp
-    glint = make.glint * np.exp(-9 * np.abs(offset + 0.55 * complex(lamp[0], lamp[1])) ** 2)
+    glint = make.glint * ~marked * np.exp(-9 * np.abs(offset + 0.55 * complex(lamp[0], lamp[1])) ** 2)
 
-    pip = np.where((shown[:, None] == 1) & make.red_ace, np.array([0.1, 0.1, 0.8]), make.pip) + glint[:, None]
+    pip = (
+        np.where(np.isin(shown, make.red)[:, None], np.array([0.15, 0.12, between(0.6, 0.95)]), make.pip)
+        + glint[:, None]
+    )
     top = on_face & (axis == 2) & (normal[2] > 0.97)
     body = make.body + (make.rim * ~top * (1 - make.body.mean() if make.rim > 0 else make.body.mean()))[:, None]
     lit = view.ambient + (1 - view.ambient) * np.maximum(lamp @ normal, 0)
@@ -127,5 +170,5 @@ def cube(make: Make, view: View, value: int, yaw: float, side_px: float) -> tupl
     sprite, square = np.zeros((solid.size, 3), np.float32), np.zeros(solid.size, bool)
     sprite[solid] = colours
     square[solid] = on_face & (axis == 2) & (np.abs(at[:2]).max(axis=0) < PIP_SQUARE)
-    legible = (1 - glare) * float(np.abs(make.pip - make.body).max()) > LEAST_CONTRAST
+    legible = value not in make.marked and (1 - glare) * float(np.abs(make.pip - make.body).max()) > LEAST_CONTRAST
     return sprite.reshape(*rows.shape, 3), solid.reshape(rows.shape), square.reshape(rows.shape), legible

@@ -16,7 +16,7 @@ SCENE_PX = 288
 MARGIN_PX = 40  # Drawn and cut off, so that no sprite needs clipping.
 CANVAS_PX = SCENE_PX + 2 * MARGIN_PX
 SIDE_PX = 28
-STEEPEST = math.radians(56)
+STEEPEST = math.radians(62)
 COVERED = 0.1  # With more of its pips' square hidden than this, a die may have pips that do not show.
 GONE = 0.6  # With more than this it need not be found.
 
@@ -49,6 +49,10 @@ def _cloth() -> Picture:
     second = any_colour() if chance(0.2) else first * between(0.6, 1)
     ramp = np.linspace(_ink(first), _ink(second), 256).astype(np.uint8)[:, None]
     cloth = cv2.applyColorMap((_texture() * 255).astype(np.uint8), ramp)
+    if chance(0.2):  # A blanket's pile, gravel or coarse grain, with flecks about as large as pips.
+        flecks = blotches(CANVAS_PX, between(3, 9), between(3, 14)) + blotches(CANVAS_PX, 25, 25) * between(0, 0.8)
+        flecks = np.maximum(flecks - between(-1.5, 1), 0) * between(0.15, 0.5) * random.choice([-1, 1])
+        cloth = np.clip(cloth * np.exp(flecks)[..., None], 0, 255).astype(np.uint8)
     if chance(0.12):  # Squared paper, or polka dots as small as pips.
         step, ink, ruled, radius = int(between(9, 40)), _ink(any_colour()), chance(0.5), int(between(2, 5))
         for x in range(0, CANVAS_PX, step):
@@ -69,10 +73,32 @@ def _ring(at: Array, radii: Array | float, corners: int, squash: float = 1.0) ->
     return np.asarray(at + np.column_stack([np.cos(angles) * radii, np.sin(angles) * radii * squash]))
 
 
+def _eyes(canvas: Picture, at: Array) -> None:
+    """A printed or sewn face: eyes with whites and pupils, or beads on a muzzle."""
+    radius, squash, dark = between(5, 18), between(0.65, 1.1), any_colour() * between(0.05, 0.35)
+    apart = _ring(np.zeros(2), radius * between(1, 1.7), 1)[0]
+    _fill(canvas, _ring(at, radius * between(2.5, 4, 14), 14), any_colour())
+    white = np.full(3, between(0.8, 1)) if chance(0.75) else any_colour()
+    pupil, gaze, has_whites = (
+        radius * between(0.28, 0.62),
+        random.normal(0, 0.12 * radius, 2) * chance(0.6),
+        chance(0.8),
+    )
+    for eye in (at + apart, at - apart):
+        if has_whites:
+            _fill(canvas, _ring(eye, radius, 24, squash), white)
+        _fill(canvas, _ring(eye + gaze, pupil, 16, squash), dark)
+        if chance(0.25):
+            _fill(canvas, _ring(eye + gaze - 0.3 * pupil, 0.3 * pupil, 8), np.ones(3))
+    _fill(canvas, _ring(at + apart[::-1] * [-1, 1], 0.5 * radius, 3), any_colour())
+
+
 def _clutter(canvas: Picture, at: Array, squash: float) -> None:
-    """A wad, folded paper, a disc, a marker, writing, a blank block or a few spots."""
+    """A face, a wad, folded paper, a disc, a marker, writing, a blank block or a few spots."""
     lot, colour = random.random(), any_colour()
-    if lot < 0.35:
+    if chance(0.13):
+        _eyes(canvas, at)
+    elif lot < 0.35:
         radius, foil = between(10, 28), chance(0.3)
         outline = _ring(at, radius * between(0.8, 1.15, 11), 11)
         _fill(canvas, outline + random.normal(0, 4, 2), canvas[int(at[1]), int(at[0])] / 230 * between(0.4, 0.9))
@@ -84,6 +110,8 @@ def _clutter(canvas: Picture, at: Array, squash: float) -> None:
         outline = _ring(at, between(8, 70, 7), 7)
         for corner, following in zip(outline, np.roll(outline, 1, axis=0), strict=True):
             _fill(canvas, np.array([at, corner, following]), colour * between(0.6, 1.1))
+        for _ in range(int(between(1, 5)) * chance(0.4)):  # Its white back shows.
+            _fill(canvas, _ring(at + random.normal(0, 12, 2), between(2, 10, 3), 3), np.full(3, 0.95))
         spot = any_colour()
         for _ in range(int(between(3, 25)) * chance(0.4)):  # Printed paper.
             _fill(canvas, _ring(at + random.normal(0, 14, 2), between(1.5, 4), 8), spot)

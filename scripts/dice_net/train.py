@@ -1,8 +1,9 @@
 """Fit the networks that read dice to drawn scenes, and write them to companion/vision/dice. Needs torch and onnx.
 
 python -m scripts.dice_net.train draw FOLDER SCENES      add scenes to FOLDER
-python -m scripts.dice_net.train spotter FOLDER STEPS    each carries on from its checkpoint in FOLDER, if there is one
+python -m scripts.dice_net.train spotter FOLDER STEPS    each carries on from its stored file, unless you delete that
 python -m scripts.dice_net.train reader FOLDER STEPS     after the spotter, whose mistakes it learns to refuse
+python -m scripts.dice_net.train checker FOLDER STEPS    the same, for the second opinion
 """
 
 import math
@@ -15,6 +16,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from torch import nn
 from torch.nn import functional
@@ -110,7 +112,7 @@ def _mistakes(scenes: list[Scene]) -> list[tuple[Scene, Array, float]]:
     """Where the spotter sees a die and there is none, at the dice's own scale and at others."""
     net, found = cv2.dnn.readNetFromONNX(str(networks.SPOTTER)), []
     for shot in scenes:
-        for zoom in SPOTTED_PX / shot.side_px * np.array([between(0.4, 0.8), 1, between(1.2, 2)]):
+        for zoom in SPOTTED_PX / shot.side_px * np.array([between(0.4, 0.8), between(0.8, 1.2), between(1.2, 2.2)]):
             small = cv2.resize(shot.picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
             net.setInput(networks.levelled(np.asarray(small, np.uint8))[None])
             for x, y, side, _ in networks.peaks(net.forward()[0], 0.06) / zoom:
@@ -122,17 +124,17 @@ def _mistakes(scenes: list[Scene]) -> list[tuple[Scene, Array, float]]:
 def _example(scenes: list[Scene], mistakes: list[tuple[Scene, Array, float]]) -> tuple[Picture, list[float]]:
     """A crop, with its class, the offset to the die and the die's size."""
     shot, lot = scenes[random.integers(len(scenes))], random.random()
-    if lot < 0.16:
+    if lot < 0.22:
         shot, at, side = mistakes[random.integers(len(mistakes))]
         return networks.crop(shot.picture, at, _pose(shot) * side), [NO_DIE, 0, 0, 0]
     x, y, side, value = shot.dice[random.integers(len(shot.dice))].tolist()
-    if lot < 0.22:  # A side face, the gap between two dice, one pip, or a die lost in the crop.
+    if lot < 0.28:  # A side face, the gap between two dice, one pip, or a die lost in the crop.
         at = np.array([x, y]) + random.normal(0, 0.5 * side, 2)
         wrong = side * (math.exp(random.normal(0, 0.2)) if chance(0.6) else random.choice([0.3, 0.42, 2.4]))
         if _is_no_die(shot, at, wrong):
             return networks.crop(shot.picture, at, _pose(shot) * wrong), [NO_DIE, 0, 0, 0]
     rough = 1.0 if chance(0.5) else 0.45
-    offset, size = np.clip(random.normal(0, 0.12 * rough, 2), -0.3, 0.3), random.normal(0, 0.15 * rough)
+    offset, size = np.clip(random.normal(0, 0.12 * rough, 2), -0.3, 0.3), random.normal(0, 0.19 * rough)
     axes = _pose(shot) * side / math.exp(size)
     return networks.crop(shot.picture, np.array([x, y]) - axes @ offset, axes), [value, *offset, size]
 
@@ -145,11 +147,34 @@ def _reader_loss(net: Any, scenes: list[Scene], mistakes: list[tuple[Scene, Arra
     return torch.stack([functional.cross_entropy(out[:, :CLASSES], wanted[:, 0].long()), 2 * misses.mean()])
 
 
-def fit(net: Any, losses_of: Callable[[Any], Any], steps: int, checkpoint: Path, out: Path) -> None:
+def _resume(net: Any, stored: Path, losses_of: Callable[[Any], Any]) -> None:
+    """The file has each normalisation folded into its convolution, so those are set to undo themselves on a batch."""
+    graph = onnx.load(stored).graph
+    values = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    layers = [[values[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    given = []
+    hook = net.register_forward_pre_hook(lambda _, inputs: given.append(inputs[0]))
+    with torch.no_grad():
+        for _ in range(8):
+            losses_of(net)
+        hook.remove()
+        seen = torch.cat(given)
+        for number, (weight, bias) in enumerate(layers[:-1]):
+            convolution, norm = net[3 * number : 3 * number + 2]
+            convolution.weight.copy_(weight)
+            seen = convolution(seen)
+            norm.weight.copy_((seen.var((0, 2, 3)) + norm.eps).sqrt())
+            norm.bias.copy_(seen.mean((0, 2, 3)) + bias)
+            seen = (seen + bias[:, None, None]).relu()
+        net[-1].weight.copy_(layers[-1][0])
+        net[-1].bias.copy_(layers[-1][1])
+
+
+def fit(net: Any, losses_of: Callable[[Any], Any], steps: int, out: Path) -> None:
     rate = 0.006
-    if checkpoint.exists():
-        net.load_state_dict(torch.load(checkpoint))
-        rate /= 2
+    if out.exists():
+        _resume(net, out, losses_of)
+        rate /= 3
     net.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
@@ -163,7 +188,6 @@ def fit(net: Any, losses_of: Callable[[Any], Any], steps: int, checkpoint: Path,
         history.append(losses.tolist())
         if step % 250 == 0:
             print(f"step {step}: {np.mean(history[-250:], axis=0).round(3)}, {time.process_time():.0f} s", flush=True)
-    torch.save(net.state_dict(), checkpoint)
     sizes = {"in": {0: "pictures", 2: "height", 3: "width"}}
     example = (torch.zeros(1, 3, networks.CROP_PX, networks.CROP_PX),)
     torch.onnx.export(net.eval(), example, out, input_names=["in"], dynamic_axes=sizes, opset_version=13, dynamo=False)
@@ -174,18 +198,19 @@ def main(job: str, folder: Path, count: int) -> None:
     torch.set_num_threads(1)
     folder.mkdir(parents=True, exist_ok=True)
     seed = len(list(folder.iterdir()))  # So that a second run draws other scenes and examples.
-    random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
+    random.bit_generator.state = np.random.default_rng([seed, count]).bit_generator.state
     torch.manual_seed(seed)
     if job == "draw":
         (folder / f"{seed}.scenes").write_bytes(pickle.dumps([scene() for _ in range(count)]))
         return
     scenes = [shot for path in sorted(folder.glob("*.scenes")) for shot in pickle.loads(path.read_bytes())]
     if job == "spotter":
-        fit(spotter(), lambda net: _spotter_loss(net, scenes), count, folder / "spotter.pt", networks.SPOTTER)
+        fit(spotter(), lambda net: _spotter_loss(net, scenes), count, networks.SPOTTER)
     else:
         mistakes = _mistakes(scenes)
         print(f"{len(mistakes)} of the spotter's mistakes", flush=True)
-        fit(reader(), lambda net: _reader_loss(net, scenes, mistakes), count, folder / "reader.pt", networks.READER)
+        out = {"reader": networks.READER, "checker": networks.CHECKER}[job]
+        fit(reader(), lambda net: _reader_loss(net, scenes, mistakes), count, out)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ DARK_DARKER = 0.6
 # The tint strays further by these shares of its strength, along and across it, and by this much times darkness squared.
 WORD_STRENGTH, WORD_HUE, DARK_TINT = 0.35, 0.3, 0.027
 # The odds that paper is called by a word that does not fit it, and that it has any hue that the word fits.
-MISCALLED, ANY_HUE = 0.1, 0.3
+MISCALLED, ANY_HUE = 0.03, 0.3
 # However pale a coloured paper is, it has this share of its word's tint, and nearly always twice that.
 PALEST = 0.25
 # Crumpled foil mirrors the room: on the whole it is grey, a little darker than white paper.

@@ -58,7 +58,7 @@ def share_out(
             sides[seat] = army, group
         elif army.name not in fixed:
             taken = [other.colour for other, _ in sides if other.name != army.name]
-            colour = _colour(group, words, taken)
+            colour = _colour(group, groups, words, taken)
             sides[seat] = army if colour == army.colour else replace(army, colour=colour, known=()), group
     if foil and not any(army.foil_frogs for army in armies) and any(group for _, group in sides):
         seat = nearest_side(foil[0].piece, [group for _, group in sides])
@@ -102,11 +102,12 @@ def _fit(colour: str, group: Group) -> float:
     return float(np.mean(odds / (odds + FITTING_ODDS)))
 
 
-def _colour(group: Group, words: Sequence[str], taken: Sequence[str]) -> str:
-    """The word for the better-lit parts of a paper, or its code if no word is both apt and free."""
+def _colour(group: Group, groups: Sequence[Group], words: Sequence[str], taken: Sequence[str]) -> str:
+    """The word for the better-lit parts of a paper. Its code, unless that is apt, free, and no apter for another."""
     tones = _tones(group)[0]
     shares = np.sum([histogram(each.piece.tones) for each in group], axis=0)
     commonest = tones[shares[cells_of(tones)].argmax()]
     code = colour_of(np.array([np.percentile(tones[:, 0], LIT_PERCENTILE), *commonest[1:]]))
     word, fit = nearest_word(code, words)
-    return word if fit >= NAMED and not any(too_alike(word, other) for other in taken) else code
+    is_own = max(groups, key=lambda each: _fit(word, each)) is group
+    return word if fit >= NAMED and is_own and not any(too_alike(word, other) for other in taken) else code

@@ -62,12 +62,12 @@ class DiceFollower:
         return follower.painted_out(picture)
 
     def painted_out(self, picture: Picture) -> Picture:
-        """The picture with bare table where the dice are."""
+        """The picture with bare table where dice were read."""
         if self._table is None or not self.dice:
             return picture
         table, picture = self._table.for_size((picture.shape[1], picture.shape[0])), picture.copy()
         gain = _exposure(picture, table.empty) if table.empty is not None else None
-        for die in self.dice:
+        for die in (die for die in self.dice if die.value):  # What could not be read may be a printed wad.
             outline = _outline_px(die, table)
             left, top = np.maximum(outline.min(axis=0) - CELL_PX, 0)
             right, bottom = outline.max(axis=0) + CELL_PX

@@ -1,4 +1,4 @@
-"""The two networks, and how pictures are prepared for them. `scripts/dice_net` fits them to drawn dice."""
+"""The networks, and how pictures are prepared for them. `scripts/dice_net` fits them to drawn dice."""
 
 import math
 from pathlib import Path
@@ -10,6 +10,7 @@ from companion.vision.imaging.masks import Array, Picture
 
 SPOTTER = Path(__file__).with_name("spotter.onnx")
 READER = Path(__file__).with_name("reader.onnx")
+CHECKER = Path(__file__).with_name("checker.onnx")  # A second reader, which is fooled by other things.
 
 # The spotter answers for each cell of a picture: the logit that a top face is centred there, the offset to that centre
 # in cells, and the log of the die's side over SPOTTED_PX.

@@ -24,7 +24,8 @@ OVERLAP = 0.7  # Two top faces cannot be centred this close, so the worse read i
 SURE = 0.8  # The chance at which a value is given.
 A_DIE = 0.975  # The chance at which something without a sure value is still reported as a die.
 NO_FROG = 0.96  # On a game's table even one with a value needs this, since a foil wad's glints can pass for pips.
-LEAST_CONTRAST = 9.0  # In levels, as a crop's standard deviation. Weave and grain have less.
+CHECKED = 0.9  # And the checker's chance of a die must be this.
+LEAST_CONTRAST = 16.0  # In levels, as a crop's standard deviation. Weave and grain have less.
 UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
 GLANCES = (
@@ -69,8 +70,10 @@ class DiceReader:
     """
 
     def __init__(self) -> None:
-        self._spotter = cv2.dnn.readNetFromONNX(np.fromfile(networks.SPOTTER, np.uint8))
-        self._reader = cv2.dnn.readNetFromONNX(np.fromfile(networks.READER, np.uint8))
+        self._spotter, self._reader, self._checker = (
+            cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
+            for path in (networks.SPOTTER, networks.READER, networks.CHECKER)
+        )
 
     def read(
         self, pictures: Sequence[Picture], table: Table | None = None, region_px: Region | None = None
@@ -117,14 +120,18 @@ class DiceReader:
         if not len(spots):
             return []
         axes = view.axes(spots)
-        chances = np.mean([self._ask(pyramid.crops(spots, axes @ glance))[0] for glance in GLANCES], axis=0)
+        glances = [pyramid.crops(spots, axes @ glance) for glance in GLANCES]
+        chances, checked = (
+            np.mean([_ask(net, crops)[0] for crops in glances], axis=0) for net in (self._reader, self._checker)
+        )
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
         spots[:, 3] = chances[np.arange(len(spots)), values]
         sure = spots[:, 3] > SURE
         least = np.where(sure, NO_FROG if view.is_a_table else SURE, A_DIE)
-        real = np.flatnonzero(1 - chances[:, NO_DIE] > least)
+        real = np.flatnonzero((1 - chances[:, NO_DIE] > least) & (1 - checked[:, NO_DIE] > CHECKED))
+        sure &= (checked.argmax(axis=1) == values) & (checked[:, UNREADABLE] < 1 - SURE)
         for picture in each:
-            sure &= self._ask(_Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
+            sure &= _ask(self._reader, _Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
         real = real[np.argsort(-spots[real, 3])]
         real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
         dice = [
@@ -140,16 +147,17 @@ class DiceReader:
         if not len(spots):
             return spots
         axes = view.axes(spots)
-        chances, fit = self._ask(pyramid.crops(spots, axes))
+        chances, fit = _ask(self._reader, pyramid.crops(spots, axes))
         centres = spots[:, :2] + np.einsum("nij,nj->ni", axes, fit[:, :2]) * spots[:, 2:3]
         return np.column_stack([centres, spots[:, 2] * np.exp(fit[:, 2]), 1 - chances[:, NO_DIE]])
 
-    def _ask(self, crops: list[Picture]) -> tuple[Array, Array]:
-        """For each crop: every class's chance, and the offset and size of the die in it."""
-        self._reader.setInput(networks.standardised(np.stack(crops)))
-        answers = self._reader.forward()[:, :, 0, 0]
-        odds = np.exp(answers[:, :CLASSES] - answers[:, :CLASSES].max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True), answers[:, CLASSES:]
+
+def _ask(net: cv2.dnn.Net, crops: list[Picture]) -> tuple[Array, Array]:
+    """For each crop: every class's chance, and the offset and size of the die in it."""
+    net.setInput(networks.standardised(np.stack(crops)))
+    answers = net.forward()[:, :, 0, 0]
+    odds = np.exp(answers[:, :CLASSES] - answers[:, :CLASSES].max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True), answers[:, CLASSES:]
 
 
 def resized(picture: Picture, zoom: float) -> Picture:

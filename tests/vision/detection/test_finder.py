@@ -149,13 +149,15 @@ def test_paper_far_from_its_word_s_usual_colour_is_found():
     }
 
 
-def test_dark_brown_paper_is_taken_for_black_and_never_for_cream():
+@pytest.mark.parametrize(("word", "fewest"), [("brown", 4), ("black", 0)])
+def test_dark_brown_paper_is_never_taken_for_cream(word, fewest):
     image = picture(CLOTH, "empty.jpg")
     for number in range(4):
         paint(image, CLOTH, disc(60 * number, 0, 12), (66, 40, 24))
         paint(image, CLOTH, disc(60 * number, 80, 12), (225, 212, 175))
-    found = Finder([Army("dark", "black"), Army("pale", "cream")], table(CLOTH)).find(image)
-    assert Counter((each.army, round(each.centre_mm[1] / 80)) for each in found) == {("dark", 0): 4, ("pale", 1): 4}
+    found = Finder([Army("dark", word), Army("pale", "cream")], table(CLOTH)).find(image)
+    rows = Counter((each.army, round(each.centre_mm[1] / 80)) for each in found)
+    assert rows.pop(("dark", 0), 0) >= fewest and rows == {("pale", 1): 4}
 
 
 def test_paper_like_the_table_gets_a_warning():

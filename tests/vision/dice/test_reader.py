@@ -102,3 +102,13 @@ def test_a_slanted_camera_on_its_side_is_turned_upright(reader, scene, table, tr
     seen = reader.read([scene], table, (300, 100, 900, 600))
     inside = [die for die in truth["dice"] if 340 < die["centre_px"][0] < 1160 and 140 < die["centre_px"][1] < 660]
     assert len(inside) > 3 and all(math.dist(nearest(seen, d).centre_px, d["centre_px"]) < 6 for d in inside)
+
+
+@pytest.mark.parametrize("radius", [14, 22])
+def test_printed_eyes_are_no_dice(reader, radius):
+    picture = np.full((240, 320, 3), (90, 125, 160), np.uint8)
+    cv2.circle(picture, (160, 130), 3 * radius, (140, 90, 50), -1, cv2.LINE_AA)
+    for x in (160 - radius - 2, 160 + radius + 2):
+        cv2.circle(picture, (x, 115), radius, (215, 220, 225), -1, cv2.LINE_AA)
+        cv2.circle(picture, (x, 115), round(0.4 * radius), (25, 25, 25), -1, cv2.LINE_AA)
+    assert reader.read([cv2.GaussianBlur(picture, (3, 3), 0.7)]) == []
