@@ -28,7 +28,7 @@ OTHERS = {
 WIDTHS = (56, 32)
 STEPS = 20_000
 BATCH = 256
-STEEPEST_DEG = 64
+STEEPEST_DEG = 76
 PLACE_WEIGHT = 25.0  # The errors of place are small numbers beside those of naming.
 
 

@@ -67,7 +67,8 @@ class Matcher:
 
     def rest_of(self, piece: Piece, blobs: Sequence[Blob]) -> Blob | None:
         """The blob that is more of a piece that has not moved, and shows now that a neighbour has."""
-        near = [blob for blob in blobs if _gap_mm(piece.blob, blob) < JOIN_MM / 2]
+        lacking_mm2 = HEAPED * piece.whole.area_mm2 - piece.blob.area_mm2
+        near = [blob for blob in blobs if blob.area_mm2 < lacking_mm2 and _gap_mm(piece.blob, blob) < JOIN_MM / 2]
         best = min(near, key=lambda blob: self.unlikeness(piece, piece.blob | blob), default=None)
         return (
             best
@@ -128,10 +129,10 @@ def _revisions(
     radii_mm = sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad)
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
-        # The shape network is believed only as far as it knew the blob's match for one figure.
-        single = _single_odds(blob) - (min(_single_odds(fits[blob].whole), 0) if blob in fits else 0)
-        if blob in fits and PEEL_COST + single + CUT_COST > LIFTED_REWARD - 1:
-            continue
+        # A fold that fits is one figure. Of a wad, the network is believed as far as it knew the match for one.
+        single = _single_odds(blob)
+        if match := fits.get(blob):
+            single = single - min(_single_odds(match.whole), 0) if match.is_wad else SUREST_SHAPE
         cuts = list(necks(blob))
         if radii_mm:
             usual_mm = radii_mm[len(radii_mm) // 2]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.detection.shapes.classifier import FROG, classify
 from companion.vision.detection.shapes.piece import points
+from companion.vision.detection.shapes.shape import Shape
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.silhouettes import is_reshaped
@@ -115,7 +116,10 @@ def footprint(blob: Blob, wad: bool, lift: float = 1.0) -> Array:
     if wad:  # A ball is as round from above as from anywhere.
         centre, height_mm, stretch = shape.centre, lift * shape.radius_mm, np.array([1, math.cos(shape.slant)])
     else:
-        centre, height_mm, stretch = blob.reading.centre, blob.reading.height_mm, blob.reading.stretch
+        # The network errs differently on the mirror image, so the two are averaged.
+        seen, mirrored = blob.reading, classify(Shape(shape.mask[:, ::-1].copy(), shape.slant))
+        centre = (seen.centre + mirrored.centre * (-1, 1) + (shape.mask.shape[1] - 1, 0)) / 2
+        height_mm, stretch = seen.height_mm, np.sqrt(seen.stretch * mirrored.stretch)
     corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
     outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
     return blob.view.beneath(blob.from_silhouette(outline), height_mm)

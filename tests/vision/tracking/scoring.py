@@ -40,12 +40,12 @@ def watch(watcher, frames):
     return [sighting for frame in frames if (sighting := watcher.feed(frame))]
 
 
-def paired(wanted, seen):
+def paired(wanted, seen, near_mm=NEAR_MM):
     """Closest-first pairs of one army, as (wanted, seen, distance)."""
     near = [(math.dist(w["centre_mm"], s.centre_mm), w, s) for w in wanted for s in seen if w["army"] == s.army]
     pairs = []
     for apart_mm, want, got in sorted(near, key=lambda pair: pair[0]):
-        if apart_mm <= NEAR_MM and not any(want is w or got is s for w, s, _ in pairs):
+        if apart_mm <= near_mm and not any(want is w or got is s for w, s, _ in pairs):
             pairs.append((want, got, apart_mm))
     return pairs
 
