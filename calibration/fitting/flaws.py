@@ -82,15 +82,16 @@ def fit_kit(
     hypotheses = _hypotheses(list(places), has_sheet)
     any_lens = replace(FISHEYE, aspect=STRETCH, edge_px=ROUGH_PX)
     first = _priors(any_lens, misprint=(MISPRINT * has_sheet, 0))
-    solution, best = adjustment.solve(first, adjustment.terms_for(rough, FLAWS)), None
-    for _ in range(WEIGHINGS):
+    solution, tried_before = adjustment.solve(first, adjustment.terms_for(rough, FLAWS)), set[Priors]()
+    while True:  # It ends on a weighing, so that the draws lie about the solution.
         weights, means, factors = _weigh(adjustment, solution.terms, hypotheses)
         likeliest = hypotheses[int(weights.argmax())][1]
-        if likeliest == best:
+        if likeliest in tried_before or len(tried_before) == WEIGHINGS:
             break
+        tried_before.add(likeliest)
         tried = adjustment.solve(likeliest, means[int(weights.argmax())])
         if likeliest.fisheye or _mean_miss_px(tried) < REFUTED * _mean_miss_px(solution) + REFUTED_PX:
-            solution, best = tried, likeliest
+            solution = tried
         else:  # From overhead, a plain lens can promise to fit a fisheye's picture, in the linearised fit alone.
             hypotheses = [each for each in hypotheses if replace(each[1], flaws=()) != replace(likeliest, flaws=())]
     terms = solution.terms

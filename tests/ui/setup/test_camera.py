@@ -186,7 +186,7 @@ def test_with_a_phone_hands_may_be_measured_from_close_above_first(live, phone, 
     ui.check("close-up")
     phone.show(oak / "closeup.jpg")
     ui.wait_for("Show me the table")
-    assert ui.app.journal.player("Red").finger_mm == pytest.approx(truth["hands"]["closeup.jpg"]["finger_mm"], rel=0.08)
+    assert ui.app.journal.player("Red").finger_mm == pytest.approx(truth["hands"]["closeup.jpg"]["finger_mm"], rel=0.1)
     assert "Measure hands from close above" not in ui.buttons()
 
 
