@@ -62,17 +62,18 @@ class Piece:
     def uncover(self, blob: Blob, neighbours: Mask) -> None:
         """This much of it shows now."""
         whole = self.seen_as(blob, neighbours)
-        place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), self.lift), error_mm(blob, whole)
+        self.partly_seen = not stands_clear(blob, neighbours)
+        # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
+        lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
+        place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), lift), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
-        if (
-            np.linalg.norm(step) < 2 * doubt_mm
-        ):  # Much of so short a step along the line of sight is a new shape's error.
+        if np.linalg.norm(step) < 2 * doubt_mm:  # Along the line of sight, much of this is a new shape's error.
             away = place[0] - blob.view.table.camera_mm[:2]
             place -= away * (step @ away) / (away @ away) * doubt_mm**2 / (doubt_mm**2 + NUDGE_MM**2)
         if np.linalg.norm(step) > STILL_MM:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
-        self.blob, self.partly_seen = blob, not stands_clear(blob, neighbours)
+        self.blob = blob
         if not self.partly_seen:
             self.whole = blob.body if self.figure.kind == FROG else blob
         self.stay(hidden=False)

@@ -20,10 +20,11 @@ from companion.vision.tracking.matching import COVERED_REWARD, LIFTED_REWARD, RE
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes, is_like
 from companion.vision.tracking.piece import Piece, footprint
 from companion.vision.tracking.places import COVERED, STIRRED, Places, has_changed
-from companion.vision.tracking.top_view import MM_PER_PX, TopView
+from companion.vision.tracking.top_view import TopView
 from companion.vision.types import Detection, Tracked
 
 CARRY_S = 6.0  # A figure that has left its place is taken to be in the hand that was there, for up to this long.
+OVERLAP_MM = 6.0  # A figure's centre cannot lie this near the outline of another that stands on the table.
 
 
 class Tracker:
@@ -169,5 +170,9 @@ class Tracker:
         """Whether another has since been set down where a piece stood, and not merely in front of it."""
         after = self.pieces[self.pieces.index(piece) + 1 :]
         later = [each.figure for each in after if not each.gone and each.hand is None]
-        outlines = [np.array(each.outline_mm, np.float32) for each in later if len(each.outline_mm) > 2]
-        return any(cv2.pointPolygonTest(each, piece.figure.centre_mm, True) > -MM_PER_PX for each in outlines)
+        return any(
+            cv2.pointPolygonTest(np.array(each.outline_mm, np.float32), piece.figure.centre_mm, True)
+            > each.error_mm - OVERLAP_MM
+            for each in later
+            if len(each.outline_mm) > 2
+        )

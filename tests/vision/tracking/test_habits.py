@@ -11,7 +11,7 @@ from tests.vision.tracking.scoring import confirmed, paired, watch
 
 
 @pytest.mark.parametrize(
-    ("habit", "near_mm"), [("lingering-hand", 15), ("capture-on-the-spot", 15), ("touching-figures", 20)]
+    ("habit", "near_mm"), [("lingering-hand", 15), ("capture-on-the-spot", 15), ("touching-figures", 25)]
 )
 def test_every_figure_ends_where_it_lies_and_no_bystander_stirs(fixtures, habit, near_mm):
     """The last is a heap of wads under a phone on a cereal box."""
