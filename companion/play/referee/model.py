@@ -31,7 +31,7 @@ class Prior:
     PLAY = OFTEN  # A move, an attack or a throw.
     AMEND = SOMETIMES  # Extra, if the figure has been set down once already in this turn.
     POOR = SOMETIMES  # Extra, for a weak play: backing away, going round a target, or piling on a figure just hit.
-    RASH = SELDOM  # Extra, if retaliation is the end of the attacker.
+    RASH = SOMETIMES  # Extra, if retaliation is the end of the attacker.
     UNSEEN = SELDOM  # Extra, for anything that happened with no settled table to show it.
     EMPTY_TURN = FREAK  # A player does nothing at all, and does not say so.
     FOUL = RARE  # A play that the rules refuse.

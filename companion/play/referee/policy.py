@@ -50,7 +50,7 @@ def _own_blows(one: Hypothesis, other: Hypothesis) -> list[Step]:
     """The steps of a hypothesis that do harm which another does not."""
     shared = fork(one, other)
     theirs, own = Counter(tuple(harmed(step.action)) for step in other.steps[shared:]), list[Step]()
-    for step in one.steps[shared:]:
+    for step in sorted(one.steps[shared:], key=lambda step: step.inferred):  # Of blows alike, the seen are shared.
         if hit := tuple(harmed(step.action)):
             theirs[hit] -= 1
             own += [step] * (theirs[hit] < 0)

@@ -33,7 +33,8 @@ def dice_plays(moves: Moves) -> Iterator[Play]:
             yield Play(Prior.FOUL * (name not in now.calls), call.remedy, partial(let_stand, now, call))
             continue
         if now.roll:
-            yield from _blows(change, now, figure)
+            cut_short = moves.opening and now.steps[-1].before.actions_left > 0  # With nothing but this roll to say so.
+            yield from (play._replace(cost=play.cost + Prior.POOR * cut_short) for play in _blows(change, now, figure))
         if name in now.finished:
             yield Play(USUAL, (End, name), partial(now.play, [*lead_up(state, name), End()]))
         elif not state.active and (now.finished or now.roll or now.is_hidden(name)):  # Its turn went by unseen.

@@ -41,6 +41,8 @@ def finish(moves: Moves, most: int) -> list[Hypothesis]:
     ways = [start.but(roll=None).costing(dice_cost(change, start))]
     came_for = [n for n in change.fresh if change.is_far(n) or n in change.before.owed or change.is_coming_home(n)]
     has_played = len(start.steps) > len(change.start.steps)
+    if has_played and start.wounds_show and infers_attacks(start.state):  # Hands deal with a victim before playing on.
+        ways = [ways[0].costing(OFTEN * len(set(change.before.unhandled()).intersection(start.unhandled())))]
     for name in sorted(start.unexplained):
         aimless = 0.0 if has_played or came_for not in ([], [name]) else Prior.AIMLESS / max(1, len(change.fresh))
         later = (each for way in ways for each in _endings(moves, way, name, aimless))

@@ -71,7 +71,7 @@ def _costly_attacks(change: Change, now: Hypothesis, figure: Figure) -> Iterator
     for foe in sorted(near, key=partial(gap_mm, figure))[:1]:
         if far:  # One that lies where it could have walked was hardly tossed there.
             walked = change.off_mm[name] <= furthest_mm(state, figure) + BUMP_MM
-            cost = Prior.PLAY + (Prior.POOR if foe in engaged else Prior.RASH) + Prior.UNSEEN * walked
+            cost = Prior.PLAY + (Prior.POOR if foe in engaged else Prior.UNSEEN) + Prior.UNSEEN * walked
             cost += Prior.AMEND * bool(figure.began_at)
         elif foe.id not in now.unexplained and name not in now.owed:  # Hands mostly crumple the victim first.
             cost = standing_cost(change, state, figure, foe) + Prior.POOR

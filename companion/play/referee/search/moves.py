@@ -164,6 +164,12 @@ class Moves:
                 if isinstance(second := before.costing(cost).play([*seats, *way.commands]), Hypothesis):
                     verdict = second
                     break
+            if isinstance(verdict, Refusal) and verdict.cause == "measurement" and not self._fingers:
+                # Fighters that meet interlock, and their outlines are convex, so a graze is forgiven.
+                *first, move = way.commands
+                assert isinstance(move, Seen)
+                grazed = before.costing(Prior.POOR).play([*first, Seen(move.command, move.error_mm + NUDGE_MM)])
+                verdict = grazed if isinstance(grazed, Hypothesis) else verdict
             if isinstance(verdict, Hypothesis) and not verdict.unrolled:
                 verdict = verdict.arrived(name)
             self._tried[way.commands] = verdict

@@ -79,7 +79,7 @@ class _Search:
     def run(self) -> list[Hypothesis]:
         while self._queue and not (self._found and (self._is_crowded or self._tries < -TRIES)):
             _, _, least, finishes, work = heapq.heappop(self._queue)
-            if least < self._best + MARGIN and (finishes or self._tries > 0):
+            if least < self._best + MARGIN and (finishes or self._tries > 0 or not self._found):
                 self._tries -= 1
                 work()
         return sorted((each for each in self._found if each.cost < self._best + MARGIN), key=lambda each: each.cost)

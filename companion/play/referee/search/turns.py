@@ -54,7 +54,8 @@ def ending_cost(now: Hypothesis, has_idle_fights: bool, source: str = CAMERA) ->
     idle = [figure for figure in army if not figure.acted and figure.id not in holding]
     cost = idle_cost(len(idle)) * (options.word(state.setup, "turns") != "figure") + OFTEN * has_idle_fights
     fouled = any(turn == state.turn for _, turn in now.ignored.values())
-    if source == CAMERA and len(idle) == len(army) and not fouled:
+    has_acted = any(figure.acted for figure in state.figures.values())  # Even one that has since fallen.
+    if source == CAMERA and not (has_acted or holding or fouled):
         cost += Prior.UNSEEN if has_idle_fights else Prior.EMPTY_TURN
     return cost
 
