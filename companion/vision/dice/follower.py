@@ -66,7 +66,6 @@ class DiceFollower:
         if self._table is None or not self.dice:
             return picture
         table, picture = self._table.for_size((picture.shape[1], picture.shape[0])), picture.copy()
-        gain = _exposure(picture, table.empty) if table.empty is not None else None
         for die in (die for die in self.dice if die.value):  # What could not be read may be a printed wad.
             outline = _outline_px(die, table)
             left, top = np.maximum(outline.min(axis=0) - CELL_PX, 0)
@@ -76,7 +75,9 @@ class DiceFollower:
             if table.empty is None:
                 patch[:] = cv2.inpaint(patch, mask, 2, cv2.INPAINT_TELEA)
             else:
-                patch[mask > 0] = np.clip(table.empty[top:bottom, left:right][mask > 0] * gain, 0, 255)
+                bare = table.empty[top:bottom, left:right] + 1.0
+                light = np.median(patch[mask == 0] / bare[mask == 0], axis=0)  # There, since a shadow may lie over it.
+                patch[mask > 0] = np.clip(bare[mask > 0] * light, 0, 255)
         return picture
 
 
@@ -87,10 +88,6 @@ def _cell(die: SeenDie, grid: Array) -> tuple[int, int]:
 
 def _same_place(one: SeenDie, other: SeenDie) -> bool:
     return math.dist(one.centre_px, other.centre_px) < one.side_px / 2
-
-
-def _exposure(picture: Picture, empty: Picture) -> Array:
-    return np.asarray(np.median((picture[::40, ::40] + 1.0) / (empty[::40, ::40] + 1.0), axis=(0, 1)))
 
 
 def _outline_px(die: SeenDie, table: Table) -> Array:
