@@ -45,7 +45,7 @@ MISNAMED = 0.05
 # A piece counts as this many independent samples of its paper's colours.
 COLOUR_SAMPLES = 3
 # A cut or a join costs this much, and 1 more for each so many millimetres of seam or of gap.
-CHANGE, SEAM_MM, GAP_MM = 0.5, 15.0, 6.0
+CHANGE, SEAM_MM, GAP_MM = 0.8, 12.0, 6.0
 # Once the pieces are settled, one is taken for an expected figure even at a score this much below a stranger's.
 LENIENCY = 3.5
 # A paper wad in an army of foil frogs counts only if a frog is expected.

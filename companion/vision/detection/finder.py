@@ -15,7 +15,7 @@ from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.segmentation.pixels import is_lost_on
 from companion.vision.detection.shapes.classifier import MODEL
 from companion.vision.detection.shapes.piece import areas, points
-from companion.vision.detection.sides import figure_like, nearest_side, share_out
+from companion.vision.detection.sides import figure_like, is_printed, nearest_side, share_out
 from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
 from companion.vision.dice.follower import DiceFollower
 from companion.vision.imaging.colours import colour_warnings
@@ -98,7 +98,10 @@ class Finder:
             return self._without_table(image)
         scene = self._seen(image)
         sides = share_out(self._things(scene), self.armies, (), [army.name for army in self.armies])
-        memory = Memory(self.armies, [_example(army.name, each) for army, group in sides for each in group])
+        memory = Memory(
+            self.armies,
+            [_example(army.name, each) for army, group in sides if is_printed(army, group) for each in group],
+        )
         for _ in range(LOOKS):
             blobs = [blob for area in areas(scene, memory.palettes) for blob in area.blobs()]
             judged = [Candidate(blob, Sizes()) for blob in blobs]

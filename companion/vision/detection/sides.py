@@ -67,6 +67,11 @@ def share_out(
     return sides
 
 
+def is_printed(army: Army, group: Group) -> bool:
+    """Whether its word fits less than half of its paper, and so could not find the figures by itself."""
+    return bool(group) and _fit(army.colour, group) < 1 / 2
+
+
 def nearest_side(thing: Piece, groups: Sequence[Group]) -> int:
     """The number of the group that has a figure nearest to a thing."""
     apart = [[math.dist(thing.place_mm, each.piece.place_mm) for each in group] for group in groups]
