@@ -1,11 +1,12 @@
-"""Fit the shape classifier, and write companion/vision/detection/shapes/classifier.onnx.
+"""Fit the shape classifiers for high and low cameras, and write them to companion/vision/detection/shapes/.
 
 It learns only from the made-up shapes of folds.py, so every picture that it is tested on is new to it.
-Run it as `python -m scripts.fit_kinds` after changing those or the measurements in shape.py; it takes four minutes.
+Run it as `python -m scripts.fit_kinds` after changing those or the measurements in shape.py; it takes eight minutes.
 """
 
 import itertools
 import math
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -28,16 +29,15 @@ OTHERS = {
 WIDTHS = (56, 32)
 STEPS = 20_000
 BATCH = 256
-STEEPEST_DEG = 76
 PLACE_WEIGHT = 25.0  # The errors of place are small numbers beside those of naming.
 
 
-def example(name: str) -> tuple[Array, list[float]]:
+def example(name: str, steepest_deg: int) -> tuple[Array, list[float]]:
     """One silhouette's features; and where its centre is, and how much its height has stretched it."""
     mask = np.zeros((1, 1), np.uint8)
     while not mask.any():
         solids = folds.turned(folds.FOLDS[name](), folds.paper_scale()) if name in folds.FOLDS else OTHERS[name]()
-        slant = math.radians(STEEPEST_DEG) * random.beta(1.4, 1.5)
+        slant = math.radians(steepest_deg) * random.beta(1.4, 1.5)
         mask, origin = folds.silhouette(solids, slant)
     shape = Shape(mask, slant)
     outline = cv2.convexHull(np.vstack(solids)[:, :2].astype(np.float32))[:, 0]
@@ -81,9 +81,11 @@ def fit(features: Array, classes: Array, places: Array) -> list[Array]:
     return layers
 
 
-def main() -> None:
+def refit(steepest_deg: int, path: Path) -> None:
     names = [name for name, count in EACH.items() for _ in range(count)]
-    features, places = (np.array(column) for column in zip(*map(example, names), strict=True))
+    features, places = (
+        np.array(column) for column in zip(*(example(name, steepest_deg) for name in names), strict=True)
+    )
     classes = np.array([CLASSES.index(name) for name in names])
     mean, spread = features.mean(axis=0).astype(float), features.std(axis=0).astype(float)
     features = (features - mean) / spread
@@ -92,8 +94,9 @@ def main() -> None:
     named = forward(layers, features[held])[-1][:, : len(CLASSES)].argmax(axis=1)
     for number, name in enumerate(CLASSES):
         print(f"{name}: {np.mean(named[classes[held] == number] == number):.3f} of held-out shapes named right")
-    save_dense(WEIGHTS, mean, spread, list(zip(layers[::2], layers[1::2], strict=True)))
+    save_dense(path, mean, spread, list(zip(layers[::2], layers[1::2], strict=True)))
 
 
 if __name__ == "__main__":
-    main()
+    for each in WEIGHTS.items():
+        refit(*each)

@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.table import Table
 from companion.vision.dice import networks
+from companion.vision.dice.emblems import face_round
 from companion.vision.dice.networks import CLASSES, NO_DIE, UNREADABLE, turned
 from companion.vision.dice.viewpoint import SMALLEST_PX, Viewpoint
 from companion.vision.imaging.masks import Array, Picture
@@ -125,6 +126,7 @@ class DiceReader:
             np.mean([_ask(net, crops)[0] for crops in glances], axis=0) for net in (self._reader, self._checker)
         )
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
+        seemed = spots[:, 3] > SURE
         spots[:, 3] = chances[np.arange(len(spots)), values]
         sure = spots[:, 3] > SURE
         least = np.where(sure, NO_FROG if view.is_a_table else SURE, A_DIE)
@@ -132,6 +134,10 @@ class DiceReader:
         sure &= (checked.argmax(axis=1) == values) & (checked[:, UNREADABLE] < 1 - SURE)
         for picture in each:
             sure &= _ask(self._reader, _Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
+        known = real[sure[real]]
+        for n in np.flatnonzero(seemed):
+            if side_px := face_round(mean, spots[n], spots[known[known != n]], axes[n]):
+                spots[n, 2], sure[n], real = side_px, False, np.union1d(real, [n])
         real = real[np.argsort(-spots[real, 3])]
         real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
         dice = [

@@ -49,15 +49,16 @@ class VideoFile(Source):
         codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # Phones film sideways, and note the turn in the file.
         self._is_cut = _is_cut_mp4(path)
-        form = ClipFormat.of(path)
         if codec in TEXT_CODECS or not self._capture.grab():
             if self._is_cut:
                 raise CompanionError(f"{path} is cut short, and cannot be played. Copy or record it again.")
-            if form.codec:
-                raise CompanionError(f"{path} is {form.codec} video that cannot be played here. {AS_H264}")
+            if codec.isalnum() and codec not in TEXT_CODECS:
+                kind = codec.decode().upper().replace("AV01", "AV1")
+                raise CompanionError(f"{path} is {kind} video that cannot be played here. {AS_H264}")
             raise CompanionError(
                 f"{path} is not a picture or a video that can be played. Give a JPEG, PNG or MP4 file."
             )
+        form = ClipFormat.of(path)
         self._transfer = form.transfer
         if form.transfer:
             self.notice = f"{self.name} is HDR video, so its colours are converted. {WITHOUT_HDR}"

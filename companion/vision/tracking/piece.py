@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import FROG, classify
+from companion.vision.detection.shapes.classifier import FROG, placed
 from companion.vision.detection.shapes.piece import points
-from companion.vision.detection.shapes.shape import Shape
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.silhouettes import is_reshaped
@@ -20,6 +19,7 @@ PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within t
 CORNER_MM = 0.8  # An outline keeps the corners that stand out by this much.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR = 0.25  # ...and its height to this share, which a slant turns into error of place.
+RESHAPED_ERROR = 1.5  # A toppled or crumpled fold is placed this many times less well.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
 HIDDEN_PX = 8  # Paper is supposed to go on behind a neighbour for up to this far.
@@ -54,12 +54,12 @@ class Piece:
         before, clear = self.figure, stands_clear(blob, neighbours)
         resized = clear and not self.partly_seen and abs(math.log(blob.area_mm2 / self.blob.area_mm2)) > RESIZED
         reshaped = before.kind != FROG and (resized or is_reshaped(self.blob.shape, blob.shape))
-        self.uncover(blob, neighbours)
+        self.uncover(blob, neighbours, RESHAPED_ERROR if reshaped else 1)
         self.colour = colour if clear else self.colour
         if reshaped and math.dist(self.figure.centre_mm, before.centre_mm) < PUT_BACK_MM:
             self.figure = replace(self.figure, pose=before.pose + 1)
 
-    def uncover(self, blob: Blob, neighbours: Mask) -> None:
+    def uncover(self, blob: Blob, neighbours: Mask, unsure: float = 1) -> None:
         """This much of it shows now."""
         whole = self.seen_as(blob, neighbours)
         self.partly_seen = not stands_clear(blob, neighbours)
@@ -67,9 +67,9 @@ class Piece:
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
         place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), lift), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
-        if np.linalg.norm(step) < 2 * doubt_mm:  # Along the line of sight, much of this is a new shape's error.
+        if np.linalg.norm(step) < 2 * unsure * doubt_mm:  # Along the line of sight, much of it is error.
             away = place[0] - blob.view.table.camera_mm[:2]
-            place -= away * (step @ away) / (away @ away) * doubt_mm**2 / (doubt_mm**2 + NUDGE_MM**2)
+            place -= away * (step @ away) / (away @ away) / (1 + (NUDGE_MM / unsure / doubt_mm) ** 2)
         if np.linalg.norm(step) > STILL_MM:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
@@ -117,10 +117,8 @@ def footprint(blob: Blob, wad: bool, lift: float = 1.0) -> Array:
     if wad:  # A ball is as round from above as from anywhere.
         centre, height_mm, stretch = shape.centre, lift * shape.radius_mm, np.array([1, math.cos(shape.slant)])
     else:
-        # The network errs differently on the mirror image, so the two are averaged.
-        seen, mirrored = blob.reading, classify(Shape(shape.mask[:, ::-1].copy(), shape.slant))
-        centre = (seen.centre + mirrored.centre * (-1, 1) + (shape.mask.shape[1] - 1, 0)) / 2
-        height_mm, stretch = seen.height_mm, np.sqrt(seen.stretch * mirrored.stretch)
+        fold = placed(shape, blob.reading)
+        centre, height_mm, stretch = fold.centre, fold.height_mm, fold.stretch
     corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
     outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
     return blob.view.beneath(blob.from_silhouette(outline), height_mm)

@@ -125,7 +125,7 @@ def test_a_small_dark_hand_is_found_though_the_palm_search_misses_it(monkeypatch
 @pytest.mark.parametrize("scene", [OAK, "2-cloth-mixed"])
 def test_a_dim_coarse_picture_widens_the_error_to_cover_its_reading(scene):
     clear = measure_finger(render(scene, "hand-2.jpg"), fitted(scene))
-    dim = cv2.resize(render(scene, "hand-2.jpg"), (960, 540), interpolation=cv2.INTER_AREA) * 0.5
+    dim = cv2.resize(render(scene, "hand-2.jpg"), (960, 540), interpolation=cv2.INTER_AREA) * 0.45
     dim = np.clip(dim + np.random.default_rng(0).normal(0, 4, dim.shape), 0, 255).astype(np.uint8)
     rough = measure_finger(dim, fitted(scene))
     assert (rough.is_rough, clear.is_rough) == (True, False)

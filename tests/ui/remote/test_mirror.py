@@ -219,7 +219,7 @@ def test_set_up_shows_the_phones_code_until_its_pictures_come(fixtures):
         with Client(scanned(ui)) as phone:
             ui.check("pair-phone")
             phone.post_picture(sheet, new="true")
-            ui.wait_for(lambda: b"All eight" in phone.post_picture(sheet)[1] and not dialogs())
+            ui.wait_for(lambda: b"All four corners" in phone.post_picture(sheet)[1] and not dialogs())
             ui.wait_for(lambda: phone.post_picture(sheet) and "Use this camera" in ui.buttons())
             ui.tap("Use this camera")
             assert ui.app.settings.camera == "browser"

@@ -112,3 +112,16 @@ def test_printed_eyes_are_no_dice(reader, radius):
         cv2.circle(picture, (x, 115), radius, (215, 220, 225), -1, cv2.LINE_AA)
         cv2.circle(picture, (x, 115), round(0.4 * radius), (25, 25, 25), -1, cv2.LINE_AA)
     assert reader.read([cv2.GaussianBlur(picture, (3, 3), 0.7)]) == []
+
+
+def test_a_die_with_an_emblem_on_top_is_reported_and_has_no_value(reader, scene, truth):
+    seen, picture = reader.read([scene]), scene.copy()
+    die = max(seen, key=lambda each: each.side_px)
+    (x, y), side = np.round(die.centre_px).astype(int).tolist(), die.side_px
+    body = np.median(cv2.getRectSubPix(scene, (round(side * 0.7),) * 2, die.centre_px), axis=(0, 1)).tolist()
+    cv2.circle(picture, (x, y), round(side * 0.44), body, -1, cv2.LINE_AA)
+    cv2.circle(picture, (x, y), round(side * 0.3), (240, 240, 240), -1, cv2.LINE_AA)
+    for eye in (-1, 1):
+        cv2.circle(picture, (x + eye * round(side * 0.12), y), round(side * 0.07), body, -1, cv2.LINE_AA)
+    again = reader.read([picture])
+    assert [each.value for each in again if math.dist(each.centre_px, die.centre_px) < side / 2] == [None]

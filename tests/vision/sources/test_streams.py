@@ -1,6 +1,7 @@
 import base64
 import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -76,6 +77,17 @@ def test_a_playlist_file_cannot_lead_to_an_address(phones, tmp_path):
     playlist.write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{other.url}/video.ts\n#EXT-X-ENDLIST\n")
     with pytest.raises(CompanionError, match="not a picture or a video"):
         open_source(str(playlist))
+    assert other.requests == []
+
+
+def test_nor_can_one_that_begins_with_a_local_clip(phones, tmp_path, fixtures):
+    other, playlist = phones(), tmp_path / "game.m3u8"
+    clips = (fixtures / "habits/lingering-hand.mp4", f"{other.url}/video.ts")
+    playlist.write_text(
+        "#EXTM3U\n#EXT-X-TARGETDURATION:1\n" + "".join(f"#EXTINF:1,\n{each}\n" for each in clips) + "#EXT-X-ENDLIST\n"
+    )
+    with suppress(CompanionError), open_source(str(playlist)) as source:
+        list(source)
     assert other.requests == []
 
 

@@ -1,7 +1,7 @@
 """Proposing a kind for a silhouette, by a network fitted to made-up folds (scripts/fit_kinds.py)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -17,7 +17,9 @@ KINDS = (FROG, "crane", "tiger", "flapping_crane", "giant_crab")
 FOLDS = KINDS[1:]
 # A heap of frogs; a folded figure with others against it; a pencil, mug or card; a stray wing or leg.
 CLASSES = (*KINDS, "frogs", "huddle", "clutter", "scrap")
-WEIGHTS = Path(__file__).with_name("classifier.onnx")
+# One network for high cameras and one for low, by the steepest slant in degrees that each was fitted to.
+WEIGHTS = {64: Path(__file__).with_name("classifier.onnx"), 76: Path(__file__).with_name("classifier_low.onnx")}
+LOW_DEG = 56  # From this slant on, the second has seen more folds.
 
 # No shape rules a kind out: a real fold may be like none of the made-up ones.
 LEAST_CHANCE = 0.002
@@ -28,7 +30,7 @@ STRETCHES = (-0.7, 0.3)
 # Seen from straight above, a hull's middle is the centre, and the network's guess for a strange fold only adds error.
 # It counts fully from this slant, in radians, where tall parts lean.
 LEANING = 0.6
-_NETWORK = Network(WEIGHTS)
+_HIGH, _LOW = map(Network, WEIGHTS.values())
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,21 @@ class Reading:
 def classify(shape: Shape) -> Reading:
     zoom = max(LEAST_SIZE_MM / shape.size_mm, 1)
     enlarged = cv2.resize(shape.mask * np.uint8(255), None, fx=zoom, fy=zoom)
-    out = _NETWORK(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant)))
+    network = _HIGH if np.degrees(shape.slant) < LOW_DEG else _LOW
+    out = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant)))
     logits, offset, stretch = np.split(out.astype(float), [len(CLASSES), len(CLASSES) + 2])
     chances = np.exp(logits - logits.max())
     named = dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True))
     trust = max(min(shape.slant / LEANING, 1), sum(named[kind] for kind in FOLDS))
     centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm * trust
     return Reading(named, centre, MIDDLE_HEIGHT_MM / zoom, np.exp(np.clip(stretch, *STRETCHES)))
+
+
+def placed(shape: Shape, reading: Reading) -> Reading:
+    """With its centre and stretch averaged with the mirror image's, on which the network errs differently."""
+    mirrored = classify(Shape(shape.mask[:, ::-1].copy(), shape.slant))
+    centre = (reading.centre + mirrored.centre * (-1, 1) + (shape.mask.shape[1] - 1, 0)) / 2
+    return replace(reading, centre=centre, stretch=np.sqrt(reading.stretch * mirrored.stretch))
 
 
 def kind_scores(weights: Mapping[str, float]) -> dict[str, float]:
