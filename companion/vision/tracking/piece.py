@@ -89,7 +89,7 @@ def is_wad(kind: str, blob: Blob) -> bool:
 
 def stands_clear(blob: Blob, neighbours: Mask) -> bool:
     """Whether a blob is the whole of a figure, and no more."""
-    return bool(neighbours[blob.ring(3).index].mean() < CLEAR)
+    return bool(neighbours[blob.ring(3).index].mean() < CLEAR and not blob.view.edge[blob.index].any())
 
 
 def error_mm(blob: Blob, whole: Blob) -> float:
