@@ -105,7 +105,7 @@ def test_the_commands_page_has_every_command_and_option():
             for name in (*each.opts, *each.secondary_opts)
             if name.startswith("-") and name != "--json" and not each.hidden
         ]
-        assert all(re.search(rf"[` ]{word}[` ]", page) for word in words), words
+        assert all(re.search(rf"[` ]{word}[` \n]", page) for word in words), words
         assert [name for name in options if not re.search(rf"{name}(?![\w-])", section)] == [], words
 
 

@@ -98,6 +98,8 @@ class Finder:
             return self._without_table(image)
         scene = self._seen(image)
         sides = share_out(self._things(scene), self.armies, (), [army.name for army in self.armies])
+        if not all(group for _, group in sides):  # Two like papers have fallen into one group.
+            sides = []
         memory = Memory(
             self.armies,
             [_example(army.name, each) for army, group in sides if is_printed(army, group) for each in group],

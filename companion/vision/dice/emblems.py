@@ -4,7 +4,7 @@ import numpy as np
 
 from companion.vision.imaging.masks import Array, Picture
 
-EMBLEM = 0.8  # An emblem spans less than this share of its face.
+EMBLEM = 0.7  # An emblem spans less than this share of its face.
 RIM, BEYOND = 0.42, 1.0  # In sides from a face's middle: its plain rim, and the table round the die.
 SAME_COLOUR = 30  # In levels. Two dice of one set differ by less, and a die from the table by more.
 _ROUND = np.array([(np.cos(turn), np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 16, endpoint=False)])

@@ -129,10 +129,11 @@ def _revisions(
     radii_mm = sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad)
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
-        # A fold that fits is one figure. Of a wad, the network is believed as far as it knew the match for one.
+        # A fold that fits hides no wad. Otherwise the network is believed as far as it knew the match for one figure.
         single = _single_odds(blob)
         if match := fits.get(blob):
-            single = single - min(_single_odds(match.whole), 0) if match.is_wad else SUREST_SHAPE
+            is_whole = not match.is_wad and all(piece.is_wad or piece in fits.values() for piece in pieces)
+            single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
         cuts = list(necks(blob))
         if radii_mm:
             usual_mm = radii_mm[len(radii_mm) // 2]

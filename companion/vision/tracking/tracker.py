@@ -135,11 +135,13 @@ class Tracker:
                 blobs.remove(uncovered)
 
         in_hand = any(hands[piece.blob.index].mean() > COVERED for piece in own if not piece.gone)
-        rewards = {piece: RETURN_REWARD for piece in own if piece.gone and not in_hand}
+        rewards: dict[Piece, float] = {}
         for piece in (each for each in own if each not in standing and not each.gone):
             is_away = piece in places.lifted and not hands[piece.blob.index].any()
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         matched, spare = matcher.match(rewards, blobs)
+        returned, spare = matcher.match({piece: RETURN_REWARD for piece in own if piece.gone and not in_hand}, spare)
+        matched |= returned
         if matched:
             self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
 

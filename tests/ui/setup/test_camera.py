@@ -327,7 +327,7 @@ def test_too_low_a_camera_is_warned_of_but_may_be_used(live, phone):
     ui.check("slant")
 
 
-def test_four_tapped_corners_fit_a_table_and_state_the_error(live, phone, oak_table):
+def test_four_tapped_corners_fit_a_table_and_state_the_error(live, phone, oak_table, tmp_path):
     ui, corners_mm = live, [(-600, -400), (600, -400), (600, 400), (-600, 400)]
     ui.tap("Camera")
     use_phone(ui, phone)
@@ -348,6 +348,11 @@ def test_four_tapped_corners_fit_a_table_and_state_the_error(live, phone, oak_ta
     ui.tap("For grown-ups")
     assert ui.sees("Lengths are good to about")
     ui.tap("OK")
+    cards = np.zeros(oak_table.empty.shape[:2], np.uint8)  # Whoever has no printer has no markers on the table.
+    for corners in oak_table.marker_corners_mm.values():
+        cv2.fillConvexPoly(cards, oak_table.to_px(corners + 0.7 * (corners - corners.mean(axis=0))).astype(int), 1)
+    cv2.imwrite(str(tmp_path / "bare.jpg"), cv2.inpaint(oak_table.empty, cards, 3, cv2.INPAINT_TELEA))
+    phone.show(tmp_path / "bare.jpg")
     ui.tap("Next")
     wait_to_tap(ui, "It is bare: snap!")
     ui.wait_for(lambda: load_table() and load_table().empty is not None)

@@ -116,7 +116,7 @@ def test_printed_eyes_are_no_dice(reader, radius):
 
 def test_a_die_with_an_emblem_on_top_is_reported_and_has_no_value(reader, scene, truth):
     seen, picture = reader.read([scene]), scene.copy()
-    die = max(seen, key=lambda each: each.side_px)
+    die = sorted(seen, key=lambda each: each.side_px)[len(seen) // 2]
     (x, y), side = np.round(die.centre_px).astype(int).tolist(), die.side_px
     body = np.median(cv2.getRectSubPix(scene, (round(side * 0.7),) * 2, die.centre_px), axis=(0, 1)).tolist()
     cv2.circle(picture, (x, y), round(side * 0.44), body, -1, cv2.LINE_AA)
