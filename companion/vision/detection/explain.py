@@ -200,7 +200,7 @@ class Explainer:
         missing = {each.army for each in self._members if each not in matched.values()}
         for piece in pieces:
             candidate, army = self._judged(piece), piece.palette.army
-            if candidate.wad > 1:
+            if candidate.wad > 1 and army not in missing:
                 continue
             cuts = self._wad_cuts(piece)
             if army in missing or (candidate.fold and piece not in matched and piece.reading.chances["huddle"] > 1 / 2):

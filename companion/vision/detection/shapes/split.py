@@ -24,6 +24,8 @@ NECK = 0.5
 MOST_HEARTS, MOST_CUTS = 8, 4
 # A dark crease, or another figure lying across it, can part a figure by this much.
 BREAK_MM = 16
+# Two wads that overlap are at least this many times as long as they are wide.
+TWO_WADS = 1.4
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -104,6 +106,7 @@ def halvings(blob: Piece) -> Iterator[list[Piece]]:
     deep = depth(blob.mask)
     hearts = _hearts(deep, BODY_MM / blob.patch.mm_per_px)[:MOST_HEARTS]
     if len(hearts) < 2:
+        yield from _across(blob)
         return
     basins = _basins(deep, hearts)
     apart = np.linalg.norm(np.array(hearts)[:, None] - np.array(hearts), axis=2)
@@ -116,6 +119,16 @@ def halvings(blob: Piece) -> Iterator[list[Piece]]:
 
     for half in sorted(halves, key=waist)[:MOST_CUTS]:
         if len(parts := _largest(half, blob) + _largest(blob.mask & ~half, blob)) == 2:
+            yield parts
+
+
+def _across(blob: Piece) -> Iterator[list[Piece]]:
+    """A long blob with no waist, as two wads one behind the other."""
+    spots = np.argwhere(blob.mask)[:, ::-1]
+    spreads, axes = np.linalg.eigh(np.cov(spots.T))
+    if spreads[1] > TWO_WADS**2 * spreads[0]:
+        ends = spots.mean(axis=0) + np.outer((-1, 1), axes[:, 1])
+        if len(parts := [part for half in _nearest(blob.mask, ends, math.inf) for part in _largest(half, blob)]) == 2:
             yield parts
 
 
