@@ -67,9 +67,10 @@ class Piece:
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
         place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), lift), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
-        if np.linalg.norm(step) < 2 * unsure * doubt_mm:  # Along the line of sight, much of it is error.
+        new_mm = min(unsure * doubt_mm, NUDGE_MM * 3 / 4)
+        if np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
             away = place[0] - blob.view.table.camera_mm[:2]
-            place -= away * (step @ away) / (away @ away) / (1 + (NUDGE_MM / unsure / doubt_mm) ** 2)
+            place -= away * (step @ away) / (away @ away) / (1 + (NUDGE_MM / new_mm) ** 2)
         if np.linalg.norm(step) > STILL_MM:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)

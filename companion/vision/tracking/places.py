@@ -11,7 +11,8 @@ from companion.vision.tracking.papers import TABLE
 from companion.vision.tracking.piece import Piece
 
 STIRRED = 0.12  # A figure of which less than this has changed, or has become table, has not moved.
-ALIKE = 0.93  # The correlation between two pictures of one figure, however its light has changed.
+ALIKE = 0.93  # The correlation between two pictures of one fold, however its light has changed.
+WAD_ALIKE = 0.8  # And of one wad, which is so small that any push takes it lower.
 COVERED = 0.6  # With more than this of it changed, a figure may have been taken and its place with it.
 
 
@@ -21,7 +22,8 @@ def has_changed(piece: Piece, changed: Mask, now: Levels, last: Levels) -> bool:
         return False
     index = (piece.blob | piece.blob.ring(2)).index
     one, other = (each[index] - each[index].mean(axis=0) for each in (now, last))
-    return bool((one * other).sum() < ALIKE * np.sqrt((one**2).sum() * (other**2).sum()))
+    alike = WAD_ALIKE if piece.is_wad else ALIKE
+    return bool((one * other).sum() < alike * np.sqrt((one**2).sum() * (other**2).sum()))
 
 
 @dataclass

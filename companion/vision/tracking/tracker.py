@@ -169,9 +169,10 @@ class Tracker:
             piece.figure, piece.hand, piece.gone = replace(piece.figure, hidden=True), hand if held else None, not held
 
     def _is_displaced(self, piece: Piece) -> bool:
-        """Whether another has since been set down where a piece stood, and not merely in front of it."""
+        """Whether an enemy has since been set down where a piece stood, and not merely in front of it."""
         after = self.pieces[self.pieces.index(piece) + 1 :]
         later = [each.figure for each in after if not each.gone and each.hand is None]
+        later = [each for each in later if each.army != piece.figure.army]
         return any(
             cv2.pointPolygonTest(np.array(each.outline_mm, np.float32), piece.figure.centre_mm, True)
             > each.error_mm - OVERLAP_MM
