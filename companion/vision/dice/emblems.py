@@ -18,10 +18,19 @@ def face_round(picture: Picture, spot: Array, dice: Array, axes: Array) -> float
     side_px = float(dice[away.argmin(), 2])
     rim, table = (_colour(picture, spot, axes * side_px * reach) for reach in (RIM, BEYOND))
     unlike = min(np.abs(_colour(picture, die, axes * die[2] * RIM) - rim).max() for die in dice)
-    return side_px if spot[2] < EMBLEM * side_px and unlike < SAME_COLOUR < np.abs(rim - table).max() else None
+    uneven = np.abs(_ring(picture, spot, axes * side_px * RIM) - rim).max(axis=1).mean()  # A face's rim is plain.
+    return (
+        side_px
+        if spot[2] < EMBLEM * side_px and max(unlike, uneven) < SAME_COLOUR < np.abs(rim - table).max()
+        else None
+    )
 
 
 def _colour(picture: Picture, spot: Array, axes: Array) -> Array:
-    """The usual colour on a ring round a spot."""
+    return np.asarray(np.median(_ring(picture, spot, axes), axis=0))
+
+
+def _ring(picture: Picture, spot: Array, axes: Array) -> Array:
+    """The colours on a ring round a spot."""
     columns, rows = (spot[:2] + _ROUND @ axes.T).round().astype(int).clip(0, np.subtract(picture.shape[1::-1], 1)).T
-    return np.asarray(np.median(picture[rows, columns], axis=0))
+    return np.asarray(picture[rows, columns])
