@@ -15,7 +15,7 @@ STEPS_PER_E = 100
 NO_CHANGE = 128
 NOISE_TIMES = 4  # A real change is this many times that of the typical pixel.
 SHIVER = 0.2  # A camera on a broom shivers, which changes each edge by up to this share of its contrast.
-_GRAIN = np.exp(-np.arange(256) / STEPS_PER_E)  # The same grain is more levels in the dark.
+GRAIN = np.exp(-np.arange(256) / STEPS_PER_E)  # The same grain is more levels in the dark.
 _LOGARITHM = np.round(STEPS_PER_E * np.log1p(np.arange(256) / DARK)).astype(np.uint8)
 
 
@@ -40,6 +40,6 @@ def beyond_noise(apart: Levels, now: Levels, before: Levels, least: int) -> Mask
     greys = [cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (now, before)]
     contrast = cv2.min(*(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for grey in greys))
     grey = cv2.min(*greys)
-    grain = float(np.median(apart[::6, ::6] / _GRAIN[grey[::6, ::6]]))
-    steps = np.clip(NOISE_TIMES * grain * _GRAIN, least, 255).astype(np.uint8)
+    grain = float(np.median(apart[::6, ::6] / GRAIN[grey[::6, ::6]]))
+    steps = np.clip(NOISE_TIMES * grain * GRAIN, least, 255).astype(np.uint8)
     return np.asarray(apart > cv2.addWeighted(cv2.LUT(grey, steps), 1, contrast, SHIVER, 0))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.imaging.log_levels import NO_CHANGE, Levels, difference, strongest
+from companion.vision.imaging.log_levels import GRAIN, NO_CHANGE, NOISE_TIMES, Levels, difference, strongest
 from companion.vision.imaging.masks import Mask, grown, opened
 from companion.vision.tracking.colour_density import cells, seen_density
 from companion.vision.tracking.top_view import GRID_PX, TopView
@@ -11,10 +11,8 @@ from companion.vision.tracking.top_view import GRID_PX, TopView
 LIGHT_SPAN = 15  # Samples each way, or 24 cm: a stretch so much wider than an arm that most of it is table.
 LAMP_TINT = 14  # In levels. One part of a table is never lit in a colour further than this from the rest.
 LEAST_CHANGE = 7  # In levels, which are about per cent of brightness.
-NOISE_TIMES = 4  # A real change is this many times that of the typical pixel.
 SHIVER = 0.25  # A camera shivers, which changes each edge by up to this share of its contrast.
 _SAMPLES = np.s_[GRID_PX // 2 :: GRID_PX, GRID_PX // 2 :: GRID_PX]
-_GRAIN = np.exp(-np.arange(256) / 100)  # The same grain is more levels in the dark.
 
 
 class Background:
@@ -50,7 +48,7 @@ class Background:
         """The pixels of a relit picture that have changed, and those of them that are not the bare table either."""
         apart = cv2.absdiff(now, self.last)
         self.noise = self._noise(apart)
-        steps = np.clip(NOISE_TIMES * self.noise * _GRAIN, LEAST_CHANGE, 255).astype(np.uint8)
+        steps = np.clip(NOISE_TIMES * self.noise * GRAIN, LEAST_CHANGE, 255).astype(np.uint8)
         least = cv2.LUT(cv2.min(*(cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (now, self.last))), steps)
         changed = strongest(apart) > cv2.add(least, cv2.min(_edges(now), _edges(self.last)))
         changed = cv2.medianBlur(changed.view(np.uint8), 3) & self.view.inside
@@ -62,7 +60,7 @@ class Background:
 
     def _noise(self, apart: Levels) -> float:
         """The typical pixel's difference, as it would be in black."""
-        grain = _GRAIN[self.last[_SAMPLES].mean(axis=2).astype(np.uint8)]
+        grain = GRAIN[self.last[_SAMPLES].mean(axis=2).astype(np.uint8)]
         return float(np.median((apart[_SAMPLES].max(axis=2) / grain)[self.view.inside[_SAMPLES] > 0]))
 
 

@@ -5,7 +5,6 @@ Costs are negative log likelihoods: a reading that costs one more is about a thi
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -47,7 +46,15 @@ class Matcher:
 
     def __init__(self, now: Levels, neighbours: Mask, things: Mask, stays: Mask) -> None:
         self._now, self._neighbours, self._things, self._stays = now, neighbours, things, stays
-        self.unlikeness, self._cost = cache(self._unlikeness), cache(self._match_cost)
+        # Caching the bound methods would make a cycle, which holds these pictures until a garbage collection.
+        self._unlikenesses: dict[tuple[Piece, Blob], float] = {}
+        self._costs: dict[tuple[Piece, Blob], float] = {}
+
+    def unlikeness(self, piece: Piece, blob: Blob) -> float:
+        """How unlike a piece a blob looks."""
+        if (piece, blob) not in self._unlikenesses:
+            self._unlikenesses[piece, blob] = self._unlikeness(piece, blob)
+        return self._unlikenesses[piece, blob]
 
     def match(self, rewards: Mapping[Piece, float], blobs: list[Blob]) -> tuple[dict[Piece, Blob], list[Blob]]:
         """The likeliest blob for each piece, and those left over. Blobs are cut and joined to fit."""
@@ -85,6 +92,11 @@ class Matcher:
         pairs = [pair for pair in zip(*linear_sum_assignment(gains), strict=True) if gains[pair] < 0]
         return float(sum(gains[pair] for pair in pairs)), {pieces[n]: blobs[k] for n, k in pairs}
 
+    def _cost(self, piece: Piece, blob: Blob) -> float:
+        if (piece, blob) not in self._costs:
+            self._costs[piece, blob] = self._match_cost(piece, blob)
+        return self._costs[piece, blob]
+
     def _match_cost(self, piece: Piece, blob: Blob) -> float:
         if blob.area_mm2 < LEAST_SHARE * min(piece.whole.area_mm2, 2 * WAD_MM2):
             return math.inf
@@ -102,7 +114,6 @@ class Matcher:
         return look + place + short + SEAM_COST * float(within_thing)
 
     def _unlikeness(self, piece: Piece, blob: Blob) -> float:
-        """How unlike a piece a blob looks."""
         was, whole = piece.whole, piece.seen_as(blob, self._neighbours)
         spread = WAD_SPREAD if piece.is_wad else FOLD_SPREAD * (1 + math.sin(was.shape.slant) ** 2 / 2)
         growth = math.log(whole.area_mm2 / was.area_mm2)
