@@ -21,6 +21,7 @@ from benchmarks.setups import NAMES
 from companion.rules import Creature, State, making
 
 GAMES_BETWEEN_FITS = 100
+DEAREST = 18  # Beyond half an army, so that prices near 15 are not guessed from cheaper creatures alone.
 PRICE_SPREAD = 0.15  # In the logarithm of the cost. It shows how fast an army's luck falls with its price.
 STIFFNESS = 0.5  # Holds a weight near its last value while there are few games.
 CLEAR_MARGIN = 0.2  # A narrower win counts for less, since it might have gone either way.
@@ -44,7 +45,7 @@ def share_left(state: State, player: str) -> float:
 def played(seed: int) -> Trial:
     """A drawn creature's game."""
     rng = Random(seed)
-    creature = any_creature(rng)
+    creature = any_creature(rng, DEAREST)
     cost = max(1, round(making.fair_price(creature) * math.exp(rng.gauss(0, PRICE_SPREAD))))
     creature = msgspec.structs.replace(creature, cost=min(cost, POINTS))
     state = trial(creature, seed)

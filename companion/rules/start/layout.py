@@ -59,9 +59,11 @@ def _places(setup: Setup, room_mm: float, starting_spots: Spots) -> dict[str, Po
     places: dict[str, Point] = {}
     for seat, player in enumerate(setup.players):
         army = [figure for figure in sized if figure.player == player.name and figure.at is None]
+        untried: dict[float, Iterator[Point]] = {}  # By size: a spot with no room for one has none for its like.
         for figure in sorted(army, key=lambda figure: -body(figure).extent_mm):
-            centres = map(rounded, starting_spots(setup, seat, figure))
-            spots = (Body(spot, body(figure).extent_mm) for spot in centres if is_inside(setup.field, spot))
+            extent_mm = body(figure).extent_mm
+            centres = untried.setdefault(extent_mm, map(rounded, starting_spots(setup, seat, figure)))
+            spots = (Body(spot, extent_mm) for spot in centres if is_inside(setup.field, spot))
             free = next((one for one in spots if not any(one.is_within(o, room_mm) for o in reversed(taken))), None)
             if free is None:
                 return None
