@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # These open a window, start processes or work on whole pictures.
 SLOW = (
     "calibration/", "cli/", "e2e/", "ui/", "hardware/test_firmware", "journal/storage/test_nothing_lost",
-    "kit/pdf/test_printing", "play/doctor/", "vision/detection/", "vision/photo/", "vision/tiles/",
+    "kit/pdf/test_printing", "doctor/", "vision/detection/", "vision/photo/", "vision/tiles/",
     "vision/tracking/test_baseline",
 )  # fmt: skip
 

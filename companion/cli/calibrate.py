@@ -8,7 +8,7 @@ import typer
 
 from companion.cli.output import JsonFlag, report, warn, working
 from companion.errors import CompanionError
-from companion.play.setup import lengths as parse
+from companion.setup import lengths as parse
 
 if TYPE_CHECKING:
     from calibration.hands.finger import Reading

@@ -28,7 +28,7 @@ def doctor(
     """Check the camera, light, markers, hand model, serial devices and data folder, and say what to mend."""
     with working("Checking"):
         from calibration.table import Table
-        from companion.play.doctor.checks import examine
+        from companion.doctor.checks import examine
 
         findings = list(examine(source if spec is None else spec, Table.load(table) if table else None))
     for finding in findings:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from companion.cli.armies import items, named, split_roster
 from companion.errors import CompanionError
-from companion.play.setup import lengths as parse
 from companion.rules import RULESETS, Character, Content, Player, Setup, options, ruleset
 from companion.rules.setups import tile_figures
 from companion.rules.spelling import keyword, suggestion
+from companion.setup import lengths as parse
 from companion.vision import MODEL, Army
 
 

@@ -10,8 +10,8 @@ from shapely import MultiPoint
 from calibration.fitting.fit import fit_table
 from companion.journal.journal import Journal
 from companion.play.camera.headless import HeadlessReferee
-from companion.play.setup.from_camera import army_of
 from companion.rules.model.setup import Player, Setup
+from companion.setup.from_camera import army_of
 from companion.vision.sources.frames import Frame
 from scripts import folds
 from tests.calibration.helpers import Rig, Scene, picture

@@ -10,9 +10,9 @@ from calibration.fitting.fit import fit_table
 from companion.computer import MARGIN_MM
 from companion.journal import Journal
 from companion.play.camera.headless import HeadlessReferee
-from companion.play.setup.from_camera import army_of
 from companion.rules import Player, Setup
 from companion.rules import commands as do
+from companion.setup.from_camera import army_of
 from companion.vision.sources.pictures import read_picture
 from tests.vision.stage import Stage
 

@@ -16,8 +16,8 @@ from companion.play.camera.feeds import FigureFeed
 from companion.play.camera.pointer import Pointer
 from companion.play.camera.service import CameraService
 from companion.play.session import Session
-from companion.play.setup.from_camera import army_of
 from companion.rules.model.setup import Figure, Player, Setup
+from companion.setup.from_camera import army_of
 from companion.vision import Finder
 from companion.vision.sources.frames import Frame
 from tests.vision.phone import Phone

@@ -10,9 +10,9 @@ import numpy as np
 
 from calibration.arrays import size_of
 from calibration.table import Table
-from companion.play.setup.groups import PAPERS
-from companion.play.setup.known_armies import recalled
-from companion.play.setup.lineup import Correction, Seen, corrected
+from companion.setup.groups import PAPERS
+from companion.setup.known_armies import recalled
+from companion.setup.lineup import Correction, Seen, corrected
 from companion.vision import (
     MODEL,
     Army,

@@ -10,9 +10,9 @@ from calibration.table import Table
 from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.turn_photos import PHOTO_PX, Photo
 from companion.play.session import Session
-from companion.play.setup.from_camera import ANY_MODEL
 from companion.rules import Figure, State, options
 from companion.rules.queries import shape
+from companion.setup.from_camera import ANY_MODEL
 from companion.vision import Frame, Overhead, Settler, Sighting, Tracked, Watcher, read_board
 
 OUT_OF_SIGHT = "The board is out of sight. Put the printed board under the camera."

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from calibration.arrays import size_of
 from calibration.fitting.bump import refit
 from calibration.table import Table
-from companion.play.setup.lineup import Seen
+from companion.setup.lineup import Seen
 from companion.vision import Army, Finder, KnownFigure, Mark, Picture, Point
 
 TALLEST_MM = 80  # No figure's middle stands higher.

@@ -8,8 +8,8 @@ from companion.play.camera.headless import HeadlessReferee
 from companion.play.camera.service import CameraService
 from companion.play.intents import CAMERA, CameraLeft
 from companion.play.session import Session
-from companion.play.setup.from_camera import army_of
 from companion.rules import Player, Setup
+from companion.setup.from_camera import army_of
 from companion.vision import open_source, read_picture
 
 FOLDER = Path(__file__).parent / "recording"

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 
 from companion.play.intents import CAMERA
 from companion.play.referee.model import CLIPPED, CRUMPLED, LEFT_DEAD, REMOVED, UNTOUCHED, Likelihood
-from companion.play.referee.observed import Roll, Table, as_recorded, furthest_mm, is_within
+from companion.play.referee.observed import Roll, Table, furthest_mm, is_within
 from companion.play.updates import Call
 from companion.rules import Action, Figure, Refusal, State, after, decide, options
 from companion.rules import events as ev
 from companion.rules.commands import Command, Place
 from companion.rules.queries import enemies, rounds_left
+from companion.setup.from_camera import as_recorded
 from companion.vision import Tracked
 
 T = TypeVar("T")

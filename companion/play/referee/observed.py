@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from companion.play.referee.model import BUMP_MM, CARRY_MM, STILL_MM
 from companion.rules import Figure, Point, State, options
@@ -32,13 +31,6 @@ class Observation(Struct, frozen=True):
     first_look: bool = False  # The table before is only the record's, and may never have been so.
     may_wait: bool = True  # False once the players have said that nothing more is coming.
     is_new: bool = True  # False if the last table is only being read again, after a tap.
-
-
-def as_recorded(figure: Figure, tracked: Tracked) -> Figure:
-    """A figure with the place and outline that the camera gives it."""
-    x, y = (round(float(mm), 1) for mm in tracked.centre_mm)
-    outline_mm = tuple((round(float(u) - x, 1), round(float(v) - y, 1)) for u, v in tracked.outline_mm)
-    return replace(figure, at=(x, y), outline_mm=outline_mm if len(set(outline_mm)) > 2 else figure.outline_mm)
 
 
 def apart_mm(one: Point | None, other: Point | None) -> float:

@@ -5,9 +5,9 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.kit.art.shapes import Drawing
-from companion.play.setup.draft import Way
 from companion.rules import GameName
 from companion.rules.options import PLAYERS, TITLES
+from companion.setup.draft import Way
 from companion.ui import theme
 from companion.ui.games import GAME_SCREENS, sketch
 from companion.ui.setup import sketches

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.journal import veterans
-from companion.play.setup import placement
-from companion.play.setup.draft import SetupDraft, load_draft, save_draft
-from companion.play.setup.from_camera import field_of
 from companion.rules import Content, Point, Setup, Terrain
+from companion.setup import placement
+from companion.setup.draft import SetupDraft, load_draft, save_draft
+from companion.setup.from_camera import field_of
 from companion.ui.setup.camera_wizard import CameraWizard
 from companion.ui.widgets.dialogs import toast
 from companion.userdata.content_files import load_content

@@ -9,11 +9,11 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from companion.play.setup import placement
 from companion.rules import Figure, Point, Setup, number_of, options, ruleset
 from companion.rules.errors import RulesError
 from companion.rules.setups import Problem, completed, crowned, finger_in_use, lay_out, may_go_first, problems
 from companion.rules.spelling import counted, listed
+from companion.setup import placement
 from companion.ui import theme
 from companion.ui.armies import colour_of, seat_of
 from companion.ui.setup import sketches

@@ -13,9 +13,9 @@ from calibration.hands.landmarks import load_hand_model
 from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import current_name
-from companion.play.setup import naming, placement
-from companion.play.setup.known_armies import hand_over
 from companion.rules import Setup, options
+from companion.setup import naming, placement
+from companion.setup.known_armies import hand_over
 from companion.ui.games import GAME_SCREENS, step_classes
 from companion.ui.setup.camera.aiming import AimStep
 from companion.ui.setup.camera.board import BoardStep

@@ -7,7 +7,7 @@ from typing import Any
 
 from kivy.uix.textinput import TextInput
 
-from companion.play.setup.lengths import length_mm
+from companion.setup.lengths import length_mm
 from companion.ui import theme
 from companion.ui.theme import TARGET_DP, dp
 from companion.ui.widgets.buttons import Button, Choice, IconButton

@@ -8,7 +8,7 @@ import pytest
 from companion import journal as log
 from companion.play.camera.saved_table import load_table
 from companion.play.devices.settings import DEVICES_FILE
-from companion.play.setup.draft import DRAFT_FILE
+from companion.setup.draft import DRAFT_FILE
 from companion.userdata.content_files import load_content
 from companion.userdata.settings import load_settings
 from tests.cli.games.test_games import games

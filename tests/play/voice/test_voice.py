@@ -7,7 +7,7 @@ import wave
 import numpy as np
 import pytest
 
-from companion.play.doctor.checks import check_voice
+from companion.doctor.checks import check_voice
 from companion.play.voice import speaker
 from companion.play.voice.speaker import SystemSpeaker
 from companion.play.voice.voice import STALE_S, Voice

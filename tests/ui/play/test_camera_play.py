@@ -8,9 +8,9 @@ from calibration.fitting.fit import fit_table
 from companion.play.camera.pointer import Pointing
 from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
-from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
+from companion.setup.draft import SetupDraft, save_draft
 from companion.ui.table.marks import Halo, Phantom, Trail
 from companion.ui.widgets.pictures import Picture
 from companion.vision.sources.pictures import read_picture

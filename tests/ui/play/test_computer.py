@@ -6,9 +6,9 @@ from calibration.fitting.fit import fit_table
 from companion.play import intents
 from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
-from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules import Player
 from companion.rules import commands as do
+from companion.setup.draft import SetupDraft, save_draft
 from companion.ui.table.marks import Phantom, Ring
 from companion.vision.sources.pictures import read_picture
 from companion.vision.sources.recorder import Recorder

@@ -5,13 +5,13 @@ import random
 
 import pytest
 
-from companion.play.setup.armies import creatures
-from companion.play.setup.draft import SetupDraft, save_draft
 from companion.rules import commands as do
 from companion.rules import options, queries
 from companion.rules.game import after, decide
 from companion.rules.model.setup import Figure, Player
 from companion.rules.options import TITLES
+from companion.setup.armies import creatures
+from companion.setup.draft import SetupDraft, save_draft
 from companion.ui.play.modes.dancing import called
 from tests.ui.setup.helpers import to_last_page
 

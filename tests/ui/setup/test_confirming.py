@@ -7,10 +7,10 @@ import pytest
 
 from companion.journal import portrait_of, veterans
 from companion.play.camera.saved_table import save_table
-from companion.play.setup.draft import SetupDraft, load_draft, save_draft
 from companion.rules import Player
 from companion.rules.commands import Concede
 from companion.rules.content import army_figures
+from companion.setup.draft import SetupDraft, load_draft, save_draft
 from companion.userdata.settings import Settings, save_settings
 from companion.vision import Sighting, Tracked
 from tests.ui.helpers import Driver

@@ -9,10 +9,10 @@ from kivy.uix.widget import Widget
 
 from companion.play.computer.hints import may_hint
 from companion.play.computer.lessons import lesson
-from companion.play.setup.placement import WOBBLE_MM, outline_of
 from companion.rules import Point, State, name_of, options, queries
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
+from companion.setup.placement import WOBBLE_MM, outline_of
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode

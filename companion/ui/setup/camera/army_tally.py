@@ -2,11 +2,11 @@
 
 from kivy.uix.widget import Widget
 
-from companion.play.setup import placement
-from companion.play.setup.draft import SetupDraft
-from companion.play.setup.lineup import points_in
 from companion.rules import Setup, options
 from companion.rules.spelling import counted
+from companion.setup import placement
+from companion.setup.draft import SetupDraft
+from companion.setup.lineup import points_in
 from companion.ui import theme
 from companion.ui.setup.players.players import badge
 from companion.ui.setup.wizard import aside

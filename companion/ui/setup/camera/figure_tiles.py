@@ -3,8 +3,8 @@
 from kivy.uix.widget import Widget
 
 from companion.kit.art.missions import crown
-from companion.play.setup.lineup import Seen
 from companion.rules import Figure, kind_name
+from companion.setup.lineup import Seen
 from companion.ui import theme
 from companion.ui.setup.figures.faces import called, photo
 from companion.ui.setup.wizard import short

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from companion.play.setup import placement
 from companion.rules import Point, Terrain
 from companion.rules.setups import MOST_TERRAIN
+from companion.setup import placement
 from companion.ui.setup.game_wizard import GameWizard
 
 Tool = Literal["field", "rough", "blocking", "paper"]

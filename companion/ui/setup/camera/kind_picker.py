@@ -8,10 +8,10 @@ import shapely
 from kivy.uix.widget import Widget
 
 from companion.kit.art.missions import crown
-from companion.play.setup.lineup import Correction, Seen
-from companion.play.setup.muster import Muster
 from companion.rules import Figure, Point, Setup, kind_name, options
 from companion.rules.spelling import counted, sentence
+from companion.setup.lineup import Correction, Seen
+from companion.setup.muster import Muster
 from companion.ui.armies import colour_of, drawing_of, emblem_of
 from companion.ui.setup.figures.faces import owner, photo, slip
 from companion.ui.setup.figures.maker import CreatureMaker

@@ -8,9 +8,9 @@ from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
 from companion.journal import Veteran, portrait_of, refold_figure, rename_figure, retire_figure, tidy_name, veterans
-from companion.play.setup import naming
 from companion.rules import Figure, Setup, kind_name
 from companion.rules.spelling import key
+from companion.setup import naming
 from companion.ui.history.photos import pixels_of
 from companion.ui.setup.figures.faces import face, slip
 from companion.ui.setup.game_wizard import GameWizard

@@ -7,12 +7,12 @@ from kivy.uix.widget import Widget
 
 from companion.errors import CompanionError
 from companion.kit.art.creatures import creature
-from companion.play.setup import armies
-from companion.play.setup.armies import Army
 from companion.primitives import Rgb
 from companion.rules import Creature, Player, about_creature, kind_name, options
 from companion.rules.setups import MOST_FIGURES, ready_made
 from companion.rules.spelling import counted, listed, sentence
+from companion.setup import armies
+from companion.setup.armies import Army
 from companion.ui import theme
 from companion.ui.armies import seat_colour
 from companion.ui.setup.figures.maker import CreatureMaker

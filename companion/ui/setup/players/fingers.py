@@ -4,11 +4,11 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.play.setup.draft import TYPICAL_MM
-from companion.play.setup.lengths import FINGER_RANGE_MM, HALF_RANGE
 from companion.rules import options
 from companion.rules.setups import suggest_shared_finger
 from companion.rules.spelling import key
+from companion.setup.draft import TYPICAL_MM
+from companion.setup.lengths import FINGER_RANGE_MM, HALF_RANGE
 from companion.ui import theme
 from companion.ui.setup import sketches
 from companion.ui.setup.game_wizard import GameWizard

@@ -9,11 +9,11 @@ from companion.computer import LEVELS
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile
 from companion.kit.art.shapes import Drawing
-from companion.play.setup.draft import SetupDraft
-from companion.play.setup.from_camera import army_of
-from companion.play.setup.groups import PAPERS, is_nameless
 from companion.rules import ComputerLevel
 from companion.rules.spelling import key
+from companion.setup.draft import SetupDraft
+from companion.setup.from_camera import army_of
+from companion.setup.groups import PAPERS, is_nameless
 from companion.ui import theme
 from companion.ui.armies import emblem, seat_colour
 from companion.ui.games import GAME_SCREENS, sketch

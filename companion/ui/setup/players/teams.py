@@ -9,11 +9,11 @@ from kivy.uix.widget import Widget
 from companion.kit.art.marks import edge_marks
 from companion.kit.art.portraits import portrait
 from companion.kit.art.shapes import INK, WHITE, Drawing, Shape, placed, points
-from companion.play.setup import armies
-from companion.play.setup.armies import Army
 from companion.rules import Character
 from companion.rules.setups import SKILLS, TILES_A_PLAYER, as_tile
 from companion.rules.spelling import counted, listed
+from companion.setup import armies
+from companion.setup.armies import Army
 from companion.ui import theme
 from companion.ui.setup.players.armies import EachPlayerStep
 from companion.ui.setup.players.players import badge

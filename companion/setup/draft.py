@@ -10,8 +10,12 @@ from msgspec.structs import replace
 from companion.computer import LEVELS
 from companion.errors import CompanionError
 from companion.journal import PlayerProfile, tidy_name
-from companion.play.setup import room
-from companion.play.setup.groups import (
+from companion.rules import RULESETS, ComputerLevel, Content, Figure, GameName, Player, Point, Ruleset, Setup, options
+from companion.rules.errors import RulesError
+from companion.rules.setups import MOST_POINTS, bad_player, check, roster_figures, suggest_shared_finger
+from companion.rules.spelling import key
+from companion.setup import room
+from companion.setup.groups import (
     MOST_GROUPS,
     PAPERS,
     UNNAMED,
@@ -22,10 +26,6 @@ from companion.play.setup.groups import (
     names_of,
     pieces_of,
 )
-from companion.rules import RULESETS, ComputerLevel, Content, Figure, GameName, Player, Point, Ruleset, Setup, options
-from companion.rules.errors import RulesError
-from companion.rules.setups import MOST_POINTS, bad_player, check, roster_figures, suggest_shared_finger
-from companion.rules.spelling import key
 from companion.userdata.versioned import VersionedFile
 from companion.vision import colour_rgb
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from scipy.optimize import linear_sum_assignment
 
 from companion.journal import Journal, veteran, veterans
-from companion.play.setup.draft import SetupDraft
-from companion.play.setup.lineup import Seen
 from companion.rules import Figure
 from companion.rules.spelling import key
+from companion.setup.draft import SetupDraft
+from companion.setup.lineup import Seen
 from companion.vision import Look, resemblance
 
 SAME_FOLD = 0.8  # The least resemblance at which a figure that sat out the last game is taken to be back.

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import msgspec
 
 from companion.errors import CompanionError
-from companion.play.setup.placement import armies_of, seen_as
 from companion.rules import Figure, Setup
 from companion.rules.spelling import key
+from companion.setup.placement import armies_of, seen_as
 from companion.userdata.versioned import VersionedFile
 from companion.vision import MODEL, Army, KnownFigure, Look, check_look
 

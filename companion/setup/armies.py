@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from companion.computer import choose_army
-from companion.play.setup.draft import SetupDraft
 from companion.rules import Character, Content, Figure, Player, Point, Setup, options, ruleset
 from companion.rules.setups import TILES_A_PLAYER, as_tile, ready_made, roster_figures
+from companion.setup.draft import SetupDraft
 
 FIRST_FOLDED_ARMY = "First Folds"  # Two cranes and some wads: the least folding before a first game on a real table.
 PLAIN_FIGHTER = Figure("", None, "Fighter")  # What a toy is until its player says more.

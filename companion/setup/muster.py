@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from companion.journal import Journal, name_figure, veterans
-from companion.play.setup import naming
-from companion.play.setup.armies import PLAIN_FIGHTER, fighters_for
-from companion.play.setup.draft import SetupDraft
-from companion.play.setup.known_armies import known_armies, named_looks, remember
-from companion.play.setup.lineup import Correction, Lineup, Seen, corrected, line_up, named
 from companion.rules import Content, Figure, Setup, options
 from companion.rules.spelling import key
+from companion.setup import naming
+from companion.setup.armies import PLAIN_FIGHTER, fighters_for
+from companion.setup.draft import SetupDraft
+from companion.setup.known_armies import known_armies, named_looks, remember
+from companion.setup.lineup import Correction, Lineup, Seen, corrected, line_up, named
 from companion.vision import Army, Look
 
 

@@ -5,9 +5,9 @@ import math
 import shapely
 from msgspec.structs import replace
 
-from companion.play.setup.lineup import points_in
 from companion.rules import Setup, options
 from companion.rules.setups import finger_in_use, fitting_deploy, suggest_shared_finger
+from companion.setup.lineup import points_in
 
 SAFE_RING = 3.0  # Fingers. From outside such a ring, not even a flapping crane can attack in the first turn.
 SECOND_RANK_MM = 80.0  # One more fold's depth behind the ring, which an army is given if the table has it to spare.

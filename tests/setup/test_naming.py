@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from companion.errors import CompanionError
-from companion.play.setup.lineup import Seen
-from companion.play.setup.naming import Expected, known_again, offered_names
 from companion.rules.setups import made_up
+from companion.setup.lineup import Seen
+from companion.setup.naming import Expected, known_again, offered_names
 from companion.userdata.content_files import forget_creature, load_content, save_army, save_creature
 from companion.vision import Look
 

@@ -5,10 +5,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.journal import Journal, current_name, log_game, name_figure, rename_figure, rename_player, retire_figure
-from companion.play.setup import naming
-from companion.play.setup.armies import creatures, with_count
-from companion.play.setup.draft import SetupDraft, load_draft, save_draft
 from companion.rules import built_in, options
+from companion.setup import naming
+from companion.setup.armies import creatures, with_count
+from companion.setup.draft import SetupDraft, load_draft, save_draft
 
 
 def pair():

@@ -1,8 +1,8 @@
 import pytest
 
 from companion.errors import CompanionError
-from companion.play.setup.lengths import finger_lengths_mm, finger_list_mm, length_mm, point_px, table_size_mm
 from companion.rules.options import checked
+from companion.setup.lengths import finger_lengths_mm, finger_list_mm, length_mm, point_px, table_size_mm
 
 
 @pytest.mark.parametrize("text", ["85", " 85 MM ", "8,5cm", "8.5\u00a0cm", "８５", "\ufeff85", "3.346 in", '3.346"'])

@@ -9,11 +9,11 @@ from pathlib import Path
 from calibration.errors import CalibrationError
 from calibration.hands.landmarks import load_hand_model
 from calibration.table import Table
+from companion.doctor.picture_checks import Finding, check_view
 from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.camera.saved_table import load_table, recognise
 from companion.play.devices.settings import load_device_settings
-from companion.play.doctor.picture_checks import Finding, check_view
 from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE, voice_command
 from companion.userdata.home import home
 from companion.userdata.settings import load_settings

@@ -11,11 +11,11 @@ import shapely
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.setup.from_camera import ANY_MODEL, army_of
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.errors import RulesError
 from companion.rules.setups import HOME_DEPTH_MM, SKIRMISH_FIELD, lay_out, problems, roster_figures
 from companion.rules.spelling import counted, listed
+from companion.setup.from_camera import ANY_MODEL, army_of
 from companion.vision import Army
 
 LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from companion.play.referee.observed import as_recorded
 from companion.rules import Figure, Point, Setup
 from companion.rules.setups import crowned, roster_figures
+from companion.setup.from_camera import as_recorded
 from companion.vision import Look, Picture, Tracked
 
 WEAKER = 2 / 3  # An army with less than this share of the strongest's points has little chance.

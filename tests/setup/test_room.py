@@ -4,10 +4,10 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from companion.play.setup import armies
-from companion.play.setup.draft import SetupDraft
 from companion.rules import Figure, Player, built_in, options
 from companion.rules.setups import lay_out, problems
+from companion.setup import armies
+from companion.setup.draft import SetupDraft
 
 
 def field(length_mm, width_mm):
