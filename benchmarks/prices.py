@@ -39,15 +39,21 @@ def copies(creature: Creature) -> int:
     return max(1, round(POINTS / 2 / creature.cost))
 
 
-def trial(creature: Creature, seed: int) -> State:
-    """A game between fair computers. The first seat has the creature, and spends the rest on the starter's figures."""
-    rng, content = Random(seed), built_in()
-    starter, army = content.armies[STARTER], [creature.kind] * copies(creature)
-    left = POINTS - len(army) * creature.cost
+def escort(creature: Creature, rng: Random) -> list[str]:
+    """The rest of its army: figures drawn from the starter's, and then frogs."""
+    content, army = built_in(), []
+    starter, left = content.armies[STARTER], POINTS - copies(creature) * creature.cost
     for kind in [*rng.sample(starter, len(starter)), *["frog"] * POINTS]:
         if content.creatures[kind].cost <= left:
             army.append(kind)
             left -= content.creatures[kind].cost
+    return army
+
+
+def trial(creature: Creature, seed: int) -> State:
+    """A game between fair computers. The first seat has the creature and its escort."""
+    rng, starter = Random(seed), built_in().armies[STARTER]
+    army = [creature.kind] * copies(creature) + escort(creature, rng)
     players = (Player(NAMES[0], 80), Player(NAMES[1], 80))
     figures = army_figures(NAMES[0], army) + army_figures(NAMES[1], starter)
     game = Game(lay_out(Setup("indignity", players, figures, creatures=(creature,), first=NAMES[seed % 2])))
@@ -73,7 +79,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Seeded games that judge the creature maker's prices.")
     parser.add_argument("--creatures", type=int, default=20)
     parser.add_argument("--games", type=int, default=100, help="games for each creature")
-    parser.add_argument("--seed", type=int, default=100_000, help="the first seed; the prices are fitted on lower ones")
+    parser.add_argument("--seed", type=int, default=200_000, help="the first seed; the prices are fitted on lower ones")
     args = parser.parse_args()
     began, rng, results = time.process_time(), Random(args.seed), []
     for number in range(args.creatures):

@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from benchmarks.prices import POINTS, any_creature, copies, trial
+from benchmarks.prices import POINTS, any_creature, copies, escort, trial
 from benchmarks.setups import NAMES
-from companion.rules import Creature, State, making
+from companion.rules import Creature, State, built_in, making
 
 GAMES_BETWEEN_FITS = 100
 DEAREST = 18  # Beyond half an army, so that prices near 15 are not guessed from cheaper creatures alone.
@@ -52,21 +52,30 @@ def played(seed: int) -> Trial:
     return Trial(creature, seed % 2 == 0, share_left(state, NAMES[0]) - share_left(state, NAMES[1]))
 
 
+def luck(trials: list[Trial]) -> NDArray[np.float64]:
+    """For each game, what sways it besides the creature: who went first, and how its escort differs from the usual."""
+    escorts = [escort(each.creature, Random(seed)) for seed, each in enumerate(trials)]
+    counts = np.array([[each.count(kind) for kind in built_in().creatures] for each in escorts], dtype=float)
+    spent = np.array([copies(each.creature) * each.creature.cost for each in trials])
+    for points in set(spent):
+        counts[spent == points] -= counts[spent == points].mean(axis=0)
+    return np.column_stack([[each.went_first - 0.5 for each in trials], counts[:, 1:]])  # Frogs follow from the rest.
+
+
 def fitted(trials: list[Trial]) -> dict[str, float]:
     """The weights by which an army's true worth best foretells whether it wins."""
     traits = np.array([list(making.traits(each.creature).values()) for each in trials], dtype=float)
-    count, cost, first, margin = np.array(
-        [(copies(each.creature), each.creature.cost, each.went_first - 0.5, each.margin) for each in trials]
-    ).T
-    last = np.array(list(making.WEIGHTS.values()))
+    count, cost, margin = np.array([(copies(each.creature), each.creature.cost, each.margin) for each in trials]).T
+    last, chance = np.array(list(making.WEIGHTS.values())), luck(trials)
 
     def misses(values: NDArray[np.float64]) -> NDArray[np.float64]:
-        slope, head_start, weights = values[0], values[1], values[2:]
+        weights, slope, sway = np.split(values, [len(last), len(last) + 1])
         worth = count * np.exp(traits @ weights) + POINTS - count * cost
-        foretold = np.tanh(slope * np.log(worth / POINTS) + head_start * first)
+        foretold = np.tanh(slope * np.log(worth / POINTS) + chance @ sway)
         return np.concatenate([foretold - np.tanh(margin / CLEAR_MARGIN), STIFFNESS * (weights - last)])
 
-    return dict(zip(making.WEIGHTS, least_squares(misses, [2.0, 0.0, *last]).x[2:].round(3).tolist(), strict=True))
+    best = least_squares(misses, [*last, 2.0, *np.zeros(chance.shape[1])]).x
+    return dict(zip(making.WEIGHTS, best[: len(last)].round(3).tolist(), strict=True))
 
 
 def main(path: Path, games: int) -> None:

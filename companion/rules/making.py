@@ -9,42 +9,42 @@ from companion.rules.notation.pieces import USUAL_RADIUS_MM, usual_endurance
 from companion.rules.start.validation import bad_name
 
 MAKER_RANGES = {"move": range(1, 7), "toughness": range(1, 11), "bite": range(1, 6), "cost": range(1, 100)}
-FAR_TOO_CHEAP = 2 / 3  # Of the fair price. Half an army bought at this wins most of its games.
+FAR_TOO_CHEAP = 0.6  # Of the fair price: a greater bargain than the rulebook's greatest, the flapping crane.
 LONGEST_THROW = 6  # The giant crab's.
+MOST_USEFUL_MOVE = 4  # The fastest built-in kind's. In self-play, more wins no more games.
+MOST_USEFUL_BITE = 4  # It fells a tiger in one blow and a giant crab in two, as a bite of 5 does.
 # The logarithm of a fair price is the sum of these times `traits`. scripts/fit_prices.py fits them to self-play.
 WEIGHTS = {
-    "base": -0.309,
-    "toughness": 0.955,
-    "bite": 0.729,
-    "bite_squared": -0.237,
-    "move": 1.111,
-    "move_squared": -0.131,
-    "toughness_and_move": -0.292,
-    "flies": 0.012,
-    "hits_back": 0.548,
-    "falls_at_once": -0.748,
-    "falls_at_once_and_hits_back": 0.639,
+    "base": -0.169,
+    "toughness": 0.81,
+    "move": 1.107,
+    "toughness_and_move": -0.306,
+    "fells_a_crane": 0.278,
+    "toughness_and_bite": 0.126,
+    "hits_back": 0.688,
+    "hits_back_and_move": -0.205,
+    "falls_at_once": -0.877,
+    "falls_at_once_and_hits_back": 0.759,
 }
 
 
 def traits(creature: Creature) -> dict[str, float]:
     """What a price depends on. Numbers count by their logarithms, since their effects multiply.
 
-    A move or a bite beyond the maker's range counts as its greatest, since none was tried.
+    Moving first matters most to a creature that cannot take a blow, and a great bite to one that lives to use it.
     """
     toughness = math.log(creature.falls_at)
-    bite = math.log(min(max(creature.inflicts, 0.5), MAKER_RANGES["bite"][-1]))
-    move = math.log(min(max(creature.move_fingers, 0.5), MAKER_RANGES["move"][-1]))
+    bite = math.log(min(max(creature.inflicts, 0.5), MOST_USEFUL_BITE))
+    move = math.log(min(max(creature.move_fingers, 0.5), MOST_USEFUL_MOVE))
     return {
         "base": 1.0,
         "toughness": toughness,
-        "bite": bite,
-        "bite_squared": bite**2,
         "move": move,
-        "move_squared": move**2,
         "toughness_and_move": toughness * move,
-        "flies": creature.flies,
+        "fells_a_crane": creature.inflicts >= 2,
+        "toughness_and_bite": toughness * bite,
         "hits_back": creature.retaliates,
+        "hits_back_and_move": creature.retaliates * move,
         "falls_at_once": creature.falls_at == 1,
         "falls_at_once_and_hits_back": creature.falls_at == 1 and creature.retaliates,
     }

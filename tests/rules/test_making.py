@@ -24,7 +24,7 @@ def test_a_typed_creature_beyond_the_makers_ranges_is_no_cheaper_than_its_best()
 
 def test_the_built_in_kinds_are_priced_as_the_docs_say_and_none_is_far_too_cheap():
     kinds = built_in().creatures.values()
-    assert [suggested_cost(kind) for kind in kinds] == [1, 4, 6, 7, 9]
+    assert [suggested_cost(kind) for kind in kinds] == [1, 5, 6, 8, 8]
     assert not any(map(is_far_too_cheap, kinds))
     assert is_far_too_cheap(replace(made_up("dragon", 4, 8, 3), cost=5))
 
