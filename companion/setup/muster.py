@@ -133,7 +133,9 @@ class Muster:
         }
         for figure, seen in there:
             if figure.name and figure.player:
-                looks[name_figure(self._journal, figure.player, figure.name, figure.kind).id] = seen.look
+                named_id = name_figure(self._journal, figure.player, figure.name, figure.kind).id
+                if seen.look:  # One that could not be made out today keeps the look that it had.
+                    looks[named_id] = seen.look
         remember(known_armies(setup, [(figure, seen.look) for figure, seen in there]), looks)
 
     def _fighters_again(self, things: Sequence[Seen]) -> dict[int, str]:

@@ -17,6 +17,7 @@ from companion.setup.lineup import Seen
 from companion.vision import Look, resemblance
 
 SAME_FOLD = 0.8  # The least resemblance at which a figure that sat out the last game is taken to be back.
+LAST_GAME_BONUS = 0.1  # Half of what a fold's resemblance to itself (0.9) exceeds that to another of its kind (0.7).
 _NAMES = {
     "frog": ("Hopper", "Pebble", "Croak", "Bubbles", "Splash", "Pickle", "Wobble", "Sprout", "Lumpy", "Puddle"),
     "crane": ("Feather", "Stilts", "Beaky", "Pecky", "Willow", "Snooty"),
@@ -60,12 +61,15 @@ def expected(journal: Journal, player: str, last_army: Sequence[Figure], looks: 
 def known_again(seen: Sequence[Seen], named: Sequence[Expected]) -> dict[int, str]:
     """The names of one army's figures, by number. A name goes to the figure of its kind that looks most like it.
 
-    One that played last time needs no likeness, since its fold may have been crumpled and folded anew.
+    One that played last time needs no likeness, since its fold may have been crumpled and folded anew. But it takes
+    no fold that is plainly another's. A wad is never plainly anybody's.
     """
 
     def score(figure: Seen, one: Expected) -> float:
         alike = _alike(figure.look, one.look)
-        return alike + one.played_last if figure.kind == one.kind and (one.played_last or alike >= SAME_FOLD) else 0
+        if figure.kind != one.kind or not (one.played_last or alike >= SAME_FOLD):
+            return 0
+        return alike + one.played_last * (1 if figure.look and figure.look.wad else LAST_GAME_BONUS)
 
     pairs = _best_pairs([[score(figure, one) for one in named] for figure in seen])
     return {seen[row].number: named[column].name for row, column in pairs}

@@ -40,6 +40,16 @@ def test_only_a_figure_that_sat_out_must_look_the_same(corners_mm, played_last, 
     assert bool(known_again([seen(1, "tiger", corners_mm)], [fang])) == is_known
 
 
+def test_a_fold_that_is_back_in_place_of_another_keeps_its_own_name():
+    named = [Expected("Fang", "tiger", look(LONG), True), Expected("Pounce", "tiger", look(SQUAT), False)]
+    assert known_again([seen(1, "tiger", SQUAT)], named) == {1: "Pounce"}
+
+
+def test_of_two_names_that_suit_a_fold_as_well_it_has_last_games():
+    named = [Expected("Pounce", "tiger", look(LONG), False), Expected("Fang", "tiger", look(LONG), True)]
+    assert known_again([seen(1, "tiger", LONG)], named) == {1: "Fang"}
+
+
 def test_offered_names_never_run_out_or_repeat():
     names = list(islice(offered_names("Ada", "frog", ["HOPPER"]), 200))
     assert len(set(names)) == 200 and "Hopper" not in names
