@@ -29,9 +29,7 @@ class Desk:
         self.orders = Orders()
         self.typed = dealing.TypedDice(recorder)
         self.computer = ComputerMoves(recorder, self._play, self.as_observed)
-        self._app_rolls = recorder.app_rolls = (
-            app_rolls  # As chosen for this game. A die that is plugged in overrides it.
-        )
+        self._app_rolls = recorder.app_rolls = app_rolls  # As chosen. A die that is plugged in overrides it.
         self._equipment = intents.Equip(camera=False, die=False)
         self._watched = False
         self._dice: DiceReferee | None = None
@@ -56,6 +54,8 @@ class Desk:
         """Do what an intent asks, and then whatever follows by itself: the app's rolls, and the end of a spent go."""
         recorder, mark = self.recorder, self.recorder.mark()
         verdict = self._dispatch(intent)
+        if not self.by_hand:
+            self.computer.release()
         has_gone_on = recorder.holds(mark) and any(not isinstance(each.command, Place) for each in recorder.since(mark))
         if has_gone_on and not isinstance(intent, intents.PlayAgain):
             self.computer.paused = False
@@ -126,13 +126,9 @@ class Desk:
                 self.computer.carry_on()
             case intents.Equip():
                 self._equipment, recorder.app_rolls = intent, self._app_rolls and not intent.die
-                if not self.by_hand:
-                    self.computer.release()
             case intents.CameraLeft():
                 self.disputes, self._dice, self._watched = Disputes(), None, False
                 self.reader = self._new_reader()
-                if not self.by_hand:
-                    self.computer.release()
             case intents.SeeFigures() | intents.SeeBoard() | intents.SeeDice():
                 self._see(intent)
             case _:

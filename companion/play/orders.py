@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from companion.play.computer.moves import computer_to_act
+from companion.play.recorder import Change
 from companion.play.updates import Order
 from companion.rules import Action, State, orders
 from companion.rules import events as ev
@@ -24,16 +25,23 @@ class Orders:
     def __init__(self) -> None:
         self.waiting: tuple[Order, ...] = ()
 
-    def hear(self, before: State, action: Action, has_camera: bool, real_dice: bool) -> None:
-        """Add an action's orders."""
-        if any(isinstance(event, _OVERTAKES) for event in action.events):
+    def hear(self, change: Change, before: State, now: State, has_camera: bool, real_dice: bool) -> None:
+        """Add a change's orders. Those from before outlast a rewrite of the past that leaves their figure as it was."""
+        kept: tuple[Order, ...] = ()
+        if change.revised:
+            kept = tuple(each for each in self.waiting if _fares(before, each.figure) == _fares(now, each.figure))
             self.waiting = ()
-        for event in summed(action).events:
-            is_computers = isinstance(event, ev.Activated) and computer_to_act(before)
-            if isinstance(event, ev.Activated | ev.RoundBegan) and (is_computers or not real_dice):
-                continue  # There are no real dice to move.
-            watched = event.figure if has_camera and isinstance(event, ev.Dizzied) else None
-            self.waiting += tuple(Order(text, watched) for text in orders(before, Action(action.command, (event,))))
+        for state, action in change.steps:
+            if any(isinstance(event, _OVERTAKES) for event in action.events):
+                self.waiting = ()
+            for event in summed(action).events:
+                is_computers = isinstance(event, ev.Activated) and computer_to_act(state)
+                if isinstance(event, ev.Activated | ev.RoundBegan) and (is_computers or not real_dice):
+                    continue  # There are no real dice to move.
+                figure, is_watched = getattr(event, "figure", None), has_camera and isinstance(event, ev.Dizzied)
+                texts = orders(state, Action(action.command, (event,)))
+                self.waiting += tuple(Order(text, figure, is_watched=is_watched) for text in texts)
+        self.waiting = kept + self.waiting
 
     def done(self, text: str) -> None:
         """Drop an order. The next has its whole time from now."""
@@ -41,13 +49,19 @@ class Orders:
 
     def settle(self, computers: Order | None, astray: set[str], now_s: float) -> tuple[Order, ...]:
         """Drop what has lapsed or been seen done, and give the queue. The computer's order holds up the rest."""
-        self.waiting = tuple(each for each in self.waiting if each.until_s > now_s and each.figure in {None, *astray})
+        undone = (each for each in self.waiting if each.figure in astray or not each.is_watched)
         timed, until_s = list[Order](), math.inf if computers else now_s
-        for order in self.waiting:
-            until_s = math.inf if order.figure else min(order.until_s, until_s + ORDER_S)
+        for order in (each for each in undone if each.until_s > now_s):
+            until_s = math.inf if order.is_watched else min(order.until_s, until_s + ORDER_S)
             timed.append(replace(order, until_s=until_s))
         self.waiting = tuple(timed)
         return (computers, *timed) if computers else self.waiting
+
+
+def _fares(state: State, figure_id: str | None) -> object:
+    """All that an order about a figure, or with None about any, can hang on."""
+    figures = [state.figures[figure_id]] if figure_id else state.figures.values()
+    return [(each.state, each.damage, each.endurance, each.die, each.id == state.active) for each in figures]
 
 
 def summed(action: Action) -> Action:

@@ -23,8 +23,8 @@ from companion.play.desk import Desk, Verdict
 from companion.play.intents import CAMERA, Intent
 from companion.play.recorder import Change, GameRecorder
 from companion.play.tape import Tape
-from companion.play.updates import Call, Ghost, Order, Question, SessionUpdate, Snapshot
-from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt, ruleset
+from companion.play.updates import Call, Ghost, Order, Question, SessionUpdate, Snapshot, has_paper
+from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt
 from companion.rules.commands import Command
 from companion.rules.spelling import sentence
 
@@ -235,11 +235,10 @@ class Session:
         }
         called = {call.figure: call.ghost for call in self._detailed.values() if call.ghost.furthest}
         ghosts = tuple(called.get(ghost.figure, ghost) for ghost in desk.reader.ghosts())
-        has_paper = desk.by_hand or not (ruleset(state.setup).on_board or options.uses_positions(state.setup))
-        if change.revised or state.outcome or not has_paper:
+        if has_paper(state, desk.by_hand) and not state.outcome:
+            desk.orders.hear(change, before.state, state, desk.by_hand, not recorder.app_rolls)
+        else:
             desk.orders.waiting = ()
-        for step in change.steps if has_paper and not state.outcome else ():
-            desk.orders.hear(*step, desk.by_hand, not recorder.app_rolls)
         desk.orders.waiting += (Order(order),) if order and not state.outcome else ()
         is_astray = desk.by_hand and state.phase == "act" and bool(self._detailed or ghosts)
         now = Snapshot(

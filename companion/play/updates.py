@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from companion.play.intents import Intent
-from companion.rules import Action, Facing, Game, Point, State
+from companion.rules import Action, Facing, Game, Point, State, options, ruleset
 from companion.rules.commands import Command
 
 
@@ -72,16 +72,22 @@ class Order:
     """Something for hands to do to the paper. The computer's own have a `player`."""
 
     text: str
-    figure: str | None = None  # The one that the camera must see in its new place, if it can check this order.
+    figure: str | None = None  # The one that it is about, if it is about one.
     player: str | None = None
     command: Command | None = None
     needs_hands: bool = True  # If not, it is only what the computer said.
     legs: tuple[Leg, ...] = ()  # Of the figures that are to be carried.
+    is_watched: bool = False  # It stands until the camera sees its figure in the right place.
     until_s: float = math.inf  # When it lapses, by the session's clock.
 
     @property
     def target(self) -> str | None:
         return getattr(self.command, "target", None)
+
+
+def has_paper(state: State, by_hand: bool) -> bool:
+    """Whether hands have real figures to see to: under a camera, or where the app only keeps the score."""
+    return by_hand or not (ruleset(state.setup).on_board or options.uses_positions(state.setup))
 
 
 @dataclass(frozen=True)

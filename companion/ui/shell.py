@@ -178,7 +178,7 @@ class Shell(Sheet):
         session.seats.say = lambda text: self.voice.say(text)
         self.devices.attach(session)
         # Before the screen listens, so that a blow is told before what the computer has to say about it.
-        self.voice.follow(session, paper=lambda: self.camera is not None)
+        self.voice.follow(session)
         self._restack([self._make("home"), self._make("play")])
         if self.voice.is_missing and self.voice.level != "off" and self.camera:
             toast(f"{NO_VOICE} {GET_A_VOICE}")

@@ -61,9 +61,30 @@ def test_harm_that_hands_have_done_is_not_ordered_again(start):
     table = start(f"option positions off\n{ARMIES}", "skirmish", app_rolls=False)
     table.session.do(intents.Deal(FACES))
     table.session.play(Activate("r1"), Melee("r1", "b1", 6), Melee("r1", "b1", 5))
-    assert any("b1" in order.text for order in table.session.snapshot.orders)
+    for order in (given := table.session.snapshot.orders):
+        table.session.do(intents.OrderDone(order.text))
+    assert any("b1" in order.text for order in given)
     table.session.do(intents.CorrectRoll(6))
     assert (table["b1"].state, table.session.snapshot.orders) == ("slain", ())
+
+
+def test_an_order_outlasts_a_heal_that_leaves_its_figure_alone(start):
+    table = start(NEAR)
+    table.session.clock = lambda: 0.0
+    given = table.hands().hands(frog=None).hands(tiger=(-52, 0)).session.snapshot.orders
+    table.hands(frog=(-150, -300))
+    assert table.news[-1].revised and "crab" in given[-1].text
+    assert table.session.snapshot.orders == given
+
+
+def test_an_order_goes_with_the_blow_that_a_correction_takes_back(start):
+    session = start(f"option positions off\n{ARMIES}", "skirmish", app_rolls=False).session
+    session.clock = lambda: 0.0
+    session.do(intents.Deal(FACES))
+    session.play(Activate("r1"), Melee("r1", "b1", 6), Melee("r1", "b1", 5))
+    assert any("b1" in order.text for order in session.snapshot.orders)
+    session.do(intents.CorrectRoll(1))
+    assert (session.state.figures["b1"].state, session.snapshot.orders) == ("standing", ())
 
 
 def test_a_heal_does_not_pause_the_computer(tmp_path):

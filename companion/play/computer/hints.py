@@ -29,14 +29,14 @@ def may_hint(state: State) -> bool:
     return state.phase in ("place", "assign", "act") and computer_to_act(state) is None
 
 
-def hint_for(shown: Snapshot, by_hand: bool) -> Hint:
+def hint_for(shown: Snapshot) -> Hint:
     """What the hard level would do next, in the seat of whoever is to act. A lesson comes first."""
     state, player = shown.state, shown.state.to_act or ""
     if taught := lesson(state):
         return Hint((taught.command,), taught.task, taught.why)
     commands: list[do.Command] = []
     words, reason = list[str](), ""
-    for step in plan(shown.game.states, player, "hard", by_hand=by_hand):
+    for step in plan(shown.game.states, player, "hard", by_hand=shown.by_hand):
         if isinstance(step.command, do.End) and words:
             break
         commands.append(step.command)

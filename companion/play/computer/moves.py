@@ -45,7 +45,7 @@ class ComputerMoves:
         self._recorder, self._play, self._as_observed = recorder, play, as_observed
         self._before = recorder.state  # Before the move that was last ordered.
         self._lay_at: dict[str, Point | None] = {}  # Where its paper lay then.
-        self._ring_stands_in: str | None = None  # The figure that is recorded on its ring, a little off its paper.
+        self._snapped: str | None = None  # The figure that is recorded on its ring, a little off its paper.
 
     @property
     def awaited(self) -> Order | None:
@@ -62,16 +62,16 @@ class ComputerMoves:
             return Refusal("It is not the computer's turn.")
         group = [each for each in commands if isinstance(each, do.Move)]
         text = march(state, player.name, group) if group[1:] else announcement(state, player.name, command, by_hand)
-        order, self.order = Order(text, _mover(command), player.name, command, needs_hands=by_hand), None
+        order, self.order = Order(text, mover(command), player.name, command, needs_hands=by_hand), None
         if by_hand and isinstance(command, do.Lay):  # The camera records a face-down tile itself.
             self.order = order
             return None
-        self._lay_at = {name: self._as_observed(name).at for name in map(_mover, commands) if name}
+        self._lay_at = {name: self._as_observed(name).at for name in map(mover, commands) if name}
         verdict, legs = None, list[Leg]()
         for each in commands:
             if isinstance(verdict := self._play(each, COMPUTER), Refusal):
                 return verdict
-            if (name := _mover(each)) and (ring := _destination(verdict, name)):
+            if (name := mover(each)) and (ring := _destination(verdict, name)):
                 legs.append(Leg(name, state.figures[name].at, ring))
         if text:
             self.order, self.vouched = replace(order, legs=tuple(legs)), False
@@ -95,7 +95,7 @@ class ComputerMoves:
             self.order = replace(order, needs_hands=False)
             if isinstance(lay := order.command, do.Lay) and self._recorder.state.figures[lay.figure].square is None:
                 self._play(lay, COMPUTER)
-            self._let_ring_stand_in(order)
+            self._snap_to_ring(order)
 
     def carry_on(self) -> None:
         """Go on after an undo, or take the players' word that the table is as it should be."""
@@ -103,7 +103,7 @@ class ComputerMoves:
         self.release()
 
     def pause(self) -> None:
-        self.paused, self.order, self._ring_stands_in = True, None, None
+        self.paused, self.order, self._snapped = True, None, None
 
     def _has_arrived(self, order: Order, leg: Leg) -> bool:
         """A figure that lies near its ring is recorded where it lies. One that has missed is told which way to go."""
@@ -138,7 +138,7 @@ class ComputerMoves:
             return False
         return _result(after(before, meant), leg.figure) == _result(after(before, made), leg.figure)
 
-    def _let_ring_stand_in(self, order: Order) -> None:
+    def _snap_to_ring(self, order: Order) -> None:
         """With dice a figure goes on acting, and a hand's miss must not cost it a touch or a step of range."""
         state = self._recorder.state
         for leg in order.legs:
@@ -148,19 +148,20 @@ class ComputerMoves:
                 and figure.on_table
                 and 0 < math.dist(figure.at or leg.ring, leg.ring) <= RING_MM
             ):
-                self._ring_stands_in = figure.id
+                self._snapped = figure.id
                 self._play(do.Place(figure.id, leg.ring), COMPUTER)
 
     def _seat_where_it_lies(self) -> None:
         """When the go ends, the record follows the paper again."""
-        name, self._ring_stands_in = self._ring_stands_in, None
+        name, self._snapped = self._snapped, None
         if name and (figure := self._recorder.state.figures[name]).on_table:
             lies = self._as_observed(name).at
             if lies and figure.at and 0 < math.dist(lies, figure.at) <= RING_MM:
                 self._play(do.Place(name, lies), COMPUTER)
 
 
-def _mover(command: do.Command) -> str | None:
+def mover(command: do.Command) -> str | None:
+    """The figure that carries a command out, or that leads the gang."""
     return command.figures[0] if isinstance(command, do.Attack) else getattr(command, "figure", None)
 
 

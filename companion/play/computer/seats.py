@@ -12,7 +12,7 @@ from companion.play.computer.moves import computer_to_act
 from companion.play.dice.dealing import state_after
 from companion.play.intents import APP, COMPUTER, CarryOn, Intent, Play
 from companion.play.updates import Order, SessionUpdate, Snapshot
-from companion.rules import Action, Refusal, after, decide, name_of, options, queries
+from companion.rules import Action, Refusal, name_of, options, queries
 from companion.rules import commands as do
 
 # How long things are left to be seen, in seconds.
@@ -179,8 +179,8 @@ def _may_hand_over(shown: Snapshot) -> bool:
     if shown.computer_paused or not shown.by_hand or shown.calls or shown.questions or shown.ghosts or shown.awaited:
         return False
     is_spent = state.phase == "act" and (queries.is_spent(state) or not queries.queue(state))
-    ended = decide(state, do.End()) if is_spent and not computer_to_act(state) else None
-    return isinstance(ended, Action) and computer_to_act(after(state, ended)) is not None
+    ended = state_after(state, [do.End()]) if is_spent and not computer_to_act(state) else None
+    return bool(ended and computer_to_act(ended))
 
 
 def _seconds_after(order: Order, shown: Snapshot) -> float:

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.play import intents
+from companion.play.desk import Verdict
 from companion.play.devices.lights import Scene, ShownRoll
 from companion.play.devices.settings import DeviceSettings, Remembered, load_device_settings, save_device_settings
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate
 from companion.rules import Refusal
-from companion.rules.options import uses_dice
 from hardware import ports
 from hardware.driver import DEFAULT_BAUD, MAX_BAUD, MIN_BAUD, Input, Kind, Roll, Status
 from hardware.link import Link
@@ -185,33 +185,23 @@ class Devices:
     def _on_update(self, session: Session, update: SessionUpdate) -> None:
         with self._lock:
             if session is self._session:
-                self._scene = self._scene.after(update, self._clock(), len(update.snapshot.pending_dice))
+                self._scene = self._scene.after(update, self._clock())
 
     def _on_input(self, arrived: Input, origin: str, kind: Kind) -> None:
         session, now_s = self._session, self._clock()
         shown = session.snapshot if session else None
         is_asked = shown and kind is Kind.BOARD and (shown.calls or shown.question) and not shown.awaited
+        verdict: Verdict = Refusal("The end-turn button works, but no game is being played.")
         if isinstance(arrived, Roll) and not is_asked:
-            counted = session is not None and session.do(intents.Roll(arrived.face, origin, source="device")) is None
+            verdict = Refusal(f"Rolled {arrived.face}, but no game is being played.")
+            if session:
+                verdict = session.do(intents.Roll(arrived.face, origin, source="device"))
             with self._lock:
-                self._scene = replace_field(self._scene, roll=ShownRoll(arrived.face, counted, now_s))
-            self._notice = ("" if counted else f"Rolled {arrived.face}, but {_why_unwanted(session)}.", now_s)
-        elif session is None or shown is None:
-            self._notice = ("The end-turn button works, but no game is being played.", now_s)
+                self._scene = replace_field(self._scene, roll=ShownRoll(arrived.face, verdict is None, now_s))
         elif now_s - self._pressed_s < DOUBLE_PRESS_S:
-            self._notice = ("The button was pressed twice, and counted once.", now_s)
-        else:
+            verdict = Refusal("The button was pressed twice, and counted once.")
+        elif session and shown:
             card = "yes" if isinstance(arrived, Roll) else "no" if is_asked else "end"
             verdict = session.do(intents.CARDS[card](source="device", version=shown.version))
-            if isinstance(verdict, Refusal):
-                self._notice = (verdict.why, now_s)
-            else:
-                self._pressed_s = now_s
-
-
-def _why_unwanted(session: Session | None) -> str:
-    if session is None:
-        return "no game is being played"
-    if session.snapshot.app_rolls and uses_dice(session.state.setup):
-        return "the app is rolling the dice. Choose your own dice in the game's menu"
-    return "nobody asked for a roll"
+            self._pressed_s = self._pressed_s if isinstance(verdict, Refusal) else now_s
+        self._notice = (verdict.why if isinstance(verdict, Refusal) else "", now_s)

@@ -142,9 +142,10 @@ class Scene:
         """The scene with a game's state in it."""
         return replace(self, lights=lights_for(state, pending_dice), room=len(state.figures) + BESIDES_FIGURES)
 
-    def after(self, update: SessionUpdate, now_s: float, pending_dice: int = 0) -> Self:
+    def after(self, update: SessionUpdate, now_s: float) -> Self:
         """The scene once something has happened."""
-        return replace(self.showing(update.state, pending_dice), flash=_flash_for(update, now_s) or self.flash)
+        scene = self.showing(update.state, len(update.snapshot.pending_dice))
+        return replace(scene, flash=_flash_for(update, now_s) or self.flash)
 
     def frame(self, length: int, now_s: float) -> Frame:
         """The strip's colours, as a screen would show them. A roll is shown first, and then the flash it caused."""

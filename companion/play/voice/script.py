@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from companion.journal import family_of, family_rules
 from companion.play.computer.moves import computer_to_act
-from companion.play.updates import Call, Question, SessionUpdate, Snapshot
+from companion.play.updates import Call, Question, SessionUpdate, Snapshot, has_paper
 from companion.play.voice.names import aloud
 from companion.play.voice.news import consolation, news_of, pond_held
-from companion.rules import Action, State, by_sight, name_of, options, orders, prompt, queries, result, ruleset, tell
+from companion.rules import Action, State, by_sight, name_of, options, orders, prompt, queries, result, tell
 from companion.rules import events as ev
 from companion.rules.spelling import counted, listed, sentence
 
@@ -98,10 +98,9 @@ class Script:
         lines = [Line(f"{rule}.", Rank.STORY) for rule in rules if not state.outcome]
         return self._with_news([*lines, self._whose_turn(state)], state, len(lines))
 
-    def lines(self, update: SessionUpdate, paper: bool = True) -> list[Line]:
+    def lines(self, update: SessionUpdate) -> list[Line]:
         """What to say of a change. With real figures a blow is told as an order, and otherwise as what happened."""
         now = update.snapshot
-        keeps_score = not (ruleset(now.state.setup).on_board or options.uses_positions(now.state.setup))
         disputes, after = list(self._disputes(update)), list(self._milestones(update))
         if update.notice:
             after.append(Line(update.notice))
@@ -115,7 +114,7 @@ class Script:
         if (question := now.question) and question != self._question:
             prompts.append(Line(_asked(question), Rank.QUESTION, lambda later: later.question == question))
         self._calls, self._question = now.calls, now.question
-        deeds = self._deeds(update, paper or keeps_score, MOST_WORDS - _words([*disputes, *after, *prompts]))
+        deeds = self._deeds(update, MOST_WORDS - _words([*disputes, *after, *prompts]))
         lines = [*disputes, *deeds, *after]
         return self._with_news([*lines, *prompts], now.state, len(lines))
 
@@ -130,7 +129,7 @@ class Script:
         elif self._calls and not (update.snapshot.calls or update.notice or update.state.outcome):
             yield self._flourish("cleared")
 
-    def _deeds(self, update: SessionUpdate, paper: bool, room: int) -> list[Line]:
+    def _deeds(self, update: SessionUpdate, room: int) -> list[Line]:
         """Blows and throws, told in full if that takes no more than `room` words. Plain moves pass in silence."""
         if any(isinstance(event, ev.Undone) for action in update.actions[-1:] for event in action.events):
             return [Line("Taken back.")]
@@ -139,7 +138,7 @@ class Script:
         for before, action in zip(update.states, update.actions, strict=True):
             stands = _is_standing(action)
             if stands(update.snapshot):
-                in_full, in_brief = self._deed(before, action, paper)
+                in_full, in_brief = self._deed(before, action, has_paper(before, update.snapshot.by_hand))
                 full += [Line(text, rank, stands) for text, rank in in_full]
                 brief += [Line(text, rank, stands) for text, rank in in_brief]
         return full if _words(full) <= room else brief

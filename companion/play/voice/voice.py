@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from companion.play.updates import SessionUpdate, Snapshot
+from companion.play.updates import Snapshot
 from companion.play.voice.script import Line, Rank, Script, within_limit
 from companion.play.voice.speaker import Speaker, SystemSpeaker, voice_command
 from companion.userdata.settings import VoiceLevel
@@ -43,17 +43,13 @@ class Voice:
         """Whether there is nothing to speak through."""
         return isinstance(self.speaker, SystemSpeaker) and not self.speaker.command
 
-    def follow(self, session: Session, paper: Callable[[], bool] = lambda: True) -> None:
-        """Speak for this game, in place of any other. `paper` says whether a camera is watching real figures."""
+    def follow(self, session: Session) -> None:
+        """Speak for this game, in place of any other."""
         self._unlisten()
         script = Script(session.game_id)
         self.hush()
         self.queue(script.opening(session.snapshot), session.snapshot)
-
-        def hear(update: SessionUpdate) -> None:
-            self.queue(script.lines(update, paper()), update.snapshot)
-
-        self._unlisten = session.listen(hear)
+        self._unlisten = session.listen(lambda update: self.queue(script.lines(update), update.snapshot))
 
     def say(self, text: str) -> None:
         """Say a sentence when its turn comes."""

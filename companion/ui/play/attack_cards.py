@@ -17,19 +17,12 @@ from companion.ui.widgets.pictures import Art
 from companion.ui.widgets.text import Text
 
 
-def blow_of(aimed: CommandPreview) -> ev.Attacked | None:
-    return next((event for event in aimed.events if isinstance(event, ev.Attacked)), None)
-
-
 def prospect(aimed: CommandPreview) -> str:
     """Whom an attack is at, and its odds."""
-    blow = blow_of(aimed)
-    if blow is None:
+    if (blow := aimed.blow) is None:
         return ""
-    text = f"Going for {name_of(aimed.before, blow.target)}"
-    if blow.needed is None:
-        return text
-    return f"{text}: {roll_needed(blow.needed)}."
+    odds = "" if blow.needed is None else f": {roll_needed(blow.needed)}."
+    return f"Going for {name_of(aimed.before, blow.target)}{odds}"
 
 
 def roll_needed(needed: int) -> str:

@@ -1,17 +1,15 @@
 """Showing why the camera called or asked something, putting it right, and saving a bug report."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from companion.play import intents
 from companion.ui.play import cards, menus
-from companion.ui.play.controls import Controls
+from companion.ui.play.modes.mode import Host
+from companion.ui.shell import Shell
 from companion.ui.theme import dp
 from companion.ui.widgets.buttons import ToolButton
 from companion.ui.widgets.dialogs import Dialog, toast
@@ -21,20 +19,17 @@ from companion.ui.widgets.pictures import Picture
 from companion.ui.widgets.text import Text
 from companion.userdata.files import write_atomically
 
-if TYPE_CHECKING:
-    from companion.ui.shell import Shell
-
 PICTURE_DP = 250
 
 
-def look_button(screen: Controls, figure_id: str | None, words: str, detail: str = "") -> Widget | None:
+def look_button(screen: Host, figure_id: str | None, words: str, detail: str = "") -> Widget | None:
     """For a call or a question about a figure, while a camera is watching."""
     is_filmed = screen.app.camera and screen.app.camera.footage
     look = partial(_show_evidence, screen, figure_id or "", words, detail)
     return ToolButton("camera", "Look", look) if figure_id and (is_filmed or detail) else None
 
 
-def _show_evidence(screen: Controls, figure_id: str, words: str, detail: str) -> None:
+def _show_evidence(screen: Host, figure_id: str, words: str, detail: str) -> None:
     footage = screen.app.camera and screen.app.camera.footage
     evidence = footage.evidence.get(figure_id) if footage else None
     pictures = zip(("Before", "After"), evidence.pictures(), strict=True) if evidence else ()
@@ -50,7 +45,7 @@ def _show_evidence(screen: Controls, figure_id: str, words: str, detail: str) ->
     dialog.open()
 
 
-def that_was_wrong(screen: Controls) -> None:
+def that_was_wrong(screen: Host) -> None:
     """Offer the referee's likely corrections, then the general ones, and then the bug report."""
     app, shown, dialog = screen.app, screen.snapshot, Dialog("What really happened?", wide=560)
     likely = (

@@ -25,16 +25,11 @@ def _portraits(session: Session) -> dict[str, Any]:
     return {figure_id: picture_texture(pixels_of(jpeg)) for figure_id, jpeg in jpegs.items()}
 
 
-def photo_of(app: Shell, figure: Figure) -> Any:
-    """A texture of its portrait, if the log has one."""
-    return _portraits(app.session).get(figure.id) if app.session else None
-
-
 def draw_likeness(app: Shell, figure: Figure, at: Point, side: float, is_down: bool = False) -> None:
     """A fighter's photo has its number on its army's shape, in a corner."""
     assert app.session
     setup, tint = app.session.state.setup, theme.faded(theme.WHITE, 0.35 if is_down else 1)
-    if (photo := photo_of(app, figure)) is None:
+    if (photo := _portraits(app.session).get(figure.id)) is None:
         pen.stamp(armies.drawing_of(setup, figure), at, side, tint, 90 * is_down)
         return
     left, bottom, badge = at[0] - side / 2, at[1] - side / 2, side * BADGE_SHARE

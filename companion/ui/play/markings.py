@@ -12,14 +12,20 @@ from companion.rules.queries import Area, Reach, Target
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play.cards import distance
-from companion.ui.table.marks import Goal, Mark, Phantom, Region, Tag, Trail
+from companion.ui.table.marks import Goal, Mark, Phantom, Region, Ring, Tag, Trail
 from companion.ui.table.places import square_centre
+from companion.ui.theme import Colour
 
 NEARLY_UNITS = {"finger": 1.0, "step": 2.0}  # An enemy that is short by more than this gets no label.
 
 
 def _rings(areas: Iterable[Area]) -> tuple[tuple[Point, ...], ...]:
     return tuple(ring for area in areas for ring in (area.outline, *area.holes))
+
+
+def disc(at: Point, radius_mm: float, colour: Colour, alpha: float) -> list[Mark]:
+    outline = tuple(queries.Body(at, radius_mm).grown().exterior.coords)
+    return [Region((outline,), colour, alpha), Ring(at, radius_mm, dashed=False)]
 
 
 def is_nearly_in_reach(state: State, player: str | None, target: Target) -> bool:

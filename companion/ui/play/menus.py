@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from kivy.uix.widget import Widget
 
@@ -12,7 +13,7 @@ from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.play import cards, story
-from companion.ui.play.controls import Controls
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.placing import FACINGS
 from companion.ui.play.modes.tools import Fence, Reseat, Ruler
 from companion.ui.table import places
@@ -34,7 +35,7 @@ def _open(title: str, *entries: Entry, note: str) -> None:
     dialog.open()
 
 
-def menu(screen: Controls) -> None:
+def menu(screen: Host) -> None:
     app, state, live = screen.app, screen.state, screen.state.outcome is None
     _open(
         options.TITLES[state.setup.game],
@@ -49,7 +50,7 @@ def menu(screen: Controls) -> None:
     )
 
 
-def _for_grown_ups(screen: Controls) -> None:
+def _for_grown_ups(screen: Host) -> None:
     app, state = screen.app, screen.state
     has_field = state.outcome is None and options.uses_positions(state.setup)
     _open(
@@ -68,7 +69,7 @@ def _for_grown_ups(screen: Controls) -> None:
     )
 
 
-def _options(screen: Controls) -> None:
+def _options(screen: Host) -> None:
     setup = screen.state.setup
     rows = (
         Column(Text(f"{option.title}: {options.word(setup, option.name)}", "label"), cards.hint(option.help), gap=0)
@@ -82,12 +83,12 @@ def _options(screen: Controls) -> None:
     Dialog("Options", *dice, Text("These were chosen at set-up, and hold for the whole game."), *rows).open()
 
 
-def _story(screen: Controls) -> None:
+def _story(screen: Host) -> None:
     lines = islice(story.newest_first(screen.snapshot.game), STORY_LINES)
     Dialog("The story so far, newest first", *map(Text, lines)).open()
 
 
-def _endings(screen: Controls) -> None:
+def _endings(screen: Host) -> None:
     state = screen.state
 
     def ending(words: str, icon: str, command: do.Command, is_offered: bool = True) -> Entry:
@@ -108,7 +109,7 @@ def _endings(screen: Controls) -> None:
     )
 
 
-def choose_figure(screen: Controls) -> None:
+def choose_figure(screen: Host) -> None:
     state, dialog = screen.state, Dialog("Which figure?", wide=620)
 
     def button(figure: Figure) -> Widget:
@@ -126,14 +127,14 @@ def choose_figure(screen: Controls) -> None:
     dialog.open()
 
 
-def offer_overrule(screen: Controls, why: str, command: do.Command) -> None:
+def offer_overrule(screen: Host, why: str, command: do.Command) -> None:
     ask("The rules say no", why, {"Fair enough": None, "Allow it anyway": partial(screen.send, do.Overrule(command))})
 
 
 class Correction(Dialog):
     """Each change is made at once, and can be undone."""
 
-    def __init__(self, screen: Controls, figure_id: str) -> None:
+    def __init__(self, screen: Host, figure_id: str) -> None:
         super().__init__("Put it right")
         self._screen, self._id = screen, figure_id
         self.footer.show(self.button("Done", None, "primary"))
@@ -148,21 +149,21 @@ class Correction(Dialog):
         rows: list[Widget] = [Text(cards.title_of(state, figure.id), "label", theme.SOFT_INK)]
         if figure.falls_at:
             name = sentence(ruleset(state.setup).harm[1])
-            damage = min(figure.damage, figure.falls_at)
-            rows.append(Row(Text(name, "label"), Stepper(name.lower(), damage, self._damage, 0, figure.falls_at)))
+            damage, change = min(figure.damage, figure.falls_at), partial(self._set, "damage")
+            rows.append(Row(Text(name, "label"), Stepper(name.lower(), damage, change, 0, figure.falls_at)))
         if figure.endurance is not None:
-            stepper = Stepper("energy", figure.endurance, self._endurance, 0, figure.full_endurance or 0)
-            rows.append(Row(Text("Energy", "label"), stepper))
+            most, change = figure.full_endurance or 0, partial(self._set, "endurance")
+            rows.append(Row(Text("Energy", "label"), Stepper("energy", figure.endurance, change, 0, most)))
         if figure.die and state.phase == "act" and not screen.snapshot.app_rolls:
             rows += [Text(f"Its die is not a {figure.die} but a", "label"), cards.dice_row(FACES, self._die)]
         states = queries.possible_states(figure)
         if len(states) > 1:
             labels = {each: sentence(cards.STATES[each]) for each in states}
-            rows.append(Choice(labels, figure.state, lambda to: self._send(do.Correct(figure.id, state=to))))
+            rows.append(Choice(labels, figure.state, partial(self._set, "state")))
         if options.uses_fingers(state.setup):
             kinds = {each.kind: sentence(kind_name(each.kind)) for each in state.setup.creatures}
             rows.append(Text("It is really a", "label"))
-            rows.append(Choice(kinds, figure.kind, lambda kind: self._send(do.Correct(figure.id, kind))))
+            rows.append(Choice(kinds, figure.kind, partial(self._set, "kind")))
         if square := figure.square:
             rows.append(Text("It faces", "label"))
             rows.append(Choice(FACINGS, figure.facing, lambda way: self._send(do.Lay(figure.id, square, way))))
@@ -175,8 +176,5 @@ class Correction(Dialog):
     def _die(self, face: int) -> None:
         self._screen.ask(intents.CorrectDie(self._id, face), self._fill)
 
-    def _damage(self, damage: int) -> None:
-        self._send(do.Correct(self._id, damage=damage))
-
-    def _endurance(self, endurance: int) -> None:
-        self._send(do.Correct(self._id, endurance=endurance))
+    def _set(self, name: str, value: Any) -> None:
+        self._send(do.Correct(self._id, **{name: value}))

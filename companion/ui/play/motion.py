@@ -8,8 +8,9 @@ from itertools import pairwise
 from kivy.clock import Clock
 from msgspec.structs import replace
 
+from companion.play.computer.moves import computer_to_act
 from companion.play.computer.seats import HOP_S
-from companion.rules import Action, Point, State, queries
+from companion.rules import Action, Figure, Point, State, queries
 from companion.rules import events as ev
 from companion.rules.commands import Throw
 from companion.rules.queries import Rider, Train
@@ -33,13 +34,8 @@ class Beat:
     still: dict[str, Point] = field(default_factory=dict)
 
 
-def place_of(rider: Rider) -> Point | None:
-    return square_centre(rider.square) if rider.square else rider.at
-
-
-def start_of(state: State, figure_id: str) -> Point | None:
-    figure = state.figures[figure_id]
-    return square_centre(figure.square) if figure.square else figure.at
+def place_of(piece: Figure | Rider) -> Point | None:
+    return square_centre(piece.square) if piece.square else piece.at
 
 
 def wraps(state: State, start: Point, end: Point) -> bool:
@@ -58,19 +54,19 @@ def trains_of(state: State, events: Sequence[ev.Event]) -> list[Train]:
 
 
 def beats_of(before: State, action: Action) -> list[Beat]:
-    is_computers = any(player.computer for player in before.setup.players if player.name == before.to_act)
     paths = {event.figure: event.path for event in action.events if isinstance(event, ev.Moved) and event.path}
     for event in action.events:
-        if isinstance(event, ev.Stepped) and (start := start_of(before, event.figure)):
+        if isinstance(event, ev.Stepped) and (start := place_of(before.figures[event.figure])):
             paths[event.figure] = (start, square_centre(event.square))
     trains = trains_of(before, action.events)
-    beats = [Beat(SLOW_GLIDE_S if is_computers else GLIDE_S, paths, before if trains else None)] if paths else []
+    glide_s = SLOW_GLIDE_S if computer_to_act(before) else GLIDE_S
+    beats = [Beat(glide_s, paths, before if trains else None)] if paths else []
     places = {figure: path[-1] for figure, path in paths.items()}
     for train in trains:
         hops: dict[str, tuple[Point, ...]] = {}
         figures = dict(before.figures)
         for rider in train:
-            start, end = places.get(rider.figure) or start_of(before, rider.figure), place_of(rider)
+            start, end = places.get(rider.figure) or place_of(figures[rider.figure]), place_of(rider)
             if start and end:
                 hops[rider.figure], places[rider.figure] = (end if wraps(before, start, end) else start, end), end
             if (endurance := figures[rider.figure].endurance) is not None:

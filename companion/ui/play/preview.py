@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from companion.play.orders import summed
+from companion.play.recorder import unwrap, with_roll
 from companion.rules import FACES, Action, Refusal, State, decide, options, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
@@ -28,6 +29,10 @@ class CommandPreview:
         return self.refusal is None or self.refusal.can_overrule
 
     @property
+    def blow(self) -> ev.Attacked | None:
+        return next((each for each in self.events if isinstance(each, ev.Attacked)), None)
+
+    @property
     def commands(self) -> tuple[do.Command, ...]:
         return (*self.preamble, do.Overrule(self.command) if self.refusal else self.command)
 
@@ -35,8 +40,8 @@ class CommandPreview:
     def consequences(self) -> list[str]:
         """Who would be hurt, in words: first whatever is certain, and then whatever hangs on the die."""
         events = [each for each in summed(Action(self.command, self.events)).events if isinstance(each, _CONSEQUENCES)]
-        blow = next((each for each in self.events if isinstance(each, ev.Attacked) and each.needed is not None), None)
-        hits = (n for n, each in enumerate(events) if blow and isinstance(each, ev.Hurt) and each.figure == blow.target)
+        by_chance = self.blow and self.blow.needed is not None and self.blow.target
+        hits = (n for n, each in enumerate(events) if isinstance(each, ev.Hurt) and each.figure == by_chance)
         cut = next(hits, len(events))
         certain, chancy = (
             " ".join(tell(self.before, Action(self.command, tuple(part)))) for part in (events[:cut], events[cut:])
@@ -46,7 +51,8 @@ class CommandPreview:
 
 def preview(state: State, figure_id: str, command: do.Command) -> CommandPreview:
     preamble, before = readied(state, figure_id)
-    trial = _lucky(command) if options.uses_dice(state.setup) else command
+    rolls = options.uses_dice(state.setup) and isinstance(unwrap(command), do.Attack | do.Melee | do.Shoot)
+    trial = with_roll(command, FACES[-1]) if rolls else command
     verdict = decide(before, trial)
     refusal = verdict if isinstance(verdict, Refusal) else None
     if refusal and refusal.can_overrule:
@@ -54,9 +60,3 @@ def preview(state: State, figure_id: str, command: do.Command) -> CommandPreview
     if isinstance(verdict, Refusal):
         return CommandPreview(preamble, before, command, replace(refusal or verdict, cause="rule"), ())
     return CommandPreview(preamble, before, command, refusal, verdict.events)
-
-
-def _lucky(command: do.Command) -> do.Command:
-    if isinstance(command, do.Seen):
-        return do.Seen(_lucky(command.command))
-    return replace(command, roll=FACES[-1]) if isinstance(command, do.Attack | do.Melee | do.Shoot) else command

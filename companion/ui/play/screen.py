@@ -1,12 +1,9 @@
 """The play screen: it hears the session, passes touches to the mode of the moment, and redraws once a frame."""
 
-from __future__ import annotations
-
 import queue
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.clock import Clock
 from kivy.core.window import Window
@@ -25,30 +22,25 @@ from companion.ui.games import GAME_SCREENS
 from companion.ui.play import markings, menus, story
 from companion.ui.play.live_camera import LiveCamera
 from companion.ui.play.modes.computer import Watching, order_marks
-from companion.ui.play.modes.goes import is_next
-from companion.ui.play.modes.mode import Mode
+from companion.ui.play.modes.mode import Mode, Tool
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.real_dice import RealDice
-from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning
 from companion.ui.play.modes.teaching import Teaching
-from companion.ui.play.modes.tools import Tool
 from companion.ui.play.motion import Motion, beats_of
 from companion.ui.play.panel import alerts
 from companion.ui.play.panel.panel import Panel
 from companion.ui.play.panel.victory import victory_page
 from companion.ui.play.shortcuts import Shortcuts
 from companion.ui.screen import Screen
+from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark, Tag
 from companion.ui.table.view import TableView
 from companion.ui.widgets.buttons import Act
 from companion.ui.widgets.dialogs import toast
 
-if TYPE_CHECKING:
-    from companion.ui.shell import Shell
-
 POLL_S = 0.1
-_PHASES: dict[str, type[Mode]] = {"place": Placing, "roll": RealDice, "assign": Assigning, "over": Result}
+_PHASES: dict[str, type[Mode]] = {"place": Placing, "roll": RealDice, "assign": Assigning, "over": Mode}
 
 
 class PlayScreen(Screen):
@@ -71,10 +63,10 @@ class PlayScreen(Screen):
         self._marks: list[Mark] = []
         self._facts: object = None
         self._live = LiveCamera(self)
-        self._notice: str | None = None
         self._tool: Mode | None = None
         self._panel: Panel | None = None  # None while the victory page shows.
         self._phase = self._mode_for_phase()(self)
+        self._phase.changed()
 
     @property
     def version(self) -> int:
@@ -173,9 +165,6 @@ class PlayScreen(Screen):
         self.app.chime("bad")
         toast(why, bad=True)
 
-    def end_go(self) -> None:
-        self.ask(intents.EndGo(next(iter(self.mode.selected), None)))
-
     def confirm(self) -> None:
         """Press the first pinned button."""
         for button in self.mode.buttons()[:1] if self._panel and not alerts.wants_a_roll(self.snapshot) else ():
@@ -183,26 +172,14 @@ class PlayScreen(Screen):
 
     def tap(self, point: Point, figure_id: str | None) -> None:
         self.motion.play([])
-        if figure_id and self._is_next(figure_id):
-            self.pick(figure_id)
-        else:
-            self.mode.tap(point, figure_id)
+        self.mode.tap(point, figure_id)
         self.update()
-
-    def tap_figure(self, figure_id: str) -> None:
-        self.tap(self.state.figures[figure_id].at or (0, 0), figure_id)
 
     def pick(self, figure_id: str) -> None:
-        """Select a figure. If the go before it has nothing left in it, that ends."""
-        if self._is_next(figure_id):
-            self.ask(intents.EndGo(), lambda: self.mode.pick(figure_id))
-        else:
-            self.mode.pick(figure_id)
+        """Choose a figure from a list."""
+        self.mode.pick(figure_id)
         self.table.bring_into_view(figure_id)
         self.update()
-
-    def _is_next(self, figure_id: str) -> bool:
-        return not self._tool and is_next(self.state, figure_id)
 
     def put_right(self, figure_id: str) -> None:
         menus.Correction(self, figure_id).open()
@@ -277,7 +254,7 @@ class PlayScreen(Screen):
         self._update_if_changed()
 
     def _update_if_changed(self) -> None:
-        """The panel is left alone unless it must change, since a button that is replaced drops the finger on it."""
+        """Nothing is drawn unless it must change."""
         app, before = self.app, self._facts
         devices = app.camera, app.devices.has_dice, app.devices.has_lights, alerts.trouble_lines(app)
         self._facts = self.snapshot, self.order, self._is_over, self.table.dragging, self.table.is_fitted, devices
@@ -290,9 +267,6 @@ class PlayScreen(Screen):
         if equipment != self._equipment:
             self._equipment = equipment
             self.session.send(equipment)
-        before_notice, self._notice = self._notice, self.app.devices.notice
-        if self._notice and self._notice != before_notice:
-            toast(self._notice)
         self._live.poll(self._panel is not None)
         self._update_if_changed()
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from companion.play import intents
 from companion.rules import Point
-from companion.ui.play.controls import Controls
 from companion.ui.play.modes.computer import Hinting
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.modes.tools import Lasso, Ruler
 from companion.ui.play.panel import alerts
 from companion.ui.table import places
@@ -18,14 +18,14 @@ _ARROWS = {"left": -1, "right": 1, "up": 1j, "down": -1j}
 
 
 class Shortcuts:
-    def __init__(self, screen: Controls) -> None:
+    def __init__(self, screen: Host) -> None:
         self._screen = screen
         self.cursor: Point | None = None
 
     def press(self, name: str) -> bool:
         screen = self._screen
         acts: dict[str, Callable[[], object]] = {
-            "e": screen.end_go,
+            "e": screen.mode.end_go,
             "ctrl+z": partial(screen.ask, intents.TakeBack()),
             "ctrl+y": partial(screen.ask, intents.PlayAgain()),
             "ctrl+shift+z": partial(screen.ask, intents.PlayAgain()),

@@ -32,7 +32,7 @@ def test_a_hint_is_the_lesson_and_each_teaches_what_it_says(at_lesson):
     for taught in COURSE[:-1]:
         assert lesson(session.state) is taught
         assert queries.reach(session.state, "prowler").targets["wounded"].verdict == "in_reach"
-        session.play(*hint_for(session.snapshot, by_hand=False).commands)
+        session.play(*hint_for(session.snapshot).commands)
     figures = session.state.figures
     assert (figures["snack"].state, figures["pecker"].state, figures["pouncer"].damage) == ("slain", "slain", 1)
     assert queries.reach(session.state, "prowler").targets["wounded"].verdict != "in_reach"

@@ -238,7 +238,7 @@ def test_its_games_are_counted_apart_and_it_is_no_returning_player(tmp_path):
 def test_a_hint_is_a_legal_move_with_a_reason_and_is_noted(tmp_path):
     table = Table(tmp_path, indignity())
     session = table.session
-    hint = hint_for(session.snapshot, by_hand=False)
+    hint = hint_for(session.snapshot)
     assert hint.text.startswith("Move your")
     assert hint.reason
     assert isinstance(decide(session.state, hint.commands[0]), Action)

@@ -141,7 +141,7 @@ def test_a_roll_that_nobody_asked_for_is_ignored_visibly(new_cable, journal, dev
     session = played(start(skirmish(), journal, devices), Dice("Ann", (1, 2)), Dice("Bo", (3, 4)))
     before = session.state
     die.write(b"3\n")
-    wait_for(lambda: devices.notice == "Rolled 3, but nobody asked for a roll.")
+    wait_for(lambda: devices.notice == "A 3 was rolled, but nobody asked for it.")
     clock.now_s = 0.2
     assert spelt(devices.pixels()) == "? ? ?"
     assert session.state == before

@@ -20,7 +20,8 @@ figure far blue frog at 600 0 radius 12"""
 def listen(table, paper=True):
     """A function that gives what has been said since it was last called."""
     script, said = Script(table.session.game_id), []
-    table.session.listen(lambda update: said.extend(line.text for line in script.lines(update, paper)))
+    table.session.do(intents.Equip(camera=paper, die=False))
+    table.session.listen(lambda update: said.extend(line.text for line in script.lines(update)))
 
     def heard():
         text = " ".join(said)

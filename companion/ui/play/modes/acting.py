@@ -37,7 +37,6 @@ class Acting(Mode):
         self._again: dict[str, CommandPreview] | None = None
         self._active: str | None = None
         self._turn = self.state.turn
-        self.changed()
 
     def move_to(self, goal: Point) -> do.Command:
         raise NotImplementedError
@@ -294,5 +293,5 @@ class Acting(Mode):
                 break
             icon, verdict = self.verdict_on(enemy, target)
             text = Text(f"{cards.title_of(self.state, enemy)}: {verdict}")
-            rows.append(Tappable(Icon(icon), text, on_tap=partial(self.screen.tap_figure, enemy)))
+            rows.append(Tappable(Icon(icon), text, on_tap=partial(self.screen.tap, self.middle(), enemy)))
         return rows

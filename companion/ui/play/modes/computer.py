@@ -9,16 +9,15 @@ from msgspec.structs import replace
 from companion.computer import LEVELS
 from companion.play import intents
 from companion.play.computer.hints import Hint, has_hints, hint_for, may_hint
-from companion.play.computer.moves import RING_MM, computer_to_act
+from companion.play.computer.moves import RING_MM, computer_to_act, mover
 from companion.play.updates import Order
 from companion.rules import Action, Point, State, after, decide, queries
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import theme
 from companion.ui.play import cards, markings
-from companion.ui.play.modes.mode import Host, Mode
-from companion.ui.play.modes.tools import Tool
-from companion.ui.table.marks import Halo, Mark, Phantom, Region, Ring, Trail
+from companion.ui.play.modes.mode import Host, Mode, Tool
+from companion.ui.table.marks import Halo, Mark, Phantom, Trail
 from companion.ui.table.places import square_centre
 from companion.ui.widgets.buttons import Button
 
@@ -30,8 +29,7 @@ def pointing_marks(state: State, figure: str | None, target: str | None, spot: P
         marks.append(Halo(target, theme.BAD))
     if figure and spot:
         radius_mm = max(RING_MM + queries.TOUCH_MM, queries.body(state.figures[figure]).extent_mm + queries.TOUCH_MM)
-        disc = queries.Body(spot, radius_mm).grown().exterior.coords
-        marks += [Region((tuple(disc),), theme.GOLD, 0.8), Ring(spot, radius_mm, theme.INK, dashed=False)]
+        marks += markings.disc(spot, radius_mm, theme.GOLD, 0.8)
         if (start := state.figures[figure].at) and math.dist(start, spot) > radius_mm:
             marks.append(Trail((start, spot), theme.INK, dashed=True, arrow=True))
     return marks
@@ -41,12 +39,12 @@ def order_marks(state: State, order: Order | None) -> list[Mark]:
     """Where the computer's figure has just gone, or where hands are to put it."""
     if order is None:
         return []
+    if isinstance(order.command, do.Lay):
+        return _laid_marks(state, order.command)
     marks = pointing_marks(state, order.figure, order.target, None)
     for leg in order.legs:
         marks += pointing_marks(state, leg.figure, None, leg.ring) if order.needs_hands else []
         marks += [Trail((leg.start, leg.ring), theme.INK, dashed=True, arrow=True)] if leg.start else []
-    if isinstance(lay := order.command, do.Lay):
-        marks = _laid_marks(state, lay)
     return marks
 
 
@@ -94,7 +92,7 @@ class Hinting(Tool):
         super().__init__(screen)
         self._hint: Hint | None = None
         self._asked = screen.snapshot
-        screen.app.in_background(partial(hint_for, screen.snapshot, screen.app.camera is not None), self._show)
+        screen.app.in_background(partial(hint_for, screen.snapshot), self._show)
 
     @classmethod
     def is_offered(cls, state: State) -> bool:
@@ -132,9 +130,8 @@ class Hinting(Tool):
         for command in self._hint.commands if self._hint else ():
             if isinstance(command, do.Lay):
                 return _laid_marks(state, command)
-            figure = command.figures[0] if isinstance(command, do.Attack) else getattr(command, "figure", None)
             spot = getattr(command, "to", None) or getattr(command, "at", None)
-            marks += pointing_marks(state, figure, getattr(command, "target", None), spot)
+            marks += pointing_marks(state, mover(command), getattr(command, "target", None), spot)
             if isinstance(verdict := decide(state, command), Action):
                 marks += markings.foreseen(state, verdict.events, allowed=True, missed=None)
                 state = after(state, verdict)

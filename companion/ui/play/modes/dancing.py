@@ -4,6 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.play.dice.dealing import state_after
 from companion.rules import Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
@@ -24,7 +25,6 @@ class Dancing(Mode):
         self.target: str | None = None
         self.square: str | None = None  # Tapped, when there are several ways of stepping on to it.
         self._aim = Aim(screen)
-        self.changed()
 
     @property
     def busy(self) -> bool:
@@ -43,6 +43,10 @@ class Dancing(Mode):
             return True
         was, self.selected = self.selected, ()
         return bool(was)
+
+    def is_next(self, figure_id: str) -> bool:
+        later = state_after(self.state, [do.End()]) if self.state.thrown else None
+        return bool(later and later.figures[figure_id].player == later.to_act and queries.choices(later, figure_id))
 
     def _legal(self) -> list[do.Command]:
         return queries.choices(self.state, self.selected[0]) if self.selected else []
@@ -67,8 +71,8 @@ class Dancing(Mode):
             self._throw()
         elif figure_id in self._caught():
             self.target, self.square = figure_id, None
-        elif figure_id and (figure_id,) != self.selected:
-            self.select(figure_id)
+        elif figure_id and ((figure_id,) != self.selected or self.is_next(figure_id)):
+            self.pick(figure_id)
         elif len(steps) == 1 or (steps and square == self.square):
             self.screen.send(steps[0])
         elif steps:

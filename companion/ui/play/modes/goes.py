@@ -1,14 +1,14 @@
 """Goes in a game with dice, in as few taps as can be: the next figure is ready, and a blow is one tap on its roll."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from kivy.uix.widget import Widget
 
 from companion.play import intents
 from companion.play.dice.dealing import state_after
 from companion.play.recorder import with_roll
-from companion.rules import FACES, Action, Point, State, after, decide, name_of, options, queries, tell
+from companion.rules import FACES, Action, Point, name_of, options, queries, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
 from companion.ui import theme
@@ -26,18 +26,7 @@ from companion.ui.widgets.pictures import Art, Icon
 from companion.ui.widgets.text import Text
 
 
-def is_next(state: State, figure_id: str) -> bool:
-    """Whether the go in progress is spent, and this figure could act once it has ended."""
-    ended = decide(state, do.End()) if queries.is_spent(state) else None
-    if not isinstance(ended, Action):
-        return False
-    state = after(state, ended)
-    figure = state.figures[figure_id]
-    return state.phase == "act" and figure.player == state.to_act and bool(queries.choices(state, figure_id))
-
-
-@dataclass(frozen=True)
-class Blow:
+class Blow(NamedTuple):
     """An attack that lacks only its roll, and the charge that comes before it, if any."""
 
     charge: tuple[do.Command, ...]
@@ -50,9 +39,9 @@ class Goes(Acting):
     """In a game without dice it is plain `Acting`."""
 
     def __init__(self, screen: Host) -> None:
+        super().__init__(screen)
         self._dice = options.uses_dice(screen.state.setup)
         self.correcting = False
-        super().__init__(screen)
 
     @property
     def _types_rolls(self) -> bool:
@@ -67,8 +56,7 @@ class Goes(Acting):
         if not self.selected:
             self.selected = tuple(self._ready()[:1])
 
-    def _is_next(self, figure_id: str) -> bool:
-        """Whether this figure's go would come if the one in hand were ended."""
+    def is_next(self, figure_id: str) -> bool:
         ready = self._ready()
         if not self._dice or figure_id in ready or self.screen.snapshot.awaited:
             return False
@@ -76,16 +64,10 @@ class Goes(Acting):
         later = state_after(self.state, (*(queries.readied(self.state, idle)[0] if idle else ()), do.End()))
         return bool(later and queries.may_act(later, figure_id))
 
-    def pick(self, figure_id: str) -> None:
-        if self._is_next(figure_id):
-            self.screen.ask(intents.EndGo(next(iter(self.selected), None)), partial(self.select, figure_id))
-        else:
-            self.select(figure_id)
-
     def tap(self, point: Point, figure_id: str | None) -> None:
         """A tap on the figure that is next ends a go that has begun, unless it is an enemy that can be attacked."""
         active = self.state.active
-        if figure_id and active and self._is_next(figure_id) and not self._can_go_for(active, figure_id):
+        if figure_id and active and self.is_next(figure_id) and not self._can_go_for(active, figure_id):
             self.pick(figure_id)
         elif self._dice and (figure_id,) == self.selected and self.may_act(self.selected[0]):
             self.select(self.selected[0])
@@ -96,8 +78,7 @@ class Goes(Acting):
         if self.selected != (figure_id,) or not self._is_enemy(target):
             return False
         aimed = preview(self.state, figure_id, self.strike_at(self.selected, target))
-        blow = attack_cards.blow_of(aimed)
-        return aimed.refusal is None and (blow is None or (blow.needed or 0) <= FACES[-1])
+        return aimed.refusal is None and (aimed.blow is None or (aimed.blow.needed or 0) <= FACES[-1])
 
     def _blow(self) -> Blow | None:
         """At the enemy that was tapped; or else at one that the figure is up against, or the closest it can charge."""
@@ -110,10 +91,13 @@ class Goes(Acting):
             target = queries.closest_enemy(state, name)
         if target is None:
             return None
-        aimed, charge = preview(state, name, self.strike_at(self.selected, target)), ()
+        aimed, charge = preview(state, name, self.strike_at(self.selected, target)), tuple[do.Command, ...]()
         if isinstance(aimed.command, do.Move) and not aimed.refusal and (charged := state_after(state, aimed.commands)):
-            return _blow_of(aimed.commands, preview(charged, name, self.standing_strike(name, target)))
-        return None if unprompted and isinstance(aimed.command, do.Shoot) else _blow_of(charge, aimed)
+            charge, aimed = aimed.commands, preview(charged, name, self.standing_strike(name, target))
+        needed = aimed.blow.needed if aimed.blow else None
+        if aimed.refusal or needed is None or (unprompted and isinstance(aimed.command, do.Shoot)):
+            return None
+        return Blow(charge, aimed, target, needed)
 
     def number(self, face: int) -> None:
         if self.correcting:
@@ -137,7 +121,7 @@ class Goes(Acting):
 
     def buttons(self) -> list[Widget]:
         buttons = super().buttons()
-        if self.target and self._is_next(self.target):
+        if self.target and self.is_next(self.target):
             buttons.insert(len(buttons) - 1, Button("Pick it", partial(self.screen.pick, self.target), icon="next"))
         return buttons
 
@@ -167,10 +151,3 @@ class Goes(Acting):
             return Card(Row(*parts), colour=colour, pad=8)
         change = partial(self.set, "correcting", True)
         return Tappable(*parts, Icon("pencil"), on_tap=change, name="Change the roll", colour=colour, padding=dp(8))
-
-
-def _blow_of(charge: tuple[do.Command, ...], attack: CommandPreview) -> Blow | None:
-    blow = attack_cards.blow_of(attack)
-    if attack.refusal or blow is None or blow.needed is None:
-        return None
-    return Blow(charge, attack, blow.target, blow.needed)

@@ -17,9 +17,9 @@ from companion.ui.widgets.layout import Flow
 
 class Indignities(Goes):
     def __init__(self, screen: Host) -> None:
+        super().__init__(screen)
         self.throwing = False
         self._aim = Aim(screen)
-        super().__init__(screen)
 
     def move_to(self, goal: Point) -> do.Command:
         if len(self.selected) == 1:

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 from kivy.uix.widget import Widget
 
-from companion.play.intents import Request
+from companion.play.computer.lessons import lesson
+from companion.play.intents import EndGo, Request
 from companion.play.session import Session
-from companion.play.updates import Snapshot
-from companion.rules import Point, State, prompt
+from companion.play.updates import Order, Snapshot
+from companion.rules import Point, State, options, prompt
 from companion.rules.commands import Command
 from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark
 from companion.ui.table.view import TableView
-from companion.ui.widgets.buttons import Act
+from companion.ui.widgets.buttons import Act, Button
 
 
 class Host(Protocol):
-    """What a mode may ask of the play screen."""
+    """What the modes, the panel, the menus and the keyboard may ask of the play screen."""
 
     app: Shell
     session: Session
@@ -30,6 +32,8 @@ class Host(Protocol):
     def state(self) -> State: ...
     @property
     def mode(self) -> Mode: ...
+    @property
+    def order(self) -> Order | None: ...
     def ask(self, intent: Request, then: Act | None = None) -> None: ...
     def send(self, *commands: Command, then: Act | None = None) -> None: ...
     def attempt(self, *commands: Command) -> None: ...
@@ -38,7 +42,11 @@ class Host(Protocol):
     def back(self) -> None: ...
     def use(self, tool: Mode | None) -> None: ...
     def pick(self, figure_id: str) -> None: ...
-    def tap_figure(self, figure_id: str) -> None: ...
+    def toggle(self, tool: type[Tool]) -> None: ...
+    def tap(self, point: Point, figure_id: str | None) -> None: ...
+    def confirm(self) -> None: ...
+    def turn_view(self) -> None: ...
+    def toggle_sound(self) -> None: ...
     def put_right(self, figure_id: str) -> None: ...
 
 
@@ -74,21 +82,32 @@ class Mode:
         """Put the secret away."""
 
     def changed(self) -> None:
-        """The game has moved on."""
+        """The game has moved on, or this phase has just begun."""
 
     def select(self, figure_id: str) -> None:
         """A figure was pointed at, or is to be shown."""
 
     def pick(self, figure_id: str) -> None:
-        """A figure was picked from a list."""
-        self.select(figure_id)
+        """A figure was chosen. If it waits only for the go in hand, that ends."""
+        if self.is_next(figure_id):
+            self.end_go(partial(self.select, figure_id))
+        else:
+            self.select(figure_id)
+
+    def is_next(self, figure_id: str) -> bool:
+        """Whether a figure's go would come if the one in hand were ended."""
+        return False
+
+    def end_go(self, then: Act | None = None) -> None:
+        self.screen.ask(EndGo(next(iter(self.selected), None)), then)
 
     def cancel(self) -> bool:
         """Take one step back, and say whether there was one to take."""
         return False
 
     def tap(self, point: Point, figure_id: str | None) -> None:
-        pass
+        if figure_id:
+            self.select(figure_id)
 
     def can_drag(self, figure_id: str) -> bool:
         return False
@@ -121,3 +140,23 @@ class Mode:
         """For buttons: change one thing, and show it."""
         setattr(self, name, value)
         self.screen.update()
+
+
+class Tool(Mode):
+    """A mode that borrows the table for a moment."""
+
+    @classmethod
+    def is_offered(cls, state: State) -> bool:
+        """Whether it has a button. One stays in its place while the computer plays, so that the rest do not shift."""
+        return options.uses_positions(state.setup)
+
+    @classmethod
+    def is_usable(cls, state: State) -> bool:
+        return cls.is_offered(state) and lesson(state) is None
+
+    def cancel(self) -> bool:
+        self.screen.use(None)
+        return True
+
+    def buttons(self) -> list[Widget]:
+        return [Button("Done", self.cancel, icon="close")]

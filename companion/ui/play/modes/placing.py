@@ -13,7 +13,7 @@ from companion.rules import commands as do
 from companion.setup.placement import PATCH_RADIUS_MM, drawn_terrain, home_strip, outline_of
 from companion.ui import armies, theme
 from companion.ui.play import cards
-from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.mode import Mode
 from companion.ui.table import places
 from companion.ui.table.marks import Mark, Region, Trail
 from companion.ui.widgets.buttons import Button, Choice
@@ -24,13 +24,10 @@ Ground = Literal["rough", "blocking"]
 
 
 class Placing(Mode):
-    def __init__(self, screen: Host) -> None:
-        super().__init__(screen)
-        self.piece = ""
-        self.facing: Facing = "north"
-        self.ground: Ground | None = None
-        self._line: Sequence[Point] = ()
-        self.changed()
+    piece = ""
+    facing: Facing = "north"
+    ground: Ground | None = None
+    _line: Sequence[Point] = ()
 
     def changed(self) -> None:
         self.piece = next((figure.id for figure in queries.to_place(self.state)), "")

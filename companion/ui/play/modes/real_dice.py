@@ -7,12 +7,12 @@ from kivy.uix.widget import Widget
 
 from companion.play import intents
 from companion.play.dice.dealing import dealing, needing_dice
-from companion.rules import FACES, Point, name_of, queries
+from companion.rules import FACES, name_of, queries
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.likeness import Likeness
-from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.mode import Mode
 from companion.ui.table.marks import Halo, Mark, Tag
 from companion.ui.table.pieces import die_face
 from companion.ui.theme import dp
@@ -35,9 +35,7 @@ def die_for(mode: Mode, figure_id: str, faces: list[int]) -> Widget:
 class RealDice(Mode):
     """By hand, each figure is asked about in turn. By camera, no value is shown until every die is down."""
 
-    def __init__(self, screen: Host) -> None:
-        super().__init__(screen)
-        self._said_all_down = False
+    _said_all_down = False
 
     @property
     def _laid(self) -> Mapping[str, int | None] | None:
@@ -74,9 +72,6 @@ class RealDice(Mode):
     def cancel(self) -> bool:
         was, self.selected = self.selected, ()
         return bool(was)
-
-    def tap(self, point: Point, figure_id: str | None) -> None:
-        self.select(figure_id or "")
 
     def number(self, face: int) -> None:
         if self._by_device:

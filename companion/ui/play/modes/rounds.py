@@ -6,12 +6,12 @@ from kivy.uix.widget import Widget
 
 from companion.play.computer.moves import computer_to_act
 from companion.play.dice.dealing import state_after
-from companion.rules import Point, queries
 from companion.rules import commands as do
+from companion.rules import queries
 from companion.rules.queries import without_die
 from companion.ui import theme
 from companion.ui.play import cards
-from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.mode import Mode
 from companion.ui.play.modes.real_dice import die_for
 from companion.ui.table.marks import Halo, Mark, Tag
 from companion.ui.widgets.buttons import Button
@@ -21,10 +21,7 @@ from companion.ui.widgets.text import Text
 class Assigning(Mode):
     """One die to each figure. In secret, nothing shows until the right player has the tablet."""
 
-    def __init__(self, screen: Host) -> None:
-        super().__init__(screen)
-        self.holder: str | None = None
-        self.changed()
+    holder: str | None = None
 
     @property
     def _player(self) -> str:
@@ -53,10 +50,6 @@ class Assigning(Mode):
     def select(self, figure_id: str) -> None:
         if self.state.figures[figure_id] in without_die(self.state, self._player):
             self.selected = (figure_id,)
-
-    def tap(self, point: Point, figure_id: str | None) -> None:
-        if figure_id:
-            self.select(figure_id)
 
     def number(self, face: int) -> None:
         if self.selected and not self._veiled:

@@ -10,7 +10,6 @@ from companion.rules.queries import actions_of, contact, open_locations
 from companion.rules.spelling import counted, key, sentence
 from companion.ui.play import cards
 from companion.ui.play.modes.goes import Goes
-from companion.ui.play.modes.mode import Host
 from companion.ui.play.preview import CommandPreview, preview
 from companion.ui.widgets.buttons import Button, Choice, Stepper
 from companion.ui.widgets.layout import Flow, Row
@@ -18,12 +17,10 @@ from companion.ui.widgets.text import Text
 
 
 class Skirmishing(Goes):
-    def __init__(self, screen: Host) -> None:
-        self.shooting: bool | None = None  # None until the players say: whichever suits the distance.
-        self.location: str | None = None
-        self.range = 1  # Without positions, the players say.
-        self.leap: str | None = None  # The teleport that the next place tapped is for.
-        super().__init__(screen)
+    shooting: bool | None = None  # None until the players say: whichever suits the distance.
+    location: str | None = None
+    range = 1  # Without positions, the players say.
+    leap: str | None = None  # The teleport that the next place tapped is for.
 
     def changed(self) -> None:
         self.leap = None

@@ -4,22 +4,18 @@ from kivy.uix.widget import Widget
 
 from companion.play.computer import lessons
 from companion.play.computer.lessons import FREE_PLAY, LEARNER, RING_MM, RIVAL, Lesson
-from companion.rules import Point, queries
+from companion.rules import queries
 from companion.ui import theme
-from companion.ui.play import cards
+from companion.ui.play import cards, markings
 from companion.ui.play.modes.indignity import Indignities
-from companion.ui.play.modes.mode import Host
-from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag, Trail
-from companion.ui.theme import Colour
+from companion.ui.table.marks import Halo, Mark, Tag, Trail
 from companion.ui.widgets.text import Text
 
 
 class Teaching(Indignities):
     """The headline is always the very next touch, whatever has been picked, and the lesson's card stays on show."""
 
-    def __init__(self, screen: Host) -> None:
-        self._taught: Lesson | None = None
-        super().__init__(screen)
+    _taught: Lesson | None = None
 
     @property
     def lesson(self) -> Lesson | None:
@@ -70,19 +66,14 @@ class Teaching(Indignities):
         if lesson.shield:
             radius_mm = queries.body(figures["guard"]).extent_mm + queries.finger_of(self.state, RIVAL)[1]
             below = lesson.shield[0], lesson.shield[1] - radius_mm - RING_MM / 2
-            marks += [*_disc(lesson.shield, radius_mm, theme.SKY, 0.4), Tag(below, "shield", icon="shield")]
+            marks += [*markings.disc(lesson.shield, radius_mm, theme.SKY, 0.4), Tag(below, "shield", icon="shield")]
             if lesson.figure and (ends := tuple(filter(None, (figures["prowler"].at, figures["wounded"].at)))):
                 marks.append(Trail(ends, theme.BAD, dashed=True, arrow=True))
         if lesson.figure and lesson.spot and (start := figures[lesson.figure].at):
             marks += [
-                *_disc(lesson.spot, RING_MM, theme.GOLD, 1.0),
+                *markings.disc(lesson.spot, RING_MM, theme.GOLD, 1.0),
                 Trail((start, lesson.spot), dashed=True, arrow=True),
             ]
         if to_touch := self._to_tap(lesson) if lesson.target else lesson.figure:
             marks = [Tag(to_touch, "this one", theme.GOLD, "hand"), Halo(to_touch), *marks]
         return [*marks, *(mark for mark in super().marks() if self.preview() or not isinstance(mark, Tag | Trail))]
-
-
-def _disc(at: Point, radius_mm: float, colour: Colour, alpha: float) -> list[Mark]:
-    outline = tuple(queries.Body(at, radius_mm).grown().exterior.coords)
-    return [Region((outline,), colour, alpha), Ring(at, radius_mm, dashed=False)]

@@ -10,7 +10,7 @@ from companion.rules import queries
 from companion.rules.commands import Spin, Throw
 from companion.ui import theme
 from companion.ui.play.modes.mode import Host
-from companion.ui.play.motion import place_of, start_of, trains_of, wraps
+from companion.ui.play.motion import place_of, trains_of, wraps
 from companion.ui.play.preview import CommandPreview
 from companion.ui.table.marks import Mark, Phantom, Tag, Trail
 from companion.ui.widgets.buttons import Stepper, ToolButton
@@ -57,7 +57,7 @@ def throw_marks(preview: CommandPreview) -> Iterator[Mark]:
     """The thrown one's path hop by hop, where everybody lands, and what each loses."""
     state, trains = preview.before, trains_of(preview.before, preview.events)
     fainting = {event.figure for event in preview.events if isinstance(event, ev.Fell)}
-    here = start_of(state, trains[0][0].figure) if trains else None
+    here = place_of(state.figures[trains[0][0].figure]) if trains else None
     for train in trains:
         there = place_of(train[0])
         if here and there:

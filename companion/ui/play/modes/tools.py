@@ -1,4 +1,4 @@
-"""Tools that borrow the table for a moment: the ruler, the lasso, and putting a place or the field right."""
+"""The ruler, the lasso, and the tools that put a place or the field right."""
 
 import math
 from collections.abc import Sequence
@@ -8,14 +8,13 @@ import shapely
 from kivy.uix.widget import Widget
 
 from companion.play.computer.hints import may_hint
-from companion.play.computer.lessons import lesson
-from companion.rules import Point, State, name_of, options, queries
+from companion.rules import Point, State, name_of, queries
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.setup.placement import WOBBLE_MM, outline_of
 from companion.ui import theme
 from companion.ui.play import cards
-from companion.ui.play.modes.mode import Host, Mode
+from companion.ui.play.modes.mode import Host, Tool
 from companion.ui.play.motion import along
 from companion.ui.table import places
 from companion.ui.table.marks import Halo, Mark, Region, Ring, Tag, Trail
@@ -24,31 +23,10 @@ from companion.ui.widgets.buttons import Button
 MOST_NOTCHES = 60
 
 
-class Tool(Mode):
-    @classmethod
-    def is_offered(cls, state: State) -> bool:
-        """Whether it has a button. One stays in its place while the computer plays, so that the rest do not shift."""
-        return options.uses_positions(state.setup)
-
-    @classmethod
-    def is_usable(cls, state: State) -> bool:
-        return cls.is_offered(state) and lesson(state) is None
-
-    def cancel(self) -> bool:
-        self.screen.use(None)
-        return True
-
-    def buttons(self) -> list[Widget]:
-        return [Button("Done", self.cancel, icon="close")]
-
-
 class Ruler(Tool):
     draws = True
-
-    def __init__(self, screen: Host) -> None:
-        super().__init__(screen)
-        self._ends: tuple[Point, ...] = ()
-        self._between: tuple[str | None, ...] = ()
+    _ends: tuple[Point, ...] = ()
+    _between: tuple[str | None, ...] = ()
 
     def tap(self, point: Point, figure_id: str | None) -> None:
         kept = len(self._ends) % 2

@@ -1,27 +1,22 @@
 """What the players should attend to before anything else: calls, questions, a die that is wanted, and trouble."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from companion.play import intents
+from companion.play.updates import Snapshot
 from companion.rules import FACES, name_of
 from companion.rules.spelling import listed
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.evidence import look_button
+from companion.ui.play.modes.mode import Host
+from companion.ui.shell import Shell
 from companion.ui.widgets.buttons import Button
 from companion.ui.widgets.layout import Card, Flow, Row
 from companion.ui.widgets.text import Text
-
-if TYPE_CHECKING:
-    from companion.play.updates import Snapshot
-    from companion.ui.play.controls import Controls
-    from companion.ui.shell import Shell
 
 NAMES_LISTED = 3
 MISMATCH = "The table does not match."
@@ -38,7 +33,7 @@ def strays(shown: Snapshot) -> list[str]:
     return [each.figure for each in shown.ghosts if each.figure not in called and not shown.awaits_hands]
 
 
-def disputes(screen: Controls) -> Iterator[Widget]:
+def disputes(screen: Host) -> Iterator[Widget]:
     """The ways to answer. The stage has the words of the first, so only those after it repeat theirs."""
     shown, ask, staged = screen.snapshot, screen.ask, False
 

@@ -7,7 +7,7 @@ from companion.rules import options
 from companion.ui import theme
 from companion.ui.devices.strip import LightStrip
 from companion.ui.play import story
-from companion.ui.play.controls import Controls
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.panel import alerts, scoreboard, toolbar
 from companion.ui.play.panel.stage import Stage
 from companion.ui.play.panel.track import Track
@@ -22,7 +22,7 @@ PORTRAIT_TABLE_SHARE = 0.42  # Of the window's height. It is fixed, so that figu
 class Panel:
     """Each part is made again only when what it shows has changed, so that a tap is answered quickly."""
 
-    def __init__(self, screen: Controls) -> None:
+    def __init__(self, screen: Host) -> None:
         self._screen = screen
         self._shown: dict[str, object] = {}
         landscape = screen.app.landscape
@@ -59,7 +59,7 @@ class Panel:
         screen = self._screen
         state, shown, mode, app = screen.state, screen.snapshot, screen.mode, screen.app
         self._stage.follow()
-        if self._track:
+        if self._track and self._differs("track", state):
             self._track.follow(state)
         if self._differs("scoreboard", state, to_act := mode.headline()[1]):
             self._scoreboard.follow(state, to_act)

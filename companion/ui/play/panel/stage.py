@@ -11,7 +11,7 @@ from companion.rules import State, options, prompt
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.icons import icon
-from companion.ui.play.controls import Controls
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.panel import alerts
 from companion.ui.theme import Colour, dp
 from companion.ui.widgets.buttons import ToolButton
@@ -35,7 +35,7 @@ class Headline(NamedTuple):
     aside: str = ""  # In smaller letters.
 
 
-def headline(screen: Controls) -> Headline:
+def headline(screen: Host) -> Headline:
     """What most needs the players' attention."""
     shown: Snapshot = screen.snapshot
     if alerts.wants_a_roll(shown):
@@ -66,7 +66,7 @@ def with_short_names(state: State, text: str) -> str:
 
 
 class Stage(Row, Slip):
-    def __init__(self, screen: Controls) -> None:
+    def __init__(self, screen: Host) -> None:
         height = dp(LANDSCAPE_DP if screen.app.landscape else PORTRAIT_DP)
         super().__init__(fill=True, size_hint_y=None, height=height, gap=12, padding=(dp(14), dp(6)))
         self._screen = screen

@@ -31,9 +31,8 @@ class Track(Row):
         self.bind(width=self._fill)
 
     def follow(self, state: State) -> None:
-        if state is not self._state:
-            self._state = state
-            self._fill()
+        self._state = state
+        self._fill()
 
     def _fill(self, *_: object) -> None:
         if (state := self._state) is None:

@@ -17,8 +17,8 @@ from companion.ui.history.replay import ReplayScreen
 from companion.ui.history.sharing import save_game
 from companion.ui.icons import icon
 from companion.ui.play import cards
-from companion.ui.play.controls import Controls
 from companion.ui.play.likeness import Likeness
+from companion.ui.play.modes.mode import Host
 from companion.ui.play.panel.confetti import throw_confetti
 from companion.ui.play.panel.stage import with_short_names
 from companion.ui.theme import dp
@@ -52,27 +52,27 @@ def quip(games_logged: int) -> str:
     return QUIPS[(games_logged - 1) % len(QUIPS)]
 
 
-def victory_page(screen: Controls, just_won: bool) -> Widget:
-    app = screen.app
+def victory_page(screen: Host, just_won: bool) -> Widget:
+    app, winner = screen.app, screen.state.outcome.winner if screen.state.outcome else None
     series = None if app.is_practising else _series(screen)
     about = Scroll(_hero(screen), _to_refold(screen), series, *_troubles(screen), centred=True)
     about.size_hint = (0.46, 1) if app.landscape else (1, 0.48)
     table = LastLook(screen)
     table.size_hint = (0.54, 1) if app.landscape else (1, 0.52)
     middle = (Row if app.landscape else Column)(table, about, fill=True)
-    page = Column(_banner(screen), middle, _ways_on(screen), fill=True, pad=8)
-    if just_won and (winner := screen.mode.headline()[1]):
+    page = Column(_banner(screen, winner), middle, _ways_on(screen), fill=True, pad=8)
+    if just_won and winner:
         throw_confetti(page, theme.rgb(*armies.colour_of(screen.state.setup, winner)))
     return page
 
 
-def _troubles(screen: Controls) -> list[Widget]:
+def _troubles(screen: Host) -> list[Widget]:
     trouble = screen.session.journal.trouble
     return [cards.note("warning", trouble, colour=theme.WARN_WASH)] if trouble else []
 
 
-def _banner(screen: Controls) -> Widget:
-    state, (text, winner) = screen.state, screen.mode.headline()
+def _banner(screen: Host, winner: str | None) -> Widget:
+    state, text = screen.state, f"{winner} wins!" if winner else "A draw!"
     reason = with_short_names(state, f"{state.outcome.reason}.") if state.outcome else ""
     joke = quip(len(screen.session.journal.games())) if winner else "Equally undignified."
     words = Column(
@@ -92,7 +92,7 @@ def _banner(screen: Controls) -> Widget:
 class LastLook(Column):
     """The game's last photo, or without one the map."""
 
-    def __init__(self, screen: Controls) -> None:
+    def __init__(self, screen: Host) -> None:
         super().__init__(screen.table, fill=True)
         self._album, self._game_id = (
             screen.session.journal.album,
@@ -110,7 +110,7 @@ class LastLook(Column):
                 self.show(Card(Picture(pixels_of(jpeg)), fill=True, pad=10, colour=theme.WHITE))
 
 
-def _hero(screen: Controls) -> Widget | None:
+def _hero(screen: Host) -> Widget | None:
     state, hero = screen.state, hero_of(screen.snapshot.game)
     if hero is None:
         return None
@@ -128,7 +128,7 @@ def _hero(screen: Controls) -> Widget | None:
     return Card(Row(Likeness(screen.app, hero.figure, 104), words, gap=12), colour=theme.GOLD, pad=10)
 
 
-def _to_refold(screen: Controls) -> Widget | None:
+def _to_refold(screen: Host) -> Widget | None:
     """Only where there was paper to crumple."""
     state, session = screen.state, screen.session
     was_watched = screen.snapshot.by_hand or session.journal.summary(session.journal.stored_id(session.game_id)).source
@@ -142,7 +142,7 @@ def _to_refold(screen: Controls) -> Widget | None:
     return Card(Text("To fold again", "label", theme.ACCENT), *lines, pad=10, gap=0) if lines else None
 
 
-def _series(screen: Controls) -> Widget:
+def _series(screen: Host) -> Widget:
     """Points carry over in some games. In the others, it counts these players' wins at this game."""
     state, journal = screen.state, screen.session.journal
     setup, names = state.setup, [player.name for player in state.setup.players]
@@ -166,7 +166,7 @@ def _line(setup: Setup, name: str, medal: str, tally: str | None, wins: str) -> 
     return Row(Art(armies.emblem_of(setup, name), 32), about, Text(wins, "title", hug=True), gap=10)
 
 
-def _ways_on(screen: Controls) -> Widget:
+def _ways_on(screen: Host) -> Widget:
     app, journal = screen.app, screen.session.journal
     game_id = journal.stored_id(screen.session.game_id)
 
