@@ -7,19 +7,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.vision.dice.pips import PIPS
 from companion.vision.imaging.masks import Array
 
 random = np.random.default_rng(16)
 between = random.uniform
 
-PIPS = {
-    1: [(0, 0)],
-    2: [(1, 1), (-1, -1)],
-    3: [(1, 1), (0, 0), (-1, -1)],
-    4: [(1, 1), (1, -1), (-1, 1), (-1, -1)],
-    5: [(1, 1), (1, -1), (0, 0), (-1, 1), (-1, -1)],
-    6: [(1, 1), (1, 0), (1, -1), (-1, 1), (-1, 0), (-1, -1)],
-}
 PIP_SQUARE = 0.68  # How far from a face's middle its pips reach, in half sides.
 EMBLEM_PX = 48  # The side of a face, as an emblem is drawn on it.
 LEAST_CONTRAST = 0.09  # Pips that differ less than this from their face cannot be counted.
@@ -39,7 +32,7 @@ def any_colour() -> Array:
 
 
 def emblem() -> Array:
-    """A face's ink, from 0 to 1: a numeral, a letter, a star, or a badge with holes and prongs."""
+    """A face's ink, from 0 to 1: a numeral, a letter, a star, a blot, a ring, or a badge with holes and prongs."""
     ink, middle, lot = np.zeros((EMBLEM_PX,) * 2, np.uint8), EMBLEM_PX // 2, random.random()
     radius = middle * between(0.5, 0.8)
 
@@ -56,6 +49,15 @@ def emblem() -> Array:
         corners = np.exp(1j * np.linspace(0, math.tau, 2 * points, endpoint=False)) * radius * 1.1
         corners[::2] *= between(0.3, 0.55)
         cv2.fillPoly(ink, [(middle + np.column_stack([corners.real, corners.imag])).astype(np.int32)], (1,))
+    elif lot < 0.57:
+        turns = np.linspace(0, math.tau, 24, endpoint=False)
+        lobes = sum(between(0.12, 0.22) * np.cos(count * turns + between(0, math.tau)) for count in (2, 3, 4))
+        corners = np.exp(1j * turns) * radius * (0.9 + lobes)
+        cv2.fillPoly(ink, [(middle + np.column_stack([corners.real, corners.imag])).astype(np.int32)], (1,))
+    elif lot < 0.69:
+        cv2.circle(ink, (middle, middle), round(radius), (1,), int(between(2, 6)))
+        for _ in range(int(between(0, 4))):
+            cv2.line(ink, spot(between(0.3, 1) * radius), spot(radius), (1,), int(between(2, 6)))
     else:
         cv2.ellipse(ink, (spot(0.15 * radius), (radius * between(1.3, 1.9, 2)).tolist(), between(0, 180)), (1,), -1)
         for _ in range(int(between(0, 5))):
@@ -88,20 +90,19 @@ class Make:
         self.bevel = between(0.04, 0.28)
         self.step = between(0.38, 0.54 if self.sphere < 1.5 else 0.62)
         self.radius = min(between(0.135, 0.235), 0.49 * self.step)
-        self.ace = between(1.2, 1.9) if chance(0.2) else 1.0
-        self.red = (
-            [(1,), (1, 4), tuple(PIPS)][random.integers(3)] if light and chance(0.3) else ()
-        )  # These faces' pips.
+        # The faces whose pips are red. Such sets, usual in Asia, mostly have one pip far larger than the rest.
+        self.red = [(1,), (1, 4), tuple(PIPS)][random.integers(3)] if light and chance(0.35) else ()
+        self.ace = between(0.25, 0.52) / self.radius if chance(0.7 if self.red else 0.12) else 1.0
         self.emblem = emblem()
-        self.marked = (
-            [(1,), (6,), tuple(PIPS)][random.integers(3)] if chance(0.2) else ()
-        )  # These bear it, and no pips.
+        # The faces that bear the emblem, and no pips.
+        self.marked = [(1,), (6,), tuple(PIPS)][random.integers(3)] if chance(0.22) else ()
         self.six = (between(0.75, 1), between(1, 1.12)) if chance(0.4) else (1.0, 1.0)
+        self.wear = between(0.2, 0.65) * chance(0.35)  # A drilled pip is unevenly painted, and unevenly lit.
         self.gloss, self.glint = between(0, 0.7), between(0.2, 0.9) * chance(0.45)
         # A translucent die glows, or is dark, everywhere but on its flat top.
-        self.rim = between(-0.5, 0.6) * chance(0.25)
+        self.rim = between(-0.5, 1) * chance(0.25)
         if self.rim > 0.2 and chance(0.5):
-            self.body = self.body + (self.pip - self.body) * np.float32(between(0, 0.75))
+            self.body = self.body + (self.pip - self.body) * np.float32(between(0.2, 0.85))
 
 
 def _pip_places(make: Make) -> Array:
@@ -142,9 +143,11 @@ def cube(make: Make, view: View, value: int, yaw: float, side_px: float) -> tupl
     shown = np.array([first if chance(0.5) else 7 - first, second if chance(0.5) else 7 - second, value])[axis]
     place = np.where(axis == 0, at[1], at[0]) + 1j * np.where(axis == 2, at[1], at[2])
     offsets = place[:, None] - _pip_places(make)[shown]
-    offset = offsets[np.arange(len(place)), np.abs(offsets).argmin(axis=1)]
+    nearest = np.abs(offsets).argmin(axis=1)
+    offset = offsets[np.arange(len(place)), nearest]
     offset = offset / (make.radius * np.where(shown == 1, make.ace, 1))
     inked = np.clip(0.5 + (1 - np.abs(offset)) * make.radius * side_px / 2, 0, 1) * on_face
+    inked *= 1 - make.wear * np.clip(random.random(6)[nearest] + 0.5 * offset.real, 0, 1)
     across, down = (
         np.clip((along + 1) / 2 * EMBLEM_PX, 0, EMBLEM_PX - 1).astype(int) for along in (place.real, place.imag)
     )

@@ -175,13 +175,37 @@ def _photographed(canvas: Picture, size: int) -> Picture:
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 
 
+def _jumble() -> Picture:
+    """Detail as rich as a real room's: leaves of every size on top of each other, bent, creased and glinting."""
+    canvas, palette = _cloth(), [any_colour() for _ in range(int(between(1, 6)))]
+    smallest, spread, stretch = between(1.5, 6), between(0.05, 0.5), between(0.05, 0.7)
+    for _ in range(int(between(0, 25))):
+        _clutter(canvas, between(MARGIN_PX, MARGIN_PX + SCENE_PX, 2), between(0.5, 1))
+    for radius in np.sort(np.minimum(smallest / random.random(int(between(60, 900))) ** 0.6, 70))[::-1]:
+        colour = np.ones(3) if chance(0.06) else palette[random.integers(len(palette))]
+        sides = 2 * radius * np.exp(random.normal(0, stretch, 2))
+        leaf = between(0, CANVAS_PX, 2).tolist(), sides.tolist(), between(0, 180)
+        cv2.ellipse(canvas, leaf, _ink(colour * math.exp(random.normal(0, spread))), 2 if chance(0.1) else -1)
+    bend = between(5, 30)
+    places = np.mgrid[:CANVAS_PX, :CANVAS_PX].astype(np.float32)
+    rows, columns = (each + blotches(CANVAS_PX, bend, bend) * np.float32(bend * between(0.03, 0.25)) for each in places)
+    canvas = np.asarray(cv2.remap(canvas, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT), np.uint8)
+    relief = sum(blotches(CANVAS_PX, size, size) * np.float32(between(0, 0.22)) for size in (3, 7, 18, 45))
+    lit = canvas * np.exp(relief)[..., None] + np.maximum(relief - between(0.2, 0.9), 0)[..., None] * 500
+    canvas = np.clip(lit, 0, 255).astype(np.uint8)
+    if chance(0.2):  # An ornament is symmetrical, as pips are.
+        side = int(between(20, 70))
+        canvas = np.pad(canvas[:side, :side], ((0, CANVAS_PX - side),) * 2 + ((0, 0),), "symmetric")
+    return canvas
+
+
 def scene() -> Scene:
-    slant = STEEPEST * random.random() ** 0.9
+    slant = STEEPEST * random.random() ** 2  # Dice are mostly watched from high up.
     squash, rise = math.cos(slant), math.sin(slant)
     lamp = np.array([*random.normal(0, 0.5, 2), 1], np.float32)
     view = View(slant, lamp / np.linalg.norm(lamp), between(0.4, 0.85))
-    canvas, places = _cloth(), _places(squash)
-    for _ in range(int(between(8, 24))):
+    canvas, places = _jumble() if chance(0.2) else _cloth(), _places(squash)
+    for _ in range(int(between(0, 22))):
         _clutter(canvas, between(MARGIN_PX, MARGIN_PX + SCENE_PX, 2), squash)
 
     shadows = np.zeros(canvas.shape[:2], np.uint8)

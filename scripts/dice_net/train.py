@@ -3,16 +3,16 @@
 python -m scripts.dice_net.train draw FOLDER SCENES      add scenes to FOLDER
 python -m scripts.dice_net.train spotter FOLDER STEPS    each carries on from its stored file, unless you delete that
 python -m scripts.dice_net.train reader FOLDER STEPS     after the spotter, whose mistakes it learns to refuse
-python -m scripts.dice_net.train checker FOLDER STEPS    the same, for the second opinion
 """
 
+import itertools
 import math
 import pickle
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -31,6 +31,15 @@ TILE_PX = 80
 ANY_WAY_UP = math.radians(33)  # Up to this slant, side faces may show in any direction.
 ELSEWHERE = 0.55  # A crop centred this many sides from every top face holds no die.
 OTHER_SIZE = 1.9  # Nor does one that is this many times too wide or too narrow for the die in it.
+BATCH = 64  # Crops that the reader is shown in a step...
+LURES = 13  # ...of which so many are lures.
+SEARCH_EVERY = 500  # In steps: how often the lures are searched for those that fool the reader...
+SEARCHED = 6000  # ...and how many are tried, which takes a tenth of the time.
+KEPT = 6000  # Only the latest so many finds are shown, since the older have been learnt.
+
+T = TypeVar("T")
+Lure = tuple[Scene, Array, float]  # Its middle and side.
+Example = tuple[Picture, list[float]]  # A crop, with its class, the offset to the die and the die's size.
 
 
 def _layers(*shapes: tuple[int, int, int, int]) -> list[Any]:
@@ -95,7 +104,7 @@ def _tile(shot: Scene) -> tuple[Array, Array]:
 
 
 def _spotter_loss(net: Any, scenes: list[Scene]) -> Any:
-    tiles = [_tile(scenes[index]) for index in random.integers(len(scenes), size=12)]
+    tiles = [_tile(shot) for shot in _some(scenes, 12)]
     given, wanted = (torch.from_numpy(np.stack(column)) for column in zip(*tiles, strict=True))
     out = net(given.contiguous(memory_format=torch.channels_last))
     heat = functional.binary_cross_entropy_with_logits(out[:, 0], wanted[:, 0], wanted[:, 5])
@@ -108,41 +117,98 @@ def _is_no_die(shot: Scene, at: Array, side: float) -> bool:
     return bool(np.all((apart > ELSEWHERE) | (np.abs(np.log(side / shot.dice[:, 2])) > math.log(OTHER_SIZE))))
 
 
-def _mistakes(scenes: list[Scene]) -> list[tuple[Scene, Array, float]]:
-    """Where the spotter sees a die and there is none, at the dice's own scale and at others."""
-    net, found = cv2.dnn.readNetFromONNX(str(networks.SPOTTER)), []
+class Lures:
+    """Places with no die that pass for one. Few fool the reader, so it is shown those far more often than the rest."""
+
+    def __init__(self, scenes: list[Scene]) -> None:
+        self._spotted = [lure for lure in _spotted(scenes) if _is_no_die(*lure)]
+        self._fooling: list[Lure] = []
+        self._batches = itertools.count()
+
+    def batch(self, net: Any, count: int) -> list[Lure]:
+        if next(self._batches) % SEARCH_EVERY == SEARCH_EVERY // 10:
+            net.eval()
+            for _ in range(SEARCHED // BATCH):
+                self._fooling += _fooling(net, _some(self._spotted, BATCH))
+            del self._fooling[:-KEPT]
+            net.train()
+        return _some(self._fooling or self._spotted, count // 2) + _some(self._spotted, count - count // 2)
+
+
+def _some(things: list[T], count: int) -> list[T]:
+    return [things[index] for index in random.integers(len(things), size=count)]
+
+
+def _spotted(scenes: list[Scene]) -> Iterator[Lure]:
+    """Where the spotter sees a die, at the dice's own scale and at others."""
+    net = cv2.dnn.readNetFromONNX(str(networks.SPOTTER))
     for shot in scenes:
-        for zoom in SPOTTED_PX / shot.side_px * np.array([between(0.4, 0.8), between(0.8, 1.2), between(1.2, 2.2)]):
+        for zoom in SPOTTED_PX / shot.side_px * np.array([between(0.5, 0.8), between(0.8, 1.2), between(1.2, 1.8)]):
             small = cv2.resize(shot.picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
             net.setInput(networks.levelled(np.asarray(small, np.uint8))[None])
-            for x, y, side, _ in networks.peaks(net.forward()[0], 0.06) / zoom:
-                if _is_no_die(shot, np.array([x, y]), side):
-                    found.append((shot, np.array([x, y]), side))
-    return found
+            for x, y, side, _ in networks.peaks(net.forward()[0], 0.12) / zoom:
+                yield shot, np.array([x, y]), side
 
 
-def _example(scenes: list[Scene], mistakes: list[tuple[Scene, Array, float]]) -> tuple[Picture, list[float]]:
-    """A crop, with its class, the offset to the die and the die's size."""
-    shot, lot = scenes[random.integers(len(scenes))], random.random()
-    if lot < 0.22:
-        shot, at, side = mistakes[random.integers(len(mistakes))]
-        return networks.crop(shot.picture, at, _pose(shot) * side), [NO_DIE, 0, 0, 0]
+def _fooling(net: Any, lures: list[Lure]) -> Iterator[Lure]:
+    """Those that the reader takes for dice, both where they are and where it would centre them, as it does in use."""
+    with torch.no_grad():
+        out = _answers(net, np.stack([networks.crop(shot.picture, at, np.eye(2) * side) for shot, at, side in lures]))
+    fooled = (out[:, :CLASSES].softmax(1)[:, NO_DIE] < 0.85).tolist()
+    for (shot, at, side), fit in itertools.compress(zip(lures, out[:, CLASSES:].numpy(), strict=True), fooled):
+        yield shot, at, side
+        if _is_no_die(*(centred := (shot, at + fit[:2] * side, side * math.exp(fit[2])))):
+            yield centred
+
+
+def _refused(shot: Scene, at: Array, side: float) -> Example:
+    axes = _pose(shot) * side * math.exp(random.normal(0, 0.07))
+    return networks.crop(shot.picture, at + random.normal(0, 0.03 * side, 2), axes), [NO_DIE, 0, 0, 0]
+
+
+def _example(shot: Scene) -> Example:
     x, y, side, value = shot.dice[random.integers(len(shot.dice))].tolist()
-    if lot < 0.28:  # A side face, the gap between two dice, one pip, or a die lost in the crop.
+    if chance(0.08):  # A side face, the gap between two dice, one pip, or a die lost in the crop.
         at = np.array([x, y]) + random.normal(0, 0.5 * side, 2)
         wrong = side * (math.exp(random.normal(0, 0.2)) if chance(0.6) else random.choice([0.3, 0.42, 2.4]))
         if _is_no_die(shot, at, wrong):
-            return networks.crop(shot.picture, at, _pose(shot) * wrong), [NO_DIE, 0, 0, 0]
+            return _refused(shot, at, wrong)
     rough = 1.0 if chance(0.5) else 0.45
     offset, size = np.clip(random.normal(0, 0.12 * rough, 2), -0.3, 0.3), random.normal(0, 0.19 * rough)
     axes = _pose(shot) * side / math.exp(size)
     return networks.crop(shot.picture, np.array([x, y]) - axes @ offset, axes), [value, *offset, size]
 
 
-def _reader_loss(net: Any, scenes: list[Scene], mistakes: list[tuple[Scene, Array, float]]) -> Any:
-    crops, answers = zip(*(_example(scenes, mistakes) for _ in range(64)), strict=True)
-    given, wanted = torch.from_numpy(networks.standardised(_recoloured(np.stack(crops)))), torch.tensor(answers).float()
-    out = net(given.contiguous(memory_format=torch.channels_last))[:, :, 0, 0]
+def _roughened(crops: Picture) -> Picture:
+    """Bent, mottled, sharpened and grainy, so that the reader does not lean on how clean drawn dice are."""
+    count, side = crops.shape[:2]
+
+    def noise(size: int, most: float) -> Array:
+        coarse = random.standard_normal((count * side // size, side // size), np.float32)
+        fine = cv2.resize(coarse, (side, count * side), interpolation=cv2.INTER_CUBIC)
+        return np.asarray(fine * amounts(most))
+
+    def amounts(most: float) -> Array:
+        return np.repeat(random.random(count, np.float32) ** 2 * np.float32(most), side)[:, None]
+
+    rows, columns = np.mgrid[: count * side, :side].astype(np.float32)
+    rows = np.clip(rows + noise(8, 0.6), rows // side * side, rows // side * side + side - 1)
+    strip = crops.reshape(-1, side, 3).astype(np.float32)
+    light = cv2.remap(strip, columns + noise(8, 0.6), rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    light = light * np.exp(noise(8, 0.08) + noise(2, 0.06) + amounts(0.15))[..., None] + noise(1, 7)[..., None]
+    light += (light - cv2.blur(light, (3, 3))) * amounts(1.2)[..., None]
+    return np.asarray(np.clip(light, 0, 255).astype(np.uint8).reshape(crops.shape))
+
+
+def _answers(net: Any, crops: Picture) -> Any:
+    given = torch.from_numpy(networks.standardised(_recoloured(crops)))
+    return net(given.contiguous(memory_format=torch.channels_last))[:, :, 0, 0]
+
+
+def _reader_loss(net: Any, scenes: list[Scene], lures: Lures) -> Any:
+    examples = [_refused(*lure) for lure in lures.batch(net, LURES)]
+    crops, answers = zip(*examples, *map(_example, _some(scenes, BATCH - LURES)), strict=True)
+    out, wanted = _answers(net, _roughened(np.stack(crops))), torch.tensor(answers).float()
     misses = (out[:, CLASSES:] - wanted[:, 1:]).abs().sum(1) * (wanted[:, 0] != NO_DIE)
     return torch.stack([functional.cross_entropy(out[:, :CLASSES], wanted[:, 0].long()), 2 * misses.mean()])
 
@@ -207,10 +273,8 @@ def main(job: str, folder: Path, count: int) -> None:
     if job == "spotter":
         fit(spotter(), lambda net: _spotter_loss(net, scenes), count, networks.SPOTTER)
     else:
-        mistakes = _mistakes(scenes)
-        print(f"{len(mistakes)} of the spotter's mistakes", flush=True)
-        out = {"reader": networks.READER, "checker": networks.CHECKER}[job]
-        fit(reader(), lambda net: _reader_loss(net, scenes, mistakes), count, out)
+        lures = Lures(scenes)
+        fit(reader(), lambda net: _reader_loss(net, scenes, lures), count, networks.READER)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Reading ordinary six-sided dice: one small network spots them, and two others must agree on each top face."""
+"""Reading ordinary six-sided dice: one small network spots them, another reads them, and their pips must agree."""

@@ -10,7 +10,6 @@ from companion.vision.imaging.masks import Array, Picture
 
 SPOTTER = Path(__file__).with_name("spotter.onnx")
 READER = Path(__file__).with_name("reader.onnx")
-CHECKER = Path(__file__).with_name("checker.onnx")  # A second reader, which is fooled by other things.
 
 # The spotter answers for each cell of a picture: the logit that a top face is centred there, the offset to that centre
 # in cells, and the log of the die's side over SPOTTED_PX.

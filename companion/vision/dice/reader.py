@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.table import Table
-from companion.vision.dice import networks
-from companion.vision.dice.emblems import face_round
+from companion.vision.dice import networks, pips
 from companion.vision.dice.networks import CLASSES, NO_DIE, UNREADABLE, turned
 from companion.vision.dice.viewpoint import SMALLEST_PX, Viewpoint
 from companion.vision.imaging.masks import Array, Picture
@@ -18,14 +17,14 @@ from companion.vision.types import Point, Region
 SPOT_FROM_PX = 8.5  # The spotter is shown the picture at sizes that bring every die between this side...
 SPOT_STEP = 1.7  # ...and this many times it.
 WORTH_A_LOOK = 0.25  # The spotter's chance at which the reader is asked.
+WORTH_A_READ = 0.15  # The reader's chance at which a spot is kept. It is low, since one glance can be far out.
 MOST_SPOTS = 400  # Four times what the dice of the largest game need. It bounds the time spent on a spotty cloth.
 SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since sampling it sparsely would alias.
 SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
 OVERLAP = 0.7  # Two top faces cannot be centred this close, so the worse read is a side face, a pip or a heap of dice.
-SURE = 0.8  # The chance at which a value is given.
-A_DIE = 0.975  # The chance at which something without a sure value is still reported as a die.
+SURE = 0.825  # The chance at which a value is given.
+A_DIE = 0.985  # The chance at which something without a sure value is still reported as a die.
 NO_FROG = 0.96  # On a game's table even one with a value needs this, since a foil wad's glints can pass for pips.
-CHECKED = 0.9  # And the checker's chance of a die must be this.
 LEAST_CONTRAST = 16.0  # In levels, as a crop's standard deviation. Weave and grain have less.
 UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
@@ -71,9 +70,8 @@ class DiceReader:
     """
 
     def __init__(self) -> None:
-        self._spotter, self._reader, self._checker = (
-            cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
-            for path in (networks.SPOTTER, networks.READER, networks.CHECKER)
+        self._spotter, self._reader = (
+            cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8)) for path in (networks.SPOTTER, networks.READER)
         )
 
     def read(
@@ -113,31 +111,23 @@ class DiceReader:
         pyramid = _Pyramid(mean)
         spots = _likeliest(spots[view.could_be_dice(spots)])[:MOST_SPOTS]
         spots = spots[_stand_out(spots, pyramid, view)]
-        for bar in (0.1, 0.4):  # The first crop may be well off centre, so it is judged gently.
+        for _ in range(2):  # The first crop may be well off centre.
             spots = self._centred(spots, pyramid, view)
-            spots = _likeliest(spots[spots[:, 3] > bar])
+            spots = _likeliest(spots[spots[:, 3] > WORTH_A_READ])
             spots = spots[_distinct(spots, view, SAME_FACE, SPOT_STEP)]
         spots = spots[view.could_be_dice(spots)]
         if not len(spots):
             return []
         axes = view.axes(spots)
-        glances = [pyramid.crops(spots, axes @ glance) for glance in GLANCES]
-        chances, checked = (
-            np.mean([_ask(net, crops)[0] for crops in glances], axis=0) for net in (self._reader, self._checker)
-        )
+        chances = np.mean([_ask(self._reader, pyramid.crops(spots, axes @ each))[0] for each in GLANCES], axis=0)
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
-        seemed = spots[:, 3] > SURE
         spots[:, 3] = chances[np.arange(len(spots)), values]
         sure = spots[:, 3] > SURE
+        sure[sure] = list(map(pips.shows, pyramid.crops(spots[sure], axes[sure]), values[sure].tolist()))
         least = np.where(sure, NO_FROG if view.is_a_table else SURE, A_DIE)
-        real = np.flatnonzero((1 - chances[:, NO_DIE] > least) & (1 - checked[:, NO_DIE] > CHECKED))
-        sure &= (checked.argmax(axis=1) == values) & (checked[:, UNREADABLE] < 1 - SURE)
+        real = np.flatnonzero(1 - chances[:, NO_DIE] > least)
         for picture in each:
             sure &= _ask(self._reader, _Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
-        known = real[sure[real]]
-        for n in np.flatnonzero(seemed):
-            if side_px := face_round(mean, spots[n], spots[known[known != n]], axes[n]):
-                spots[n, 2], sure[n], real = side_px, False, np.union1d(real, [n])
         real = real[np.argsort(-spots[real, 3])]
         real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
         dice = [
@@ -149,13 +139,13 @@ class DiceReader:
         return sorted(dice, key=lambda die: die.centre_px)
 
     def _centred(self, spots: Array, pyramid: _Pyramid, view: Viewpoint) -> Array:
-        """The spots moved and resized to fit the top faces, with the reader's chance that each is a die."""
+        """The spots moved and resized to fit the top faces, each with the chance of its best reading as a die."""
         if not len(spots):
             return spots
         axes = view.axes(spots)
         chances, fit = _ask(self._reader, pyramid.crops(spots, axes))
         centres = spots[:, :2] + np.einsum("nij,nj->ni", axes, fit[:, :2]) * spots[:, 2:3]
-        return np.column_stack([centres, spots[:, 2] * np.exp(fit[:, 2]), 1 - chances[:, NO_DIE]])
+        return np.column_stack([centres, spots[:, 2] * np.exp(fit[:, 2]), chances[:, NO_DIE + 1 :].max(axis=1)])
 
 
 def _ask(net: cv2.dnn.Net, crops: list[Picture]) -> tuple[Array, Array]:

@@ -10,6 +10,8 @@ import pytest
 from calibration.fitting.fit import fit_table
 from companion.vision import Army, Finder, read_picture
 from companion.vision.dice.follower import DiceFollower
+from companion.vision.dice.networks import turned
+from companion.vision.dice.pips import PIPS, shows
 from companion.vision.dice.reader import DiceReader
 from companion.vision.dice.viewpoint import Viewpoint, dice_size_warning
 
@@ -114,14 +116,48 @@ def test_printed_eyes_are_no_dice(reader, radius):
     assert reader.read([cv2.GaussianBlur(picture, (3, 3), 0.7)]) == []
 
 
-def test_a_die_with_an_emblem_on_top_is_reported_and_has_no_value(reader, scene, truth):
-    seen, picture = reader.read([scene]), scene.copy()
-    die = sorted(seen, key=lambda each: each.side_px)[len(seen) // 2]
-    (x, y), side = np.round(die.centre_px).astype(int).tolist(), die.side_px
-    body = np.median(cv2.getRectSubPix(scene, (round(side * 0.7),) * 2, die.centre_px), axis=(0, 1)).tolist()
-    cv2.circle(picture, (x, y), round(side * 0.44), body, -1, cv2.LINE_AA)
-    cv2.circle(picture, (x, y), round(side * 0.3), (240, 240, 240), -1, cv2.LINE_AA)
-    for eye in (-1, 1):
-        cv2.circle(picture, (x + eye * round(side * 0.12), y), round(side * 0.07), body, -1, cv2.LINE_AA)
-    again = reader.read([picture])
-    assert [each.value for each in again if math.dist(each.centre_px, die.centre_px) < side / 2] == [None]
+def with_tops_painted(scene, dice, paint):
+    """`paint(disc, body)` draws on each blanked top face with `disc(across, radius, colour)`, in sides."""
+    picture = scene.copy()
+    for die in dice:
+
+        def disc(across, radius, colour, die=die):
+            middle = np.round(np.add(die["centre_px"], (across * die["side_px"], 0)) * 16).astype(int).tolist()
+            cv2.circle(picture, middle, round(radius * die["side_px"] * 16), colour, -1, cv2.LINE_AA, 4)
+
+        face = cv2.getRectSubPix(scene, (round(die["side_px"] * 0.8),) * 2, die["centre_px"])
+        body = np.median(face, axis=(0, 1)).tolist()
+        disc(0, 0.48, body)
+        paint(disc, body)
+    return picture
+
+
+def values_on(seen, dice):
+    return [each.value for each in seen if any(math.dist(each.centre_px, d["centre_px"]) < 15 for d in dice)]
+
+
+def test_dice_with_an_emblem_on_top_get_no_value(reader, scene, table, truth):
+    def skull(disc, body):
+        disc(0, 0.3, (240, 240, 240) if min(body) < 128 else (20, 20, 20))
+        disc(-0.12, 0.07, body)
+        disc(0.12, 0.07, body)
+
+    picture = with_tops_painted(scene, truth["dice"], skull)
+    on_a_table, in_a_photo = (values_on(reader.read([picture], view), truth["dice"]) for view in (table, None))
+    assert set(on_a_table) == set(in_a_photo) == {None} and len(in_a_photo) > len(truth["dice"]) / 2
+
+
+def test_one_large_pip_is_a_one(reader, scene, table, truth):
+    def ace(disc, body):
+        disc(0, 0.2, (240, 240, 240) if min(body) < 128 else (35, 30, 205))
+
+    values = values_on(reader.read([with_tops_painted(scene, truth["dice"], ace)], table), truth["dice"])
+    assert set(values) <= {1, None} and values.count(1) > len(truth["dice"]) * 2 / 3
+
+
+@pytest.mark.parametrize("value", PIPS)
+def test_a_face_shows_its_own_pips_and_not_those_of_a_far_value(value):
+    crop = np.full((32, 32, 3), (40, 40, 200), np.uint8)
+    for pip in np.array(PIPS[value]) @ turned(0.5) * 4.6 + 15.5:
+        cv2.circle(crop, np.round(pip * 16).astype(int).tolist(), 26, (40, 200, 40), -1, cv2.LINE_AA, 4)
+    assert shows(crop, value) and not shows(crop, {1: 2, 2: 1, 3: 4, 4: 3, 5: 2, 6: 3}[value])
