@@ -73,6 +73,11 @@ class CameraService:
         self._leave()
 
     @property
+    def is_replaying(self) -> bool:
+        """Whether the pictures are a recording's, which still has more."""
+        return self._source is not None and not self._source.live and not self.ended
+
+    @property
     def trouble(self) -> str | None:
         """Why the table is not being watched just now, and the cure."""
         parts = (self._source, self._loop)

@@ -48,7 +48,7 @@ def test_from_launch_to_result_with_no_tap_after_the_start(fixtures, tmp_path, m
     with Driver(source=str(footage)) as ui:
         choose(ui, "Indignity", "With a camera")
         wait_to_tap(ui, "Start!")
-        ui.wait_for(lambda: ui.app.session)
+        ui.wait_for("This is a recording")
         ui.wait_for(lambda: ui.app.camera.ended or ui.sees("Red wins!"))
         ui.wait_for(lambda: ui.widgets(Picture))
         assert ui.sees("Red wins!") and ui.sees("Red's tiger") and not ui.sees("Toss")

@@ -269,7 +269,9 @@ class Acting(Mode):
 
     def _idle_cards(self) -> list[Widget | None]:
         camera = self.screen.app.camera
-        if camera and not camera.ended:
+        if camera and camera.is_replaying:
+            advice = "This is a recording, so just watch. Tap a figure to see its reach."
+        elif camera and not camera.ended:
             advice = "Move the paper, and I will watch. Tap or point at a figure to see its reach."
         else:
             advice = "Tap a figure to see its reach, or drag it." if self.measured else "Tap a figure, then an enemy."
