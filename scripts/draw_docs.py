@@ -27,12 +27,14 @@ def documents() -> dict[str, str]:
     """Each file's text, by its path inside docs/."""
     rigs = svg(three_rigs(), PICTURE_PX)
     files = {"pictures/rigs.svg": rigs, "../companion/remote/pages/rigs.svg": rigs}
-    for game, page in rules_text.pages().items():
+    pages = rules_text.pages()
+    told: tuple[Section | Option, ...] = (*pages["indignity"].sections, *RULESETS["indignity"].options)
+    for game, page in pages.items():
         if game == "dizzy":
             page = replace(page, sections=(*page.sections, _cast()))
         elif game == "indignity":
             page = replace(page, sections=(*page.sections, *rules_text.FAMILY.sections))
-        files[f"{_slug(page.title)}.md"] = _markdown(page, RULESETS[game].options)
+        files[f"{_slug(page.title)}.md"] = _markdown(page, RULESETS[game].options, () if game == "indignity" else told)
         for section in page.sections:
             if section.picture:
                 files[_picture_path(section.picture)] = svg(section.picture, PICTURE_PX)
@@ -62,19 +64,27 @@ def _picture_path(picture: Picture) -> str:
     return f"pictures/rules-{_slug(picture.caption)}.svg"
 
 
-def _markdown(page: RulesPage, options: tuple[Option, ...]) -> str:
+def _markdown(page: RulesPage, options: tuple[Option, ...], told: tuple[Section | Option, ...]) -> str:
+    """What Indignity's page has `told` already is linked to."""
     blocks = [NOTICE, f"# {page.title}", page.tagline, f"{rules_text.ABOUT_RULINGS} [The kit](kit.md) has this page."]
     for section in page.sections:
         blocks.append(f"## {section.heading}")
+        if section in told:
+            blocks.append(f"See [Indignity](indignity.md#{_slug(section.heading)}).")
+            continue
         if section.picture:
             blocks.append(f"![{section.picture.caption}]({_picture_path(section.picture)})")
         if section.table:
             blocks.append(_table(section.table))
         blocks += map(_rule, section.rules)
     rows = [
-        (option.title, option.help, f"`option {option.name} {option.default}`", _others(option)) for option in options
+        (option.title, option.help, f"`option {option.name} {option.default}`", _others(option))
+        for option in options
+        if option not in told
     ]
     blocks += ["## Options", _table((("option", "meaning", "default", "can also be"), *rows))]
+    if shared := [f"`{option.name}`" for option in options if option in told]:
+        blocks.append(f"As [in Indignity](indignity.md#options): {', '.join(shared)}.")
     return "\n\n".join(blocks) + "\n"
 
 
