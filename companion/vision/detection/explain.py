@@ -40,7 +40,9 @@ FOLD_LARGER, FOLD_SMALLER = 0.3, 0.45
 EXPECTED = 8.0
 # Two different folds overlap by about the first of these, and two views of one by the second, which has these odds.
 OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
-# The chance that a figure is named as another kind than the one that it plays.
+# The odds that a declared figure is folded the players' own way, a frog too, so that any fold may be it.
+OWN_WAY = 0.4
+# The chance that a confirmed figure is named as another kind than it was before.
 MISNAMED = 0.05
 # A piece counts as this many independent samples of its paper's colours.
 COLOUR_SAMPLES = 3
@@ -119,8 +121,8 @@ class Candidate:
         if member.wad_mm:
             return EXPECTED * max(self.wad, self.as_wad(member.wad_mm))
         if member.view is None:
-            own = self.wad + self.fold if member.kind == MODEL else self.kinds.get(member.kind, UNFAMILIAR * self.fold)
-            return EXPECTED * (own + MISNAMED * self.fold)
+            own = self.wad + self.fold if member.kind == MODEL else self.kinds.get(member.kind, 0)
+            return EXPECTED * (own + OWN_WAY * self.fold)
         if self.piece.palette.foil:
             return 0.0
         sized = _within(self.piece.shape.area_mm2 / member.view.area_mm2, FOLD_LARGER, FOLD_SMALLER)

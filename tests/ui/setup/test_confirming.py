@@ -108,13 +108,13 @@ def test_a_figure_is_left_out_or_added_and_unfair_armies_are_warned_of(phone):
 
 
 def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(phone):
-    paper = PaperTable(PAPERS / "dark")
-    seat(phone.url, paper, "Blue", "Black", points="35")
+    paper = PaperTable(PAPERS / "printed")
+    seat(phone.url, paper, "Purple", "White", points="35")
     there, draft = paper.there("scene-1.jpg"), load_draft()
-    for number, name in enumerate(("blue", "black")):
+    for number, name in enumerate(("purple", "white")):
         draft.paint(number, name)
         player = draft.players[number]
-        kinds = [each["kind"] for each in there if each["army"] == name] + ["frog"] * (name == "blue")
+        kinds = [each["kind"] for each in there if each["army"] == name] + ["frog"] * (name == "purple")
         draft.set_army(player, army_figures(player.name, kinds))
     save_draft(draft)
     phone.show(paper.folder / "scene-1.jpg")
@@ -129,12 +129,12 @@ def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(
         assert ui.sees("Looking for 1 frog")
         assert ui.sees("Any that shows later will join in.")
         (reserve,) = (figure for figure in start(ui, "Start anyway").figures.values() if not figure.on_table)
-        assert (reserve.player, reserve.kind) == ("Blue", "frog")
+        assert (reserve.player, reserve.kind) == ("Purple", "frog")
 
         session, at = ui.app.session, (-300.0, 0.0)
         lying = [Tracked(f.id, f.player, f.kind, f.at, ()) for f in session.state.figures.values() if f.on_table]
         # The frog is in no picture, so its sighting is made up.
-        session.observe(Sighting(0.0, (*lying, Tracked(reserve.id, "Blue", "frog", at, ()))))
+        session.observe(Sighting(0.0, (*lying, Tracked(reserve.id, "Purple", "frog", at, ()))))
         assert (session.state.figures[reserve.id].state, session.state.figures[reserve.id].at) == ("standing", at)
 
 

@@ -47,3 +47,14 @@ def test_awkward_papers_are_read_no_worse_than_the_baseline(name):
     assert not worse(score(paper.there("scene-1.jpg"), deployed), BASELINE["from colour words"][name])
     later = paper.confirmed().find(paper.picture("scene-2.jpg"))
     assert not worse(score(paper.there("scene-2.jpg"), later), BASELINE["once confirmed"][name])
+
+
+def test_a_declared_frog_that_is_folded_does_not_lose_its_place_to_a_tiger_s_head():
+    paper = PaperTable(PAPERS / "printed")
+    wanted = paper.there("scene-1.jpg")
+    declared = [
+        replace(army, roster=tuple(each["kind"] for each in wanted if each["army"] == army.name))
+        for army in paper.armies
+    ]
+    result = score(wanted, Finder(declared, paper.table).find(paper.picture("scene-1.jpg")))
+    assert (result.missed, result.false) == (0, 0)
