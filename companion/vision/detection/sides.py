@@ -18,7 +18,7 @@ from companion.vision.imaging.tones import COLOURED, colour_of
 from companion.vision.types import Army
 
 # The colours of two figures of one paper overlap by more than this, and those of two by less, white backs and all.
-SAME_PAPER = 0.4
+SAME_PAPER = 0.5
 # A colour word names a paper if it fits this share of it, where it half fits a tone that it makes so much likelier.
 NAMED, FITTING_ODDS = 0.3, 10
 # A word that the players chose need only fit this share, since the rest may be a print.
