@@ -107,11 +107,15 @@ def filled(mask: Mask) -> Mask:
 
 def pieces(mask: Mask, least_px: float = 0, margin_px: int = 0) -> Iterator[tuple[Box, Mask]]:
     """Each connected piece of at least so many pixels: a box round it, and the piece alone in that box."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    for label in range(1, count):
-        if stats[label, cv2.CC_STAT_AREA] >= least_px:
-            box = Box(*stats[label, :4].tolist()).grown(margin_px).within(whole(mask))
-            yield box, (labels[box.slices] == label).view(np.uint8)
+    # Tracing edges is many times faster than labelling every pixel of a mask that is mostly empty.
+    edges, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for number in reversed(range(len(edges))):
+        box, (x, y) = Box(*cv2.boundingRect(edges[number])), edges[number][0, 0].tolist()
+        if nesting[0, number, 3] < 0 and box.w * box.h >= least_px:
+            box = box.grown(margin_px).within(whole(mask))
+            part = (mask[box.slices] > 0).view(np.uint8)
+            if cv2.floodFill(part, None, (x - box.x, y - box.y), (2,), flags=8)[0] >= least_px:  # type: ignore[call-overload]
+                yield box, part >> 1
 
 
 def labelled(mask: Mask) -> tuple[Array, Array]:

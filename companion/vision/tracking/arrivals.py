@@ -22,7 +22,7 @@ class Arrivals:
         self._view, self._found = view, found
         self.stays = union(view, [piece.blob for piece in places.standing + places.covered])
         self.solid: Mask = self.stays | (found != TABLE)
-        vacated = union(view, [piece.blob for piece in places.lifted])
+        self.vacated = vacated = union(view, [piece.blob for piece in places.lifted])
         self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~hands
 
     def of(self, paper: int, friends: Sequence[Piece], is_like_cards: bool) -> list[Blob]:

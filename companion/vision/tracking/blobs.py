@@ -7,11 +7,12 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
 from companion.vision.detection.shapes.classifier import Reading, classify
 from companion.vision.detection.shapes.shape import Shape
 from companion.vision.imaging.masks import Array, Box, Mask, depth, grown, opened
-from companion.vision.tracking.top_view import TopView
+from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
 BORDER_MM = 4  # Of nothing, round a silhouette.
 WHISKER = 0.35  # Of a blob's greatest thickness.
@@ -48,6 +49,9 @@ class Blob:
         mask = np.zeros((box.h, box.w), np.uint8)
         mask[self.pixels[:, 1] - box.y, self.pixels[:, 0] - box.x] = 1
         return box, mask
+
+    def gap_mm(self, other: "Blob") -> float:
+        return float(KDTree(self.pixels).query(other.pixels)[0].min()) * MM_PER_PX
 
     def ring(self, width_px: int) -> "Blob":
         """The pixels round it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
@@ -22,8 +23,12 @@ _CELL_VOLUME = float(CELL.prod()) * 3**0.5
 
 def cells(colours: Array, fade: float = 1.0) -> Array:
     """Each colour's place in a density."""
-    places = colours.astype(np.float32) @ (_AXES.T * np.array([1, fade, fade], np.float32) / CELL) + _MIDDLE
-    return np.asarray(np.ravel_multi_index(tuple(np.moveaxis(places.astype(np.intp), -1, 0)), CELLS, mode="clip"))
+    if not colours.size:
+        return np.zeros(colours.shape[:-1], np.int32)
+    matrix = np.column_stack([_AXES * ([1, fade, fade] / CELL)[:, None], _MIDDLE - 0.4999])  # Rounding, to floor.
+    places = cv2.transform(colours.reshape(1, -1, 3), matrix).reshape(colours.shape)
+    light, red, yellow = (np.minimum(places[..., axis], count - 1) for axis, count in enumerate(CELLS))
+    return np.asarray((light.astype(np.int32) * CELLS[1] + red) * CELLS[2] + yellow)
 
 
 def paper_density(samples: Sequence[Array]) -> Array:

@@ -9,7 +9,6 @@ from itertools import combinations
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial import KDTree
 from scipy.special import logit
 
 from companion.vision.detection.shapes.classifier import FOLDS
@@ -75,7 +74,7 @@ class Matcher:
     def rest_of(self, piece: Piece, blobs: Sequence[Blob]) -> Blob | None:
         """The blob that is more of a piece that has not moved, and shows now that a neighbour has."""
         lacking_mm2 = HEAPED * piece.whole.area_mm2 - piece.blob.area_mm2
-        near = [blob for blob in blobs if blob.area_mm2 < lacking_mm2 and _gap_mm(piece.blob, blob) < JOIN_MM / 2]
+        near = [blob for blob in blobs if blob.area_mm2 < lacking_mm2 and piece.blob.gap_mm(blob) < JOIN_MM / 2]
         best = min(near, key=lambda blob: self.unlikeness(piece, piece.blob | blob), default=None)
         return (
             best
@@ -157,17 +156,13 @@ def _revisions(
             yield cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
-        if spare and (gap := _gap_mm(one, other) / JOIN_MM) * math.cos(one.shape.slant) < 1:
+        if spare and (gap := one.gap_mm(other) / JOIN_MM) * math.cos(one.shape.slant) < 1:
             yield gap, [*(b for b in blobs if b not in (one, other)), one | other]
 
 
 def _single_odds(blob: Blob) -> float:
     several = blob.reading.chances["frogs"] + blob.reading.chances["huddle"]
     return float(np.clip(logit(1 - min(several, 1)), -SUREST_SHAPE, SUREST_SHAPE))
-
-
-def _gap_mm(one: Blob, other: Blob) -> float:
-    return float(KDTree(one.pixels).query(other.pixels)[0].min()) * MM_PER_PX
 
 
 def _seam(part: Blob, blob: Blob) -> float:

@@ -75,7 +75,7 @@ class Piece:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
         self.blob = blob
-        if not self.partly_seen:
+        if not (self.partly_seen or (self.figure.kind == FROG and 2 * blob.area_mm2 < self.whole.area_mm2)):
             self.whole = blob.body if self.figure.kind == FROG else blob
         self.stay(hidden=False)
 

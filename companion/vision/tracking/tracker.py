@@ -90,7 +90,7 @@ class Tracker:
         stirred = [p for p in lying if p in self._sought or has_changed(p, changed, now, background.last)]
         found = classes(now, changed | union(view, [piece.blob for piece in stirred]), background, self._papers)
         holding = all(t - piece.lifted_t < CARRY_S for piece in lying)
-        hands.find(now, background.last, new, found, (moving, swept), holding)
+        hands.find(now, background, new, found, (moving, swept), holding)
         changed &= ~hands.mask
         if dice:
             found[(dice(hands.mask) > 0) & (found != TABLE)] = THING
@@ -115,6 +115,8 @@ class Tracker:
         self._hold([piece for piece in places.lifted if piece not in moved], t)
         self._hold([piece for piece in places.covered if piece not in moved and self._is_displaced(piece)], t)
 
+        if not self.waiting:
+            hands.let_go()
         hidden, shown = ([p.blob for p in self.pieces if not p.gone and p.figure.hidden == h] for h in (True, False))
         pending = grown(union(view, unread), 2) | union(view, hidden)
         background.remember(now, hands.mask | pending & ~union(view, shown))
@@ -127,7 +129,7 @@ class Tracker:
         own = [piece for piece in self.pieces if piece.figure.army == army]
         standing = [piece for piece in own if piece in places.standing]
         blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
-        unread += [blob for blob in blobs if holding and hands[blob.ring(1).index].any()]
+        unread += [blob for blob in blobs if holding and self.hands.busy[blob.ring(1).index].any()]
         blobs = [blob for blob in blobs if blob not in unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
@@ -140,7 +142,15 @@ class Tracker:
             is_away = piece in places.lifted and not hands[piece.blob.index].any()
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         matched, spare = matcher.match(rewards, blobs)
-        returned, spare = matcher.match({piece: RETURN_REWARD for piece in own if piece.gone and not in_hand}, spare)
+        for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
+            if friend := min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None):
+                if friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
+                    friend.uncover(friend.blob | blob, arrivals.solid)
+                    spare.remove(blob)
+        # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
+        away = [piece for piece in standing if piece.figure.hidden and self.hands.lies_idle_on(piece.blob.index)]
+        away = away or [piece for piece in own if piece.gone and not in_hand]
+        returned, spare = matcher.match(dict.fromkeys(away, RETURN_REWARD), spare)
         matched |= returned
         if matched:
             self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
