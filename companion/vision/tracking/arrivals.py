@@ -25,6 +25,10 @@ class Arrivals:
         self.vacated = vacated = union(view, [piece.blob for piece in places.lifted])
         self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~hands
 
+    def is_in(self, paper: int, hands: Mask) -> bool:
+        """Whether hands hold some of an army's paper."""
+        return bool(hands.any() and ((self._found == paper) & hands & ~self.stays).sum() > LEAST_PX)
+
     def of(self, paper: int, friends: Sequence[Piece], is_like_cards: bool) -> list[Blob]:
         """Each stretch of one army's paper on the field, other than its `friends` that have not moved."""
         view, mask = self._view, self._where & (self._found == paper)

@@ -4,8 +4,10 @@ Costs are negative log likelihoods: a reading that costs one more is about a thi
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations, permutations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -16,7 +18,7 @@ from companion.vision.imaging.log_levels import Levels
 from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import heaps, necks, peelings
-from companion.vision.tracking.piece import Piece, stands_clear
+from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
 from companion.vision.tracking.top_view import MM_PER_PX
 
 LIFTED_REWARD = 10.0  # A piece whose place is bare has been taken off, if no match costs less than this.
@@ -39,6 +41,19 @@ WAD_MM2 = 700  # A large wad. No fold is crumpled smaller.
 CRUMPLED_COST = 5.0  # Of a fold's being put back in any smaller shape.
 LEAST_SHARE = 0.2  # Of a piece, that must show for it to be matched.
 
+Cuts = Callable[[Blob, tuple[float, ...]], list[tuple[float, list[Blob]]]]
+
+
+class _Reading(NamedTuple):
+    cost: float  # Of its matches...
+    matched: dict[Piece, Blob]
+    cutting: float  # ...and of the cuts and joins that made its blobs.
+    blobs: list[Blob]
+
+    @property
+    def total(self) -> float:
+        return self.cost + self.cutting
+
 
 class Matcher:
     """For one picture. `neighbours` may hide paper, `things` is neither table nor paper, and `stays` has not moved."""
@@ -48,6 +63,7 @@ class Matcher:
         # Caching the bound methods would make a cycle, which holds these pictures until a garbage collection.
         self._unlikenesses: dict[tuple[Piece, Blob], float] = {}
         self._costs: dict[tuple[Piece, Blob], float] = {}
+        self._cuts = cache(_cuts)
 
     def unlikeness(self, piece: Piece, blob: Blob) -> float:
         """How unlike a piece a blob looks."""
@@ -57,19 +73,35 @@ class Matcher:
 
     def match(self, rewards: Mapping[Piece, float], blobs: list[Blob]) -> tuple[dict[Piece, Blob], list[Blob]]:
         """The likeliest blob for each piece, and those left over. Blobs are cut and joined to fit."""
-        cost, matched = self._assigned(rewards, blobs)
-        while blobs and (pieces := [piece for piece in rewards if not piece.gone]):
-            readings = (
-                (*self._assigned(rewards, other), extra, other)
-                for extra, other in _revisions(
-                    pieces, blobs, {b: p for p, b in matched.items() if self.unlikeness(p, b) < RETURN_REWARD}
-                )
-            )
-            best = min(readings, key=lambda reading: reading[0] + reading[2], default=None)
-            if best is None or best[0] + best[2] >= cost:
-                break
-            cost, matched, _, blobs = best
+        pieces = [piece for piece in rewards if not piece.gone]
+        first = _Reading(*self._assigned(rewards, blobs), 0.0, blobs)
+        # The best reading with each number of blobs is carried on, so a bold cut cannot crowd out two modest ones.
+        best, waiting = {len(blobs): first}, {len(blobs)} if pieces else set()
+        while waiting:
+            waiting.remove(count := min(waiting))
+            reading = best[count]
+            fits = {b: p for p, b in reading.matched.items() if self.unlikeness(p, b) < RETURN_REWARD}
+            for extra, other in _revisions(pieces, reading.blobs, fits, self._cuts):
+                revised = _Reading(*self._assigned(rewards, other), reading.cutting + extra, other)
+                if revised.total < min(reading.total, best.get(len(other), reading).total):
+                    best[len(other)] = revised
+                    waiting.add(len(other))
+        _, matched, _, blobs = min(best.values(), key=lambda reading: reading.total)
         return matched, [blob for blob in blobs if blob not in matched.values()]
+
+    def miscut(self, standing: Sequence[Piece], stranger: Blob) -> tuple[Piece, Piece] | None:
+        """The piece that paper of nobody's must be, and the friend from whose paper it was cut in error."""
+        gains = {
+            (piece, friend): sum(self.unlikeness(each, each.blob) for each in (piece, friend))
+            - self.unlikeness(friend, friend.blob | piece.blob)
+            - self.unlikeness(piece, stranger)
+            for piece, friend in permutations([each for each in standing if not each.figure.hidden], 2)
+            if math.dist(piece.blob.middle, friend.blob.middle) * MM_PER_PX < PUT_BACK_MM
+            and piece.blob.gap_mm(friend.blob) < JOIN_MM / 4
+            and self.unlikeness(piece, stranger) < RETURN_REWARD
+        }
+        best = max(gains, key=gains.__getitem__, default=None)
+        return best if best and gains[best] > 0 else None
 
     def rest_of(self, piece: Piece, blobs: Sequence[Blob]) -> Blob | None:
         """The blob that is more of a piece that has not moved, and shows now that a neighbour has."""
@@ -132,11 +164,11 @@ def _softened(deviations: float) -> float:
 
 
 def _revisions(
-    pieces: Sequence[Piece], blobs: list[Blob], fits: Mapping[Blob, Piece]
+    pieces: Sequence[Piece], blobs: list[Blob], fits: Mapping[Blob, Piece], cuts: Cuts
 ) -> Iterator[tuple[float, list[Blob]]]:
     """Each way to cut one blob or join two, and what that costs. `fits` has the blobs that are well matched."""
     lost = len(pieces) - len(fits)
-    radii_mm = sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad)
+    radii_mm = tuple(sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad))
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
         # A fold that fits hides no wad. Otherwise the network is believed as far as it knew the match for one figure.
@@ -144,20 +176,24 @@ def _revisions(
         if match := fits.get(blob):
             is_whole = not match.is_wad and all(piece.is_wad or piece in fits.values() for piece in pieces)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
-        cuts = list(necks(blob))
-        if radii_mm:
-            usual_mm = radii_mm[len(radii_mm) // 2]
-            room = HEAPED * blob.area_mm2 / (math.pi * usual_mm**2)
-            most = min(round(room), len(radii_mm), lost + (blob in fits))
-            cuts += [*peelings(blob, usual_mm), *heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
-        for parts in cuts:
-            seams = sorted(_seam(part, blob) for part in parts)[1:]
-            cost = PEEL_COST + single + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams)
-            yield cost, [*(b for b in blobs if b is not blob), *parts]
+        for cost, parts in cuts(blob, radii_mm):
+            if len(parts) <= max(lost + (blob in fits), 2):
+                yield PEEL_COST + single + cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
         if spare and (gap := one.gap_mm(other) / JOIN_MM) * math.cos(one.shape.slant) < 1:
             yield gap, [*(b for b in blobs if b not in (one, other)), one | other]
+
+
+def _cuts(blob: Blob, radii_mm: tuple[float, ...]) -> list[tuple[float, list[Blob]]]:
+    """The ways to part a blob, if wads of these sizes may be in it, each with the cost of its seams."""
+    cuts = list(necks(blob))
+    if radii_mm:
+        usual_mm = radii_mm[len(radii_mm) // 2]
+        most = min(round(HEAPED * blob.area_mm2 / (math.pi * usual_mm**2)), len(radii_mm))
+        cuts += [*peelings(blob, usual_mm), *heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
+    seams = (sorted(_seam(part, blob) for part in parts)[1:] for parts in cuts)
+    return [(sum(CUT_COST + SEAM_COST / 2 * s for s in each), parts) for each, parts in zip(seams, cuts, strict=True)]
 
 
 def _single_odds(blob: Blob) -> float:

@@ -137,9 +137,10 @@ class Tracker:
                 blobs.remove(uncovered)
 
         in_hand = any(hands[piece.blob.index].mean() > COVERED for piece in own if not piece.gone)
+        in_sight = arrivals.is_in(FIRST_ARMY + number, self.hands.busy)  # What is missing may be that paper.
         rewards: dict[Piece, float] = {}
         for piece in (each for each in own if each not in standing and not each.gone):
-            is_away = piece in places.lifted and not hands[piece.blob.index].any()
+            is_away = piece in places.lifted and not (hands[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         matched, spare = matcher.match(rewards, blobs)
         for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
@@ -157,6 +158,12 @@ class Tracker:
 
         near = arrivals.solid | hands | self.view.cards if spare else hands
         apart = [blob for blob in spare if near[blob.ring(3).index].mean() < STIRRED]
+        for blob in list(apart) if not self.hands.busy.any() else ():
+            if miscut := matcher.miscut([piece for piece in standing if piece not in matched], blob):
+                piece, friend = miscut
+                friend.uncover(friend.blob | piece.blob, arrivals.solid)
+                matched[piece] = blob
+                apart.remove(blob)
         self._strangers += [(army, b) for b in apart if any(matcher.unlikeness(p, b) < RETURN_REWARD for p in own)]
         if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
             unread += spare
