@@ -1,4 +1,4 @@
-"""Made-up origami, clutter and heaps, drawn as silhouettes for fit_kinds.py.
+"""Made-up origami, clutter and heaps, drawn as silhouettes for fit_kinds.py and fit_feet.py.
 
 A thing is a list of convex solids, each an N x 3 array of millimetres: x forward, y left and z up.
 Every proportion is drawn from a wide range, since no two people fold alike.
@@ -9,6 +9,8 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
+from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
 
 from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
 from companion.vision.imaging.masks import Array, Mask, closed, opened, without_specks
@@ -147,6 +149,38 @@ def turned(solids: Solids, scale: float = 1.0) -> Solids:
     lean = cv2.Rodrigues(np.array([random.normal(0, 0.1), random.normal(0, 0.05), 0]))[0]
     turn = cv2.Rodrigues(np.array([0, 0, between(0, math.tau)]))[0] @ lean
     return [solid @ turn.T * scale for solid in solids]
+
+
+def worn(solids: Solids) -> Solids:
+    """As a figure is after some play: it may be dented, or lie on its side."""
+    corners = np.vstack(solids)
+    for _ in range(random.integers(1, 4) * (random.random() < 0.35)):
+        at, reach_mm = corners[random.integers(len(corners))], between(15, 35)
+        push = (corners.mean(axis=0) - at) * between(0.15, 0.55) + random.normal(0, 3, 3)
+        shares = (np.exp(-((solid - at) ** 2).sum(axis=1, keepdims=True) / (2 * reach_mm**2)) for solid in solids)
+        solids = [s + share * push + random.normal(0, 1, s.shape) for s, share in zip(solids, shares, strict=True)]
+    roll = cv2.Rodrigues(np.array([random.choice([-1, 1]) * between(0.5, 1.7) * (random.random() < 0.2), 0, 0]))[0]
+    return [solid @ roll.T for solid in solids]
+
+
+def at_rest(solids: Solids) -> Solids:
+    """Let down on the table, tipping a little so as to lie as low as it can."""
+    faces = ConvexHull(np.vstack(solids)).equations
+    faces = faces[-faces[:, 2] > math.cos(between(0.2, 0.6))]
+    if len(faces):
+        middle = np.mean([solid.mean(axis=0) for solid in solids], axis=0)
+        down = faces[(faces[:, :3] @ middle + faces[:, 3]).argmax(), :3]
+        tip = Rotation.align_vectors([(0, 0, -1)], [down])[0].as_matrix()
+        solids = [solid @ tip.T for solid in solids]
+    lowest = np.vstack(solids)[:, 2].min()
+    return [solid - (0, 0, lowest) for solid in solids]
+
+
+def shadow(solids: Solids) -> Array:
+    """The deepest shade, by one of a figure's feet. Light from the paper tints it."""
+    corners = np.vstack(solids)
+    foot = corners[np.argsort(corners[:, 2])[random.integers(len(corners) // 4)]]
+    return lump(np.append(foot[:2] + random.normal(0, 7, 2), 0), (between(5, 18), between(5, 18), 0), 10)
 
 
 def paper_scale() -> float:

@@ -1,10 +1,8 @@
 """Finding the figures in one picture."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from calibration.table import Table
@@ -13,6 +11,7 @@ from companion.vision.detection.explain import Candidate, Explained, Explainer
 from companion.vision.detection.memory import Example, Memory, Sizes
 from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.segmentation.pixels import is_lost_on
+from companion.vision.detection.shapes import footprint
 from companion.vision.detection.shapes.classifier import MODEL
 from companion.vision.detection.shapes.piece import areas, points
 from companion.vision.detection.sides import figure_like, is_printed, nearest_side, share_out
@@ -30,8 +29,6 @@ SURE = 0.5
 AWAITED = 0.25
 # A picture is read this many times, each with the colours of the figures that were found before.
 LOOKS = 2
-# An outline keeps the corners that stand out by this much.
-CORNER_MM = 0.6
 
 
 class Finder:
@@ -164,17 +161,11 @@ def _detection(found: Explained, awaited: bool) -> Detection:
     """Place a figure on the table, allowing for its height."""
     piece, is_wad = found.candidate.piece, found.candidate.is_wad
     view, shape = piece.view, piece.shape
-    if is_wad:  # A ball is as round from above as from anywhere. Its hull runs through its outermost pixels' middles.
-        centre, height_mm = shape.centre, shape.radius_mm
-        stretch = np.array([1, math.cos(view.slant)]) * (1 + 0.5 / shape.radius_mm)
-        if piece.dots:  # The network allows for what is hidden.
-            centre = view.from_px(tuple(np.add(piece.dots[0].px, piece.patch.box[:2])))
-    else:
-        centre, height_mm, stretch = piece.reading.centre, piece.reading.height_mm, piece.reading.stretch
-    corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
-    outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
-    on_table = points(piece.area.table.to_mm(view.to_px(outline), height_mm))
-    in_picture = points(view.to_px(np.vstack([centre, corners])))
+    # The pixel network's dot on a wad allows for what is hidden.
+    centre = view.from_px(tuple(np.add(piece.dots[0].px, piece.patch.box[:2]))) if piece.dots else shape.centre
+    stands = footprint.of_wad(shape, centre) if is_wad else footprint.of_fold(shape)
+    on_table = points(piece.area.table.to_mm(view.to_px(stands.points), stands.height_mm))
+    in_picture = points(view.to_px(np.vstack([stands.points[0], shape.corners])))
     return Detection(
         army=found.army,
         kind=found.kind,

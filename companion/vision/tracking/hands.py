@@ -16,9 +16,8 @@ HAND_MM2 = 2500  # Three fingers. Anything smaller may be a figure at the pictur
 SHARP_STEP = 8  # In levels, across three pixels. The edge of a leaning head's shadow is far softer...
 SHARP_MM2 = 400  # ...and this much of an arm's outline is as sharp.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
-SAME_HAND = 0.8  # Of a hand that has not moved, this much is where it was. The rest is paper set down beside it.
 SEE_THROUGH = 0.7  # Where the table's pattern still correlates this well, only the light has changed.
-_GAP_PX = GAP_MM / MM_PER_PX
+_GAP_PX, _HAND_PX = GAP_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -28,6 +27,8 @@ class Hands:
     def __init__(self, view: TopView, papers: Sequence[Array]) -> None:
         self._view, self._papers = view, papers
         self._field = view.mask(view.to_px(view.field.exterior.coords))
+        # A dark sleeve does not show against the floor, so it need only cross the field's edge.
+        self._outside = view.edge | view.inside & ~shrunk(self._field, 2 * _GAP_PX)
         self.mask: Mask = np.zeros(view.shape, np.uint8)  # All that is not to be read.
         self.resting: Mask = self.mask  # The part of that which is at rest.
         self.resting_px: list[tuple[int, int, int, int]] = []  # A box round each of those, in the camera's picture.
@@ -47,11 +48,12 @@ class Hands:
         """
         view, (moving, swept) = self._view, motion
         self.busy, self.resting, self.resting_px, idle = moving.copy(), np.zeros_like(new), [], np.zeros_like(new)
-        for box, part in _reaching(new, found, view.edge):
+        for box, part in _reaching(new, found, self._outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
-            is_idle = self._idle[box.slices][part > 0].mean() > SAME_HAND
-            hand = _hand_in(part, armies * paper, view.edge[box.slices], holding and not is_idle)
+            stirred = part & ~self._idle[box.slices] & ~grown(paper, 2 * _GAP_PX)
+            is_idle = cv2.countNonZero(stirred) < _HAND_PX / 2 < cv2.countNonZero(part & self._idle[box.slices])
+            hand = _hand_in(part, armies * paper, self._outside[box.slices], holding and not is_idle)
             if not _is_solid(hand, paper, here, background.last[box.slices], background.bare[box.slices]):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
@@ -85,7 +87,7 @@ def _hand_in(part: Mask, armies: Array, edge: Mask, holding: bool) -> Mask:
     paper = (armies > 0).view(np.uint8)
     skin = joined_to(opened(part & ~paper, _GAP_PX), grown(edge, _GAP_PX))
     for army in np.unique(armies[paper > 0]) if holding else ():
-        paper &= ~joined_to(paper & (armies == army), grown(skin, _GAP_PX) | edge)
+        paper &= ~joined_to(paper & (armies == army), grown(skin, _GAP_PX))
     hand = filled(joined_to(opened(part & ~paper, 1), grown(edge, 1)))
     return grown(hand, _GAP_PX) & ~paper | hand
 
@@ -95,7 +97,7 @@ def _reaching(new: Mask, found: Array, edge: Mask) -> list[tuple[Box, Mask]]:
     if not (new & edge).any():
         return []
     streaks = closed(new & ~grown(opened(new, 2 * _GAP_PX), 2 * _GAP_PX) & (found < FIRST_ARMY), 2 * _GAP_PX)
-    parts = pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), HAND_MM2 / MM_PER_PX**2, margin_px=4)
+    parts = pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4)
     return [(box, part) for box, part in parts if (part & edge[box.slices]).any()]
 
 

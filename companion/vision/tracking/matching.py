@@ -19,6 +19,7 @@ from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
+from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.tracking.top_view import MM_PER_PX
 
 LIFTED_REWARD = 10.0  # A piece whose place is bare has been taken off, if no match costs less than this.
@@ -171,10 +172,13 @@ def _revisions(
     radii_mm = tuple(sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad))
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
-        # A fold that fits hides no wad. Otherwise the network is believed as far as it knew the match for one figure.
+        # A fold that fits hides no wad, unless it shows just as it was with more beside it.
+        # Otherwise the network is believed as far as it knew the match for one figure.
         single = _single_odds(blob)
         if match := fits.get(blob):
             is_whole = not match.is_wad and all(piece.is_wad or piece in fits.values() for piece in pieces)
+            if is_whole and blob.area_mm2 > match.whole.area_mm2 + smallest_mm2 / 2:
+                is_whole = is_reshaped(match.whole.shape, blob.shape)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
         for cost, parts in cuts(blob, radii_mm):
             if len(parts) <= max(lost + (blob in fits), 2):

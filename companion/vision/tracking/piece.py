@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import FROG, placed
+from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.detection.shapes.footprint import of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob
@@ -16,7 +17,6 @@ from companion.vision.types import Tracked
 STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
 NUDGE_MM = 22  # A figure that is handled where it stands is seldom shifted further.
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
-CORNER_MM = 0.8  # An outline keeps the corners that stand out by this much.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR = 0.25  # ...and its height to this share, which a slant turns into error of place.
 RESHAPED_ERROR = 1.2  # A toppled or crumpled fold is placed this many times less well.
@@ -114,12 +114,5 @@ def completed(blob: Blob, neighbours: Mask, area_mm2: float) -> Blob:
 
 def footprint(blob: Blob, wad: bool, lift: float = 1.0) -> Array:
     """The centre of a figure and then its outline, as seen from straight above."""
-    shape = blob.shape
-    if wad:  # A ball is as round from above as from anywhere.
-        centre, height_mm, stretch = shape.centre, lift * shape.radius_mm, np.array([1, math.cos(shape.slant)])
-    else:
-        fold = placed(shape, blob.reading)
-        centre, height_mm, stretch = fold.centre, fold.height_mm, fold.stretch
-    corners = cv2.approxPolyDP(shape.hull, CORNER_MM, True)[:, 0]
-    outline = np.vstack([centre, centre + (corners - shape.centre) * stretch])
-    return blob.view.beneath(blob.from_silhouette(outline), height_mm)
+    stands = of_wad(blob.shape, blob.shape.centre, lift) if wad else of_fold(blob.shape)
+    return blob.view.beneath(blob.from_silhouette(stands.points), stands.height_mm)

@@ -144,10 +144,10 @@ class Tracker:
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         matched, spare = matcher.match(rewards, blobs)
         for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
-            if friend := min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None):
-                if friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
-                    friend.uncover(friend.blob | blob, arrivals.solid)
-                    spare.remove(blob)
+            friend = min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None)
+            if friend and friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
+                friend.uncover(friend.blob | blob, arrivals.solid)
+                spare.remove(blob)
         # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
         away = [piece for piece in standing if piece.figure.hidden and self.hands.lies_idle_on(piece.blob.index)]
         away = away or [piece for piece in own if piece.gone and not in_hand]

@@ -1,15 +1,14 @@
 """Proposing a kind for a silhouette, by a network fitted to made-up folds (scripts/fit_kinds.py)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from companion.vision.detection.network import Network
-from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, Shape, features_of
-from companion.vision.imaging.masks import Array
+from companion.vision.detection.shapes.shape import Shape, features_of
 
 FROG = "frog"
 MODEL = "figure"  # Any small model, in a game whose figures have no kinds.
@@ -23,24 +22,14 @@ LOW_DEG = 56  # From this slant on, the second has seen more folds.
 
 # No shape rules a kind out: a real fold may be like none of the made-up ones.
 LEAST_CHANCE = 0.002
-# The network has seen few folds of a smaller size than this, so those are enlarged for it.
-LEAST_SIZE_MM = 21.0
-# The logarithm of an outline's extent over its silhouette's lies between these.
-STRETCHES = (-0.7, 0.3)
-# Seen from straight above, a hull's middle is the centre, and the network's guess for a strange fold only adds error.
-# It counts fully from this slant, in radians, where tall parts lean.
-LEANING = 0.6
 _HIGH, _LOW = map(Network, WEIGHTS.values())
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What a silhouette may be, and, if it is one folded figure, how that lies."""
+    """What a silhouette may be."""
 
     chances: dict[str, float]  # For each of CLASSES.
-    centre: Array  # Above the middle of its outline...
-    height_mm: float  # ...by this much.
-    stretch: Array  # The outline's extent in x and y over the silhouette's.
 
     @property
     def single(self) -> float:
@@ -54,23 +43,11 @@ class Reading:
 
 
 def classify(shape: Shape) -> Reading:
-    zoom = max(LEAST_SIZE_MM / shape.size_mm, 1)
-    enlarged = cv2.resize(shape.mask * np.uint8(255), None, fx=zoom, fy=zoom)
+    enlarged = cv2.resize(shape.mask * np.uint8(255), None, fx=shape.zoom, fy=shape.zoom)
     network = _HIGH if np.degrees(shape.slant) < LOW_DEG else _LOW
-    out = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant)))
-    logits, offset, stretch = np.split(out.astype(float), [len(CLASSES), len(CLASSES) + 2])
+    logits = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant))).astype(float)
     chances = np.exp(logits - logits.max())
-    named = dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True))
-    trust = max(min(shape.slant / LEANING, 1), sum(named[kind] for kind in FOLDS))
-    centre = shape.centre + np.clip(offset, -1, 1) * shape.size_mm * trust
-    return Reading(named, centre, MIDDLE_HEIGHT_MM / zoom, np.exp(np.clip(stretch, *STRETCHES)))
-
-
-def placed(shape: Shape, reading: Reading) -> Reading:
-    """With its centre and stretch averaged with the mirror image's, on which the network errs differently."""
-    mirrored = classify(Shape(shape.mask[:, ::-1].copy(), shape.slant))
-    centre = (reading.centre + mirrored.centre * (-1, 1) + (shape.mask.shape[1] - 1, 0)) / 2
-    return replace(reading, centre=centre, stretch=np.sqrt(reading.stretch * mirrored.stretch))
+    return Reading(dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True)))
 
 
 def kind_scores(weights: Mapping[str, float]) -> dict[str, float]:

@@ -14,6 +14,8 @@ from companion.vision.imaging.masks import Array, Mask, depth
 
 # Silhouettes are measured in the plane at this height, the middle of most folded figures.
 MIDDLE_HEIGHT_MM = 22.0
+LEAST_SIZE_MM = 21.0  # The networks have seen few folds of a smaller size than this, so those are enlarged for them.
+CORNER_MM = 0.7  # An outline keeps the corners that stand out by this much.
 _RINGS = np.array([0.5, 0.85, 1.2, 1.6, 2.0])
 _CORES = (0.25, 0.45, 0.6, 0.78)  # Shares of the greatest depth.
 _PIXEL_VARIANCE = 0.1
@@ -45,6 +47,16 @@ class Shape:
     @cached_property
     def depths(self) -> Array:
         return depth(self.mask)
+
+    @property
+    def corners(self) -> Array:
+        """Those of its hull that matter."""
+        return np.asarray(cv2.approxPolyDP(self.hull, CORNER_MM, True)[:, 0])
+
+    @property
+    def zoom(self) -> float:
+        """How many times smaller it is than the folds that the networks know."""
+        return max(LEAST_SIZE_MM / self.size_mm, 1)
 
     @property
     def thickness_mm(self) -> float:

@@ -1,0 +1,81 @@
+"""Where a figure stands, from its silhouette. A wad is a ball, and a network places a fold (scripts/fit_feet.py)."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.vision.detection.network import Network
+from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, Shape
+from companion.vision.imaging.masks import Array
+
+WEIGHTS = Path(__file__).with_name("feet.onnx")
+CELLS, SPAN = 20, 5.0  # The network sees a square of so many cells each way, and so many times the figure's size.
+_BEARINGS = np.arange(16) * math.tau / 16
+WAYS = np.column_stack([np.sin(_BEARINGS), np.cos(_BEARINGS)])  # It says how far the outline reaches in each of these.
+_NETWORK = Network(WEIGHTS)
+
+
+class Footprint(NamedTuple):
+    """A figure as it would be seen from above, drawn in its silhouette."""
+
+    points: Array  # Its centre, and then its convex outline...
+    height_mm: float  # ...on a level this far above the table.
+
+
+def of_wad(shape: Shape, centre: Array, lift: float = 1.0) -> Footprint:
+    """A ball is as round from above as from anywhere. Its middle is `lift` of its radii above the table."""
+    outline = (shape.corners - shape.centre) * (1 + 0.5 / shape.radius_mm)  # A hull runs through pixels' middles.
+    return Footprint(_drawn(shape, centre, outline), lift * shape.radius_mm)
+
+
+def of_fold(shape: Shape) -> Footprint:
+    """The network errs differently on a mirror image, so both are read."""
+    seen = features_of(shape)
+    guess = (_NETWORK(seen) + mirrored_answers(_NETWORK(mirrored(seen)))) / 2 * unit_mm(shape)
+    hull = rough_outline(shape)
+    outline = hull[(hull @ WAYS.T).argmax(axis=0)] + guess[2:, None] * WAYS
+    outline = cv2.convexHull(outline.astype(np.float32))[:, 0]
+    return Footprint(_drawn(shape, shape.centre + guess[:2], outline), MIDDLE_HEIGHT_MM / shape.zoom)
+
+
+def _drawn(shape: Shape, centre: Array, outline_mm: Array) -> Array:
+    return np.vstack([centre, centre + outline_mm * (1, math.cos(shape.slant))])
+
+
+def rough_outline(shape: Shape) -> Array:
+    """The outline about its centre, if a figure were half way between flat and round. The network corrects this."""
+    return np.asarray((shape.hull - shape.centre) * (1, 1 / math.sqrt(math.cos(shape.slant))))
+
+
+def unit_mm(shape: Shape) -> float:
+    """The unit of the network's answers. From straight above there is little to correct."""
+    return shape.size_mm * (0.3 + math.sin(shape.slant))
+
+
+def features_of(shape: Shape) -> Array:
+    """The network's input, each of about the same size. It must be refitted if any of these change."""
+    scale = 2 * CELLS / (SPAN * shape.size_mm)
+    centred = np.column_stack([np.eye(2) * scale, CELLS - 0.5 - scale * shape.middle])
+    fine = cv2.warpAffine(shape.mask * np.uint8(255), centred, (2 * CELLS, 2 * CELLS))
+    cells = cv2.resize(fine, (CELLS, CELLS), interpolation=cv2.INTER_AREA) / 255
+    points = np.vstack([shape.hull.min(axis=0), shape.hull.max(axis=0), shape.centre])
+    (_, foot), (_, top), (across, along) = (points - shape.middle) / shape.size_mm
+    size = math.log(shape.size_mm * shape.zoom / MIDDLE_HEIGHT_MM)
+    slant = 4 * math.sin(shape.slant) - 3, 4 * math.cos(shape.slant) - 2.5
+    return np.array(
+        [*cells.ravel(), 2 * size, *slant, 2 * foot + 2.5, 2 * top - 2.5, 5 * along, 5 * across], np.float32
+    )
+
+
+def mirrored(features: Array) -> Array:
+    """The input for a silhouette's mirror image."""
+    order = np.arange(CELLS**2).reshape(CELLS, CELLS)[:, ::-1].ravel()
+    return np.concatenate([features[..., order], features[..., CELLS**2 : -1], -features[..., -1:]], axis=-1)
+
+
+def mirrored_answers(answers: Array) -> Array:
+    """The shift of the centre and of the outline in each way, for a silhouette's mirror image."""
+    return np.concatenate([-answers[..., :1], answers[..., 1:3], answers[..., :2:-1]], axis=-1)
