@@ -59,6 +59,8 @@ def deployed(
         colour = now[(blob or core).index].mean(axis=0)
         pieces.append(Piece(figure, blob or core, blob or _supposed(view, figure), colour))
         pieces[-1].partly_seen = not (blob and stands_clear(blob, solid))
+        if blob and not (pieces[-1].partly_seen or pieces[-1].is_wad):
+            pieces[-1].size_up(blob)
     for army in armies:
         wads = [piece for piece in pieces if piece.figure.army == army and piece.figure.kind == FROG]
         lifts, looks = [_lift(piece) for piece in wads], sorted((p.whole for p in wads), key=lambda b: b.area_mm2)

@@ -1,13 +1,13 @@
 """One piece of paper: its pixels, its look, and where it stands."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from companion.vision.detection.shapes.classifier import FROG
-from companion.vision.detection.shapes.footprint import of_fold, of_wad
+from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob
@@ -22,6 +22,7 @@ HEIGHT_ERROR = 0.25  # ...and its height to this share, which a slant turns into
 RESHAPED_ERROR = 1.2  # A toppled or crumpled fold is placed this many times less well.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
+FORGETTING = 0.9  # Each view of a fold counts this much less than the next, since it may be crumpled between them.
 HIDDEN_PX = 8  # Paper is supposed to go on behind a neighbour for up to this far.
 
 
@@ -34,6 +35,7 @@ class Piece:
     whole: Blob
     colour: Array  # The mean of its levels.
     lift: float = 1.0  # If it is a wad: the height of its middle, in its own radii.
+    heights: Array = field(default_factory=lambda: np.zeros(2))  # If it is a fold: a weighted sum, and the weight.
     partly_seen: bool = False  # It was set down against something that may hide a part of it.
     gone: bool = False
     hand: Mask | None = None  # The hand that may be holding it, as last seen.
@@ -65,7 +67,10 @@ class Piece:
         self.partly_seen = not stands_clear(blob, neighbours)
         # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
-        place, doubt_mm = footprint(whole, is_wad(self.figure.kind, whole), lift), error_mm(blob, whole)
+        stands = (
+            of_wad(whole.shape, whole.shape.centre, lift) if is_wad(self.figure.kind, whole) else self.size_up(whole)
+        )
+        place, doubt_mm = on_table(whole, stands), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
         new_mm = min(unsure * doubt_mm, NUDGE_MM * 3 / 4)
         if np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
@@ -78,6 +83,15 @@ class Piece:
         if not (self.partly_seen or (self.figure.kind == FROG and 2 * blob.area_mm2 < self.whole.area_mm2)):
             self.whole = blob.body if self.figure.kind == FROG else blob
         self.stay(hidden=False)
+
+    def size_up(self, blob: Blob) -> Footprint:
+        """Where it stands, if it is a fold. One view says little of its height, so all those so far have a say."""
+        shape, stands = blob.shape, of_fold(blob.shape)
+        lean = math.sin(shape.slant)
+        behind_mm = stands.points[0, 1] - (shape.middle[1] + shape.centre[1]) / 2
+        self.heights = FORGETTING * self.heights + np.array([behind_mm * lean, lean**2 + 1e-6])
+        steadier_mm = lean * self.heights[0] / self.heights[1] - behind_mm
+        return stands._replace(points=stands.points + np.array([0, steadier_mm * lean**2]))
 
     def stay(self, hidden: bool) -> None:
         """It is where it was."""
@@ -112,7 +126,10 @@ def completed(blob: Blob, neighbours: Mask, area_mm2: float) -> Blob:
     return blob if whole is mask else Blob.of(blob.view, whole, box)
 
 
-def footprint(blob: Blob, wad: bool, lift: float = 1.0) -> Array:
-    """The centre of a figure and then its outline, as seen from straight above."""
-    stands = of_wad(blob.shape, blob.shape.centre, lift) if wad else of_fold(blob.shape)
+def footprint(blob: Blob, wad: bool) -> Array:
+    """The centre of a figure and then its outline, as seen from straight above, with nothing else known of it."""
+    return on_table(blob, of_wad(blob.shape, blob.shape.centre) if wad else of_fold(blob.shape))
+
+
+def on_table(blob: Blob, stands: Footprint) -> Array:
     return blob.view.beneath(blob.from_silhouette(stands.points), stands.height_mm)
