@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.vision.imaging.log_levels import Levels, strongest
 from companion.vision.imaging.masks import Array, Box, Mask, closed, filled, grown, joined_to, opened, pieces, shrunk
-from companion.vision.tracking.background import Background
+from companion.vision.tracking.background import SHIVER, Background
 from companion.vision.tracking.papers import FIRST_ARMY, unlike_the_rest
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
@@ -105,7 +105,7 @@ def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) 
     """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone."""
     inner = shrunk(hand, 2 * _GAP_PX)
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
-    sharp = hand & (cv2.subtract(steps[0], cv2.dilate(cv2.max(*steps[1:]), _SQUARE)) > SHARP_STEP)
+    sharp = hand & (cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0) > SHARP_STEP)
     outline = sharp & ~grown(paper, 4 * _GAP_PX)  # Paper, and its shadow, are sharp in any light.
     if not inner.any() or cv2.countNonZero(outline) < SHARP_MM2 / MM_PER_PX**2:
         return False

@@ -132,12 +132,17 @@ class Moves:
                 attack = Seen(Attack((name,), target.id), wide_mm)
                 yield _Way(cost, (attack, self.hypothesis.seat(name)), target.id, inferred=True)
         if self._fingers:
-            base += Prior.CHANCE_CONTACT * any(is_within(lying, target, touching_mm(state)) for _, target in targets)
+            base += Prior.CHANCE_CONTACT * max((self._contact(lying, target) for _, target in targets), default=0)
             base += Prior.POOR * _retreat(figure, lying, enemies(state, figure))
         if figure.began_at:
             yield _Way(base, (*first, Seen(Adjust(name, to, lying.outline_mm), error_mm)))
         if self._dice or not figure.began_at:  # With dice, a bend may be a second move.
             yield _Way(base + OFTEN * bool(figure.began_at), (*first, Seen(Move(name, to, lying.outline_mm), error_mm)))
+
+    def _contact(self, lying: Figure, enemy: Figure) -> float:
+        """1 if two figures touch, and 0 if the gap is more than the camera's error could make of that."""
+        over_mm = gap_mm(lying, enemy) - touching_mm(self._state)
+        return min(max(1 - over_mm / (self.change.error_between(lying, enemy) + STILL_MM), 0.0), 1.0)
 
     def _targets(self, lying: Figure) -> Iterator[tuple[float, Figure]]:
         """The enemies that a figure may have attacked, to end where it lies, each with the cost of the gap."""
@@ -146,9 +151,10 @@ class Moves:
             shifted = change.lying[enemy.id] if change.off_mm.get(enemy.id, math.inf) <= BUMP_MM else enemy
             gaps.append((min(gap_mm(lying, enemy), gap_mm(lying, shifted)), enemy))
         for gap, enemy in gaps:
-            error_mm = change.error_between(lying, enemy)
-            is_closest = all(gap <= other_mm + 2 * STILL_MM + error_mm for other_mm, _ in gaps)
-            cost = ON_TARGET.at(gap, error_mm / 2) + Prior.POOR * (not is_closest)
+            # An unsure camera makes a gap count for less, and never for nothing.
+            trust = SHIFT_MM / (SHIFT_MM + change.error_between(lying, enemy))
+            further_mm = gap - min(other_mm for other_mm, _ in gaps)
+            cost = ON_TARGET.at(trust * gap) + min(ON_TARGET.at(trust * further_mm), Prior.POOR)
             if enemy.id in change.fresh and creature_of(state, enemy).retaliates:  # It has been crumpled since.
                 cost = min(cost, OFTEN + ON_TARGET.at(gap - SHIFT_MM))
             if enemy.id in change.fresh or gap <= striking_mm(state, lying.player):

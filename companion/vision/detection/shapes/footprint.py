@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 from companion.vision.detection.network import Network
-from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM, Shape
+from companion.vision.detection.shapes.shape import CORNER_MM, MIDDLE_HEIGHT_MM, Shape
 from companion.vision.imaging.masks import Array
 
 WEIGHTS = Path(__file__).with_name("feet.onnx")
@@ -36,8 +37,12 @@ def of_fold(shape: Shape) -> Footprint:
     seen = features_of(shape)
     guess = (_NETWORK(seen) + mirrored_answers(_NETWORK(mirrored(seen)))) / 2 * unit_mm(shape)
     hull = rough_outline(shape)
-    outline = hull[(hull @ WAYS.T).argmax(axis=0)] + guess[2:, None] * WAYS
-    outline = cv2.convexHull(outline.astype(np.float32))[:, 0]
+    tips = hull[(hull @ WAYS.T).argmax(axis=0)] + guess[2:, None] * WAYS
+    # It keeps the silhouette's own corners, and reaches no further in any way than the network says.
+    sides = np.vstack([ConvexHull(tips, qhull_options="QJ").equations, np.column_stack([WAYS, -(tips * WAYS).sum(1)])])
+    sides[:, 2] = np.minimum(sides[:, 2], -1)
+    corners = HalfspaceIntersection(sides, np.zeros(2), qhull_options="QJ").intersections.astype(np.float32)
+    outline = cv2.approxPolyDP(cv2.convexHull(corners), CORNER_MM, True)[:, 0]
     return Footprint(_drawn(shape, shape.centre + guess[:2], outline), MIDDLE_HEIGHT_MM / shape.zoom)
 
 
