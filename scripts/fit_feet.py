@@ -20,19 +20,21 @@ from scripts.onnx_files import save_dense
 FIGURES, VIEWS = 24_000, 3
 STEEPEST_DEG = 77
 WIDTHS = (192, 96)
-STEPS, RATE = 14_000, 0.002
+STEPS, RATE = 18_000, 0.002
 USUAL_ERROR = 0.08  # In the network's units. Larger errors pull no harder.
 CENTRE_WEIGHT = 6.0  # Beside that of the outline in one way.
-SHADED = 0.15  # This share of the silhouettes have a patch of shadow that was taken for paper.
+FRESH = 0.4  # This share of the figures stand as they were folded.
+SHADED = 0.12  # This share of the silhouettes have a patch of shadow that was taken for paper.
 
 
 def examples() -> Iterator[tuple[Array, Array, float]]:
     """Each silhouette's features, the right answers for it, and the millimetres along the table in one of its units."""
     for number in range(FIGURES):
-        figure = folds.at_rest(folds.worn(list(folds.FOLDS.values())[number % len(folds.FOLDS)]()))
+        figure = list(folds.FOLDS.values())[number % len(folds.FOLDS)]()
+        figure = folds.turned(figure) if random.random() < FRESH else folds.at_rest(folds.worn(figure))
         for _ in range(VIEWS):
             turn = cv2.Rodrigues(np.array([0, 0, between(0, math.tau)]))[0] * folds.paper_scale()
-            solids, slant = [solid @ turn.T for solid in figure], math.radians(STEEPEST_DEG) * random.beta(2, 1.2)
+            solids, slant = [solid @ turn.T for solid in figure], math.radians(STEEPEST_DEG) * random.beta(1.5, 1.1)
             mask, origin = folds.silhouette(solids + [folds.shadow(solids)] * (random.random() < SHADED), slant)
             if mask.any():
                 shape, outline = Shape(mask, slant), cv2.convexHull(np.vstack(solids)[:, :2].astype(np.float32))[:, 0]

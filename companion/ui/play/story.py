@@ -8,6 +8,7 @@ from companion.play.orders import summed
 from companion.play.updates import SessionUpdate
 from companion.rules import Action, Game, tell
 from companion.rules import events as ev
+from companion.rules.commands import Place
 from companion.ui.sounds import Cue
 from companion.ui.widgets.text import Text
 
@@ -35,8 +36,10 @@ def newest_first(game: Game) -> Iterator[str]:
 
 
 def latest(game: Game) -> Widget | None:
-    """The last thing that happened, other than the turn passing or a die being given out."""
+    """The last thing that happened, other than the turn passing, a die being given out or a figure being nudged."""
     for before, action in zip(game.states[-2::-1], game.standing[:0:-1], strict=True):
+        if isinstance(action.command, Place) and before.figures[action.command.figure].at:
+            continue
         deeds = tuple(event for event in summed(action).events if not isinstance(event, ev.TurnBegan | ev.Assigned))
         if lines := tell(before, Action(action.command, deeds)):
             if any(isinstance(event, ev.Threw) for event in deeds):  # Everybody in the train must be heard of.

@@ -103,11 +103,12 @@ def _reaching(new: Mask, found: Array, edge: Mask) -> list[tuple[Box, Mask]]:
 
 def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
     """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone."""
-    inner = shrunk(hand, 2 * _GAP_PX)
+    plain = hand & ~grown(paper, 4 * _GAP_PX)  # Paper, and its shadow, are sharp in any light.
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
-    sharp = hand & (cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0) > SHARP_STEP)
-    outline = sharp & ~grown(paper, 4 * _GAP_PX)  # Paper, and its shadow, are sharp in any light.
-    if not inner.any() or cv2.countNonZero(outline) < SHARP_MM2 / MM_PER_PX**2:
+    sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
+    inner = (shrunk(hand, 2 * _GAP_PX) & plain) > 0
+    if not inner.any() or cv2.countNonZero(plain & (sharper > SHARP_STEP)) < SHARP_MM2 / MM_PER_PX**2:
         return False
-    one, other = (cv2.Laplacian(each[..., 1], cv2.CV_32F, ksize=5)[inner > 0] for each in (now, last))
-    return bool(one @ other <= SEE_THROUGH * np.linalg.norm(one) * np.linalg.norm(other))
+    seen, was, table = (cv2.Laplacian(each[..., 1], cv2.CV_32F, ksize=5)[inner] for each in (now, last, bare))
+    under = np.where(np.abs(seen - was) < np.abs(seen - table), was, table)  # A figure may have left from there.
+    return bool(seen @ under <= SEE_THROUGH * np.linalg.norm(seen) * np.linalg.norm(under))
