@@ -86,7 +86,7 @@ class Piece:
 
     def size_up(self, blob: Blob) -> Footprint:
         """Where it stands, if it is a fold. One view says little of its height, so all those so far have a say."""
-        shape, stands = blob.shape, of_fold(blob.shape)
+        shape, stands = blob.shape, of_fold(blob.shape, blob.reading)
         lean = math.sin(shape.slant)
         behind_mm = stands.points[0, 1] - (shape.middle[1] + shape.centre[1]) / 2
         self.heights = FORGETTING * self.heights + np.array([behind_mm * lean, lean**2 + 1e-6])
@@ -128,7 +128,7 @@ def completed(blob: Blob, neighbours: Mask, area_mm2: float) -> Blob:
 
 def footprint(blob: Blob, wad: bool) -> Array:
     """The centre of a figure and then its outline, as seen from straight above, with nothing else known of it."""
-    return on_table(blob, of_wad(blob.shape, blob.shape.centre) if wad else of_fold(blob.shape))
+    return on_table(blob, of_wad(blob.shape, blob.shape.centre) if wad else of_fold(blob.shape, blob.reading))
 
 
 def on_table(blob: Blob, stands: Footprint) -> Array:

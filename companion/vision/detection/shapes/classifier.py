@@ -9,6 +9,7 @@ import numpy as np
 
 from companion.vision.detection.network import Network
 from companion.vision.detection.shapes.shape import Shape, features_of
+from companion.vision.imaging.masks import Array
 
 FROG = "frog"
 MODEL = "figure"  # Any small model, in a game whose figures have no kinds.
@@ -22,6 +23,7 @@ LOW_DEG = 56  # From this slant on, the second has seen more folds.
 
 # No shape rules a kind out: a real fold may be like none of the made-up ones.
 LEAST_CHANCE = 0.002
+LEANING = 0.6  # In radians. From this slant on, tall parts lean well out.
 _HIGH, _LOW = map(Network, WEIGHTS.values())
 
 
@@ -30,6 +32,7 @@ class Reading:
     """What a silhouette may be."""
 
     chances: dict[str, float]  # For each of CLASSES.
+    shift_mm: Array  # From the middle of its hull to its centre, if it is one folded figure.
 
     @property
     def single(self) -> float:
@@ -45,9 +48,13 @@ class Reading:
 def classify(shape: Shape) -> Reading:
     enlarged = cv2.resize(shape.mask * np.uint8(255), None, fx=shape.zoom, fy=shape.zoom)
     network = _HIGH if np.degrees(shape.slant) < LOW_DEG else _LOW
-    logits = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant))).astype(float)
+    out = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant))).astype(float)
+    logits, offset = np.split(out, [len(CLASSES)])
     chances = np.exp(logits - logits.max())
-    return Reading(dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True)))
+    named = dict(zip(CLASSES, (chances / chances.sum()).tolist(), strict=True))
+    # Seen from straight above, a hull's middle is the centre, and a guess for a strange fold only adds error.
+    trust = max(min(shape.slant / LEANING, 1), sum(named[kind] for kind in FOLDS))
+    return Reading(named, np.clip(offset, -1, 1) * shape.size_mm * trust)
 
 
 def kind_scores(weights: Mapping[str, float]) -> dict[str, float]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 from companion.vision.detection.network import Network
+from companion.vision.detection.shapes.classifier import LEANING, Reading
 from companion.vision.detection.shapes.shape import CORNER_MM, MIDDLE_HEIGHT_MM, Shape
 from companion.vision.imaging.masks import Array
 
@@ -32,10 +33,15 @@ def of_wad(shape: Shape, centre: Array, lift: float = 1.0) -> Footprint:
     return Footprint(_drawn(shape, centre, outline), lift * shape.radius_mm)
 
 
-def of_fold(shape: Shape) -> Footprint:
-    """The network errs differently on a mirror image, so both are read."""
-    seen = features_of(shape)
+def of_fold(shape: Shape, reading: Reading) -> Footprint:
+    """From above, the classifier finds a centre better. The lower the camera, the more this network has to say."""
+    seen = features_of(shape)  # The network errs differently on a mirror image, so both are read.
     guess = (_NETWORK(seen) + mirrored_answers(_NETWORK(mirrored(seen)))) / 2 * unit_mm(shape)
+    centre = (
+        shape.centre
+        + reading.shift_mm
+        + np.interp(shape.slant, (LEANING, 2 * LEANING), (0, 1)) * (guess[:2] - reading.shift_mm)
+    )
     hull = rough_outline(shape)
     tips = hull[(hull @ WAYS.T).argmax(axis=0)] + guess[2:, None] * WAYS
     # It keeps the silhouette's own corners, and reaches no further in any way than the network says.
@@ -43,7 +49,7 @@ def of_fold(shape: Shape) -> Footprint:
     sides[:, 2] = np.minimum(sides[:, 2], -1)
     corners = HalfspaceIntersection(sides, np.zeros(2), qhull_options="QJ").intersections.astype(np.float32)
     outline = cv2.approxPolyDP(cv2.convexHull(corners), CORNER_MM, True)[:, 0]
-    return Footprint(_drawn(shape, shape.centre + guess[:2], outline), MIDDLE_HEIGHT_MM / shape.zoom)
+    return Footprint(_drawn(shape, centre, outline), MIDDLE_HEIGHT_MM / shape.zoom)
 
 
 def _drawn(shape: Shape, centre: Array, outline_mm: Array) -> Array:
