@@ -114,7 +114,7 @@ def pieces(mask: Mask, least_px: float = 0, margin_px: int = 0) -> Iterator[tupl
         if nesting[0, number, 3] < 0 and box.w * box.h >= least_px:
             box = box.grown(margin_px).within(whole(mask))
             part = (mask[box.slices] > 0).view(np.uint8)
-            if cv2.floodFill(part, None, (x - box.x, y - box.y), (2,), flags=8)[0] >= least_px:  # type: ignore[call-overload]
+            if cv2.floodFill(part, None, (x - box.x, y - box.y), (2,), flags=8)[0] >= least_px:
                 yield box, part >> 1
 
 

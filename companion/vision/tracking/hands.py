@@ -89,7 +89,7 @@ def _hand_in(part: Mask, armies: Array, edge: Mask, holding: bool) -> Mask:
     for army in np.unique(armies[paper > 0]) if holding else ():
         paper &= ~joined_to(paper & (armies == army), grown(skin, _GAP_PX))
     hand = filled(joined_to(opened(part & ~paper, 1), grown(edge, 1)))
-    return grown(hand, _GAP_PX) & ~paper | hand
+    return np.asarray(grown(hand, _GAP_PX) & ~paper | hand)
 
 
 def _reaching(new: Mask, found: Array, edge: Mask) -> list[tuple[Box, Mask]]:
@@ -107,7 +107,7 @@ def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) 
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
     sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
     inner = (shrunk(hand, 2 * _GAP_PX) & plain) > 0
-    if not inner.any() or cv2.countNonZero(plain & (sharper > SHARP_STEP)) < SHARP_MM2 / MM_PER_PX**2:
+    if not inner.any() or np.count_nonzero(sharper[plain > 0] > SHARP_STEP) < SHARP_MM2 / MM_PER_PX**2:
         return False
     seen, was, table = (cv2.Laplacian(each[..., 1], cv2.CV_32F, ksize=5)[inner] for each in (now, last, bare))
     under = np.where(np.abs(seen - was) < np.abs(seen - table), was, table)  # A figure may have left from there.

@@ -125,49 +125,58 @@ class Tracker:
         self, number: int, places: Places, arrivals: Arrivals, matcher: Matcher, holding: bool, unread: list[Blob]
     ) -> dict[Piece, Blob]:
         """Match one army's missing pieces with its paper that has arrived. What may yet be matched goes in `unread`."""
-        army, hands = self._armies[number], self.hands.mask
+        army, hands = self._armies[number], self.hands
         own = [piece for piece in self.pieces if piece.figure.army == army]
         standing = [piece for piece in own if piece in places.standing]
         blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
-        unread += [blob for blob in blobs if holding and self.hands.busy[blob.ring(1).index].any()]
+        unread += [blob for blob in blobs if holding and hands.busy[blob.ring(1).index].any()]
         blobs = [blob for blob in blobs if blob not in unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
                 piece.uncover(piece.blob | uncovered, arrivals.solid)
                 blobs.remove(uncovered)
 
-        in_hand = any(hands[piece.blob.index].mean() > COVERED for piece in own if not piece.gone)
-        in_sight = arrivals.is_in(FIRST_ARMY + number, self.hands.busy)  # What is missing may be that paper.
+        in_sight = arrivals.is_in(FIRST_ARMY + number, hands.busy)  # What is missing may be that paper.
         rewards: dict[Piece, float] = {}
         for piece in (each for each in own if each not in standing and not each.gone):
-            is_away = piece in places.lifted and not (hands[piece.blob.index].any() or in_sight)
+            is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         matched, spare = matcher.match(rewards, blobs)
+        matched |= self._claim(own, standing, spare, arrivals, matcher)
+        if matched:
+            self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
+        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
+            unread += spare
+        return matched
+
+    def _claim(
+        self, own: list[Piece], standing: list[Piece], spare: list[Blob], arrivals: Arrivals, matcher: Matcher
+    ) -> dict[Piece, Blob]:
+        """Account for an army's paper that no missing piece explains. Whatever finds an owner leaves `spare`."""
+        hands = self.hands
         for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
             friend = min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None)
             if friend and friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
                 friend.uncover(friend.blob | blob, arrivals.solid)
                 spare.remove(blob)
-        # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
-        away = [piece for piece in standing if piece.figure.hidden and self.hands.lies_idle_on(piece.blob.index)]
-        away = away or [piece for piece in own if piece.gone and not in_hand]
-        returned, spare = matcher.match(dict.fromkeys(away, RETURN_REWARD), spare)
-        matched |= returned
-        if matched:
-            self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
 
-        near = arrivals.solid | hands | self.view.cards if spare else hands
-        apart = [blob for blob in spare if near[blob.ring(3).index].mean() < STIRRED]
-        for blob in list(apart) if not self.hands.busy.any() else ():
-            if miscut := matcher.miscut([piece for piece in standing if piece not in matched], blob):
+        # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
+        away = [piece for piece in standing if piece.figure.hidden and hands.lies_idle_on(piece.blob.index)]
+        if not any(hands.mask[piece.blob.index].mean() > COVERED for piece in own if not piece.gone):
+            away += [piece for piece in own if piece.gone]
+        claimed, spare[:] = matcher.match(dict.fromkeys(away, RETURN_REWARD), list(spare))
+
+        near = arrivals.solid | hands.mask | self.view.cards if spare else hands.mask
+        for blob in [each for each in spare if near[each.ring(3).index].mean() < STIRRED]:
+            unmoved = [piece for piece in standing if piece not in claimed and not hands.busy.any()]
+            if miscut := matcher.miscut(unmoved, blob):
                 piece, friend = miscut
                 friend.uncover(friend.blob | piece.blob, arrivals.solid)
-                matched[piece] = blob
-                apart.remove(blob)
-        self._strangers += [(army, b) for b in apart if any(matcher.unlikeness(p, b) < RETURN_REWARD for p in own)]
-        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
-            unread += spare
-        return matched
+                claimed[piece] = blob
+                spare.remove(blob)
+            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
+                self._strangers.append((own[0].figure.army, blob))
+        return claimed
 
     def _note_costs(self, matcher: Matcher, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
         for one, other in permutations(dict.fromkeys([*matched, *missing]), 2):
