@@ -114,3 +114,8 @@ def test_under_gentle_wounds_a_standing_attack_may_leave_no_sign_and_is_asked_ab
     assert (question.text, question.answers) == ("Did red's tiger attack blue's tiger?", ("No", "Yes"))
     table.answer("Yes")
     assert (table["foe"].damage, table.news[-1].notice) == (2, "Put two paper clips on blue's tiger.")
+
+
+def test_a_figure_that_leaves_a_fight_by_its_own_play_was_not_hit_first(start):
+    table = start(TIGERS).hands().hands(crane=(40, 330)).hands(foe=(-42, -82))
+    assert (table["foe"].damage, table["tiger"].damage, table.to_act) == (0, 2, "blue")

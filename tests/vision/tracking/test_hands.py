@@ -1,0 +1,51 @@
+"""Arms that are hard to see, and arms that only lie there."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.test_pipeline import ENEMY, FROG, PLACES, Play
+
+
+@pytest.fixture
+def play(fixtures):
+    return Play(fixtures / "scenes/1-oak-daylight")
+
+
+def px(play, at):
+    return tuple(play.stage.set.px([at])[0].round().astype(int).tolist())
+
+
+def test_a_figure_set_down_against_an_idle_arm_is_read_at_once(play):
+    u, v = px(play, (-100, 80))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v), (60, 130, 50), -1)
+    play.run(play.stage.wait(2))
+    play.reach({FROG: tuple(play.watcher.table.to_mm([(u - 28, v - 8)])[0])})
+    assert play.watcher.resting_px
+    assert play.is_right()
+
+
+def test_an_arm_that_does_not_show_beyond_the_field_still_hides(fixtures):
+    """Its sleeve is the colour of the floor."""
+    play = Play(fixtures / "scenes/1-oak-daylight", field_mm=[(-500, -250), (500, -250), (500, 250), (-500, 250)])
+    (u, v), (_, edge) = px(play, PLACES[FROG]), px(play, (PLACES[FROG][0], 260))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, edge), (u + 22, v + 20), (30, 32, 35), -1)
+    play.run(play.stage.wait(8))
+    assert play.watcher.resting_px
+    assert play.seen[FROG].hidden
+    assert play.seen.keys() == PLACES.keys()
+
+
+def test_an_arm_is_found_in_the_soft_shadow_of_its_owner(play):
+    u, v = px(play, PLACES[FROG])
+    shade = cv2.circle(np.ones(play.stage.set.empty.shape, np.float32), (u + 40, 60), 110, (0.55,) * 3, -1)
+    shade = cv2.GaussianBlur(shade, (0, 0), 14)
+
+    def leaning(image):
+        return cv2.rectangle((image * shade).astype(np.uint8), (u - 12, 0), (u + 12, v + 20), (30, 32, 35), -1)
+
+    play.stage.dressing = leaning
+    play.run(play.stage.wait(8))
+    assert play.watcher.resting_px
+    assert play.seen[FROG].hidden
+    assert not play.seen[ENEMY].hidden
