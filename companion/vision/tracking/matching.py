@@ -74,7 +74,7 @@ class Matcher:
 
     def match(self, rewards: Mapping[Piece, float], blobs: list[Blob]) -> tuple[dict[Piece, Blob], list[Blob]]:
         """The likeliest blob for each piece, and those left over. Blobs are cut and joined to fit."""
-        pieces = [piece for piece in rewards if not piece.gone]
+        pieces = [piece for piece in rewards if piece.awaited or not piece.gone]
         first = _Reading(*self._assigned(rewards, blobs), 0.0, blobs)
         # The best reading with each number of blobs is carried on, so a bold cut cannot crowd out two modest ones.
         best, waiting = {len(blobs): first}, {len(blobs)} if pieces else set()

@@ -38,6 +38,7 @@ class Piece:
     heights: Array = field(default_factory=lambda: np.zeros(2))  # If it is a fold: a weighted sum, and the weight.
     partly_seen: bool = False  # It was set down against something that may hide a part of it.
     gone: bool = False
+    awaited: bool = False  # It was declared, and has not been made out yet.
     hand: Mask | None = None  # The hand that may be holding it, as last seen.
     lifted_t: float = math.inf  # When its place was first seen without it.
 
@@ -96,6 +97,7 @@ class Piece:
     def stay(self, hidden: bool) -> None:
         """It is where it was."""
         self.figure, self.gone, self.hand, self.lifted_t = replace(self.figure, hidden=hidden), False, None, math.inf
+        self.awaited = False
 
 
 def is_wad(kind: str, blob: Blob) -> bool:

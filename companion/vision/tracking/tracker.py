@@ -43,7 +43,7 @@ class Tracker:
         self.background = Background(view, picture, union(view, [reach_of(view, figure) for figure in figures]))
         self.pieces, self._papers = deployed(view, self.background, figures, self._armies)
         self._sought = [piece for piece in self.pieces if resumed and is_misplaced(piece)]
-        self.pieces += [awaited(view, figure, self.pieces) for figure in absent]
+        self.pieces += [replace(awaited(view, figure, self.pieces), awaited=not resumed) for figure in absent]
         self._like_cards = [is_like(self.background.bare[view.cards > 0], paper) for paper in self._papers]
         self.hands = Hands(view, self._papers)
         self.match_costs: dict[tuple[str, str], float] = {}  # Since they were last taken.
@@ -141,8 +141,10 @@ class Tracker:
         for piece in (each for each in own if each not in standing and not each.gone):
             is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
+        if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
+            rewards |= {piece: COVERED_REWARD for piece in own if piece.awaited and piece.is_wad}
         matched, spare = matcher.match(rewards, blobs)
-        matched |= self._claim(own, standing, spare, arrivals, matcher)
+        matched |= self._claim([piece for piece in own if piece not in matched], standing, spare, arrivals, matcher)
         if matched:
             self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
         if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
