@@ -6,13 +6,26 @@ import cv2
 import numpy as np
 
 from companion.vision.imaging.log_levels import Levels, strongest
-from companion.vision.imaging.masks import Array, Box, Mask, closed, filled, grown, joined_to, opened, pieces, shrunk
+from companion.vision.imaging.masks import (
+    Array,
+    Box,
+    Mask,
+    closed,
+    filled,
+    grown,
+    joined_to,
+    opened,
+    pieces,
+    shrunk,
+    without_specks,
+)
 from companion.vision.tracking.background import SHIVER, Background
 from companion.vision.tracking.papers import FIRST_ARMY, unlike_the_rest
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
 GAP_MM = 4  # In radius. Changes this close together are one thing, and a finger is thicker than this.
 HAND_MM2 = 2500  # Three fingers. Anything smaller may be a figure at the picture's edge.
+ARM_MM2 = 12_000  # A hand and its wrist.
 SHARP_STEP = 8  # In levels, across three pixels. The edge of a leaning head's shadow is far softer...
 SHARP_MM2 = 400  # ...and this much of an arm's outline is as sharp.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
@@ -51,6 +64,7 @@ class Hands:
         for box, part in _reaching(new, found, self._outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
+            paper &= ~_like_an_arm(paper, view.edge[box.slices], self._outside[box.slices])
             stirred = part & ~self._idle[box.slices] & ~grown(paper, 2 * _GAP_PX)
             is_idle = cv2.countNonZero(stirred) < _HAND_PX / 2 < cv2.countNonZero(part & self._idle[box.slices])
             hand = _hand_in(part, armies * paper, self._outside[box.slices], holding and not is_idle)
@@ -82,6 +96,11 @@ class Hands:
         return joined_to(path, place) & over
 
 
+def _like_an_arm(paper: Mask, edge: Mask, outside: Mask) -> Mask:
+    """Skin or a sleeve in an army's colour: it runs out of the picture, or off the field and is too big."""
+    return joined_to(paper, edge | outside & without_specks(paper, ARM_MM2 / MM_PER_PX**2))
+
+
 def _hand_in(part: Mask, armies: Array, edge: Mask, holding: bool) -> Mask:
     """A stretch of change that reaches the edge, less the figures that were only pushed up against each other."""
     paper = (armies > 0).view(np.uint8)
@@ -106,6 +125,8 @@ def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) 
     plain = hand & ~grown(paper, 4 * _GAP_PX)  # Paper, and its shadow, are sharp in any light.
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
     sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
+    # On a bold pattern it shows less by its own edges than by those that it covers. Shade only weakens them.
+    sharper = cv2.max(sharper, cv2.addWeighted(cv2.min(*steps[1:]), 1 / 2, cv2.dilate(steps[0], _SQUARE), -1, 0))
     inner = (shrunk(hand, 2 * _GAP_PX) & plain) > 0
     if not inner.any() or np.count_nonzero(sharper[plain > 0] > SHARP_STEP) < SHARP_MM2 / MM_PER_PX**2:
         return False
