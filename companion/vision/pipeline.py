@@ -160,6 +160,12 @@ class Watcher:
         )
         self._tracker.update(picture, t, moving, swept, self._dice_under if self.dice else None)
         self._looked_t, self._due_t = t, t + (2 * AGAIN_S if self._tracker.waiting else AUDIT_S)
+        if (
+            self.dice
+            and any(die.value is None for die in self.dice.dice)
+            and self._settler.moved_since(t - GAP_S).any()
+        ):
+            self._due_t = t + QUIET_S  # A die that has just been laid may be made out in the next frames.
         return self._tracker
 
     def _dice_under(self, hands: Mask) -> Mask:
