@@ -82,8 +82,8 @@ class Examples:
         self._patterns = [pattern(PATTERN_PX, 1 / MM_PER_PX) for _ in range(300)]
 
     @staticmethod
-    def _window(side: int) -> tuple[slice, slice]:
-        y, x = random.integers(side - CROP_PX + 1, size=2)
+    def _window(image: Array) -> tuple[slice, slice]:
+        y, x = random.integers(np.array(image.shape[:2]) - CROP_PX + 1)
         return slice(y, y + CROP_PX), slice(x, x + CROP_PX)
 
     def _recoloured(self, empty: Array, crowded: Array, table: Array) -> tuple[Array, Array]:
@@ -92,7 +92,7 @@ class Examples:
             deeper = between(0.8, 1.5) * _colour_cast(0.13) - 1
             crowded = crowded * np.exp(table * np.log(np.clip(crowded / (empty + 1e-4), 0.05, 1)) * deeper)
         if random.random() < 0.5:
-            shares = self._patterns[random.integers(len(self._patterns))][self._window(PATTERN_PX)][..., None]
+            shares = self._patterns[random.integers(len(self._patterns))][self._window(self._patterns[0])][..., None]
             lightest = min(2.5, 0.95 / float(np.percentile(empty[::4, ::4], 98)))
             first = lightest * _log_between(0.3, 1) * np.minimum(_colour_cast(0.25), 1)
             dye = first * (1 - shares * random.beta(0.9, 1.2, 1 if random.random() < 0.5 else 3).astype(np.float32))
@@ -103,7 +103,7 @@ class Examples:
     def draw(self) -> tuple[Array, Array]:
         """One example: the network's input, and its labels."""
         tile = self._tiles[random.integers(len(self._tiles))]
-        window, turns, way = self._window(len(tile[0])), random.integers(4), random.choice([-1, 1])
+        window, turns, way = self._window(tile[0]), random.integers(4), random.choice([-1, 1])
         empty, crowded, labels = (np.rot90(layer[window], turns)[::way] for layer in tile)
         labels = labels * np.float32(1 / 255)
         empty, crowded = self._recoloured(empty, crowded, labels[..., PixelClass.TABLE, None])

@@ -20,12 +20,16 @@ from scripts.pixel_net import scenery
 from scripts.pixel_net.scenery import Thing
 
 SIDE_PX = 320
-SAMPLES = 16
+# Beyond this slant the table fits in fewer rows. There are only two sizes, since Mitsuba compiles again for each.
+LOW_DEG, LOW_ROWS = 62, 144
+SAMPLES = 9
 BOUNCES = 3
-STEEPEST_DEG = 60
-CLOTH_MM, CLOTH_PX = 1000, 800
+STEEPEST_DEG = 77
+CLOTH_MM, CLOTH_PX = 1200, 800
 SUPERSAMPLING = 3  # Labels are supersampled by this factor.
+WHITE_BACK = 0.85  # The share of the light that paper's undyed side gives back.
 CENTRE_SPREAD_MM = 3.0  # The spread of the heat map's peak at a frog's centre.
+LEAST_SHOWN = 0.22  # A frog has a peak if this share of it shows.
 
 Part = dict[str, Any]
 
@@ -34,14 +38,15 @@ class Viewpoint:
     """A camera that looks at the origin from the south."""
 
     def __init__(self) -> None:
-        slant, far_mm = math.radians(STEEPEST_DEG) * random.beta(1.3, 1.4), between(900, 1600)
+        slant, far_mm = math.radians(STEEPEST_DEG) * random.beta(1.3, 0.7), between(700, 1600)
         self.at = far_mm * np.array([0, -math.sin(slant), math.cos(slant)])
         self.axes = np.array([[1, 0, 0], [0, -math.cos(slant), -math.sin(slant)], -self.at / far_mm])
-        self.focal_px = far_mm / (MM_PER_PX * math.sqrt(math.cos(slant)) * between(0.88, 1.14))
+        self.focal_px = far_mm / (MM_PER_PX * between(0.84, 1.16))
+        self.size = SIDE_PX, LOW_ROWS if slant > math.radians(LOW_DEG) else SIDE_PX
 
     def to_px(self, points: Array) -> Array:
         seen = (points - self.at) @ self.axes.T
-        return np.asarray(seen[:, :2] / seen[:, 2:] * self.focal_px + (SIDE_PX - 1) / 2)
+        return np.asarray(seen[:, :2] / seen[:, 2:] * self.focal_px + (np.array(self.size) - 1) / 2)
 
     def sensor(self) -> Part:
         return {
@@ -49,7 +54,7 @@ class Viewpoint:
             "fov": math.degrees(2 * math.atan(SIDE_PX / 2 / self.focal_px)),
             "far_clip": 1e5,
             "to_world": mi.ScalarTransform4f().look_at(self.at.tolist(), [0, 0, 0], (-self.axes[1]).tolist()),
-            "film": {"type": "hdrfilm", "width": SIDE_PX, "height": SIDE_PX, "rfilter": {"type": "box"}},
+            "film": {"type": "hdrfilm", "width": SIDE_PX, "height": self.size[1], "rfilter": {"type": "box"}},
             "sampler": {"type": "multijitter", "sample_count": SAMPLES},
         }
 
@@ -91,10 +96,14 @@ def _faces(solid: Array) -> Array:
 
 def _mesh(name: str, things: list[Thing], material: Part, crease: float) -> Any:
     parts = [
-        (_faces(solid), colour) for thing in things for solid, colour in zip(thing.solids, thing.colours, strict=False)
+        (_faces(solid), colour, thing.back_share)
+        for thing in things
+        for solid, colour in zip(thing.solids, thing.colours, strict=False)
     ]
-    corners = np.vstack([faces for faces, _ in parts]).reshape(-1, 3)
-    colours = np.vstack([np.tile(colour, (len(faces), 1)) for faces, colour in parts])
+    corners = np.vstack([faces for faces, *_ in parts]).reshape(-1, 3)
+    colours = np.vstack(
+        [np.where(random.random((len(faces), 1)) < back, WHITE_BACK, colour) for faces, colour, back in parts]
+    )
     colours = np.minimum(colours * np.exp(random.normal(0, crease, (len(colours), 1))), 0.92)
     settings = mi.Properties()
     settings["bsdf"] = mi.load_dict(material)
@@ -119,28 +128,44 @@ def _meshes(things: list[Thing]) -> dict[str, Any]:
     return {name: _mesh(name, *group) for name, group in groups.items() if group[0]}
 
 
-def _labels(things: list[Thing], viewpoint: Viewpoint) -> Array:
-    """A channel for each PixelClass's coverage, then a heat map of the mostly visible frogs' centres. 0 to 255."""
-    owner = np.zeros((SIDE_PX * SUPERSAMPLING,) * 2, np.uint8)
+def _coverage(things: list[Thing], viewpoint: Viewpoint) -> list[tuple[Array, float]]:
+    """For each thing, the share of each pixel that shows it, and its outline's area in pixels, hidden or not."""
+    owner = np.zeros([side * SUPERSAMPLING for side in viewpoint.size[::-1]], np.uint8)
     solids = [(number, solid) for number, thing in enumerate(things, 1) for solid in thing.solids]
     hulls: dict[int, list[Array]] = {}
     for number, solid in sorted(solids, key=lambda pair: -np.linalg.norm(pair[1].mean(axis=0) - viewpoint.at)):
         fine = (viewpoint.to_px(np.maximum(solid, [-np.inf, -np.inf, 0])) + 0.5) * SUPERSAMPLING - 0.5
         hulls.setdefault(number, []).append(cv2.convexHull(np.round(fine).astype(np.int32)))
         cv2.fillConvexPoly(owner, hulls[number][-1], (number,))
-    classes = np.array([PixelClass.TABLE, *(thing.pixel_class for thing in things)], np.uint8)[owner]
-    layers = [
-        cv2.resize((classes == s) * np.float32(1), (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA) for s in PixelClass
+    return [
+        (
+            cv2.resize((owner == number) * np.float32(1), viewpoint.size, interpolation=cv2.INTER_AREA),
+            cv2.contourArea(cv2.convexHull(np.vstack(hulls[number]))) / SUPERSAMPLING**2,
+        )
+        for number in sorted(hulls)
     ]
-    shown, dots = np.bincount(owner.ravel(), minlength=len(things) + 1), np.zeros_like(layers[0])
-    rows, columns = np.mgrid[:SIDE_PX, :SIDE_PX]
-    for number, thing in enumerate(things, 1):
-        outline = cv2.convexHull(np.vstack(hulls[number]))
-        if thing.pixel_class in (PixelClass.WAD, PixelClass.FOIL) and shown[number] > 0.25 * cv2.contourArea(outline):
+
+
+def _labels(things: list[Thing], coverage: list[tuple[Array, float]], viewpoint: Viewpoint) -> Array:
+    """A channel for each PixelClass's coverage, then a heat map of the frogs' centres. 0 to 255.
+
+    The finder needs a frog's peak to lie on the frog, so a hidden centre's moves to the nearest part that shows.
+    """
+    rows, columns = np.indices(coverage[0][0].shape)
+    layers, dots = np.zeros((len(PixelClass), *rows.shape)), np.zeros(rows.shape)
+    for thing, (shown, whole) in zip(things, coverage, strict=True):
+        layers[thing.pixel_class] += shown
+        if thing.pixel_class in (PixelClass.WAD, PixelClass.FOIL) and shown.sum() > LEAST_SHOWN * whole:
             x, y = viewpoint.to_px(np.vstack(thing.solids)).mean(axis=0)
+            inner = cv2.blur(shown, (3, 3))
+            clear = np.argwhere(inner > 0.9 * inner.max())
+            apart = np.linalg.norm(clear - (y, x), axis=1)
+            if apart.min() > 1:
+                y, x = clear[apart.argmin()]
             dots = np.maximum(
                 dots, np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 2 * (MM_PER_PX / CENTRE_SPREAD_MM) ** 2)
             )
+    layers[PixelClass.TABLE] = 1 - layers.sum(axis=0)
     return np.asarray(np.round(np.dstack([*layers, dots]) * 255), np.uint8)
 
 
@@ -148,7 +173,7 @@ def render(seed: int, folder: Path) -> None:
     """Pictures are in linear light, with white paper at 1."""
     random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
     viewpoint, (lights, white) = Viewpoint(), _lights()
-    things = scenery.things(SIDE_PX * MM_PER_PX * 0.48)
+    things = scenery.things(SIDE_PX, MM_PER_PX)
     cloth = {"type": "bitmap", "bitmap": mi.Bitmap(scenery.cloth(CLOTH_PX, CLOTH_PX / CLOTH_MM)), "raw": True}
     varnish = {"roughness": between(0.15, 0.5), "specular": 0.4} if random.random() < 0.4 else {"specular": 0.02}
     table = {
@@ -165,7 +190,12 @@ def render(seed: int, folder: Path) -> None:
     laid = bare | _meshes(things) | {"way": {"type": "path", "max_depth": BOUNCES + 1}}
     pictures = [np.array(mi.render(mi.load_dict(scene)))[..., 2::-1] for scene in (bare, laid)]
     empty, crowded = (np.minimum(picture / white[::-1], 3).astype(np.float16) for picture in pictures)
-    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=_labels(things, viewpoint))
+    coverage = _coverage(things, viewpoint)
+    for thing, (shown, _) in zip(things, coverage, strict=True):
+        if thing.ink is not None:
+            ink = np.roll(thing.ink, random.integers(SIDE_PX, size=2), (0, 1))[: len(shown), :, ::-1]
+            crowded *= 1 + shown[..., None] * (ink - 1)
+    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=_labels(things, coverage, viewpoint))
 
 
 if __name__ == "__main__":

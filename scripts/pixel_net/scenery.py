@@ -18,6 +18,8 @@ RING = np.array([[math.cos(angle), math.sin(angle), 0] for angle in np.linspace(
 # A die's pips, in steps from the middle of a face.
 PIPS = ("0,0", "1,1 -1,-1", "1,1 0,0 -1,-1", "1,1 1,-1 -1,1 -1,-1", "1,1 1,-1 0,0 -1,1 -1,-1",
         "1,1 1,0 1,-1 -1,1 -1,0 -1,-1")  # fmt: skip
+# An army is scattered, heaped or drawn up: the chance that a figure is set down near another, and the widest gap then.
+CROWDS = ((0.2, 3), (0.85, 3), (0.95, 35))
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Thing:
     solids: Solids
     colours: list[Array]
     glossy: bool = False
+    back_share: float = 0  # Of its faces, which show the paper's white back.
+    ink: Array | None = None  # A print: a picture of the share of each colour of light that it lets through.
 
     @property
     def outline(self) -> shapely.Polygon:
@@ -155,8 +159,10 @@ def _clutter() -> Thing:
     ]()
 
 
-def _set_down(thing: Thing, laid: list[Thing], outlines: list[shapely.Polygon], half_mm: float, near: float) -> None:
-    """Anywhere clear, or with the chance `near` against something, and then often the last thing."""
+def _set_down(
+    thing: Thing, laid: list[Thing], outlines: list[shapely.Polygon], half_mm: float, near: float, gap_mm: float
+) -> None:
+    """Anywhere clear, or with the chance `near` within `gap_mm` of something, and then often the last thing."""
     turn = cv2.Rodrigues(np.array([0, 0, between(0, math.tau)]))[0]
     thing.solids = [solid @ turn for solid in thing.solids]
     own = thing.outline
@@ -168,7 +174,7 @@ def _set_down(thing: Thing, laid: list[Thing], outlines: list[shapely.Polygon], 
             other = outlines[-random.integers(1, min(len(laid), 3 if random.random() < 0.7 else 99) + 1)]
             way = RING[random.integers(len(RING)), :2]
             edge = np.array(other.exterior.coords)
-            at = edge[(edge @ way).argmax()] - corners[(corners @ way).argmin()] + way * between(-2.5, 3)
+            at = edge[(edge @ way).argmax()] - corners[(corners @ way).argmin()] + way * between(-2.5, gap_mm)
         there = shapely.polygons(corners + at)
         shared = shapely.area(shapely.intersection(there, outlines)) / np.minimum(shapely.area(outlines), own.area)
         if np.abs(at + middle).max() < half_mm + 20 and shared.max(initial=0) < 0.12:
@@ -178,21 +184,37 @@ def _set_down(thing: Thing, laid: list[Thing], outlines: list[shapely.Polygon], 
             return
 
 
-def things(half_mm: float) -> list[Thing]:
-    """A crowded table, within this distance of the origin each way."""
+def _paper(side: int, mm_per_px: float) -> tuple[Array, float, Array | None]:
+    """Plain, white-backed or printed: a Thing's colour, back_share and ink."""
+    colour, chance = any_colour(), random.random()
+    if chance < 0.8:
+        return colour, between(0.05, 0.35) * (chance < 0.17), None
+    second, shares = any_colour(), pattern(side, between(0.12, 0.4) / mm_per_px)[..., None]
+    lighter = np.maximum(colour, second)
+    return lighter, between(0.05, 0.25) * (chance < 0.87), (colour + shares * (second - colour)) / lighter
+
+
+def things(side: int, mm_per_px: float) -> list[Thing]:
+    """A crowded table that fills a square picture from above."""
+    half_mm = side * mm_per_px * 0.48
     laid: list[Thing] = []
     outlines: list[shapely.Polygon] = []
     makers = [*folds.FOLDS.values(), _model]
-    for _ in range(random.integers(5, 9)):
-        _set_down(_clutter(), laid, outlines, half_mm, 0.05)
+    for _ in range(random.integers(4, 9)):
+        _set_down(_clutter(), laid, outlines, half_mm, 0.05, 3)
     for _ in range(5):
-        colour, scale, radius_mm = any_colour(), folds.paper_scale(), 11.5 * math.exp(random.normal(0, 0.15))
+        scale, radius_mm = folds.paper_scale(), 11.5 * math.exp(random.normal(0, 0.15))
+        colour, back_share, ink = _paper(side, mm_per_px)
+        army: list[Thing] = []
         pixel_class = PixelClass.FOIL if random.random() < 0.22 else PixelClass.WAD
         for _ in range(random.integers(1, 5)):
             solids = folds.turned(makers[random.integers(len(makers))](), scale)
-            _set_down(Thing(PixelClass.FOLD, solids, [colour] * len(solids)), laid, outlines, half_mm, 0.3)
-        heaped = random.choice([0.15, 0.9])
+            army.append(Thing(PixelClass.FOLD, solids, [colour] * len(solids), False, back_share, ink))
         for _ in range(random.integers(3, 13)):
             solids = _wad(radius_mm * between(0.8, 1.2))
-            _set_down(Thing(pixel_class, solids, [colour] * len(solids)), laid, outlines, half_mm, heaped)
+            paper = (back_share, ink) if pixel_class == PixelClass.WAD else (0, None)
+            army.append(Thing(pixel_class, solids, [colour] * len(solids), False, *paper))
+        near, gap_mm = CROWDS[random.integers(len(CROWDS))]
+        for number, thing in enumerate(army):
+            _set_down(thing, laid, outlines, half_mm, near if number else 0.2, gap_mm)
     return laid

@@ -1,4 +1,4 @@
-"""Train the U-Net on renders, and write companion/vision/detection/segmentation/unet.onnx.
+"""Train the U-Net on renders, and write companion/vision/detection/segmentation/unet_low.onnx.
 
 python -m scripts.pixel_net.train FOLDER STEPS    carries on from that file, unless you delete it
 """
@@ -14,19 +14,27 @@ import torch
 from torch import nn
 
 from companion.vision.detection.segmentation.unet import WEIGHTS
+from companion.vision.imaging.masks import Array
 from scripts.onnx_files import weights_in
 from scripts.pixel_net.camera import Examples
 from scripts.pixel_net.layers import LAYERS, forward, save, stride_of
 
 FRESH = 6  # Examples are slow to draw, so each batch also repeats as many earlier ones, mirrored.
-REPEAT_AFTER = 400
+REPEAT_AFTER = 100
 LEARNING_RATE = 0.004
+FINE_TUNING_RATE = 0.0005  # For the stored weights, which have no batch norm to steady them.
 CENTRES_WEIGHT = 6.0  # The loss weight of the heat map of frogs' centres, which covers few pixels.
 
 
-def _layer(name: str, before: int, after: int, side: int) -> Any:
-    convolution = nn.Conv2d(before, after, side, stride_of(name), side // 2, bias=name == "out")
-    return convolution if name == "out" else nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+def _convolution(name: str, bias: bool) -> Any:
+    before, after, side = LAYERS[name]
+    return nn.Conv2d(before, after, side, stride_of(name), side // 2, bias=bias)
+
+
+def _new_layer(name: str) -> Any:
+    if name == "out":
+        return nn.Sequential(_convolution(name, bias=True))
+    return nn.Sequential(_convolution(name, bias=False), nn.BatchNorm2d(LAYERS[name][1]), nn.ReLU(inplace=True))
 
 
 def _add_upsampled(fine: Any, coarse: Any) -> Any:
@@ -40,41 +48,29 @@ def _batch(examples: Examples) -> list[Any]:
 def _save(layers: Any) -> None:
     weights = {}
     for name, layer in layers.eval().items():
-        plain = layer if name == "out" else nn.utils.fuse_conv_bn_eval(layer[0], layer[1])
+        plain = nn.utils.fuse_conv_bn_eval(layer[0], layer[1]) if layer[0].bias is None else layer[0]
         weights[name] = plain.weight.detach().numpy()
         weights[f"{name}_bias"] = plain.bias.detach().numpy()
     save(weights)
     layers.train()
 
 
-def _resume(layers: Any, inputs: Any) -> None:
-    """Load the stored weights, and set each batch norm to the identity on this batch."""
-    stored = {name: torch.from_numpy(value) for name, value in weights_in(WEIGHTS).items()}
-
-    def load(name: str, image: Any) -> Any:
-        layer = layers[name]
-        (layer if name == "out" else layer[0]).weight.copy_(stored[name])
-        if name == "out":
-            layer.bias.copy_(stored["out_bias"])
-        else:
-            spread, mean = torch.std_mean(layer[0](image), (0, 2, 3))
-            layer[1].weight.copy_(spread)
-            layer[1].bias.copy_(mean + stored[f"{name}_bias"])
-        return layer(image)
-
-    with torch.no_grad():
-        forward(inputs, load, _add_upsampled)
+def _stored_layer(name: str, stored: dict[str, Array]) -> Any:
+    """Its batch norm is folded in already, and stays so: that is quicker, and a small batch's statistics are noisy."""
+    convolution = _convolution(name, bias=True)
+    convolution.load_state_dict({"weight": torch.tensor(stored[name]), "bias": torch.tensor(stored[f"{name}_bias"])})
+    return nn.Sequential(convolution) if name == "out" else nn.Sequential(convolution, nn.ReLU(inplace=True))
 
 
 def train(examples: Examples, steps: int) -> None:
     torch.manual_seed(0)
-    layers = nn.ModuleDict({name: _layer(name, *shape) for name, shape in LAYERS.items()})
+    stored = weights_in(WEIGHTS) if WEIGHTS.exists() else None
+    layers = nn.ModuleDict({name: _stored_layer(name, stored) if stored else _new_layer(name) for name in LAYERS})
+    rate = FINE_TUNING_RATE if stored else LEARNING_RATE
     layers.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(layers.parameters(), LEARNING_RATE, weight_decay=0.02)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.05)
+    optimiser = torch.optim.AdamW(layers.parameters(), rate, weight_decay=0.02)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
     losses = []
-    if WEIGHTS.exists():
-        _resume(layers, torch.from_numpy(np.stack([examples.draw()[0] for _ in range(128)])).permute(0, 3, 1, 2))
     batches = deque((_batch(examples) for _ in range(REPEAT_AFTER)), maxlen=REPEAT_AFTER)
     for step in range(1, steps + 1):
         batches.append(_batch(examples))

@@ -31,9 +31,10 @@ def test_the_stored_network_computes_what_its_weights_and_wiring_say():
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 50), (37, 41)])
 @pytest.mark.parametrize("mm_per_px", [0.3, 1.5, 4])
-def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px):
+@pytest.mark.parametrize("slant", [0, 1.2])
+def test_an_unchanged_patch_of_any_size_is_table(shape, mm_per_px, slant):
     bare = np.full((*shape, 3), (-0.4, 0.1, 0.2), np.float32)
-    answer = segment(bare, bare, mm_per_px, slant=0)
+    answer = segment(bare, bare, mm_per_px, slant)
     assert answer.shares[PixelClass.TABLE].shape == answer.middles.shape == shape
     assert answer.shares[PixelClass.TABLE].min() > 0.8
     assert answer.middles.max() < 0.1
