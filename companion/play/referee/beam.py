@@ -94,7 +94,7 @@ class Beam:
         shown = [label for label in changed if before.table[label].hidden]
         hidden = self._runs(shown, lambda _, piece: piece is not None and piece.hidden, table)
         since = (self._moments[start].hypotheses[0] for start, _ in hidden.values())
-        is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn
+        is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls
         if is_odd and any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -12,12 +13,12 @@ from msgspec.structs import replace
 
 from companion.play.intents import CAMERA
 from companion.play.referee.model import CLIPPED, CRUMPLED, LEFT_DEAD, REMOVED, UNTOUCHED, Likelihood
-from companion.play.referee.observed import Roll, Table, furthest_mm, is_within
+from companion.play.referee.observed import Roll, Table, apart_mm, centre_of, furthest_mm, is_within
 from companion.play.updates import Call
 from companion.rules import Action, Figure, Refusal, State, after, decide, options
 from companion.rules import events as ev
 from companion.rules.commands import Command, Place
-from companion.rules.queries import enemies, rounds_left
+from companion.rules.queries import enemies, rounds_left, standing
 from companion.setup.from_camera import as_recorded
 from companion.vision import Tracked
 
@@ -121,6 +122,13 @@ class Hypothesis(Struct, frozen=True):
         state, figure = self.state, self.state.figures[name]
         hidden = (foe for foe in enemies(state, figure) if self.is_hidden(foe.id))
         return options.uses_fingers(state.setup) and any(is_within(f, figure, furthest_mm(state, f)) for f in hidden)
+
+    def may_be_hidden_twin(self, name: str) -> bool:
+        """Whether a figure's piece may really be a like one, whose own place is under a hand and a move away."""
+        state, figure, at = self.state, self.state.figures[name], centre_of(self.piece(name))
+        twins = (f for f in standing(state, figure.player) if f.kind == figure.kind and f.id != name and not f.acted)
+        near = (f for f in twins if apart_mm(f.at, at) <= furthest_mm(state, f) < math.inf)
+        return any(self.is_hidden(f.id) for f in near)
 
     def explained(self, *names: str) -> Hypothesis:
         """A copy with nothing more to explain about these figures."""

@@ -36,7 +36,8 @@ class Questions:
         for name in disputes.calls.keys() - shown.calls.keys():
             del disputes.calls[name]
         for call in shown.calls.values():
-            disputes.call(call)
+            if call.figure in disputes.calls or not shown.may_be_hidden_twin(call.figure):
+                disputes.call(call)
         self._topics, asked = set(), self._topics
         self._ask_guesses(shown)
         self._ask_rivals(shown)

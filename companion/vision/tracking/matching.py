@@ -172,13 +172,14 @@ def _revisions(
     radii_mm = tuple(sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad))
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
     for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
-        # A fold that fits hides no wad, unless it shows just as it was with more beside it.
+        # A fold that fits hides no wad, unless it has grown and was not crumpled.
         # Otherwise the network is believed as far as it knew the match for one figure.
         single = _single_odds(blob)
         if match := fits.get(blob):
             is_whole = not match.is_wad and all(piece.is_wad or piece in fits.values() for piece in pieces)
             if is_whole and blob.area_mm2 > match.whole.area_mm2 + smallest_mm2 / 2:
-                is_whole = is_reshaped(match.whole.shape, blob.shape)
+                is_near = math.dist(match.blob.middle, blob.middle) * MM_PER_PX < PUT_BACK_MM
+                is_whole = is_near and is_reshaped(match.whole.shape, blob.shape)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
         for cost, parts in cuts(blob, radii_mm):
             if len(parts) <= max(lost + (blob in fits), 2):

@@ -119,3 +119,17 @@ def test_under_gentle_wounds_a_standing_attack_may_leave_no_sign_and_is_asked_ab
 def test_a_figure_that_leaves_a_fight_by_its_own_play_was_not_hit_first(start):
     table = start(TIGERS).hands().hands(crane=(40, 330)).hands(foe=(-42, -82))
     assert (table["foe"].damage, table["tiger"].damage, table.to_act) == (0, 2, "blue")
+
+
+def test_a_frog_is_not_called_while_its_twin_may_have_made_the_move(start):
+    frogs = "figure a red frog at -500 0 radius 12\nfigure b red frog at -250 0 radius 12\n"
+    table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands().hands(a=(-50, 0), hidden=["b"])
+    assert table.calls == []
+    assert table.hands(b=(-310, 40)).calls == []
+    assert sorted(table[name].at for name in "ab") == [(-310, 40), (-50, 0)]
+
+
+def test_it_is_called_once_the_twin_shows_unmoved(start):
+    frogs = "figure a red frog at -700 0 radius 12\nfigure b red frog at -250 0 radius 12\n"
+    table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands().hands(a=(-50, 0), hidden=["b"])
+    assert len(table.hands().calls) == 1
