@@ -25,7 +25,6 @@ from companion.ui.play.modes.computer import Watching, order_marks
 from companion.ui.play.modes.mode import Mode, Tool
 from companion.ui.play.modes.placing import Placing
 from companion.ui.play.modes.real_dice import RealDice
-from companion.ui.play.modes.result import Result
 from companion.ui.play.modes.rounds import Assigning
 from companion.ui.play.modes.teaching import Teaching
 from companion.ui.play.motion import Motion, beats_of
@@ -41,7 +40,7 @@ from companion.ui.widgets.buttons import Act
 from companion.ui.widgets.dialogs import toast
 
 POLL_S = 0.1
-_PHASES: dict[str, type[Mode]] = {"place": Placing, "roll": RealDice, "assign": Assigning, "over": Result}
+_PHASES: dict[str, type[Mode]] = {"place": Placing, "roll": RealDice, "assign": Assigning, "over": Mode}
 
 
 class PlayScreen(Screen):

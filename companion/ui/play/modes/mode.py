@@ -14,6 +14,7 @@ from companion.play.session import Session
 from companion.play.updates import Order, Snapshot
 from companion.rules import Point, State, options, prompt
 from companion.rules.commands import Command
+from companion.rules.spelling import sentence
 from companion.ui.shell import Shell
 from companion.ui.table.marks import Mark
 from companion.ui.table.view import TableView
@@ -123,6 +124,8 @@ class Mode:
 
     def headline(self) -> tuple[str, str | None]:
         """What is awaited, and from whom."""
+        if outcome := self.state.outcome:  # The last blow is playing out, and the victory page follows.
+            return sentence(f"{outcome.winner} wins!") if outcome.winner else "A draw!", outcome.winner
         return prompt(self.state), self.state.to_act
 
     def marks(self) -> list[Mark]:
