@@ -107,8 +107,8 @@ def main() -> None:
     folder = Path(sys.argv[1])
     driver = importlib.import_module("tests.ui.helpers").Driver
     phone = importlib.import_module("tests.ui.setup.helpers").Phone()
-    from companion.play.camera.saved_table import load_table
     from companion.rules.commands import Concede
+    from companion.setup.camera.saved_table import load_table
     from companion.vision import WebcamInfo
 
     webcams = [WebcamInfo("On the box", 0, phone.url)]

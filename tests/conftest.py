@@ -49,7 +49,7 @@ def data_home(tmp_path, monkeypatch):
 def spoken(monkeypatch):
     """All that the voice says in this process. No sound is made."""
     said = []
-    monkeypatch.setattr("companion.play.voice.voice.SystemSpeaker.start", lambda _, text: said.append(text))
+    monkeypatch.setattr("companion.voice.voice.SystemSpeaker.start", lambda _, text: said.append(text))
     return said
 
 

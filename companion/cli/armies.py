@@ -17,7 +17,7 @@ from companion.vision import Army, Point, colour_rgb
 
 if TYPE_CHECKING:
     from calibration.table import Table
-    from companion.play.camera.marked_deployment import MarkedDeployment
+    from companion.setup.camera.marked_deployment import MarkedDeployment
     from companion.vision import Mark, Picture
 
 ArmiesOption = Annotated[
@@ -135,7 +135,7 @@ def learnt_from(path: Path, armies: Sequence[Army], table: Table | None) -> list
 
 def marked_in(path: Path, armies: Sequence[Army], table: Table, models: bool) -> MarkedDeployment:
     """The deployment that a file confirms. With `models`, every figure is a plain fighter."""
-    from companion.play.camera.marked_deployment import MarkedDeployment
+    from companion.setup.camera.marked_deployment import MarkedDeployment
     from companion.vision import MODEL
 
     read = _read_deployment(path, armies)

@@ -12,13 +12,13 @@ from companion.cli.output import report, warn
 from companion.play.camera.headless import Follower, Report
 from companion.play.session import Session
 from companion.play.updates import Call, Question, Snapshot
-from companion.play.voice.script import Script, within_limit
-from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
-from companion.play.voice.voice import Voice
 from companion.rules import name_of, orders, prompt, tell
 from companion.rules.notation.writing import summary
 from companion.rules.spelling import counted, listed, sentence
 from companion.vision import Frame, Recorder, Source
+from companion.voice.script import Script, within_limit
+from companion.voice.speaker import GET_A_VOICE, NO_VOICE
+from companion.voice.voice import Voice
 
 LAST_PHOTO_S = 10.0  # How long a camera waits after the game for the hands to leave the last photo.
 

@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 @commands.command("list")
 def list_command(as_json: JsonFlag = False) -> None:
     """List the serial ports and the remembered devices. No port is opened."""
-    from companion.play.devices.settings import load_device_settings
+    from companion.devices.settings import load_device_settings
     from hardware.ports import find_again, list_ports
 
     present = list_ports()

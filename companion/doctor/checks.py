@@ -9,15 +9,15 @@ from pathlib import Path
 from calibration.errors import CalibrationError
 from calibration.hands.landmarks import load_hand_model
 from calibration.table import Table
+from companion.devices.settings import load_device_settings
 from companion.doctor.picture_checks import Finding, check_view
 from companion.errors import CompanionError
 from companion.journal import Journal
-from companion.play.camera.saved_table import load_table, recognise
-from companion.play.devices.settings import load_device_settings
-from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE, voice_command
+from companion.setup.camera.saved_table import load_table, recognise
 from companion.userdata.home import home
 from companion.userdata.settings import load_settings
 from companion.vision import WANTED_PX, Picture, PictureFile, Source, cameras, likeliest, open_source, steadiest
+from companion.voice.speaker import GET_A_VOICE, NO_VOICE, voice_command
 from hardware.errors import HardwareError
 from hardware.ports import find_again, list_ports, open_port
 

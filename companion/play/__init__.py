@@ -1,1 +1,1 @@
-"""A game in progress: joins the rules to the camera, the journal and the devices."""
+"""A game in progress: intents go in, and snapshots come out."""

@@ -8,8 +8,6 @@ from calibration.table import Table
 from companion.rules import Figure, Player, Point
 from companion.vision import Army, Tracked
 
-ANY_MODEL = "figure"  # What vision calls a Dice Skirmish figure, which may be any shape.
-
 
 def army_of(player: Player, roster: Iterable[str] = ()) -> Army:
     """What the camera needs to know of a player. One named for a colour is taken to play in it."""

@@ -15,8 +15,8 @@ from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, r
 from companion.rules.errors import RulesError
 from companion.rules.setups import HOME_DEPTH_MM, SKIRMISH_FIELD, lay_out, problems, roster_figures
 from companion.rules.spelling import counted, listed
-from companion.setup.from_camera import ANY_MODEL, army_of
-from companion.vision import Army
+from companion.setup.from_camera import army_of
+from companion.vision import MODEL, Army
 
 LEAST_FIELD_MM = 200.0  # Each way. Anything smaller is a slip of the finger.
 LOOP_SHARE = 0.4  # A stroke that encloses this much of the box round it is a loop, and not the box's diagonal.
@@ -100,7 +100,7 @@ def drawn_terrain(kind: Literal["rough", "blocking"], outline_mm: Sequence[Point
 
 def seen_as(setup: Setup, figure: Figure) -> str:
     """What vision calls a figure's kind."""
-    return figure.kind if options.uses_fingers(setup) else ANY_MODEL
+    return figure.kind if options.uses_fingers(setup) else MODEL
 
 
 def armies_of(setup: Setup) -> list[Army]:

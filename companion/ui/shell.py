@@ -18,7 +18,6 @@ from kivy.core.window import Window
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
 from companion.ui import gc_tuning, keys, sounds, stage, theme
 from companion.ui.error_handler import explain
 from companion.ui.layer import Layer
@@ -27,15 +26,16 @@ from companion.ui.widgets.double_taps import DoubleTaps
 from companion.ui.widgets.layout import Sheet
 from companion.userdata.home import home
 from companion.userdata.settings import Settings, load_settings, save_settings
+from companion.voice.speaker import GET_A_VOICE, NO_VOICE
 
 if TYPE_CHECKING:
+    from companion.devices.devices import Devices
     from companion.journal import Journal
     from companion.play.camera.service import CameraService
-    from companion.play.devices.devices import Devices
     from companion.play.session import Session
-    from companion.play.voice.voice import Voice
     from companion.rules import Setup
     from companion.ui.remote.mirror import Mirror
+    from companion.voice.voice import Voice
 
 T = TypeVar("T")
 
@@ -111,13 +111,13 @@ class Shell(Sheet):
 
     @cached_property
     def devices(self) -> Devices:
-        from companion.play.devices.devices import Devices
+        from companion.devices.devices import Devices
 
         return Devices()
 
     @cached_property
     def voice(self) -> Voice:
-        from companion.play.voice.voice import Voice
+        from companion.voice.voice import Voice
 
         return Voice(self.settings.spoken)
 
@@ -263,7 +263,8 @@ class Shell(Sheet):
 
         def load() -> None:
             with suppress(ImportError):  # The screen that needs them will say so.
-                importlib.import_module("companion.play.camera.live_calibration")
+                importlib.import_module("companion.setup.camera.live_calibration")
+                importlib.import_module("companion.play.camera.service")
 
         self.journal.unfinished()  # What the home screen loads comes first, and on this thread.
         self._warming = threading.Thread(target=load)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from calibration.errors import CalibrationError
+from companion.devices.settings import DeviceSettings, Remembered, save_device_settings
 from companion.doctor import checks
 from companion.doctor.picture_checks import check_view
-from companion.play.camera.saved_table import save_table
-from companion.play.devices.settings import DeviceSettings, Remembered, save_device_settings
+from companion.setup.camera.saved_table import save_table
 from companion.vision.sources.pictures import read_picture
 from hardware.driver import Kind
 from hardware.ports import Port

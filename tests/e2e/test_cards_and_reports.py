@@ -6,10 +6,10 @@ import pytest
 
 from companion.cli.commentary import commentate
 from companion.play.camera.headless import HeadlessReferee
-from companion.play.voice.script import MOST_WORDS
 from companion.rules import Player, Setup
 from companion.setup.from_camera import army_of
 from companion.vision import Recorder, open_source
+from companion.voice.script import MOST_WORDS
 from tests.vision.printed_cards import with_card
 from tests.vision.stage import Stage
 

@@ -6,11 +6,11 @@ import pytest
 
 from companion.play.camera.service import CameraService
 from companion.play.session import Session
-from companion.play.voice.script import MOST_WORDS
-from companion.play.voice.voice import Voice
 from companion.rules import Figure, Player, Setup
 from companion.rules.events import Overruled
 from companion.vision import Recorder
+from companion.voice.script import MOST_WORDS
+from companion.voice.voice import Voice
 from tests.ui.helpers import Driver, Picture
 from tests.vision.printed_cards import with_card
 from tests.vision.stage import Stage

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from companion.play.devices.devices import Devices
+from companion.devices.devices import Devices
 from companion.play.updates import Question
 from hardware.driver import EndTurn, Kind, Roll
 from tests.play.helpers import show_card

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
+from companion.devices.devices import Devices
 from companion.play import intents
-from companion.play.devices.devices import Devices
 from companion.rules import commands as do
 from companion.rules import queries
 from hardware.driver import EndTurn, Kind, Roll

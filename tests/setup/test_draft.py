@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from calibration.errors import CalibrationError
 from companion.errors import CompanionError
-from companion.play.camera.saved_table import load_table, recognise, save_table, table_path
 from companion.rules.content import built_in
 from companion.rules.options import PLAYERS, TITLES
 from companion.rules.start.deployment import problems
 from companion.setup import armies as recruiting
 from companion.setup import placement
+from companion.setup.camera.saved_table import load_table, recognise, save_table, table_path
 from companion.setup.draft import DRAFT_FILE, SetupDraft, load_draft, save_draft
 from companion.vision.sources.pictures import read_picture
 

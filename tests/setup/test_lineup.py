@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.play.camera.deployment_reader import DeploymentReader, Request
 from companion.rules import Figure, Player, Setup
 from companion.rules.setups import roster_figures
+from companion.setup.camera.deployment_reader import DeploymentReader, Request
 from companion.setup.known_armies import ARMIES_FILE, recalled, remember
 from companion.setup.lineup import Correction, Seen, corrected, line_up, mismatch
 from companion.vision import Army, Finder, Frame, KnownFigure

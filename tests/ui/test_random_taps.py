@@ -38,7 +38,7 @@ def playpen(tmp_path, monkeypatch):
     monkeypatch.setattr("companion.ui.widgets.files.documents", lambda: folder)
     monkeypatch.setattr("companion.ui.widgets.files.FileChooser._finish", lambda chooser, _: chooser.close())
     monkeypatch.setattr("webbrowser.open", lambda _: True)
-    monkeypatch.setattr("companion.play.devices.devices.Devices.free_ports", lambda _: [])
+    monkeypatch.setattr("companion.devices.devices.Devices.free_ports", lambda _: [])
     monkeypatch.setattr("companion.play.camera.service.CameraService._run", lambda _: None)
     monkeypatch.setattr("companion.ui.setup.camera.cameras.cameras", list)
 

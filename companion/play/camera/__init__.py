@@ -1,1 +1,1 @@
-"""Running vision for a game or for set-up."""
+"""Running vision for a game: the frame loop, and what drives it in the app, in `watch` and in a replay."""

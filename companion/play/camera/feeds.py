@@ -10,22 +10,17 @@ from calibration.table import Table
 from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.turn_photos import PHOTO_PX, Photo
 from companion.play.session import Session
-from companion.rules import Figure, State, options
+from companion.rules import Figure, State
 from companion.rules.queries import shape
-from companion.setup.from_camera import ANY_MODEL
-from companion.vision import Frame, Overhead, Settler, Sighting, Tracked, Watcher, read_board
-
-OUT_OF_SIGHT = "The board is out of sight. Put the printed board under the camera."
-
-
-def _kind(state: State, figure: Figure) -> str:
-    return figure.kind if options.uses_fingers(state.setup) else ANY_MODEL
+from companion.setup.camera.settled_board import SettledBoard
+from companion.setup.placement import seen_as
+from companion.vision import Frame, Overhead, Sighting, Tracked, Watcher
 
 
 def _tracked(state: State, label: str, figure: Figure) -> Tracked:
     assert figure.at is not None
     outline_mm = tuple((float(x), float(y)) for x, y in shape(figure).convex_hull.exterior.coords[:-1])
-    return Tracked(label, figure.player or "", _kind(state, figure), figure.at, outline_mm)
+    return Tracked(label, figure.player or "", seen_as(state.setup, figure), figure.at, outline_mm)
 
 
 def as_named(sighting: Sighting, session: Session) -> Sighting:
@@ -84,34 +79,24 @@ class FigureFeed:
         if state.field != before.field:
             self._begin(self.watcher.table)
         for label, figure in pieces.items():
-            if figure.at and (kind := _kind(state, figure)) != _kind(before, before.figures[figure.id]):
+            if figure.at and (kind := seen_as(state.setup, figure)) != seen_as(before.setup, before.figures[figure.id]):
                 self.watcher.correct(label, kind=kind)
 
 
-class TileFeed:
-    """Follows the printed board of one session. It needs no calibration."""
+class TileFeed(SettledBoard):
+    """Follows the printed board of one session."""
 
     def __init__(self, session: Session) -> None:
-        self.trouble: str | None = None
+        super().__init__(session.state.setup)
         self._session = session
-        self._settler = Settler()
         self.photo: Photo | None = None  # Of the table as it lies, unless a hand is over it.
-
-    @property
-    def next_look(self) -> int:
-        return self._settler.next_look
 
     def feed(self, frame: Frame) -> Sighting | None:
         """Take the next frame. Gives a sighting, with no figures in it, if the board was read."""
-        if not self._settler.feed(frame):
-            return None
-        columns, rows = options.board_size(self._session.state.setup)
-        board = read_board(frame.image, columns, rows)
-        self.trouble = None if board else OUT_OF_SIGHT
-        if board is None or not self._settler.is_still(board.corners_px):
+        if (board := self.read(frame)) is None:
             return None
         self._session.observe_board(board)
-        width, height = (side * PHOTO_PX // max(columns, rows) for side in (columns, rows))
+        width, height = (side * PHOTO_PX // max(self.size) for side in self.size)
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
         warp = cv2.getPerspectiveTransform(np.array(board.corners_px, np.float32), corners)
         self.photo = None if board.hidden else lambda: cv2.warpPerspective(frame.image, warp, (width, height))

@@ -7,14 +7,14 @@ from calibration.table import Table
 from companion.errors import CompanionError
 from companion.journal import Journal
 from companion.play.camera.loop import HELD_LOOKS, FrameLoop
-from companion.play.camera.marked_deployment import MarkedDeployment
-from companion.play.camera.unattended import Confirmed, Proposal, UnattendedDeployment
-from companion.play.camera.unattended_board import UnattendedBoard
 from companion.play.dice.dealing import needing_dice
 from companion.play.intents import CAMERA, Deal
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate
 from companion.rules import Setup
+from companion.setup.camera.marked_deployment import MarkedDeployment
+from companion.setup.camera.unattended import Confirmed, Proposal, UnattendedDeployment
+from companion.setup.camera.unattended_board import UnattendedBoard
 from companion.userdata.content_files import load_content
 from companion.vision import LOOKS_PER_S, Army, Frame, Picture, Sighting, Tracked
 

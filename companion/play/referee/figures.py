@@ -13,12 +13,12 @@ from companion.play.referee.model import SHIFT_MM, Prior
 from companion.play.referee.observed import Observation, Roll, Table, apart_mm, centre_of
 from companion.play.referee.questions import Questions
 from companion.play.referee.record import Record
-from companion.play.referee.reserves import is_reserve
 from companion.play.referee.search.turns import end_turn
 from companion.play.referee.taps import allows, as_meant
 from companion.play.updates import Ghost
 from companion.rules import Action, Figure, name_of
 from companion.rules.commands import Command, End
+from companion.setup.reserves import is_reserve
 from companion.vision import Sighting
 
 

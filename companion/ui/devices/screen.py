@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from companion.play.devices.devices import Device
+from companion.devices.devices import Device
 from companion.ui import theme
 from companion.ui.devices.strip import LightStrip
 from companion.ui.screen import Screen

@@ -57,8 +57,8 @@ class ResumeScreen(Screen):
             self._watch_again(spec)
 
     def _watch_again(self, spec: str) -> None:
-        from companion.play.camera.saved_table import load_table
         from companion.play.camera.service import CameraService
+        from companion.setup.camera.saved_table import load_table
         from companion.vision import is_browser
 
         camera = CameraService(spec, load_table())

@@ -3,7 +3,6 @@
 from kivy.uix.widget import Widget
 
 from companion import __version__
-from companion.play.voice.speaker import GET_A_VOICE, NO_VOICE
 from companion.ui import theme
 from companion.ui.screen import Screen
 from companion.ui.widgets.buttons import Choice, Toggle
@@ -11,6 +10,7 @@ from companion.ui.widgets.layout import Card, Flow
 from companion.ui.widgets.scroll import Scroll
 from companion.ui.widgets.text import Text
 from companion.userdata.home import home
+from companion.voice.speaker import GET_A_VOICE, NO_VOICE
 
 _KEYS = (
     "Tab picks a button, Enter presses it, Escape goes back, and F11 fills the screen.\n"

@@ -25,7 +25,7 @@ from companion.ui.remote.speaker import TabletSpeaker
 from companion.ui.widgets.dialogs import dialogs
 
 if TYPE_CHECKING:
-    from companion.play.voice.voice import Voice
+    from companion.voice.voice import Voice
 
 MOST_PIXELS = 5_800_000  # The largest iPad's. A larger screen is drawn coarser, and stretched.
 LONGEST_SIDE_PX = 4096  # Every graphics driver has textures this large.

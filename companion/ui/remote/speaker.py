@@ -2,8 +2,8 @@
 
 import time
 
-from companion.play.voice.speaker import Speaker, plain
 from companion.remote import ScreenLink
+from companion.voice.speaker import Speaker, plain
 
 # If the page never says that it has finished, it is taken to have after this long: half of a voice's usual pace.
 START_S = 2.0

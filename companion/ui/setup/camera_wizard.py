@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from calibration.table import Table
-from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
+from companion.setup.camera.saved_table import save_table
 from companion.ui.setup.wizard import Wizard
 from companion.vision import is_browser
 

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from companion import journal as log
-from companion.play.camera.saved_table import load_table
-from companion.play.devices.settings import DEVICES_FILE
+from companion.devices.settings import DEVICES_FILE
+from companion.setup.camera.saved_table import load_table
 from companion.setup.draft import DRAFT_FILE
 from companion.userdata.content_files import load_content
 from companion.userdata.settings import load_settings

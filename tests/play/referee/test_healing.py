@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from companion.play import intents
-from companion.play.referee.reserves import with_reserves
 from companion.play.session import Session
 from companion.rules.commands import Correct, End
 from companion.rules.events import Overruled
+from companion.setup.reserves import with_reserves
 from tests.play.referee.test_indignity_by_camera import APART, NEAR
 
 FROGS = """

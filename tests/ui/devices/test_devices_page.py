@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.play.devices.settings import load_device_settings
+from companion.devices.settings import load_device_settings
 from companion.ui.devices.strip import LightStrip
 from hardware.driver import Kind
 from hardware.pixels import DARK

@@ -6,10 +6,10 @@ import pytest
 
 from calibration.fitting.fit import fit_table
 from companion.play.camera.pointer import Pointing
-from companion.play.camera.saved_table import save_table
 from companion.play.camera.service import CameraService
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
+from companion.setup.camera.saved_table import save_table
 from companion.setup.draft import SetupDraft, save_draft
 from companion.ui.table.marks import Halo, Phantom, Trail
 from companion.ui.widgets.pictures import Picture

@@ -4,10 +4,10 @@ import pytest
 
 from calibration.fitting.fit import fit_table
 from companion.play import intents
-from companion.play.camera.saved_table import save_table
 from companion.play.computer.seats import ComputerSeats
 from companion.rules import Player
 from companion.rules import commands as do
+from companion.setup.camera.saved_table import save_table
 from companion.setup.draft import SetupDraft, save_draft
 from companion.ui.table.marks import Phantom, Ring
 from companion.vision.sources.pictures import read_picture

@@ -10,9 +10,9 @@ import pytest
 
 from calibration.fitting.fit import fit_table
 from companion.journal import portraits
-from companion.play.camera.saved_table import load_table, save_table
 from companion.rules.model.setup import Figure, Player
 from companion.setup.armies import creatures
+from companion.setup.camera.saved_table import load_table, save_table
 from companion.setup.draft import SetupDraft, save_draft
 from companion.userdata.settings import Settings, save_settings
 from companion.vision.imaging.colours import too_alike

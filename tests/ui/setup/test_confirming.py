@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from companion.journal import portrait_of, veterans
-from companion.play.camera.saved_table import save_table
 from companion.rules import Player
 from companion.rules.commands import Concede
 from companion.rules.content import army_figures
+from companion.setup.camera.saved_table import save_table
 from companion.setup.draft import SetupDraft, load_draft, save_draft
 from companion.userdata.settings import Settings, save_settings
 from companion.vision import Sighting, Tracked

@@ -28,11 +28,11 @@ from companion.play.referee.observed import (
     infers_attacks,
     touching_mm,
 )
-from companion.play.referee.reserves import is_reserve
 from companion.play.referee.search.dice import dice_cost
 from companion.play.referee.search.moves import Moves
 from companion.rules import options
 from companion.rules.commands import Correct
+from companion.setup.reserves import is_reserve
 
 
 def finish(moves: Moves, most: int) -> list[Hypothesis]:

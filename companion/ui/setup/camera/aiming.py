@@ -16,7 +16,7 @@ from calibration.fitting.fit import FEWEST_ON_SHEET, RULER_RANGE_MM, fit_table
 from calibration.markers.layout import CORNER_IDS, RULER_MM
 from calibration.table import Table
 from companion.kit.art.rigs import RIGS
-from companion.play.camera.live_calibration import Fit, FitProgress, TableFitter
+from companion.setup.camera.live_calibration import Fit, FitProgress, TableFitter
 from companion.ui import theme
 from companion.ui.icons import icon
 from companion.ui.setup.camera.live import LiveStep, LiveView

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from kivy.uix.widget import Widget
 
-from companion.play.camera.live_calibration import BareWatcher, Clearing
 from companion.rules.spelling import counted
+from companion.setup.camera.live_calibration import BareWatcher, Clearing
 from companion.ui import theme
 from companion.ui.setup import sketches
 from companion.ui.setup.camera.live import LiveStep, LiveView

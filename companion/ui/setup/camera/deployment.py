@@ -9,18 +9,18 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.camera.deployment_reader import SAME_SPOT_MM, Deployment, DeploymentReader, Request
-from companion.play.camera.live_calibration import FrameWorker
-from companion.play.referee.reserves import with_reserves
 from companion.rules import Figure, Point, Setup, Terrain, kind_name, options, ruleset
 from companion.rules.setups import Problem, problems
 from companion.rules.spelling import counted, listed
 from companion.setup import placement
 from companion.setup.armies import PLAIN_FIGHTER, wished_for
+from companion.setup.camera.deployment_reader import SAME_SPOT_MM, Deployment, DeploymentReader, Request
+from companion.setup.camera.live_calibration import FrameWorker
 from companion.setup.from_camera import army_of
 from companion.setup.groups import is_nameless
 from companion.setup.lineup import Correction, Lineup, Seen, mismatch, points_in
 from companion.setup.muster import Muster
+from companion.setup.reserves import with_reserves
 from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.setup.camera import ground_tools

@@ -12,8 +12,8 @@ from kivy.input import MotionEvent
 from kivy.uix.stencilview import StencilView
 from kivy.uix.widget import Widget
 
-from companion.play.camera.live_calibration import FrameWorker
 from companion.rules import Point
+from companion.setup.camera.live_calibration import FrameWorker
 from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.icons import icon

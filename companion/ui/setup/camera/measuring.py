@@ -11,7 +11,7 @@ from calibration.hands.finger import Reading
 from calibration.hands.live_measure import Progress
 from calibration.hands.posture import Advice
 from calibration.table import Table
-from companion.play.camera.live_calibration import FrameWorker, HandReader
+from companion.setup.camera.live_calibration import FrameWorker, HandReader
 from companion.ui import theme
 from companion.ui.error_handler import explain
 from companion.ui.setup import sketches

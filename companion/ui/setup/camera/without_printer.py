@@ -11,8 +11,8 @@ from kivy.uix.widget import Widget
 
 from calibration.fitting.without_printer import SIDE_RANGE_MM, fit_corners, fit_paper
 from calibration.table import Table
-from companion.play.camera.live_calibration import Fit
 from companion.rules import Point
+from companion.setup.camera.live_calibration import Fit
 from companion.ui import theme
 from companion.ui.setup.camera.live import LiveStep, LiveView
 from companion.ui.setup.camera_wizard import CameraWizard

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.play.camera.live_calibration import BareWatcher, TableFitter
-from companion.play.camera.saved_table import laid_out_again
+from companion.setup.camera.live_calibration import BareWatcher, TableFitter
+from companion.setup.camera.saved_table import laid_out_again
 from companion.vision import Frame
 from tests.calibration.helpers import BOX, KITCHEN, error_on, fitted, picture, render
 

@@ -5,38 +5,29 @@ from typing import cast
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.play.camera.feeds import OUT_OF_SIGHT
-from companion.play.camera.unattended import Confirmed, Proposal
-from companion.rules import Content, Facing, Figure, Setup, options
+from companion.rules import Content, Facing, Figure, Setup
 from companion.rules.setups import TILES_A_PLAYER, problems, ready_made, roster_figures, tile_figures
 from companion.rules.spelling import listed
-from companion.vision import Army, Frame, SeenBoard, Settler, read_board
+from companion.setup.camera.settled_board import SettledBoard
+from companion.setup.camera.unattended import Confirmed, Proposal
+from companion.vision import Army, Frame, SeenBoard
 
 
-class UnattendedBoard:
+class UnattendedBoard(SettledBoard):
     """The set-up's tiles are those that were declared. Each other player has the next ready-made team on the board."""
 
-    table = None
     armies: tuple[Army, ...] = ()
     warnings: tuple[str, ...] = ()
     proposal: Proposal | None = None
 
     def __init__(self, setup: Setup, content: Content) -> None:
-        self.trouble: str | None = None
+        super().__init__(setup)
         self._setup, self._content = setup, content
-        self._settler = Settler()
-
-    @property
-    def next_look(self) -> int:
-        return self._settler.next_look
 
     def look(self, frame: Frame) -> Confirmed | None:
         """Take the next frame, until the game can start."""
-        if not self._settler.feed(frame):
-            return None
-        board = read_board(frame.image, *options.board_size(self._setup))
-        self.trouble = None if board else OUT_OF_SIGHT
-        if board is None or board.hidden or not self._settler.is_still(board.corners_px):
+        board = self.read(frame)
+        if board is None or board.hidden:
             return None
         if len(board.tiles) < 2 or any(tile.marker is None for tile in board.tiles):
             self.trouble = "Lay the tiles. The game starts when they are all face up."

@@ -10,11 +10,11 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from companion.devices.lights import Scene, ShownRoll
+from companion.devices.settings import DeviceSettings, Remembered, load_device_settings, save_device_settings
 from companion.errors import CompanionError
 from companion.play import intents
 from companion.play.desk import Verdict
-from companion.play.devices.lights import Scene, ShownRoll
-from companion.play.devices.settings import DeviceSettings, Remembered, load_device_settings, save_device_settings
 from companion.play.session import Session
 from companion.play.updates import SessionUpdate
 from companion.rules import Refusal

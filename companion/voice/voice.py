@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from companion.play.updates import Snapshot
-from companion.play.voice.script import Line, Rank, Script, within_limit
-from companion.play.voice.speaker import Speaker, SystemSpeaker, voice_command
 from companion.userdata.settings import VoiceLevel
+from companion.voice.script import Line, Rank, Script, within_limit
+from companion.voice.speaker import Speaker, SystemSpeaker, voice_command
 
 if TYPE_CHECKING:
     from companion.play.session import Session

@@ -6,7 +6,7 @@ All of it is off the UI thread.
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from calibration.markers.detect import find_markers
 from calibration.markers.layout import SHEET_IDS
 from calibration.picture_faults import picture_warnings
 from calibration.table import Table
-from companion.play.camera.saved_table import laid_out_again, load_table, recognise
-from companion.play.camera.service import CameraService
+from companion.setup.camera.saved_table import laid_out_again, load_table, recognise
 from companion.vision import Frame, Picture, Settler, truly_bare
 
 T = TypeVar("T")
@@ -33,10 +32,14 @@ STEADY_PX = 2.0
 CLEARED_S = 1.5  # Hands that are still clearing the table do not rest this long.
 
 
+class Camera(Protocol):
+    frame: Frame | None  # The newest.
+
+
 class FrameWorker(Generic[T]):
     """Shows a camera's newest frame to `look`, over and over, on a thread of its own. Read `result` at any time."""
 
-    def __init__(self, camera: CameraService, look: Callable[[Frame], T], explain: Callable[[Exception], str]) -> None:
+    def __init__(self, camera: Camera, look: Callable[[Frame], T], explain: Callable[[Exception], str]) -> None:
         self.result: T | None = None
         self.failure: str | None = None
         self._camera, self._look, self._explain = camera, look, explain

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from companion.play import intents
-from companion.play.voice.names import aloud
-from companion.play.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
 from companion.rules import Figure, Game, Player, Setup, queries
 from companion.rules.commands import Activate, Assign, Attack, Concede, End, Melee, Throw, Undo
+from companion.voice.names import aloud
+from companion.voice.script import MOST_WORDS, PHRASES, Line, Rank, Script, within_limit
 
 FIGHT = """
 figure t red tiger at 0 0 radius 30

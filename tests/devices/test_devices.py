@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from companion.devices.devices import Devices
+from companion.devices.settings import load_device_settings
 from companion.journal.journal import Journal
-from companion.play.devices.devices import Devices
-from companion.play.devices.settings import load_device_settings
 from companion.play.intents import Equip
 from companion.play.session import Session
 from companion.rules.commands import Activate, Assign, Dice, Melee
@@ -16,9 +16,9 @@ from hardware.driver import Health, Kind
 from hardware.pixels import DARK
 from hardware.ports import Port
 from hardware.protocol import seal
+from tests.devices.games import indignity, played, skirmish, spelt
 from tests.hardware.emulator import END_TURN_PIN, ROLL_PIN, EmulatedBoard
 from tests.hardware.helpers import wait_for
-from tests.play.devices.games import indignity, played, skirmish, spelt
 
 
 class Clock:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.play.devices.lights import ALIKE, AMBER, PULSE_S, Scene, ShownRoll, army_colours
+from companion.devices.lights import ALIKE, AMBER, PULSE_S, Scene, ShownRoll, army_colours
 from companion.play.updates import Call, Ghost, SessionUpdate, Snapshot
 from companion.rules.commands import Activate, Assign, Concede, Dice, Draw, End, Melee, Move
 from companion.rules.game import Game
@@ -14,7 +14,7 @@ from companion.rules.model.setup import Player
 from companion.rules.notation.reading import read_game
 from companion.vision.imaging.colours import WORDS
 from hardware.pixels import BLUE, DARK, PIPS_S, RED
-from tests.play.devices.games import assigned, indignity, played, skirmish, spelt
+from tests.devices.games import assigned, indignity, played, skirmish, spelt
 
 
 def shown(game, length=16, now_s=0):

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from calibration.table import Table
 from companion.errors import CompanionError
-from companion.play.camera.deployment_reader import Deployment, DeploymentReader, Request
-from companion.play.camera.marked_deployment import MarkedDeployment
-from companion.play.referee.reserves import with_reserves
 from companion.rules import Figure, Setup, options, ruleset
 from companion.rules.setups import problems, roster_figures
 from companion.setup.armies import creatures
+from companion.setup.camera.deployment_reader import Deployment, DeploymentReader, Request
+from companion.setup.camera.marked_deployment import MarkedDeployment
 from companion.setup.from_camera import field_of
 from companion.setup.lineup import Seen, line_up
 from companion.setup.placement import squared
+from companion.setup.reserves import with_reserves
 from companion.vision import MODEL, Army, Frame, Picture
 
 FIRST_MOVE_MM = 35.0  # A figure that is only straightened, or pushed by a sleeve, goes less far.

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from companion.journal import family_of, family_rules
 from companion.play.computer.moves import computer_to_act
 from companion.play.updates import Call, Question, SessionUpdate, Snapshot, has_paper
-from companion.play.voice.names import aloud
-from companion.play.voice.news import consolation, news_of, pond_held
 from companion.rules import Action, State, by_sight, name_of, options, orders, prompt, queries, result, tell
 from companion.rules import events as ev
 from companion.rules.spelling import counted, listed, sentence
+from companion.voice.names import aloud
+from companion.voice.news import consolation, news_of, pond_held
 
 MOST_WORDS = 25  # As much as a child takes in at once.
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from companion.doctor.checks import check_voice
-from companion.play.voice import speaker
-from companion.play.voice.speaker import SystemSpeaker
-from companion.play.voice.voice import STALE_S, Voice
 from companion.rules.commands import End
+from companion.voice import speaker
+from companion.voice.speaker import SystemSpeaker
+from companion.voice.voice import STALE_S, Voice
 from tests.hardware.helpers import wait_for
 
 DUEL = "figure r red frog at 0 0 radius 12\nfigure b blue frog at 600 0 radius 12"

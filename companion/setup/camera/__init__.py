@@ -1,0 +1,1 @@
+"""What the camera does before a game: it fits the table, measures fingers and reads the deployment."""
