@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.journal import Journal
+from companion.play import intents
 from companion.play.session import Session
 from companion.rules import Figure, Player, Setup
 from companion.vision import Sighting, Tracked
@@ -35,9 +36,9 @@ def judged_s(count: int, shifts_mm: tuple[int, int] | None) -> float:
     changed = {f.id: shifts_mm[f.player == "blue"] for f in setup.figures} if shifts_mm else {"r0": 200}
     with TemporaryDirectory() as folder, Journal(Path(folder)) as journal:
         session = Session.start(setup, journal)
-        session.observe(table({}))
+        session.do(intents.SeeFigures(table({}), source=intents.CAMERA))
         began = time.process_time()
-        session.observe(table(changed))
+        session.do(intents.SeeFigures(table(changed), source=intents.CAMERA))
         return time.process_time() - began
 
 

@@ -172,7 +172,7 @@ class Match:
             self._disputes.answer(question.text, question.yes if was_so else 1 - question.yes)
 
     def _hear(self) -> tuple[Any, ...]:
-        calls, _ = self._disputes.take_announcements()
+        calls, *_ = self._disputes.take_announcements()
         self._recorder.save()
         opened = [question for question in self._disputes.questions if question.text not in self._open]
         self._open = {question.text for question in self._disputes.questions}

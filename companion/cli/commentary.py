@@ -119,7 +119,7 @@ class _Commentary:
                 if not session or figure.id in session.state.figures
             ],
             "calls": [_call(call) for update in settled.updates for call in update.new_calls],
-            "open_calls": [_call(call) for call in session.calls] if session else [],
+            "open_calls": [_call(call) for call in session.snapshot.calls] if session else [],
             "question": question and _question(question),
             "questions": [_question(each) for each in session.snapshot.questions] if session else [],
             "state": session and summary(session.game),
@@ -155,7 +155,7 @@ class _Commentary:
                 lines += tell(before, action) + orders(before, action)
             lines += [f"CALL: {sentence(call.why)} Put it back." for call in update.new_calls]
             lines += [update.notice] if update.notice else []
-        called = {call.figure for call in session.calls}
+        called = {call.figure for call in session.snapshot.calls}
         lines += [f"The call on {name_of(state, name)} is cleared." for name in sorted(self._called - called)]
         if session.question and session.question != self._question:
             lines.append(f"{sentence(session.question.text)} Taken as: {session.question.answers[0].lower()}.")

@@ -25,7 +25,7 @@ def chosen_rules(game: str, chosen: Sequence[str]) -> Setup:
         if values.setdefault(keyword(name), value) != value:
             raise CompanionError(f"--option gives {keyword(name)} twice, with different values. Give it once.")
     setup = replace(setup, options=values)
-    if not (ruleset(setup).on_board or options.uses_positions(setup)):
+    if not options.has_places(setup):
         raise CompanionError("A game without positions needs taps. Play it in the app: companion")
     return setup
 

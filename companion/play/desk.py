@@ -54,6 +54,7 @@ class Desk:
         """Do what an intent asks, and then whatever follows by itself: the app's rolls, and the end of a spent go."""
         recorder, mark = self.recorder, self.recorder.mark()
         verdict = self._dispatch(intent)
+        recorder.app_rolls = self._app_rolls and not self._equipment.die
         if not self.by_hand:
             self.computer.release()
         has_gone_on = recorder.holds(mark) and any(not isinstance(each.command, Place) for each in recorder.since(mark))
@@ -113,7 +114,7 @@ class Desk:
                 recorder.roll_what_is_due(for_all=True)
             case intents.WhoRolls():
                 recorder.journal.set_who_rolls(recorder.game_id, intent.app)
-                self._app_rolls, recorder.app_rolls = intent.app, intent.app and not self._equipment.die
+                self._app_rolls = intent.app
             case intents.CorrectDie():
                 return dealing.correct_die(recorder, intent.figure, intent.face)
             case intents.CorrectRoll():
@@ -125,7 +126,7 @@ class Desk:
             case intents.CarryOn():
                 self.computer.carry_on()
             case intents.Equip():
-                self._equipment, recorder.app_rolls = intent, self._app_rolls and not intent.die
+                self._equipment = intent
             case intents.CameraLeft():
                 self.disputes, self._dice, self._watched = Disputes(), None, False
                 self.reader = self._new_reader()

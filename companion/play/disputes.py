@@ -60,9 +60,9 @@ class Disputes:
                     act()
                 return
 
-    def take_announcements(self) -> tuple[tuple[Call, ...], str | None]:
-        """Drop the questions that have lapsed, and give the calls and the notice made since last time."""
+    def take_announcements(self) -> tuple[tuple[Call, ...], str | None, str | None]:
+        """Drop the questions that have lapsed, and give the calls, the notice and the order made since last time."""
         self._asked = {topic: asked for topic, asked in self._asked.items() if asked.stands()}
-        fresh = tuple(self._new_calls), self.notice
-        self._new_calls, self.notice = [], None
+        fresh = tuple(self._new_calls), self.notice, self.order
+        self._new_calls, self.notice, self.order = [], None, None
         return fresh

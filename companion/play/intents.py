@@ -1,15 +1,12 @@
 """Every input to a game in progress. Taps, cards, buttons, dice, the computer and the camera all send these."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from companion.play.dice.places import LyingDie
 from companion.rules.commands import Command
-
-if TYPE_CHECKING:
-    from companion.play.dice.referee import LyingDie
-    from companion.vision import SeenBoard, Sighting
+from companion.vision import SeenBoard, Sighting
 
 CAMERA, COMPUTER, APP = "camera", "computer", "app"  # Sources. The others are "tap", "card" and "device".
 
@@ -143,22 +140,21 @@ class CameraLeft(_Intent, frozen=True):
 class SeeFigures(_Intent, frozen=True):
     """A settled table."""
 
-    sighting: "Sighting"
+    sighting: Sighting
 
 
 class SeeBoard(_Intent, frozen=True):
     """A settled board of tiles."""
 
-    board: "SeenBoard"
+    board: SeenBoard
 
 
 class SeeDice(_Intent, frozen=True):
     """The dice of a settled table, after its figures."""
 
-    dice: "tuple[LyingDie, ...]"
+    dice: tuple[LyingDie, ...]
 
 
-# These can be stored as JSON. What the camera saw is made again from its frames.
 Request = (
     Play | EndGo | TakeBack | PlayAgain | Yes | No | Allow | AcceptTable | Answer | Correct
     | Roll | CancelRoll | TypeDie | Deal | RollForUs | WhoRolls | CorrectDie | CorrectRoll

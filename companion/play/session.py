@@ -1,18 +1,16 @@
 """A game in progress. It has one door: every input is an intent for the game's thread, and every output a snapshot."""
 
-from __future__ import annotations
-
 import copy
 import logging
 import math
 import random
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 from companion.journal import Journal
 from companion.play import intents
@@ -23,14 +21,10 @@ from companion.play.desk import Desk, Verdict
 from companion.play.intents import CAMERA, Intent
 from companion.play.recorder import Change, GameRecorder
 from companion.play.tape import Tape
-from companion.play.updates import Call, Ghost, Order, Question, SessionUpdate, Snapshot, has_paper
+from companion.play.updates import Call, Order, Question, SessionUpdate, Snapshot, has_paper
 from companion.rules import FACES, Figure, Game, Refusal, Setup, State, options, prompt
 from companion.rules.commands import Command
 from companion.rules.spelling import sentence
-
-if TYPE_CHECKING:
-    from companion.play.dice.referee import LyingDie
-    from companion.vision import SeenBoard, Sighting
 
 T = TypeVar("T")
 Listener = Callable[[SessionUpdate], object]
@@ -123,21 +117,9 @@ class Session:
         """Return once all that has been sent is done."""
         self._wait(self._thread.submit(bool))
 
-    # Shorthands for `do`.
-
     def play(self, *commands: Command, source: str = "tap") -> Verdict:
+        """Short for `do` with a `Play`."""
         return self.do(intents.Play(commands, source=source))
-
-    def observe(self, sighting: Sighting) -> None:
-        self.do(intents.SeeFigures(sighting, source=CAMERA))
-
-    def observe_board(self, board: SeenBoard) -> None:
-        self.do(intents.SeeBoard(board, source=CAMERA))
-
-    def observe_dice(self, dice: Sequence[LyingDie]) -> None:
-        self.do(intents.SeeDice(tuple(dice), source=CAMERA))
-
-    # Shorthands for one fact of the snapshot.
 
     @property
     def state(self) -> State:
@@ -148,20 +130,8 @@ class Session:
         return self.snapshot.game
 
     @property
-    def calls(self) -> tuple[Call, ...]:
-        return self.snapshot.calls
-
-    @property
     def question(self) -> Question | None:
         return self.snapshot.question
-
-    @property
-    def ghosts(self) -> tuple[Ghost, ...]:
-        return self.snapshot.ghosts
-
-    @property
-    def awaited(self) -> str | None:
-        return self.snapshot.awaited
 
     def pieces(self) -> dict[str, Figure]:
         """The figure that each of the camera's labels stands for, as it was last seen, or else as recorded."""
@@ -202,8 +172,7 @@ class Session:
 
     def _publish(self, intent: Intent, now_s: float, verdict: Verdict, dropped: bool) -> None:
         before, desk = self.snapshot, self._desk
-        change, (new_calls, notice) = desk.recorder.save(), desk.disputes.take_announcements()
-        order, desk.disputes.order = desk.disputes.order, None
+        change, (new_calls, notice, order) = desk.recorder.save(), desk.disputes.take_announcements()
         self.snapshot = now = self._look(change, order, now_s)
         if (now.state.turn, now.state.to_act) != (before.state.turn, before.state.to_act):
             self._turn_began_version = now.version

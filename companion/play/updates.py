@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from companion.play.intents import Intent
-from companion.rules import Action, Facing, Game, Point, State, options, ruleset
+from companion.rules import Action, Facing, Game, Point, State, options
 from companion.rules.commands import Command
 
 
@@ -87,7 +87,7 @@ class Order:
 
 def has_paper(state: State, by_hand: bool) -> bool:
     """Whether hands have real figures to see to: under a camera, or where the app only keeps the score."""
-    return by_hand or not (ruleset(state.setup).on_board or options.uses_positions(state.setup))
+    return by_hand or not options.has_places(state.setup)
 
 
 @dataclass(frozen=True)

@@ -122,3 +122,8 @@ def uses_fingers(setup: Setup) -> bool:
 def uses_positions(setup: Setup) -> bool:
     """Whether figures lie at points on the table, and are measured."""
     return is_on(setup, "positions")
+
+
+def has_places(setup: Setup) -> bool:
+    """Whether the game knows where its figures or tiles are, and does not only keep the score."""
+    return ruleset(setup).on_board or uses_positions(setup)

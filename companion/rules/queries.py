@@ -1,8 +1,10 @@
 """Every question that the screen, the lights and the camera may ask of a state. None of them changes anything."""
 
+from collections.abc import Iterable
+
 from companion.rules import events as ev
 from companion.rules import options
-from companion.rules.commands import Assign, Overrule, Spin, Throw
+from companion.rules.commands import Assign, Command, Overrule, Spin, Throw
 from companion.rules.common.acting import acts_in_groups, is_spent, may_act, readied, would_amend
 from companion.rules.common.choices import candidates, choices, is_allowed
 from companion.rules.common.corrections import possible_states
@@ -45,7 +47,7 @@ from companion.rules.games.skirmish.reach import actions_of, contact
 from companion.rules.games.skirmish.rounds import dice_due, dice_secret, without_die
 from companion.rules.geometry.bodies import Body, bearing_rad, body
 from companion.rules.mechanics import Strength, Unit, mechanics
-from companion.rules.model.reducer import fold
+from companion.rules.model.reducer import after, fold
 from companion.rules.model.setup import Figure
 from companion.rules.model.state import State
 from companion.rules.model.verdicts import Action, Target
@@ -108,6 +110,7 @@ __all__ = [
     "square_of",
     "squares",
     "standing",
+    "state_after",
     "still_playing",
     "strength",
     "suggest_assignment",
@@ -158,6 +161,16 @@ def to_refold(state: State) -> list[Figure]:
     if not options.uses_fingers(state.setup) or options.is_gentle(state.setup):
         return []
     return [figure for figure in state.figures.values() if figure.damage and creature_of(state, figure).crumples]
+
+
+def state_after(state: State, commands: Iterable[Command]) -> State | None:
+    """The state that some commands would lead to, or None if one is refused."""
+    for command in commands:
+        verdict = decide(state, command)
+        if not isinstance(verdict, Action):
+            return None
+        state = after(state, verdict)
+    return state
 
 
 def spins(state: State, figure_id: str) -> tuple[Spin, ...]:

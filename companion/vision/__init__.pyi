@@ -26,8 +26,8 @@ from .sources.recorder import Recorder
 from .sources.source import cameras, open_source, steadiest, still
 from .sources.webcam import WANTED_PX
 from .sources.webcam_list import WebcamInfo, likeliest
-from .tiles.board import SeenBoard, read_board
-from .types import Army, Detection, KnownFigure, Look, Point, Region, Sighting, Tracked
+from .tiles.board import read_board
+from .types import Army, Detection, KnownFigure, Look, Point, Region, SeenBoard, Sighting, Tracked
 
 __all__ = [
     "BROWSER",

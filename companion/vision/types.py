@@ -90,3 +90,13 @@ class SeenTile:
     marker: int | None  # Which character's or prop's face is up; None if the tile is face down.
     square: str  # "b2"
     facing: str  # "north", "east", "south" or "west"
+
+
+@dataclass(frozen=True)
+class SeenBoard:
+    """One look at the board. A square that has no tile and is not hidden was seen to be empty."""
+
+    tiles: tuple[SeenTile, ...]
+    hidden: frozenset[str]  # Squares under a hand, under glare or out of the picture: whatever was there may still be.
+    crooked: frozenset[str]  # Squares whose tile is askew, half off or on another, so its reading is a best guess.
+    corners_px: tuple[Point, ...]  # The board's: north-west, north-east, south-east, south-west.

@@ -61,5 +61,5 @@ def test_figures_are_placed_and_only_the_long_move_is_called(name, data_home, mo
             seen = {(figure.army, figure.kind): figure.centre_mm for figure in report.sighting.figures}
             assert seen.keys() == places.keys()
             assert max(math.dist(seen[each], places[each]) for each in places) < 15
-            calls.append([(call.call, call.figure) for call in referee.session.calls])
+            calls.append([(call.call, call.figure) for call in referee.session.snapshot.calls])
     assert calls == [[], [], [("too_far", "blue-crane-1")], []]

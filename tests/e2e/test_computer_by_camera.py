@@ -58,7 +58,7 @@ def test_the_computer_wins_through_sloppy_hands(fixtures, tmp_path):
             x, y = stage.poses["blue-frog-1"].centre_mm
             film(stage.reach({"blue-frog-1": (x - 50, y)}, seconds=1.2))
             seats.hand_over()
-        assert (session.calls, session.question) == ((), None)
+        assert (session.snapshot.calls, session.question) == ((), None)
         if session.state.outcome:
             break
     assert session.state.outcome.winner == "Red"

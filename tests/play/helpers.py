@@ -61,7 +61,11 @@ class Table:
                     )
                 )
         costs = {pair: 0.0 for one, other in doubts for pair in ((one, other), (other, one))}
-        self.session.observe(Sighting(0.0, tuple(figures), match_costs=costs, after_gap=after_gap))
+        self.session.do(
+            intents.SeeFigures(
+                Sighting(0.0, tuple(figures), match_costs=costs, after_gap=after_gap), source=intents.CAMERA
+            )
+        )
         return self
 
     def board(self, hidden=(), backs=(), **places):
@@ -72,7 +76,9 @@ class Table:
             for name, (square, facing) in self.tiles.items()
             if square and square not in hidden
         ]
-        self.session.observe_board(SeenBoard(tuple(tiles), frozenset(hidden), frozenset(), ()))
+        self.session.do(
+            intents.SeeBoard(SeenBoard(tuple(tiles), frozenset(hidden), frozenset(), ()), source=intents.CAMERA)
+        )
         return self
 
     def answer(self, words):
@@ -89,11 +95,11 @@ class Table:
 
     @property
     def calls(self):
-        return [(call.call, call.figure) for call in self.session.calls]
+        return [(call.call, call.figure) for call in self.session.snapshot.calls]
 
     @property
     def ghosts(self):
-        return [ghost.figure for ghost in self.session.ghosts]
+        return [ghost.figure for ghost in self.session.snapshot.ghosts]
 
     @property
     def played(self):

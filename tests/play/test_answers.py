@@ -26,14 +26,14 @@ def test_yes_allows_a_call_and_no_leaves_it(table):
 
 
 def test_a_call_gives_the_millimetres_and_the_furthest_legal_spot(table):
-    [call] = table.hands(r=(-120, 160)).session.calls
+    [call] = table.hands(r=(-120, 160)).session.snapshot.calls
     assert (call.detail, call.ghost.at, call.ghost.furthest) == ("40 mm too far", (0, 0), (-96, 128))
-    assert table.session.ghosts == (call.ghost,)
+    assert table.session.snapshot.ghosts == (call.ghost,)
 
 
 def test_the_furthest_spot_keeps_out_of_zones(start):
     table = start(FIGURES + "\nfigure guard blue frog at 170 30 radius 12").hands()
-    [call] = table.hands(r=(330, 0)).session.calls
+    [call] = table.hands(r=(330, 0)).session.snapshot.calls
     assert 30 + 12 + 42 - 3 <= math.dist(call.ghost.furthest, (170, 30)) < 30 + 12 + 42 + 8
 
 

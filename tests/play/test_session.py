@@ -72,7 +72,7 @@ def test_offered_dice_fill_the_round_and_then_an_attack(start):
     table = start(TOE_TO_TOE + "\nfigure far blue at 300 0 radius 12", "skirmish", app_rolls=False)
     session = table.session
     assert [session.do(intents.Roll(face, "a die")) is None for face in (2, 7, 6)] == [True, False, True]
-    assert (session.awaited, session.snapshot.pending_dice) == ("Roll die 2 of 2 for blue", (6,))
+    assert (session.snapshot.awaited, session.snapshot.pending_dice) == ("Roll die 2 of 2 for blue", (6,))
     session.do(intents.Roll(1))
     for command in (Assign("r", 2), Assign("b", 6), Assign("far", 1), Activate("r")):
         session.play(command)
@@ -89,7 +89,7 @@ def test_an_attack_that_waits_for_its_die_can_be_cancelled(start):
     table.session.do(intents.WhoRolls(False))
     table.session.play(Melee("r", "b"))
     table.session.do(intents.CancelRoll())
-    assert table.session.awaited is None and isinstance(table.session.do(intents.Roll(6)), Refusal)
+    assert table.session.snapshot.awaited is None and isinstance(table.session.do(intents.Roll(6)), Refusal)
 
 
 def test_many_threads_play_one_game(start):

@@ -17,11 +17,10 @@ from companion import __version__
 from companion.errors import CompanionError
 from companion.play import intents
 from companion.play.camera.evidence import KeptFrame
-from companion.play.dice.referee import LyingDie
 from companion.play.session import Session
 from companion.rules import Action
 from companion.rules.commands import Assign, Dice, Undo
-from companion.vision import LOOKS_PER_S, SeenBoard, Sighting
+from companion.vision import LOOKS_PER_S
 
 FORMAT: Literal["indignity-bug-report"] = "indignity-bug-report"
 VERSION = 2
@@ -69,14 +68,6 @@ class Index(_Logged, frozen=True):
 
 class _IndexV1(_Logged, frozen=True):
     frames: Annotated[tuple[tuple[_Seconds, _Count], ...], msgspec.Meta(min_length=1)]  # Time, and actions by then.
-
-
-class _Seen(msgspec.Struct):
-    """Whichever an intent from the camera holds."""
-
-    sighting: Sighting | None = None
-    board: SeenBoard | None = None
-    dice: tuple[LyingDie, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -153,8 +144,9 @@ def _unpacked(archive: zipfile.ZipFile, version: int) -> BugReport:
         index, tape = _upgraded(msgspec.json.decode(archive.read(INDEX), type=_IndexV1))
     else:
         index = msgspec.json.decode(archive.read(INDEX), type=Index)
-        entries = msgspec.msgpack.decode(archive.read(TAPE), type=list[tuple[float, tuple[int, ...], msgspec.Raw]])
-        tape = tuple(Taken(at_s, rolled, _intent(raw)) for at_s, rolled, raw in entries)
+        taken = msgspec.msgpack.decode(archive.read(TAPE), type=list[Taken])
+        # None of them was stale, or it would not be on the tape.
+        tape = tuple(each._replace(intent=msgspec.structs.replace(each.intent, version=None)) for each in taken)
     if not index.actions_before <= len(index.actions) == len(index.sources):
         raise ValueError("the log is cut short")
     pictures = tuple(archive.read(_picture_name(n)) for n in range(max(shot.picture for shot in index.shots) + 1))
@@ -165,18 +157,6 @@ def _unpacked(archive: zipfile.ZipFile, version: int) -> BugReport:
     with TemporaryDirectory() as folder:
         table = Table.load(archive.extract(TABLE, folder)) if TABLE in archive.namelist() else None
     return BugReport(index, tape, pictures, table, exact=version > 1)
-
-
-def _intent(raw: msgspec.Raw) -> intents.Intent:
-    seen = msgspec.msgpack.decode(raw, type=_Seen)
-    if seen.sighting:
-        return intents.SeeFigures(seen.sighting, source=intents.CAMERA)
-    if seen.board:
-        return intents.SeeBoard(seen.board, source=intents.CAMERA)
-    if seen.dice is not None:
-        return intents.SeeDice(seen.dice, source=intents.CAMERA)
-    request: intents.Request = msgspec.msgpack.decode(raw, type=intents.Request)
-    return msgspec.structs.replace(request, version=None)  # It was not stale, or it would not be on the tape.
 
 
 def _upgraded(old: _IndexV1) -> tuple[Index, tuple[Taken, ...]]:

@@ -5,16 +5,20 @@ from functools import partial
 
 import cv2
 import numpy as np
+import shapely
 
 from calibration.table import Table
-from companion.play.camera.dice_feed import DiceFeed
 from companion.play.camera.turn_photos import PHOTO_PX, Photo
+from companion.play.dice.places import LyingDie
+from companion.play.intents import CAMERA, SeeBoard, SeeDice, SeeFigures
 from companion.play.session import Session
-from companion.rules import Figure, State
+from companion.rules import Figure, State, options
 from companion.rules.queries import shape
 from companion.setup.camera.settled_board import SettledBoard
 from companion.setup.placement import seen_as
-from companion.vision import Frame, Overhead, Sighting, Tracked, Watcher
+from companion.vision import DiceFollower, Frame, Overhead, Sighting, Tracked, Watcher
+
+BEYOND_FIELD_MM = 50.0  # The die behind a figure on the field's edge lies outside it. Spare dice lie further out.
 
 
 def _tracked(state: State, label: str, figure: Figure) -> Tracked:
@@ -52,9 +56,9 @@ class FigureFeed:
         """Take the next frame. Gives any sighting that it made, with the ids that the game settled on."""
         self._sync_watcher()
         if sighting := self.watcher.feed(frame):
-            self._session.observe(sighting)
+            self._session.do(SeeFigures(sighting, source=CAMERA))
             sighting = as_named(sighting, self._session)
-        self._dice.report()
+        self._report_dice()
         if not self.watcher.is_clear:
             self.photo = None
         elif sighting or self.photo is None:
@@ -68,7 +72,22 @@ class FigureFeed:
         placed = [(_tracked(state, label, each), each) for label, each in self._session.pieces().items() if each.at]
         lying, absent = ([piece for piece, each in placed if each.on_table == wanted] for wanted in (True, False))
         self.watcher = Watcher(table, lying, state.field or None, absent, resumed=shown.game.can_undo)
-        self._dice = DiceFeed(self._session, self.watcher)
+        self._dice_told: object = None
+        self._report_dice()
+
+    def _report_dice(self) -> None:
+        """Tell a game with real dice where they lie, once it has heard of the figures. No other game looks for any."""
+        shown, watcher = self._session.snapshot, self.watcher
+        if shown.app_rolls or not options.uses_dice(shown.state.setup):
+            watcher.dice = None
+            return
+        follower = watcher.dice = watcher.dice or DiceFollower()
+        if follower.has_looked and follower.dice != self._dice_told:
+            self._dice_told = follower.dice
+            field = shapely.Polygon(shown.state.field or watcher.table.field_mm).buffer(BEYOND_FIELD_MM)
+            lying = (LyingDie(die.centre_mm, die.value) for die in follower.dice if die.centre_mm)
+            near = tuple(die for die in lying if shapely.contains_xy(field, *die.at))
+            self._session.do(SeeDice(near, source=CAMERA))
 
     def _sync_watcher(self) -> None:
         """Pass on what the players have said: a new field, or a figure's real kind."""
@@ -95,7 +114,7 @@ class TileFeed(SettledBoard):
         """Take the next frame. Gives a sighting, with no figures in it, if the board was read."""
         if (board := self.read(frame)) is None:
             return None
-        self._session.observe_board(board)
+        self._session.do(SeeBoard(board, source=CAMERA))
         width, height = (side * PHOTO_PX // max(self.size) for side in self.size)
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
         warp = cv2.getPerspectiveTransform(np.array(board.corners_px, np.float32), corners)

@@ -18,6 +18,8 @@ from companion.setup.camera.unattended_board import UnattendedBoard
 from companion.userdata.content_files import load_content
 from companion.vision import LOOKS_PER_S, Army, Frame, Picture, Sighting, Tracked
 
+_Deployment = UnattendedDeployment | UnattendedBoard
+
 
 @dataclass(frozen=True)
 class Report:
@@ -36,25 +38,27 @@ class Follower:
         self.loop: FrameLoop | None = None
         self.photos = True  # Keep a photo of each turn in the log.
         self.remarks: tuple[str, ...] = ()  # What was irregular about the deployment.
+        self.warnings: tuple[str, ...] = ()
+        self._eyes: FrameLoop | _Deployment | None = None  # Whichever has the frames.
         self._updates: list[SessionUpdate] = []
         self._sighting = Sighting(0.0, ())
 
     @property
     def table(self) -> Table | None:
-        return self.loop.table if self.loop else None
+        return self._eyes.table if self._eyes else None
 
     @property
     def troubles(self) -> tuple[str | None, ...]:
         """Whatever keeps the table from being read well just now."""
-        return (self.loop.trouble,) if self.loop else ()
+        return self._eyes.trouble if self._eyes else None, *self.warnings
 
     @property
     def next_look(self) -> int:
         """The source's frames before this one are of no use."""
-        return self.loop.next_look if self.loop else 0
+        return self._eyes.next_look if self._eyes else 0
 
     def follow(self, loop: FrameLoop) -> None:
-        self.session, self.loop, loop.photos = loop.session, loop, self.photos
+        self.session, self.loop, self._eyes, loop.photos = loop.session, loop, loop, self.photos
         loop.session.listen(self._updates.append)
 
     def feed(self, frame: Frame) -> Report | None:
@@ -98,31 +102,18 @@ class HeadlessReferee(Follower):
         marked: MarkedDeployment | None = None,
     ) -> None:
         super().__init__()
-        self._deployment: UnattendedDeployment | UnattendedBoard | None = (
+        self._eyes = (
             UnattendedDeployment(table, setup, armies, marked) if table else UnattendedBoard(setup, load_content())
         )
         self._journal, self._source = journal, source
-        self._warnings: tuple[str, ...] = ()
         self._t = 0.0
 
-    @property
-    def table(self) -> Table | None:
-        return self._deployment.table if self._deployment else super().table
-
-    @property
-    def troubles(self) -> tuple[str | None, ...]:
-        return (*((self._deployment.trouble,) if self._deployment else super().troubles), *self._warnings)
-
-    @property
-    def next_look(self) -> int:
-        return self._deployment.next_look if self._deployment else super().next_look
-
     def feed(self, frame: Frame) -> Report | None:
-        deployment, self._t = self._deployment, frame.t
-        if deployment is None:
+        deployment, self._t = self._eyes, frame.t
+        if not isinstance(deployment, _Deployment):
             return super().feed(frame)
         before, confirmed = deployment.proposal, deployment.look(frame)
-        self._warnings = deployment.warnings
+        self.warnings = deployment.warnings
         if confirmed:
             return self._begin(confirmed, frame)
         if deployment.proposal and deployment.proposal is not before:
@@ -131,11 +122,11 @@ class HeadlessReferee(Follower):
 
     def finish(self) -> Report | None:
         """If nobody ever moved, the last table seen is logged as a game about to start."""
-        if self._deployment is None:
+        if not isinstance(self._eyes, _Deployment):
             return None
-        if confirmed := self._deployment.confirm():
+        if confirmed := self._eyes.confirm():
             return self._begin(confirmed, Frame(confirmed.proposal.picture, self._t))
-        why = self._deployment.trouble or "Film a few seconds of it with no hands in view."
+        why = self._eyes.trouble or "Film a few seconds of it with no hands in view."
         raise CompanionError(f"The table never came to rest in {self._source}. {why}")
 
     def _see(self, frame: Frame) -> bool:
@@ -149,7 +140,7 @@ class HeadlessReferee(Follower):
     def _begin(self, confirmed: Confirmed, frame: Frame) -> Report | None:
         """Start the game. The loop is shown the table as deployed, and then the first move if that has been made."""
         session = Session.start(confirmed.setup, self._journal, self._source, app_rolls=False)
-        self._deployment, self.remarks = None, confirmed.remarks
+        self.remarks = confirmed.remarks
         self.follow(FrameLoop(session, confirmed.proposal.table))
         lying = (
             Tracked(f.id, f.player or "", f.kind, f.at, ()) for f in confirmed.setup.figures if f.at and f.on_table

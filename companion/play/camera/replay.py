@@ -56,7 +56,7 @@ class Replay(Follower):
         super().__init__()
         index, look_again = report.index, look_again or not report.exact
         self.photos, self._saved = False, Game.replay(index.actions).state
-        self._now_s, self._trouble = 0.0, ""
+        self._now_s = self._clock_ahead_s = 0.0
         game = Game.replay(index.actions[: index.actions_before])
         game_id = journal.begin(Game.replay(index.actions[:1]))
         past = zip(game.actions[1:], index.sources[1:], strict=False)
@@ -67,17 +67,12 @@ class Replay(Follower):
         for taken in _with_poses_from_zero(before) if look_again else before:
             self._play(taken)
         self._due = deque(_timed(report))
-        self._clock_ahead_s = 0.0
         if look_again:
             self._due = deque((t, taken) for t, taken in self._due if not _is_seen(taken))
             self._clock_ahead_s = self._now_s - index.shots[0].t - HELD_S
             self.follow(FrameLoop(session, report.table))
         else:
             session.listen(self._updates.append)
-
-    @property
-    def troubles(self) -> tuple[str | None, ...]:
-        return *super().troubles, self._trouble
 
     @property
     def is_as_saved(self) -> bool:
@@ -100,7 +95,7 @@ class Replay(Follower):
         assert self.session
         self._now_s = taken.at_s
         if self.session.send(taken.intent).exception():  # The app goes on after a fault, and so does its replay.
-            self._trouble = f"The game met a fault. Details: {log_path()}"
+            self.warnings = (f"The game met a fault. Details: {log_path()}",)
         if isinstance(taken.intent, SeeFigures):
             self._sighting = as_named(taken.intent.sighting, self.session)
 

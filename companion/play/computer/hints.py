@@ -6,7 +6,7 @@ from companion.computer import advice, plan
 from companion.play.computer.lessons import lesson
 from companion.play.computer.moves import computer_to_act
 from companion.play.updates import Snapshot
-from companion.rules import Setup, State, options, ruleset
+from companion.rules import State
 from companion.rules import commands as do
 
 
@@ -17,11 +17,6 @@ class Hint:
     commands: tuple[do.Command, ...]
     text: str
     reason: str
-
-
-def has_hints(setup: Setup) -> bool:
-    """Whether the computer can see this game's table."""
-    return ruleset(setup).on_board or options.uses_positions(setup)
 
 
 def may_hint(state: State) -> bool:

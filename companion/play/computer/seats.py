@@ -5,15 +5,18 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from companion.computer import LEVELS, InterruptedThinkingError, plan
 from companion.play.computer.moves import computer_to_act
-from companion.play.dice.dealing import state_after
-from companion.play.intents import APP, COMPUTER, CarryOn, Intent, Play
+from companion.play.intents import APP, COMPUTER, CarryOn, Play
 from companion.play.updates import Order, SessionUpdate, Snapshot
-from companion.rules import Action, Refusal, name_of, options, queries
+from companion.rules import Refusal, name_of, options, queries
 from companion.rules import commands as do
+from companion.rules.queries import state_after
+
+if TYPE_CHECKING:
+    from companion.play.session import Session
 
 # How long things are left to be seen, in seconds.
 OPENING_S = 0.8
@@ -30,21 +33,12 @@ GROUP_SPREAD = 0.8  # Moves that differ by less than this share of their length,
 _log = logging.getLogger(__name__)
 
 
-class Door(Protocol):
-    """The session, as the seats use it."""
-
-    game_id: str
-    snapshot: Snapshot
-
-    def do(self, intent: Intent) -> Action | Refusal | None: ...
-
-
 class ComputerSeats:
     """Plays every seat that has a level. Call `start` for a thread that keeps time, or `advance` for one step."""
 
     pace = 1.0  # Every wait is multiplied by this.
 
-    def __init__(self, session: Door) -> None:
+    def __init__(self, session: "Session") -> None:
         self.say: Callable[[str], object] = str  # Speaks a sentence, without waiting.
         self._session = session
         self._levels = {

@@ -1,20 +1,13 @@
 """Turning "this figure has this die" into a round's commands, and changing a die that is already in the record."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
 from companion.play.recorder import Checkpoint, Entry, GameRecorder, with_roll
-from companion.play.referee.moves import try_out
 from companion.rules import FACES, Action, Refusal, State, after, decide, queries
 from companion.rules import events as ev
 from companion.rules.commands import Assign, Command, Dice, Undo
-
-
-def state_after(state: State, commands: Iterable[Command]) -> State | None:
-    """The state after some commands, or None if one is refused."""
-    result = try_out(state, commands)
-    return None if isinstance(result, Refusal) else result
 
 
 def needing_dice(state: State) -> list[str]:

@@ -2,15 +2,28 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from companion.play.referee.model import BUMP_MM, NUDGE_MM
+from companion.play.referee.model import BUMP_MM, NUDGE_MM, STILL_MM
 from companion.rules import Figure, Game, Point, queries
 
 BESIDE_MM = BUMP_MM  # From a figure's outline to its die's middle: two fingers' room, and the die itself.
+
+
+@dataclass(frozen=True)
+class LyingDie:
+    at: Point
+    value: int | None  # None if it could not be read.
+
+    def may_show(self, value: int | None) -> bool:
+        return self.value is None or value is None or self.value == value
+
+    def is_among(self, others: Iterable["LyingDie"], within_mm: float = 2 * STILL_MM) -> bool:
+        return any(math.dist(self.at, other.at) <= within_mm and self.may_show(other.value) for other in others)
 
 
 def facings(game: Game) -> dict[str | None, complex]:

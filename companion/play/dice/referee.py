@@ -3,32 +3,19 @@
 Which play a roll or a moved die belongs to is left to the figures' referee, which weighs it with all else that it saw.
 """
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from companion.play.dice import places
 from companion.play.dice.dealing import TypedDice, correct_die, needing_dice
+from companion.play.dice.places import LyingDie
 from companion.play.disputes import Answer, Disputes
 from companion.play.intents import CAMERA
 from companion.play.recorder import GameRecorder
 from companion.play.referee.figures import FigureReader
-from companion.play.referee.model import CARRY_MM, SHIFT_MM, STILL_MM
+from companion.play.referee.model import CARRY_MM, SHIFT_MM
 from companion.play.referee.observed import Roll, enemies_within
-from companion.rules import FACES, Figure, Point, State, name_of, queries
-
-
-@dataclass(frozen=True)
-class LyingDie:
-    at: Point
-    value: int | None  # None if it could not be read.
-
-    def may_show(self, value: int | None) -> bool:
-        return self.value is None or value is None or self.value == value
-
-    def is_among(self, others: Iterable["LyingDie"], within_mm: float = 2 * STILL_MM) -> bool:
-        return any(math.dist(self.at, other.at) <= within_mm and self.may_show(other.value) for other in others)
+from companion.rules import FACES, Figure, State, name_of, queries
 
 
 class DiceReferee:

@@ -1,21 +1,18 @@
 """The referee for Dizzy Dancing: a change on the printed board becomes a step, a turn or a throw."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, cast
+from itertools import takewhile
+from typing import cast
 
 from companion.play.disputes import Disputes
 from companion.play.recorder import Checkpoint, GameRecorder
 from companion.play.referee.fits import Corrections, Fit, distinct, label_of, play_likeliest
-from companion.play.referee.moves import this_turn, try_out
 from companion.play.updates import Call, Ghost
 from companion.rules import Facing, State, name_of
 from companion.rules.commands import Command, End, Lay, Step, Throw, Turn
-from companion.rules.queries import choices, occupants, squares, unplaced
-
-if TYPE_CHECKING:
-    from companion.vision import SeenBoard
+from companion.rules.events import TurnBegan
+from companion.rules.queries import choices, occupants, squares, state_after, unplaced
+from companion.vision import SeenBoard
 
 Layout = dict[str, tuple[str, Facing]]  # Each tile's square and facing.
 
@@ -27,7 +24,7 @@ def _differing(state: State, layout: Layout) -> list[str]:
 def _plays(state: State) -> Iterator[tuple[tuple[Command, ...], State]]:
     """Every way to go on with a turn, with the state after it: a move, a throw, or both."""
     for command in choices(state):
-        if isinstance(command, Turn | Step | Throw) and isinstance(later := try_out(state, [command]), State):
+        if isinstance(command, Turn | Step | Throw) and (later := state_after(state, [command])):
             yield (command,), later
             if not isinstance(command, Throw):
                 yield from (((command, *more), last) for more, last in _plays(later))
@@ -163,12 +160,12 @@ class TileReader:
     def _starts(self) -> Iterator[list[tuple[int, tuple[Command, ...], State]]]:
         """Where a reading may begin: in this turn or the next; failing that, after some have passed."""
         game = self._recorder.game
-        done = this_turn(game)
+        done = list(takewhile(lambda action: TurnBegan not in map(type, action.events), reversed(game.standing)))
         amendable = len(done) if all(isinstance(action.command, Turn | Step | Throw) for action in done) else 0
         here: list[tuple[int, tuple[Command, ...], State]] = [(0, (), game.state)]
         later = []
         for count in range(1, len(game.setup.players) + 1):
-            if isinstance(state := try_out(game.state, [End()] * count), State) and state.phase == "act":
+            if (state := state_after(game.state, [End()] * count)) and state.phase == "act":
                 later.append((0, (End(),) * count, state))
         # Set down is not final: a step may still gain its turn, and a train its last square.
         amended = [(count, (), game.states[-1 - count]) for count in range(1, amendable + 1)]

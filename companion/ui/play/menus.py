@@ -7,9 +7,9 @@ from typing import Any
 from kivy.uix.widget import Widget
 
 from companion.play import intents
-from companion.play.dice.dealing import state_after
 from companion.rules import FACES, Figure, goal, kind_name, options, queries, ruleset
 from companion.rules import commands as do
+from companion.rules.queries import state_after
 from companion.rules.spelling import sentence
 from companion.ui import armies, theme
 from companion.ui.play import cards, story

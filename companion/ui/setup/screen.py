@@ -104,7 +104,7 @@ class SetupScreen(GameWizard):
     def _repeat(self, setup: Setup) -> None:
         app, draft = self.app, self.draft
         draft.repeat(setup)
-        if not draft.ruleset.on_board and not options.uses_positions(setup):
+        if not options.has_places(setup):
             draft.way = "tracker"
         elif app.camera or (draft.way == "camera" and self.usual_camera):
             draft.way = "camera"

@@ -13,7 +13,7 @@ from calibration.markers.dizzy_layout import Square
 from companion.errors import CompanionError
 from companion.vision.imaging.masks import Array
 from companion.vision.tiles.template_match import match_tile
-from companion.vision.types import Point, SeenTile
+from companion.vision.types import SeenBoard, SeenTile
 
 Marker = tuple[int, Array]  # Its id, and its corners in the picture, clockwise from its own top left.
 
@@ -27,16 +27,6 @@ TILE_WEIGHT = 0.1  # Tiles are set down to about 4 mm, and printed markers are f
 CLOSE_UP_PX_PER_MM = 2.0  # Seven pixels to a cell of a tile's marker.
 CLOSE_UP_MM = 1.9 * dizzy_layout.SQUARE_MM  # Holds the marker of any tile whose middle is on the square.
 SHARPENINGS = ((1.5, 1.0), (2.5, 2.0), (3.5, 3.0))  # Unsharp masks (radius in pixels, amount), for ever softer focus.
-
-
-@dataclass(frozen=True)
-class SeenBoard:
-    """One look at the board. A square that has no tile and is not hidden was seen to be empty."""
-
-    tiles: tuple[SeenTile, ...]
-    hidden: frozenset[str]  # Squares under a hand, under glare or out of the picture: whatever was there may still be.
-    crooked: frozenset[str]  # Squares whose tile is askew, half off or on another, so its reading is a best guess.
-    corners_px: tuple[Point, ...]  # The board's: north-west, north-east, south-east, south-west.
 
 
 @dataclass(frozen=True)

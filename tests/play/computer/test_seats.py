@@ -67,7 +67,7 @@ def test_a_whole_game_by_camera_with_sloppy_hands(tmp_path, text, seed):
                 table.hands(**{name: None})
             elif figure.on_table and asked.get(name, figure.at) != figure.at:
                 table.hands(**{name: sloppily(figure.at, rng)})
-        assert not session.calls
+        assert not session.snapshot.calls
 
     for _ in range(2000):
         if session.state.outcome:
@@ -158,7 +158,7 @@ def test_a_dance_through_hands(tmp_path):
             version = table.session.snapshot.version
             run(seats)
             assert table.session.snapshot.version == version
-            table.board(**{ghost.figure: f"{ghost.square} {ghost.facing}" for ghost in table.session.ghosts})
+            table.board(**{ghost.figure: f"{ghost.square} {ghost.facing}" for ghost in table.session.snapshot.ghosts})
         elif table.to_act == "red":
             table.session.play(do.End())
         run(seats)

@@ -4,7 +4,7 @@ import pytest
 
 from companion.play import intents
 from companion.play.dice.dealing import needing_dice
-from companion.play.dice.referee import LyingDie
+from companion.play.dice.places import LyingDie
 from companion.rules import Figure, Game, Player, Refusal, Setup, name_of, queries
 from companion.rules.commands import Activate, Dice, End, Melee, Move, Redo, Undo
 from companion.rules.events import Attacked
@@ -31,7 +31,9 @@ class Dicing:
     def put(self, **dice):
         """Each as (place, value), or None to pick it up."""
         self.dice |= dice
-        self.session.observe_dice([LyingDie(*die) for die in self.dice.values() if die])
+        self.session.do(
+            intents.SeeDice(tuple(LyingDie(*die) for die in self.dice.values() if die), source=intents.CAMERA)
+        )
         return self
 
     def beside(self, name, way):
@@ -124,7 +126,7 @@ def test_a_die_rolled_in_the_open_is_the_roll_that_is_awaited(dealt):
     assert dealt.put(spare=(OPEN, None)).rolls == [] and "cannot read" in dealt.table.news[-1].notice
     assert dealt.put(spare=((100, -150), 1), other=((150, -90), 4)).rolls == []
     assert (dealt.put(spare=((250, -90), 5)).rolls, dealt.table["b1"].damage) == ([5], 1)
-    assert dealt.logged()[-1][1] == "camera" and dealt.session.awaited is dealt.session.question is None
+    assert dealt.logged()[-1][1] == "camera" and dealt.session.snapshot.awaited is dealt.session.question is None
 
 
 def test_a_roll_that_can_be_only_one_blow_needs_no_tap_and_can_be_undone(dealt):
@@ -154,7 +156,7 @@ def test_dizzy_indignity_is_dealt_and_rolled_for_in_the_same_way(start):
     lines = "option dice on\nfigure tiger red tiger at -100 0 radius 20\nfigure crab blue giant_crab at 40 0 radius 20"
     dicing = Dicing(start(lines, app_rolls=False)).deal(tiger=4, crab=4)
     dicing.table.hands(tiger=(0, 0))
-    assert dicing.session.awaited
+    assert dicing.session.snapshot.awaited
     assert dicing.put(spare=(OPEN, 1)).put(spare=((0, -150), 4)).rolls == [1, 4]
 
 

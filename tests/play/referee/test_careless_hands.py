@@ -39,12 +39,12 @@ def fumble(table, chance):
 
 def tap(table, chance):
     session = table.session
-    if session.awaited:
+    if session.snapshot.awaited:
         session.do(intents.Roll(chance.randint(1, 6)))
     elif session.question and chance.random() < 0.7:
         session.do(intents.Answer(session.question.text, chance.randrange(len(session.question.answers))))
-    elif session.calls and chance.random() < 0.5:
-        session.do(intents.Allow(chance.choice(session.calls).figure))
+    elif session.snapshot.calls and chance.random() < 0.5:
+        session.do(intents.Allow(chance.choice(session.snapshot.calls).figure))
     elif session.state.phase == "assign":
         while session.state.phase == "assign":
             session.play(chance.choice(choices(session.state)))
@@ -62,4 +62,4 @@ def test_accepting_the_table_always_brings_the_game_into_step(start, name, seed)
     table.session.do(intents.WhoRolls(True))
     table.session.do(intents.AcceptTable())
     assert table.calls == []
-    assert [ghost for ghost in table.session.ghosts if ghost.seen_at] == []
+    assert [ghost for ghost in table.session.snapshot.ghosts if ghost.seen_at] == []

@@ -60,7 +60,7 @@ def test_a_move_made_before_the_dice_counts_once_they_are_dealt(start):
 def test_an_attack_seen_by_camera_waits_for_its_die(start):
     table = dealt(start(f"option dice on\n{BRAWL}", app_rolls=False), tiger=4, crab=4, rear=1).hands()
     table.hands(tiger=(0, 0))
-    assert (table.session.awaited, table["crab"].damage) == ("Roll to hit blue's giant crab", 0)
+    assert (table.session.snapshot.awaited, table["crab"].damage) == ("Roll to hit blue's giant crab", 0)
     assert table.session.do(intents.Roll(3, "a board")) is None
     assert (table["crab"].damage, table["tiger"].at, table.session.state.actions_left, table.ghosts) == (
         2,

@@ -39,7 +39,7 @@ def test_a_tile_set_down_wrongly_is_pointed_out(start):
     lines = DANCE.replace("at a4", "at c3")
     table = start(lines, "dizzy").board().board(A="c3 north", C="c2 west")
     assert (table.calls, table.played) == ([("misplaced", "C")], [])
-    assert (table.session.ghosts[0].square, table.session.ghosts[0].facing) == ("c2", "east")
+    assert (table.session.snapshot.ghosts[0].square, table.session.snapshot.ghosts[0].facing) == ("c2", "east")
     assert (table.board(C="c2 east").calls, table.played, table["C"].endurance) == ([], ["throw"], 7)
 
 

@@ -64,15 +64,15 @@ def test_a_roll_keeps_its_face_and_its_origin_when_the_past_is_rewritten(start):
 def test_a_throw_is_read_though_the_thrower_has_been_crumpled_since(start):
     table = dealt(start(WRESTLE + RING.replace("blue tiger", "blue crane"), app_rolls=False), **DICE)
     table.hands().hands(crab=(-20, -20), tiger=spot(1), crumpled=["crab"])
-    assert (throws(table), table["crab"].at, table.session.awaited) == ([("ccw", 1)], (-20, -20), None)
+    assert (throws(table), table["crab"].at, table.session.snapshot.awaited) == ([("ccw", 1)], (-20, -20), None)
 
 
 def test_cancelling_a_roll_takes_the_next_likeliest_story(start):
     table = dealt(start(WRESTLE + RING.replace("110 0 radius 40", "80 0 radius 10"), app_rolls=False), **DICE).hands()
     table.hands(crab=(0, 0), tiger=(71, 32), crumpled=["tiger"])
-    assert table.session.awaited == "Roll to hit blue's tiger"
+    assert table.session.snapshot.awaited == "Roll to hit blue's tiger"
     table.session.do(intents.CancelRoll())
-    assert (throws(table), table.ghosts, table.session.awaited) == ([("ccw", 1)], [], None)
+    assert (throws(table), table.ghosts, table.session.snapshot.awaited) == ([("ccw", 1)], [], None)
 
 
 def test_a_go_under_an_arm_is_no_reason_to_call_the_next_figure(start):

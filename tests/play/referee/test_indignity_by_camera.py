@@ -56,7 +56,7 @@ def test_without_shielding_only_touching_is_an_attack(start):
 def test_a_move_too_far_is_called_once_and_cleared_by_putting_it_back(start):
     table = start(APART).hands().hands(frog=(-250, 0)).hands()
     assert [call.figure for news in table.news for call in news.new_calls] == ["frog"]
-    assert (table["frog"].at, table.session.ghosts[0].at) == ((-600, 0), (-600, 0))
+    assert (table["frog"].at, table.session.snapshot.ghosts[0].at) == ((-600, 0), (-600, 0))
     table.hands(frog=(-580, 15))
     assert (table.calls, table.ghosts, table["frog"].acted) == ([], [], False)
 
@@ -68,7 +68,7 @@ def test_a_call_clears_when_the_figure_is_drawn_back_within_its_allowance(start)
 
 def test_a_call_is_overruled_and_the_log_says_so(start):
     table = start(APART).hands().hands(frog=(-250, 0))
-    table.session.do(intents.Allow(table.session.calls[0].figure))
+    table.session.do(intents.Allow(table.session.snapshot.calls[0].figure))
     assert (table.calls, table["frog"].at) == ([], (-250, 0))
     assert any(isinstance(event, Overruled) for event in table.session.game.actions[-1].events)
 

@@ -84,7 +84,7 @@ def test_a_call_shows_a_ghost_and_can_be_overruled(ui, session):
     assert [mark.at for mark in ui.table.marks if isinstance(mark, Phantom)] == [(-120, 40)]
     ui.check("call")
     ui.tap("Allow it")
-    assert session.state.figures["tiger"].at == (-420, 40) and not session.calls
+    assert session.state.figures["tiger"].at == (-420, 40) and not session.snapshot.calls
 
 
 def test_after_an_undo_one_tap_accepts_the_table(ui, session):

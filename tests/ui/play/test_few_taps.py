@@ -5,16 +5,16 @@ import math
 import pytest
 
 from companion.play import intents
-from companion.play.camera.dice_feed import DiceFeed
+from companion.play.camera.feeds import FigureFeed
 from companion.play.camera.service import CameraService
-from companion.play.dice.referee import LyingDie
+from companion.play.dice.places import LyingDie
 from companion.play.session import Session
 from companion.rules import queries
 from companion.rules.events import Attacked
 from companion.ui.armies import drawing_of
 from companion.ui.play.attack_cards import roll_needed
 from companion.ui.table.marks import Halo, Tag
-from companion.vision import Sighting, Tracked, Watcher
+from companion.vision import Sighting, Tracked
 from hardware.driver import Health, Kind
 from hardware.ports import Port
 from tests.hardware.emulator import EmulatedBoard
@@ -88,8 +88,8 @@ def test_the_same_round_takes_at_most_25_taps_by_camera(ui, taps):
             Tracked(name, session.state.figures[name].player, "figure", (x, y), tuple((x + u, y + v) for u, v in ring))
             for name, (x, y) in places.items()
         ]
-        session.observe(Sighting(0.0, tuple(figures)))
-        session.observe_dice(list(dice.values()))
+        session.do(intents.SeeFigures(Sighting(0.0, tuple(figures)), source=intents.CAMERA))
+        session.do(intents.SeeDice(tuple(dice.values()), source=intents.CAMERA))
         ui.settle()
 
     session, ring = begin(ui, written(RANKS)), [(12 * math.cos(n / 2), 12 * math.sin(n / 2)) for n in range(13)]
@@ -111,7 +111,7 @@ def test_the_same_round_takes_at_most_25_taps_by_camera(ui, taps):
                 settle()
         dice[name] = LyingDie((x + 16 * ahead[name[0]], y + 27 * ahead[name[0]]), FACES[name])
         settle()
-        assert not session.calls and not session.question
+        assert not session.snapshot.calls and not session.question
     assert_the_round_was_fought(session)
     print(len(taps), "taps by camera")
     assert len(taps) <= 25
@@ -141,7 +141,7 @@ def test_a_round_by_camera_from_the_roll_to_clean_up_with_the_real_firmware(ui, 
         for frame in frames:
             camera._see(frame)
         ui.settle()
-        assert camera.trouble is None and not session.calls and not session.question
+        assert camera.trouble is None and not session.snapshot.calls and not session.question
 
     def strip_says(letters):
         ui.wait_for(lambda: spelt(board.leds) == letters)
@@ -183,7 +183,7 @@ def test_a_round_by_camera_from_the_roll_to_clean_up_with_the_real_firmware(ui, 
         show(stage.reach(dr2=(("red", 6), (-115, 70))))
         assert (session.state.round, session.state.phase) == (2, "roll")
         show(stage.reach(dr1=None, dr2=None, db2=None, rolled=None))
-        assert ui.sees("0 of 3 dice are down") and not session.ghosts and len(taps) == 1
+        assert ui.sees("0 of 3 dice are down") and not session.snapshot.ghosts and len(taps) == 1
     steps = ui.app.journal.record(session.game_id).steps
     assert [step.dice_from for step in steps if step.dice_from] == ["camera"] * 4
 
@@ -270,5 +270,4 @@ def test_in_dizzy_indignity_too_an_attack_is_the_target_and_the_number(ui):
 )
 def test_only_a_game_with_real_dice_looks_for_them(ui, oak_table, text, app_rolls, reads):
     session = Session.start(written(text), ui.app.journal, app_rolls=app_rolls)
-    DiceFeed(session, watcher := Watcher(oak_table, []))
-    assert (watcher.dice is not None) == reads
+    assert (FigureFeed(session, oak_table).watcher.dice is not None) == reads

@@ -156,7 +156,7 @@ def _called(ui):
     session = begin(ui, written(MELEE))
     see(ui, session)
     see(ui, session, tiger=(-330, 40))
-    assert session.calls
+    assert session.snapshot.calls
 
 
 SITUATIONS = {
@@ -190,5 +190,5 @@ def test_a_card_the_boards_button_and_a_tap_have_the_same_result(ui, monkeypatch
         ui.settle()
         act()
         ui.settle()
-        results.append((record(ui.app.session), ui.app.session.awaited, ui.app.session.calls))
+        results.append((record(ui.app.session), ui.app.session.snapshot.awaited, ui.app.session.snapshot.calls))
     assert results[0] == results[1] == results[2]

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from companion.journal import portrait_of, veterans
+from companion.play import intents
 from companion.rules import Player
 from companion.rules.commands import Concede
 from companion.rules.content import army_figures
@@ -134,7 +135,11 @@ def test_a_secret_army_s_figure_that_is_hidden_at_the_start_joins_when_it_shows(
         session, at = ui.app.session, (-300.0, 0.0)
         lying = [Tracked(f.id, f.player, f.kind, f.at, ()) for f in session.state.figures.values() if f.on_table]
         # The frog is in no picture, so its sighting is made up.
-        session.observe(Sighting(0.0, (*lying, Tracked(reserve.id, "Purple", "frog", at, ()))))
+        session.do(
+            intents.SeeFigures(
+                Sighting(0.0, (*lying, Tracked(reserve.id, "Purple", "frog", at, ()))), source=intents.CAMERA
+            )
+        )
         assert (session.state.figures[reserve.id].state, session.state.figures[reserve.id].at) == ("standing", at)
 
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from companion.computer import LEVELS
 from companion.play import intents
-from companion.play.computer.hints import Hint, has_hints, hint_for, may_hint
+from companion.play.computer.hints import Hint, hint_for, may_hint
 from companion.play.computer.moves import RING_MM, computer_to_act, mover
 from companion.play.updates import Order
-from companion.rules import Action, Point, State, after, decide, queries
+from companion.rules import Action, Point, State, after, decide, options, queries
 from companion.rules import commands as do
 from companion.rules.spelling import sentence
 from companion.ui import theme
@@ -96,7 +96,7 @@ class Hinting(Tool):
 
     @classmethod
     def is_offered(cls, state: State) -> bool:
-        return has_hints(state.setup)
+        return options.has_places(state.setup)
 
     @classmethod
     def is_usable(cls, state: State) -> bool:

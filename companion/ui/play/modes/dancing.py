@@ -4,10 +4,10 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.play.dice.dealing import state_after
 from companion.rules import Point, name_of, queries
 from companion.rules import commands as do
 from companion.rules import events as ev
+from companion.rules.queries import state_after
 from companion.ui import armies, theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Host, Mode

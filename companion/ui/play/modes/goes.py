@@ -6,11 +6,11 @@ from typing import NamedTuple
 from kivy.uix.widget import Widget
 
 from companion.play import intents
-from companion.play.dice.dealing import state_after
 from companion.play.recorder import with_roll
 from companion.rules import FACES, Action, Point, name_of, options, queries, tell
 from companion.rules import commands as do
 from companion.rules import events as ev
+from companion.rules.queries import state_after
 from companion.ui import theme
 from companion.ui.play import attack_cards, cards
 from companion.ui.play.likeness import Likeness

@@ -7,9 +7,9 @@ from typing import Literal
 
 from kivy.uix.widget import Widget
 
-from companion.play.dice.dealing import state_after
 from companion.rules import Facing, Point, State, Terrain, queries
 from companion.rules import commands as do
+from companion.rules.queries import state_after
 from companion.setup.placement import PATCH_RADIUS_MM, drawn_terrain, home_strip, outline_of
 from companion.ui import armies, theme
 from companion.ui.play import cards

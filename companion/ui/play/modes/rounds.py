@@ -5,10 +5,9 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.play.computer.moves import computer_to_act
-from companion.play.dice.dealing import state_after
 from companion.rules import commands as do
 from companion.rules import queries
-from companion.rules.queries import without_die
+from companion.rules.queries import state_after, without_die
 from companion.ui import theme
 from companion.ui.play import cards
 from companion.ui.play.modes.mode import Mode
