@@ -8,9 +8,9 @@ import cv2
 
 from companion.errors import CompanionError
 from companion.vision.imaging.masks import Picture
+from companion.vision.sources.clip_colours import as_filmed
 from companion.vision.sources.clip_format import ClipFormat
 from companion.vision.sources.frames import LOOKS_PER_S, Frame, Source, look_at
-from companion.vision.sources.hdr import to_sdr
 
 PICTURE_LASTS_S = 1  # Long enough for a table to count as settled.
 ONE_THREAD_PX = 1920 * 1088  # One thread decodes frames up to this size fast enough, and for less CPU than several.
@@ -58,8 +58,7 @@ class VideoFile(Source):
             raise CompanionError(
                 f"{path} is not a picture or a video that can be played. Give a JPEG, PNG or MP4 file."
             )
-        form = ClipFormat.of(path)
-        self._transfer = form.transfer
+        self._form = form = ClipFormat.of(path)
         if form.transfer:
             self.notice = f"{self.name} is HDR video, so its colours are converted. {WITHOUT_HDR}"
         is_sideways = self._capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
@@ -93,7 +92,7 @@ class VideoFile(Source):
 
     def _as_meant(self, image: Picture) -> Picture:
         """The picture as a video player shows it: in ordinary colours, with square pixels."""
-        image = to_sdr(image, self._transfer) if self._transfer else image
+        image = as_filmed(image, self._form.matrix, self._form.transfer)
         across, down = self._stretch
         return image if across == down else cv2.resize(image, None, fx=across, fy=down, interpolation=cv2.INTER_CUBIC)
 

@@ -21,6 +21,12 @@ def test_a_clip_shows_what_was_filmed_and_hdr_is_named(fixtures, name, is_hdr):
     assert ["turn HDR video off" in line for line in said] == [True] * is_hdr
 
 
+@pytest.mark.parametrize("name", ["bt601.mp4", "bt709.mp4", "bt709-full-range.mp4", "untagged.mp4"])
+def test_hues_are_kept_whichever_matrix_a_clip_names(fixtures, name):
+    filmed, read = (still(str(fixtures / "clips" / each))[16::32, 16::32] for each in ("papers.png", name))
+    assert np.abs(read.astype(int) - filmed).max() <= 5
+
+
 def test_a_codec_that_cannot_be_played_is_named_with_the_cure(fixtures, capfd):
     with pytest.raises(CompanionError, match=r"is AV1 video .* H\.264"):
         still(str(fixtures / "clips/av1.mp4"))

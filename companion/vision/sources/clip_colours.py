@@ -1,4 +1,7 @@
-"""HDR video in ordinary colours. OpenCV decodes it as if it were not HDR, which leaves it grey and flat.
+"""A clip's colours as a video player shows them.
+
+OpenCV decodes every clip with BT.601's matrix, which turns a phone's hues by up to 7 degrees, and as if it were not
+HDR, which leaves HDR grey and flat.
 
 The curves and matrices are those of ITU-R BT.2100 and BT.2087, and the level of white is BT.2408's.
 """
@@ -25,8 +28,11 @@ def _to_ycbcr(red: float, blue: float) -> NDArray[np.float64]:
     return np.array([luma, ((1, 0, 0) - luma) / (2 - 2 * blue), ((0, 0, 1) - luma) / (2 - 2 * red)])
 
 
-# OpenCV uses BT.601's matrix, whatever the file says.
-_AS_2020 = np.linalg.inv(_to_ycbcr(0.2627, 0.0593)) @ _to_ycbcr(0.299, 0.114)
+# From BGR as OpenCV decodes it to BGR as it was encoded, by the standard that the clip names.
+MATRICES = {
+    name: np.linalg.inv(_to_ycbcr(*shares)) @ _to_ycbcr(0.299, 0.114)
+    for name, shares in (("BT.709", (0.2126, 0.0722)), ("BT.2020", (0.2627, 0.0593)))
+}
 
 
 @cache
@@ -44,7 +50,10 @@ def _light(transfer: str) -> NDArray[np.float32]:
     return np.asarray(light - over + (1 - KNEE) * over / (over + 1 - KNEE), np.float32)
 
 
-def to_sdr(image: Picture, transfer: str) -> Picture:
-    """`transfer` is "PQ", which HDR10 uses, or "HLG", which iPhones do."""
-    light = cv2.transform(cv2.LUT(cv2.transform(image, _AS_2020), _light(transfer)), _TO_709)
+def as_filmed(image: Picture, matrix: str, transfer: str) -> Picture:
+    """`matrix` is one of MATRICES, if any. `transfer` is "PQ", which HDR10 uses, or "HLG", which iPhones do."""
+    image = cv2.transform(image, MATRICES[matrix]) if matrix else image
+    if not transfer:
+        return image
+    light = cv2.transform(cv2.LUT(image, _light(transfer)), _TO_709)
     return cv2.convertScaleAbs(cv2.pow(np.maximum(light, 0), 1 / GAMMA), alpha=255)
