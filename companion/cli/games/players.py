@@ -1,5 +1,6 @@
 """The `companion games` commands about players: statistics, series and names."""
 
+import gc
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,6 +22,7 @@ def stats(
 
     from companion.journal import statistics
 
+    gc.freeze()  # Or reading thousands of games has every loaded module searched for garbage, and again at exit.
     with open_log() as journal:
         totals = statistics(journal, game_named(game) if game else None)
     lines = _tables(totals, "")

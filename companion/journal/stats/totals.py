@@ -1,5 +1,6 @@
 """Totals over the finished games."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
@@ -29,15 +30,15 @@ class Tally(Struct):
     indignities_suffered: int = 0
     fingers_travelled: float = 0.0
 
-    def add_result(self, seat: int, winner_seat: int | None) -> None:
-        """Count one more game, played from this seat."""
-        self.played += 1
+    def add_result(self, seat: int, winner_seat: int | None, times: int = 1) -> None:
+        """Count more games, played from this seat."""
+        self.played += times
         if winner_seat is None:
-            self.drawn += 1
+            self.drawn += times
         elif winner_seat == seat:
-            self.won += 1
+            self.won += times
         else:
-            self.lost += 1
+            self.lost += times
 
     def add_army(self, army: ArmyStats) -> None:
         """Count what some figures did in one game."""
@@ -90,21 +91,23 @@ def _totals(games: list[Summary], army_stats: dict[str, list[ArmyStats]]) -> Sta
         name = kind.replace("_", " ")
         return creatures.setdefault(key(name), Tally(name))
 
-    for summary in games:
-        tallies = [player(name) for name in summary.players]
-        for seat, tally in enumerate(tallies):
-            tally.add_result(seat, summary.winner_seat)
-        for army in army_stats.get(summary.id, ()):
-            tallies[army.seat].add_army(army)
-            if army.kind:
-                creature(army.kind).add_result(army.seat, summary.winner_seat)
-                creature(army.kind).add_army(army)
-        seated = sorted((key(name), seat) for seat, name in enumerate(summary.players))
+    # A family's games have few different line-ups, so each result is counted once, with how often it came.
+    for (names, winner_seat), times in Counter((summary.players, summary.winner_seat) for summary in games).items():
+        for seat, name in enumerate(names):
+            player(name).add_result(seat, winner_seat, times)
+        seated = sorted((key(name), seat) for seat, name in enumerate(names))
         for (one, one_seat), (other, other_seat) in combinations(seated, 2):
             rivalry = rivalries.setdefault((one, other), Rivalry((players[one].name, players[other].name), [0, 0]))
-            rivalry.played += 1
-            rivalry.wins[0] += summary.winner_seat == one_seat
-            rivalry.wins[1] += summary.winner_seat == other_seat
+            rivalry.played += times
+            rivalry.wins[0] += times * (winner_seat == one_seat)
+            rivalry.wins[1] += times * (winner_seat == other_seat)
+    for summary in games:
+        for army in army_stats.get(summary.id, ()):
+            player(summary.players[army.seat]).add_army(army)
+            if army.kind:
+                tally = creature(army.kind)
+                tally.add_result(army.seat, summary.winner_seat)
+                tally.add_army(army)
     return Statistics(
         len(games),
         _ranked(players.values()),
