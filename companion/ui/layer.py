@@ -17,6 +17,15 @@ class Layer(BoxLayout):
         """Build the screen again."""
         self.clear_widgets()
         self.add_widget(self.build())
+        self.on_parent(self, self.parent)
+
+    def on_parent(self, _: object, shell: Widget | None) -> None:
+        """Hand the widths down at once. Kivy would take a pass for each level, and set all the words again in each."""
+        if shell:
+            self.size = shell.size
+            for widget in self.walk(restrict=True):
+                if hasattr(widget, "do_layout"):
+                    widget.do_layout()
 
     def enter(self) -> None:
         """The screen has been built and is showing: start timers and listeners here."""

@@ -92,7 +92,12 @@ def set_window_icon(drawing: Drawing) -> None:
 
 def text_width(text: str, style: theme.Style) -> float:
     """How wide the text is on one line."""
-    label = CoreLabel(font_size=theme.font_px(style), font_name=theme.font_for(text, style))
+    return _width(text, theme.font_for(text, style), theme.font_px(style))
+
+
+@lru_cache(maxsize=512)  # A row of buttons asks at each pass of its layout.
+def _width(text: str, font: str, size_px: float) -> float:
+    label = CoreLabel(font_size=size_px, font_name=font)
     return float(max(label.get_extents(line)[0] for line in text.split("\n")))
 
 

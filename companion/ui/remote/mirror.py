@@ -35,7 +35,8 @@ LINGER_FRAMES = 6  # A secret may still be drawn for a few frames after its scre
 # drafts of a quarter of the pixels, and the sharp picture follows once it has been still for a moment.
 DRAFT_FROM_DENSITY = 1.5
 DRAFT_SHRINK = 2
-DRAFT_S = 0.2
+DRAFT_S = 0.2  # Longer than a tap lasts, so that its lifting never waits for a sharp picture.
+LIFTED_DRAFT_S = 0.1  # Long enough for the tap's draft to be sent.
 MOST_INPUTS_A_FRAME = 64
 COMPUTER = ""  # In place of a browser's name, while the computer has the seat.
 
@@ -160,7 +161,7 @@ class Mirror:
             case inputs.Touch():
                 self._controls.touch(event, self._shown.drawn_s(event.version, self._subject))
                 if self._offscreen.in_software and stage.density() >= DRAFT_FROM_DENSITY:
-                    self._drafting_until_s = time.monotonic() + DRAFT_S
+                    self._drafting_until_s = time.monotonic() + (LIFTED_DRAFT_S if event.phase == "up" else DRAFT_S)
                 if event.phase in ("down", "move"):
                     return
             case inputs.Typed():

@@ -30,7 +30,7 @@ class Scroll(StencilView):
         self._centred = centred  # Contents that leave room to spare lie in the middle of it.
         self._speed = 0.0
         self._gliding = Clock.create_trigger(self._glide)
-        place = Clock.create_trigger(self._place, -1)
+        place = Clock.create_trigger(self.do_layout, -1)
         self.bind(pos=place, size=place, offset=place)
         self.column.bind(height=place)
         place()
@@ -46,7 +46,7 @@ class Scroll(StencilView):
     def scroll_by(self, distance: float) -> None:
         self.offset = min(self.overflow, max(0, min(self.offset, self.overflow) + distance))
 
-    def _place(self, *_: object) -> None:
+    def do_layout(self, *_: object) -> None:
         self.overflow = max(0, self.column.height - self.height)
         # The bar's lane is always kept: if the width hung on the overflow, wrapped text could flicker for ever.
         self.column.width = max(1, self.width - dp(BAR_DP))

@@ -126,6 +126,7 @@ def test_taps_on_one_picture_of_a_game_end_one_turn(ui, tablet):
 def test_drawn_in_software_a_dense_tablet_gets_a_draft_and_then_the_sharp_picture(ui, tablet, monkeypatch):
     monkeypatch.setattr(ui.app.mirror._offscreen, "in_software", True)
     monkeypatch.setattr("companion.ui.remote.mirror.DRAFT_S", 1e9)
+    monkeypatch.setattr("companion.ui.remote.mirror.LIFTED_DRAFT_S", 1e9)
     tablet.send({"type": "size", "width": SIZE[0] / 2, "height": SIZE[1] / 2, "density": 2})
     ui.wait_for(lambda: stage.density() == 2)
     look(ui, tablet)
