@@ -1,5 +1,6 @@
 """When the voice speaks, and how the words reach the system."""
 
+import os
 import shutil
 import sys
 import wave
@@ -91,7 +92,7 @@ def test_a_name_reaches_the_child_process_as_plain_words(tmp_path):
     assert (tmp_path / "said").read_text("utf-8") == "help $(Zoë) rate 1 !-! b , your turn.\n"
 
 
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+@pytest.mark.skipif(not (shutil.which("espeak-ng") or os.environ.get("CI")), reason="needs espeak-ng")
 def test_a_call_is_rendered_to_sound(tmp_path):
     system = SystemSpeaker((*speaker.PROGRAMS[1], "-w", str(tmp_path / "call.wav")))
     REAL_START(system, "That is half a finger too far for Zoë's tiger.")
