@@ -18,6 +18,7 @@ from companion.rules.setups import MAKER_RANGES, army_figures, lay_out, made_up,
 
 STARTER = "A Bit of Everything"
 POINTS = 30
+SEED = 200_000  # The prices are fitted to other seeds, and to none of the creatures that this one draws.
 FAIR_WINS = (0.35, 0.65)
 BUILT_IN_ERROR = 0.25  # Of a built-in kind's real cost.
 BARGAINS = ("flapping_crane",)  # The rulebook sells these for much less than they are worth.
@@ -39,15 +40,20 @@ def copies(creature: Creature) -> int:
     return max(1, round(POINTS / 2 / creature.cost))
 
 
-def escort(creature: Creature, rng: Random) -> list[str]:
-    """The rest of its army: figures drawn from the starter's, and then frogs."""
+def drawn(points: int, rng: Random) -> list[str]:
+    """So many points' worth of figures drawn from the starter army, and then of frogs."""
     content, army = built_in(), []
-    starter, left = content.armies[STARTER], POINTS - copies(creature) * creature.cost
+    starter = content.armies[STARTER]
     for kind in [*rng.sample(starter, len(starter)), *["frog"] * POINTS]:
-        if content.creatures[kind].cost <= left:
+        if content.creatures[kind].cost <= points:
             army.append(kind)
-            left -= content.creatures[kind].cost
+            points -= content.creatures[kind].cost
     return army
+
+
+def escort(creature: Creature, rng: Random) -> list[str]:
+    """The rest of its army."""
+    return drawn(POINTS - copies(creature) * creature.cost, rng)
 
 
 def trial(creature: Creature, seed: int) -> State:
@@ -78,8 +84,8 @@ def main() -> int:
     """Print each figure with its target. The exit status is 1 on a miss."""
     parser = argparse.ArgumentParser(description="Seeded games that judge the creature maker's prices.")
     parser.add_argument("--creatures", type=int, default=20)
-    parser.add_argument("--games", type=int, default=100, help="games for each creature")
-    parser.add_argument("--seed", type=int, default=200_000, help="the first seed; the prices are fitted on lower ones")
+    parser.add_argument("--games", type=int, default=150, help="games for each creature")
+    parser.add_argument("--seed", type=int, default=SEED, help="the first seed")
     args = parser.parse_args()
     began, rng, results = time.process_time(), Random(args.seed), []
     for number in range(args.creatures):

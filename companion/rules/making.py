@@ -1,6 +1,7 @@
 """Making up a creature: its numbers, and a fair price for them."""
 
-import math
+from functools import cache
+from importlib.resources import files
 
 from msgspec.structs import replace
 
@@ -11,55 +12,28 @@ from companion.rules.start.validation import bad_name
 MAKER_RANGES = {"move": range(1, 7), "toughness": range(1, 11), "bite": range(1, 6), "cost": range(1, 100)}
 FAR_TOO_CHEAP = 0.6  # Of the fair price: a greater bargain than the rulebook's greatest, the flapping crane.
 LONGEST_THROW = 6  # The giant crab's.
-MOST_USEFUL_MOVE = 4  # The fastest built-in kind's. In self-play, more wins no more games.
-MOST_USEFUL_BITE = 4  # It fells a tiger in one blow and a giant crab in two, as a bite of 5 does.
-# The logarithm of a fair price is the sum of these times `traits`. scripts/fit_prices.py fits them to self-play.
-WEIGHTS = {
-    "base": -0.169,
-    "toughness": 0.81,
-    "move": 1.107,
-    "toughness_and_move": -0.306,
-    "fells_a_crane": 0.278,
-    "toughness_and_bite": 0.126,
-    "hits_back": 0.688,
-    "hits_back_and_move": -0.205,
-    "falls_at_once": -0.877,
-    "falls_at_once_and_hits_back": 0.759,
-}
+PRICES = files("companion.rules") / "data" / "prices.txt"
 
 
-def traits(creature: Creature) -> dict[str, float]:
-    """What a price depends on. Numbers count by their logarithms, since their effects multiply.
-
-    Moving first matters most to a creature that cannot take a blow, and a great bite to one that lives to use it.
-    """
-    toughness = math.log(creature.falls_at)
-    bite = math.log(min(max(creature.inflicts, 0.5), MOST_USEFUL_BITE))
-    move = math.log(min(max(creature.move_fingers, 0.5), MOST_USEFUL_MOVE))
-    return {
-        "base": 1.0,
-        "toughness": toughness,
-        "move": move,
-        "toughness_and_move": toughness * move,
-        "fells_a_crane": creature.inflicts >= 2,
-        "toughness_and_bite": toughness * bite,
-        "hits_back": creature.retaliates,
-        "hits_back_and_move": creature.retaliates * move,
-        "falls_at_once": creature.falls_at == 1,
-        "falls_at_once_and_hits_back": creature.falls_at == 1 and creature.retaliates,
-    }
-
-
-def fair_price(creature: Creature) -> float:
-    """The points at which a kind wins as often as it loses. Its own `cost` is not read."""
-    return math.exp(sum(WEIGHTS[name] * value for name, value in traits(creature).items()))
+@cache
+def _prices() -> list[list[list[int]]]:
+    lines = [line for line in PRICES.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    return [[list(map(int, group.split())) for group in line.split("|")] for line in lines]
 
 
 def suggested_cost(creature: Creature) -> int:
-    """The whole number of points that is nearest to a fair price, by ratio."""
-    price = fair_price(creature)
-    below = max(1, math.floor(price))
-    return below + (price**2 > below * (below + 1))
+    """The points at which a kind wins about as often as it loses. Its own `cost` is not read.
+
+    A typed kind is priced as the nearest that the maker offers, and any toughness beyond that in proportion.
+    """
+
+    def nearest(name: str, value: float) -> int:
+        return MAKER_RANGES[name].index(min(MAKER_RANGES[name], key=lambda level: abs(level - value)))
+
+    toughnesses = MAKER_RANGES["toughness"]
+    line = _prices()[len(toughnesses) * creature.retaliates + nearest("toughness", creature.falls_at)]
+    price = line[nearest("move", creature.move_fingers)][nearest("bite", creature.inflicts)]
+    return round(price * max(1, creature.falls_at / toughnesses[-1]))
 
 
 def is_far_too_cheap(creature: Creature) -> bool:

@@ -18,13 +18,14 @@ def test_no_step_up_makes_a_creature_cheaper():
         assert costs.get((*numbers[:n], numbers[n] + 1, *numbers[n + 1 :]), cost) >= cost
 
 
-def test_a_typed_creature_beyond_the_makers_ranges_is_no_cheaper_than_its_best():
+def test_a_typed_creature_is_priced_as_the_nearest_of_the_makers():
     assert made_up("dragon", 100, 4, 50).cost == made_up("dragon", 6, 4, 5).cost > made_up("dragon", 0, 4, 0).cost >= 1
+    assert made_up("dragon", 2.4, 20, 2).cost == 2 * made_up("dragon", 2, 10, 2).cost
 
 
 def test_the_built_in_kinds_are_priced_as_the_docs_say_and_none_is_far_too_cheap():
     kinds = built_in().creatures.values()
-    assert [suggested_cost(kind) for kind in kinds] == [1, 5, 6, 8, 8]
+    assert [suggested_cost(kind) for kind in kinds] == [1, 5, 6, 7, 8]
     assert not any(map(is_far_too_cheap, kinds))
     assert is_far_too_cheap(replace(made_up("dragon", 4, 8, 3), cost=5))
 

@@ -56,9 +56,10 @@ def _blows(battle: Battle) -> Iterator[do.Command]:
         name for name in queries.queue(state)[: 1 if battle.dice else None] if name in battle.row
     ]
     rows = np.array([battle.row[name] for name in able if battle.mine[battle.row[name]]], dtype=int)
-    harm = battle.best_case(rows)
     foes = battle.foes[battle.king[battle.foes]] if battle.king.any() else battle.foes
-    harm = harm[:, np.searchsorted(battle.foes, foes)]
+    if len(rows) < len(foes) and not (battle.dice or battle.throws):  # Each figure has one blow.
+        return
+    harm = battle.best_case(rows)[:, np.searchsorted(battle.foes, foes)]
     each = harm.sum(axis=0)
     if battle.throws:  # A train may also fell a few that huddle round its target.
         huddle = battle.gaps[np.ix_(foes, foes)].max() <= TRAIN_SPAN_MM and 1 < len(each) <= TRAIN_LENGTH

@@ -1,0 +1,1 @@
+"""Fitting the creature maker's prices."""
