@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from calibration.fitting.fit import fit_table
+from companion.play import intents
 from companion.play.camera.pointer import Pointing
 from companion.play.camera.service import CameraService
 from companion.rules.game import Game
@@ -65,7 +66,8 @@ def see(ui, session, **moved):
         for each in session.game.setup.figures
         if places[each.id]
     )
-    thread = threading.Thread(target=session.observe, args=(Sighting(0.0, figures),))
+    seen = intents.SeeFigures(Sighting(0.0, figures), source=intents.CAMERA)
+    thread = threading.Thread(target=session.do, args=(seen,))
     thread.start()
     thread.join()
     ui.settle()

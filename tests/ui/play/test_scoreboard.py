@@ -10,12 +10,15 @@ from companion.journal import export_game
 from companion.kit.art.figures import draw_figure
 from companion.play.camera.service import CameraService
 from companion.play.orders import ORDER_S
+from companion.play.recorder import unwrap
 from companion.play.session import Session
 from companion.rules import commands as do
 from companion.rules.spelling import spoken_fingers
+from companion.ui.play import story
 from companion.ui.play.panel.scoreboard import Scoreboard
 from companion.ui.play.panel.stage import Stage
 from companion.ui.play.panel.victory import QUIPS, quip
+from companion.ui.play.screen import PlayScreen
 from companion.ui.table.marks import Goal, Tag
 from companion.ui.widgets.dialogs import dialogs
 from companion.ui.widgets.text import Fitted
@@ -146,13 +149,30 @@ def test_the_victory_page_has_a_hero_a_replay_and_a_way_back(ui):
     assert session.state.outcome is None and staged(ui).text == "Ada's turn."
 
 
+def test_the_story_keeps_to_the_last_deed_when_a_figure_is_only_nudged(ui, watched):
+    see(ui, watched, tiger=(-220, 40))
+    told = story.latest(watched.game).text
+    see(ui, watched, tiger=(-220, 40), crane=(40, 88))
+    assert isinstance(unwrap(watched.game.standing[-1].command), do.Place)
+    assert "tiger" in told and told in ui.texts()
+    ui.check("story-after-a-nudge")
+
+
+def test_the_winner_is_named_while_the_last_blow_plays_out(ui, monkeypatch):
+    begin(ui, written(MELEE))
+    monkeypatch.setattr(PlayScreen, "_is_over", False)
+    ui.app.screen.send(do.Attack(("tiger",), "crane"), do.Concede("Bo"))
+    ui.wait_for(lambda: staged(ui).text == "Ada wins!")
+    ui.check("winner-headline")
+
+
 def test_no_closing_joke_comes_twice_until_all_have_been_told():
     assert {quip(games) for games in range(5, 5 + len(QUIPS))} == set(QUIPS)
 
 
 def test_a_call_that_was_put_right_is_in_the_report_even_after_an_undo(ui, watched):
     see(ui, watched, tiger=(-330, 40))
-    (call,) = watched.calls
+    (call,) = watched.snapshot.calls
     see(ui, watched, tiger=(-220, 40))
     for command in (do.Undo(), do.Redo(), do.Undo(), do.Concede("Bo")):
         watched.play(command)
