@@ -34,7 +34,7 @@ STOP_WAIT_S = 5.0
 
 
 class CameraService:
-    """Every method returns at once, and every attribute may be read from any thread.
+    """Every method but `stop` returns at once, and every attribute may be read from any thread.
 
     A recording stands still on its first frame until a game is followed, so that it can be set up from.
     """
