@@ -1,13 +1,14 @@
 """Small made-up pictures of dice among things that are not dice, with the truth about each die."""
 
 import math
+import string
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from companion.vision.dice.networks import UNREADABLE
+from companion.vision.dice.networks import UNREADABLE, turned
 from companion.vision.imaging.masks import Array, Picture
 from scripts.dice_net.cubes import Make, View, any_colour, between, chance, cube, random
 from scripts.pixel_net.scenery import blotches, pattern
@@ -19,6 +20,7 @@ SIDE_PX = 28
 STEEPEST = math.radians(62)
 COVERED = 0.1  # With more of its pips' square hidden than this, a die may have pips that do not show.
 GONE = 0.6  # With more than this it need not be found.
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,56 @@ def _eyes(canvas: Picture, at: Array) -> None:
     _fill(canvas, _ring(at + apart[::-1] * [-1, 1], 0.5 * radius, 3), any_colour())
 
 
+def _ball(canvas: Picture, at: Array) -> None:
+    """A sweet, a bead or a fruit. Unlike pips, its glints are bunched to one side."""
+    radius, colour = between(8, 26), any_colour() * between(0.4, 1)
+    lit = _ring(np.zeros(2), radius * between(0.25, 0.6), 1)[0]
+    _fill(canvas, _ring(at - lit * between(0, 0.8), radius, 24), canvas[int(at[1]), int(at[0])] / 230 * between(0.5, 1))
+    rim, squash = between(0.4, 1), between(0.75, 1)
+    for inward in np.linspace(0, 0.8, 6):
+        _fill(canvas, _ring(at + lit * inward, radius * (1 - inward), 24, squash), colour * (rim + (1 - rim) * inward))
+    for turn in between(-1.2, 1.2, int(between(1, 4))):
+        glint = _ring(at + turned(turn) @ lit, radius * between(0.06, 0.22) * between(0.6, 1.4, 6), 6)
+        _fill(canvas, glint, colour + between(0.4, 1))
+
+
+def _button(canvas: Picture, at: Array) -> None:
+    """Rings within rings, with holes bunched at the middle or none."""
+    radius, colour, squash = between(10, 26), any_colour(), between(0.6, 1)
+    for share in (1, *np.sort(between(0.35, 0.95, int(between(1, 5))))[::-1]):
+        _fill(canvas, _ring(at, radius * share * between(0.95, 1.05, 20), 20, squash), colour * between(0.45, 1.3))
+    dark = any_colour() * between(0.1, 0.7)
+    for hole in _ring(at, radius * between(0.15, 0.28), random.choice([0, 2, 4]), squash):
+        _fill(canvas, _ring(hole, 0.1 * radius, 8), dark)
+
+
+def _bars(canvas: Picture, at: Array) -> None:
+    """Rows of bars or slots, as on a comb, a keyboard or a striped cuff."""
+    axes, ink = turned(between(0, math.tau)) * between(4, 11), any_colour()
+    count, rows, length, width = int(between(3, 10)), int(between(1, 4)), between(1, 3), between(0.35, 0.7)
+    pitch = length + between(0.15, 0.8)
+    if chance(0.7):
+        _fill(canvas, at + SQUARE * (count + 1, rows * pitch + between(0, 3)) @ axes, any_colour())
+    for place in np.argwhere(random.random((count, rows)) < 0.95) - (np.array([count, rows]) - 1) / 2:
+        _fill(canvas, at + (place * (1, pitch) + SQUARE * (width, length)) @ axes, ink)
+
+
+def _print(canvas: Picture, at: Array) -> None:
+    """A label with lines of small print."""
+    size, lines, ink = between(0.2, 0.7), int(between(1, 5)), _ink(any_colour())
+    if chance(0.7):
+        _fill(canvas, at + SQUARE * size * (between(60, 160), lines * 32 + between(0, 30)), any_colour())
+    for line in np.arange(lines) - lines / 2:
+        text = "".join(random.choice(list(string.ascii_letters + string.digits + " " * 8), int(between(2, 9))))
+        start = at + size * np.array([-9 * len(text), 32 * line + 26])
+        cv2.putText(canvas, text, start.astype(int).tolist(), 0, size, ink, 1 + chance(size), cv2.LINE_AA)
+
+
 def _clutter(canvas: Picture, at: Array, squash: float) -> None:
-    """A face, a wad, folded paper, a disc, a marker, writing, a blank block or a few spots."""
+    """One of the things above, a wad, folded paper, a disc, a marker, writing, a blank block or a few spots."""
     lot, colour = random.random(), any_colour()
-    if chance(0.13):
-        _eyes(canvas, at)
+    if chance(0.38):
+        (_eyes, _eyes, _ball, _ball, _button, _bars, _print)[random.integers(7)](canvas, at)
     elif lot < 0.35:
         radius, foil = between(10, 28), chance(0.3)
         outline = _ring(at, radius * between(0.8, 1.15, 11), 11)
@@ -124,13 +171,12 @@ def _clutter(canvas: Picture, at: Array, squash: float) -> None:
             glint = _ring(at + _ring(np.zeros(2), radius * between(0.35, 0.7), 1)[0], radius * between(0.1, 0.4, 6), 6)
             _fill(canvas, glint, colour + between(0.2, 0.8))
     elif lot < 0.76:
-        cell, angle = between(4, 24), between(0, math.tau)
+        cell, angle = math.exp(between(1, 3)), between(0, math.tau)
         axes = np.array([[math.cos(angle), math.sin(angle) * squash], [-math.sin(angle), math.cos(angle) * squash]])
-        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
-        _fill(canvas, at + square * 7.6 * cell @ axes, np.full(3, 0.95))
-        _fill(canvas, at + square * 6 * cell @ axes, np.full(3, 0.12))
+        _fill(canvas, at + SQUARE * 7.6 * cell @ axes, np.full(3, 0.95))
+        _fill(canvas, at + SQUARE * 6 * cell @ axes, np.full(3, 0.12))
         for place in np.argwhere(random.random((4, 4)) < 0.45):
-            _fill(canvas, at + (square + place - 1.5) * cell @ axes, np.full(3, 0.95))
+            _fill(canvas, at + (SQUARE + place - 1.5) * cell @ axes, np.full(3, 0.95))
     elif lot < 0.83:
         text = "".join(random.choice(list("oO08e:.%aBg#4"), 5))
         cv2.putText(canvas, text, at.astype(int).tolist(), 0, between(0.4, 1.6), _ink(colour), int(between(1, 4)), 16)
@@ -199,13 +245,15 @@ def _jumble() -> Picture:
     return canvas
 
 
-def scene() -> Scene:
+def scene(with_dice: bool) -> Scene:
+    """One without dice has more room for what might pass for them."""
     slant = STEEPEST * random.random() ** 2  # Dice are mostly watched from high up.
     squash, rise = math.cos(slant), math.sin(slant)
     lamp = np.array([*random.normal(0, 0.5, 2), 1], np.float32)
     view = View(slant, lamp / np.linalg.norm(lamp), between(0.4, 0.85))
-    canvas, places = _jumble() if chance(0.2) else _cloth(), _places(squash)
-    for _ in range(int(between(0, 22))):
+    canvas = _jumble() if chance(0.2 if with_dice else 0.5) else _cloth()
+    places = _places(squash) if with_dice else []
+    for _ in range(int(between(0, 22 if with_dice else 50))):
         _clutter(canvas, between(MARGIN_PX, MARGIN_PX + SCENE_PX, 2), squash)
 
     shadows = np.zeros(canvas.shape[:2], np.uint8)
@@ -220,7 +268,7 @@ def scene() -> Scene:
 
     owner, dice, areas = np.zeros(canvas.shape[:2], np.uint8), [], []
     for number, (at, yaw, side, make) in enumerate(places, 1):
-        value = int(random.integers(1, 7))
+        value = 1 if make.ace > 1 and chance(0.25) else int(random.integers(1, 7))  # Else a large ace is too rare.
         sprite, solid, square, legible = cube(make, view, value, yaw, side)
         x, y, reach = round(at[0]), round(at[1] * squash), len(sprite) // 2
         window = slice(y - reach, y + reach + 1), slice(x - reach, x + reach + 1)
@@ -235,7 +283,7 @@ def scene() -> Scene:
             _fill(canvas, wing, any_colour())
             cv2.fillPoly(owner, [np.round(wing).astype(np.int32)], (0,))
 
-    truth = np.array(dice, np.float32)
+    truth = np.array(dice, np.float32).reshape(-1, 4)
     covered = 1 - np.bincount(owner.ravel(), minlength=len(dice) + 1)[1:] / areas
     cut_off = np.abs(truth[:, :2] - CANVAS_PX / 2).max(axis=1) > SCENE_PX / 2 - 0.3 * truth[:, 2]
     truth[(covered > COVERED) | cut_off, 3] = UNREADABLE

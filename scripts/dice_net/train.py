@@ -32,7 +32,7 @@ ANY_WAY_UP = math.radians(33)  # Up to this slant, side faces may show in any di
 ELSEWHERE = 0.55  # A crop centred this many sides from every top face holds no die.
 OTHER_SIZE = 1.9  # Nor does one that is this many times too wide or too narrow for the die in it.
 BATCH = 64  # Crops that the reader is shown in a step...
-LURES = 13  # ...of which so many are lures.
+LURES = 20  # ...of which so many are lures.
 SEARCH_EVERY = 500  # In steps: how often the lures are searched for those that fool the reader...
 SEARCHED = 6000  # ...and how many are tried, which takes a tenth of the time.
 KEPT = 6000  # Only the latest so many finds are shown, since the older have been learnt.
@@ -267,13 +267,15 @@ def main(job: str, folder: Path, count: int) -> None:
     random.bit_generator.state = np.random.default_rng([seed, count]).bit_generator.state
     torch.manual_seed(seed)
     if job == "draw":
-        (folder / f"{seed}.scenes").write_bytes(pickle.dumps([scene() for _ in range(count)]))
+        (folder / f"{seed}.scenes").write_bytes(
+            pickle.dumps([scene(with_dice=number % 2 == 0) for number in range(count)])
+        )
         return
     scenes = [shot for path in sorted(folder.glob("*.scenes")) for shot in pickle.loads(path.read_bytes())]
     if job == "spotter":
         fit(spotter(), lambda net: _spotter_loss(net, scenes), count, networks.SPOTTER)
     else:
-        lures = Lures(scenes)
+        lures, scenes = Lures(scenes), [shot for shot in scenes if len(shot.dice)]
         fit(reader(), lambda net: _reader_loss(net, scenes, lures), count, networks.READER)
 
 

@@ -21,10 +21,18 @@ WORTH_A_READ = 0.15  # The reader's chance at which a spot is kept. It is low, s
 MOST_SPOTS = 400  # Four times what the dice of the largest game need. It bounds the time spent on a spotty cloth.
 SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since sampling it sparsely would alias.
 SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
-OVERLAP = 0.7  # Two top faces cannot be centred this close, so the worse read is a side face, a pip or a heap of dice.
-SURE = 0.825  # The chance at which a value is given.
-A_DIE = 0.975  # The chance at which something without a sure value is still reported as a die.
-NO_FROG = 0.96  # On a game's table even one with a value needs this, since a foil wad's glints can pass for pips.
+OVERLAP = 0.7  # Two top faces cannot be centred this close, so the less likely is a pip or a heap of dice.
+SIDE_FACE = 0.9  # A side face lies within this of its top face. So may a touching die...
+NO_SIDE_FACE = 0.99  # ...which is known by being at least this likely a die.
+SURE = 0.8  # The chance of a value, if it is a die at all, at which that value is given.
+NO_FROG = 0.92  # On a game's table, the chance that a die with a value needs: a foil wad's glints can pass for pips.
+NO_FROG_UNREAD = 0.96  # One without needs more, since such a wad is much like a die under glare.
+# With no table, a die may be of any size, and a busy photo has something like one at some size. So the size is taken
+# from the dice that are beyond doubt, and a photo with none of those has no dice.
+BEYOND_DOUBT = 0.95  # The chance of one reading. Most dice come up to it, and little else does.
+SAME_SET = 1.7  # The largest ordinary die over the smallest, with a little perspective.
+WITH_PIPS = 0.7  # The chance that a die of that size needs, if its pips show...
+WITHOUT_PIPS = 0.8  # ...and if they do not.
 LEAST_CONTRAST = 16.0  # In levels, as a crop's standard deviation. Weave and grain have less.
 UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
@@ -121,15 +129,18 @@ class DiceReader:
         axes = view.axes(spots)
         chances = np.mean([_ask(self._reader, pyramid.crops(spots, axes @ each))[0] for each in GLANCES], axis=0)
         values = 1 + chances[:, 1:UNREADABLE].argmax(axis=1)
-        spots[:, 3] = chances[np.arange(len(spots)), values]
-        sure = spots[:, 3] > SURE
+        spots[:, 3], readings = 1 - chances[:, NO_DIE], chances[np.arange(len(spots)), values]
+        sure = readings > SURE * spots[:, 3]
         sure[sure] = list(map(pips.shows, pyramid.crops(spots[sure], axes[sure]), values[sure].tolist()))
-        least = np.where(sure, NO_FROG if view.is_a_table else SURE, A_DIE)
-        real = np.flatnonzero(1 - chances[:, NO_DIE] > least)
+        if view.is_a_table:
+            real = np.flatnonzero(spots[:, 3] > np.where(sure, NO_FROG, NO_FROG_UNREAD))
+        else:
+            real = _in_a_photo(spots, sure, np.where(sure, readings, chances[:, UNREADABLE]))
         for picture in each:
             sure &= _ask(self._reader, _Pyramid(picture).crops(spots, axes))[0].argmax(axis=1) == values
         real = real[np.argsort(-spots[real, 3])]
-        real = real[_distinct(spots[real], view, OVERLAP, math.inf)]
+        apart = np.where(spots[real, 3:] > NO_SIDE_FACE, OVERLAP, SIDE_FACE)
+        real = real[_distinct(spots[real], view, apart, math.inf)]
         dice = [
             SeenDie(int(values[n]) if sure[n] else None, (round(x, 1), round(y, 1)), round(side_px, 1), at_mm)
             for n, (x, y, side_px, _), at_mm in zip(
@@ -162,6 +173,13 @@ def resized(picture: Picture, zoom: float) -> Picture:
     return np.asarray(cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
+def _in_a_photo(spots: Array, sure: Array, readings: Array) -> Array:
+    """The indices of the spots that are dice, given which have a sure value, and the chance of each one's reading."""
+    ratios = spots[:, 2:3] / spots[readings > BEYOND_DOUBT, 2]
+    is_of_a_set = ((ratios < SAME_SET) & (ratios > 1 / SAME_SET)).any(axis=1)
+    return np.flatnonzero(is_of_a_set & (spots[:, 3] > np.where(sure, WITH_PIPS, WITHOUT_PIPS)))
+
+
 def _likeliest(spots: Array) -> Array:
     return np.asarray(spots[np.argsort(-spots[:, 3])])
 
@@ -180,7 +198,7 @@ def _stand_out(spots: Array, pyramid: _Pyramid, view: Viewpoint) -> list[bool]:
     ]
 
 
-def _distinct(spots: Array, view: Viewpoint, sides: float, size_ratio: float) -> list[int]:
+def _distinct(spots: Array, view: Viewpoint, sides: float | Array, size_ratio: float) -> list[int]:
     """The indices of the spots that have no earlier one within so many sides, of a size within this ratio."""
     offsets = np.einsum("nij,nmj->nmi", np.linalg.inv(view.axes(spots)), spots[None, :, :2] - spots[:, None, :2])
     larger, smaller = np.maximum(spots[:, 2:3], spots[:, 2]), np.minimum(spots[:, 2:3], spots[:, 2])

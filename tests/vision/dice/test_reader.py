@@ -1,5 +1,6 @@
 """Reading dice from a render that the networks never saw, and from dice drawn here."""
 
+import itertools
 import json
 import math
 
@@ -12,7 +13,7 @@ from companion.vision import Army, Finder, read_picture
 from companion.vision.dice.follower import DiceFollower
 from companion.vision.dice.networks import turned
 from companion.vision.dice.pips import PIPS, shows
-from companion.vision.dice.reader import DiceReader
+from companion.vision.dice.reader import DiceReader, _in_a_photo
 from companion.vision.dice.viewpoint import Viewpoint, dice_size_warning
 
 STILL, BUSY = np.zeros((1, 1), bool), np.ones((1, 1), bool)
@@ -114,6 +115,23 @@ def test_printed_eyes_are_no_dice(reader, radius):
         cv2.circle(picture, (x, 115), radius, (215, 220, 225), -1, cv2.LINE_AA)
         cv2.circle(picture, (x, 115), round(0.4 * radius), (25, 25, 25), -1, cv2.LINE_AA)
     assert reader.read([cv2.GaussianBlur(picture, (3, 3), 0.7)]) == []
+
+
+@pytest.mark.parametrize("radius", [13, 24])
+def test_glossy_sweets_are_no_dice(reader, radius):
+    picture, rng = np.full((300, 400, 3), 245, np.uint8), np.random.default_rng(radius)
+    for x, y in itertools.product(range(50, 400, 75), range(40, 300, 75)):
+        cv2.circle(picture, (x, y), radius, rng.integers(0, 200, 3).tolist(), -1, cv2.LINE_AA)
+        for glint in np.array([(-0.4, -0.1), (0.35, -0.3)]) @ turned(rng.uniform(-1, 1)) * radius + (x, y):
+            cv2.circle(picture, glint.round().astype(int).tolist(), radius // 7, (255, 255, 255), -1, cv2.LINE_AA)
+    assert reader.read([cv2.GaussianBlur(picture, (3, 3), 0.7)]) == []
+
+
+def test_with_no_table_a_doubtful_die_needs_a_certain_one_of_its_size():
+    spots = np.array([(0, 0, 30, 0.999), (90, 0, 40, 0.85), (180, 0, 90, 0.85), (270, 0, 30, 0.5)])
+    sure = np.ones(len(spots), bool)
+    assert _in_a_photo(spots, sure, spots[:, 3]).tolist() == [0, 1]
+    assert _in_a_photo(spots[1:], sure[1:], spots[1:, 3]).tolist() == []
 
 
 def with_tops_painted(scene, dice, paint):
