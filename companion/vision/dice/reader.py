@@ -21,6 +21,7 @@ WORTH_A_READ = 0.15  # The reader's chance at which a spot is kept. It is low, s
 MOST_SPOTS = 400  # Four times what the dice of the largest game need. It bounds the time spent on a spotty cloth.
 SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since sampling it sparsely would alias.
 SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
+TO_THE_TOP = 0.4  # In sides: from the edge that a top face shares with a side face, nearly to its middle.
 OVERLAP = 0.7  # Two top faces cannot be centred this close, so the less likely is a pip or a heap of dice.
 SIDE_FACE = 0.9  # A side face lies within this of its top face. So may a touching die...
 NO_SIDE_FACE = 0.99  # ...which is known by being at least this likely a die.
@@ -119,8 +120,8 @@ class DiceReader:
         pyramid = _Pyramid(mean)
         spots = _likeliest(spots[view.could_be_dice(spots)])[:MOST_SPOTS]
         spots = spots[_stand_out(spots, pyramid, view)]
-        for _ in range(2):  # The first crop may be well off centre.
-            spots = self._centred(spots, pyramid, view)
+        for look in (self._first_look, self._centred):  # The first crop may be well off centre.
+            spots = look(spots, pyramid, view)
             spots = _likeliest(spots[spots[:, 3] > WORTH_A_READ])
             spots = spots[_distinct(spots, view, SAME_FACE, SPOT_STEP)]
         spots = spots[view.could_be_dice(spots)]
@@ -148,6 +149,15 @@ class DiceReader:
             )
         ]
         return sorted(dice, key=lambda die: die.centre_px)
+
+    def _first_look(self, spots: Array, pyramid: _Pyramid, view: Viewpoint) -> Array:
+        """A bold side face draws the spotter off a plain top, so a doubtful spot is also tried higher up."""
+        centred = self._centred(spots, pyramid, view)
+        if not view.is_a_table:  # Only a table says which way is up.
+            return centred
+        raised = spots[centred[:, 3] < SURE]
+        raised[:, :2] -= view.axes(raised)[:, :, 1] * raised[:, 2:3] * TO_THE_TOP
+        return np.vstack([centred, self._centred(raised, pyramid, view)])
 
     def _centred(self, spots: Array, pyramid: _Pyramid, view: Viewpoint) -> Array:
         """The spots moved and resized to fit the top faces, each with the chance of its best reading as a die."""

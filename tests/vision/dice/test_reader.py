@@ -56,6 +56,14 @@ def test_dice_in_the_armies_colours_are_read_and_placed_and_no_frog_is_one(reade
     assert max(math.dist(nearest(seen, die).centre_mm, die["centre_mm"]) for die in truth["dice"]) < 3
 
 
+def test_a_die_that_is_spotted_on_the_edge_of_its_side_face_is_read(reader, scene, table, truth, monkeypatch):
+    spots = np.array([(*die["centre_px"], die["side_px"], 0.7) for die in truth["dice"]])
+    spots[:, :2] += Viewpoint(scene, table).axes(spots)[:, :, 1] * spots[:, 2:3] * 0.4
+    monkeypatch.setattr(reader, "_spot", lambda *_: spots)
+    seen = reader.read([scene], table)
+    assert [nearest(seen, die).value for die in truth["dice"]] == [die["value"] for die in truth["dice"]]
+
+
 def test_large_grey_dice_are_read_with_no_table(reader, scene, truth):
     die = truth["dice"][0]
     close = cv2.resize(
