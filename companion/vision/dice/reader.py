@@ -26,14 +26,13 @@ OVERLAP = 0.7  # Two top faces cannot be centred this close, so the less likely 
 SIDE_FACE = 0.9  # A side face lies within this of its top face. So may a touching die...
 NO_SIDE_FACE = 0.99  # ...which is known by being at least this likely a die.
 SURE = 0.8  # The chance of a value, if it is a die at all, at which that value is given.
-NO_FROG = 0.92  # On a game's table, the chance that a die with a value needs: a foil wad's glints can pass for pips.
-NO_FROG_UNREAD = 0.96  # One without needs more, since such a wad is much like a die under glare.
+WITH_PIPS = 0.7  # The chance that a die needs, if its pips show. It is low, since a one looks like much else.
+WITHOUT_PIPS = 0.8  # And if they do not.
+NO_FROG = 0.96  # Or this on a game's table, where a foil wad is much like a die under glare.
 # With no table, a die may be of any size, and a busy photo has something like one at some size. So the size is taken
 # from the dice that are beyond doubt, and a photo with none of those has no dice.
 BEYOND_DOUBT = 0.95  # The chance of one reading. Most dice come up to it, and little else does.
 SAME_SET = 1.7  # The largest ordinary die over the smallest, with a little perspective.
-WITH_PIPS = 0.7  # The chance that a die of that size needs, if its pips show...
-WITHOUT_PIPS = 0.8  # ...and if they do not.
 LEAST_CONTRAST = 16.0  # In levels, as a crop's standard deviation. Weave and grain have less.
 UNCHANGED = 0.75  # A crop that correlates this well with the empty table's shows the table: a knot, or a printed spot.
 # A die is read turned, mirrored and resized like this, and the answers are averaged: a doubtful one is seldom steady.
@@ -134,7 +133,7 @@ class DiceReader:
         sure = readings > SURE * spots[:, 3]
         sure[sure] = list(map(pips.shows, pyramid.crops(spots[sure], axes[sure]), values[sure].tolist()))
         if view.is_a_table:
-            real = np.flatnonzero(spots[:, 3] > np.where(sure, NO_FROG, NO_FROG_UNREAD))
+            real = np.flatnonzero(spots[:, 3] > np.where(sure, WITH_PIPS, NO_FROG))
         else:
             real = _in_a_photo(spots, sure, np.where(sure, readings, chances[:, UNREADABLE]))
         for picture in each:
