@@ -93,8 +93,13 @@ class Beam:
         # A piece that shows changed may have changed as soon as it was hidden.
         shown = [label for label in changed if before.table[label].hidden]
         hidden = self._runs(shown, lambda _, piece: piece is not None and piece.hidden, table)
-        since = (self._moments[start].hypotheses[0] for start, _ in hidden.values())
-        is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls
+        since = [self._moments[start].hypotheses[0] for start, _ in hidden.values()]
+        if hidden:  # So may the others that the same hand hid, though they showed sooner.
+            start = min(start for start, _ in hidden.values())
+            covered = (p for p in self._moments[start + 1].hypotheses[0].table.values() if p.hidden)
+            hidden = {p.id: (start, table.get(p.id)) for p in covered if differs(p, table.get(p.id))} | hidden
+        guessed = any(step.inferred for step in self.best.steps[len(before.steps) :])
+        is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls or guessed
         if is_odd and any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
 

@@ -142,9 +142,13 @@ class Hypothesis(Struct, frozen=True):
 
     def arrived(self, name: str) -> Hypothesis:
         """A copy in which a figure's own play accounts for where it lies. Any retaliation may be crumpled already."""
+        return self.explained(name).touched(name)
+
+    def touched(self, name: str) -> Hypothesis:
+        """A copy in which hands have been at a figure since it was hit, and may have crumpled it."""
         if name not in self.owed or not self.state.figures[name].on_table:
-            return self.explained(name)
-        return replace(self.explained(name), owed={**self.owed, name: Debt(self.state.turn, certain=False)})
+            return self
+        return replace(self, owed={**self.owed, name: Debt(self.state.turn, certain=False)})
 
     def handled(self, name: str) -> Hypothesis:
         """A copy in which a figure has been picked up, which does for any hit that it had taken."""

@@ -29,7 +29,7 @@ class Prior:
     """The cost of a play or an accident, before anything is seen."""
 
     PLAY = OFTEN  # A move, an attack or a throw.
-    AMEND = SOMETIMES  # Extra, if the figure has been set down once already in this turn.
+    AMEND = SOMETIMES  # A figure that has been set down once in this turn plays on.
     POOR = SOMETIMES  # Extra, for a weak play: backing away, going round a target, or piling on a figure just hit.
     RASH = SOMETIMES  # Extra, if retaliation is the end of the attacker.
     UNSEEN = SELDOM  # Extra, for anything that happened with no settled table to show it.
@@ -85,3 +85,8 @@ OVERSHOT  = Likelihood(USUAL,     USUAL,     USUAL,     OFTEN,     SOMETIMES)  #
 def idle_cost(idle: int) -> float:
     """The cost of a turn that ends with so many figures unused. Whoever leaves one idle may well leave more."""
     return OFTEN * math.log2(1 + idle)
+
+
+def lapse_cost(marked: int) -> float:
+    """The extra cost of a wound that leaves no mark, from players who have marked so many. It is Laplace's rule."""
+    return math.log1p(max(marked, 0))

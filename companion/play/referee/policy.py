@@ -30,6 +30,9 @@ def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
 def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
     state, turn = best.state, turn_in_doubt(best, rival)
+    blows = (*_own_blows(best, rival), *_own_blows(rival, best))
+    if any(best.is_hidden(name) for step in blows if step.before.turn >= state.turn for name in harmed(step.action)):
+        return False
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled
     if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):

@@ -78,7 +78,7 @@ class Questions:
     def _ask_guesses(self, shown: Hypothesis) -> None:
         """Paper cannot be uncrumpled, so a blow that nobody saw is a question before it is an order."""
         for step in self._record.guesses:
-            if (blow := wording.blow_in(step)) and undone(shown, step):
+            if (blow := wording.blow_in(step)) and not all(map(shown.is_hidden, undone(shown, step))):
                 answers: dict[str, Answer] = {"Yes": partial(self._confirm, step), "No": partial(self._deny, step)}
                 self._ask(f"doubt {step.before.turn}", wording.attack_question(shown.state, *blow), answers, blow[0])
 

@@ -133,3 +133,14 @@ def test_it_is_called_once_the_twin_shows_unmoved(start):
     frogs = "figure a red frog at -700 0 radius 12\nfigure b red frog at -250 0 radius 12\n"
     table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands().hands(a=(-50, 0), hidden=["b"])
     assert len(table.hands().calls) == 1
+
+
+def test_a_standing_kill_asks_nothing_when_the_killer_has_been_handled_too(start):
+    table = start(FIGHT.replace("bird red crane", "bird red tiger")).hands().hands(crane=None, bird=(-50, 4))
+    assert (table["crane"].state, table["bird"].damage, table.session.question) == ("slain", 1, None)
+
+
+def test_a_guess_is_not_asked_about_while_a_hand_is_on_the_figure_that_it_harmed(start):
+    table = start(FIGHT).hands().hands(crumpled=["crane"], crane=(48, 14), hidden=["bird"])
+    assert (table["bird"].damage, table.session.question) == (1, None)
+    assert table.hands().session.question.text == "Did red's crane attack blue's crane?"

@@ -129,3 +129,13 @@ def test_a_figure_that_is_crumpled_and_plays_on_was_less_hurt_than_the_record_ha
     assert table["crab"].state == "slain"
     table.hands(crumpled=["tiger"], tiger=(-40, 20))
     assert (table["crab"].state, table["crab"].damage, table["tiger"].damage) == ("standing", 7, 3)
+
+
+def test_frogs_that_show_one_by_one_from_under_a_hand_are_told_apart_together(start):
+    """Each is in reach of the next one's place, and the camera names them the wrong way round."""
+    frogs = "".join(
+        f"figure {name} red frog at {x} 0 radius 12\n" for name, x in zip("abc", (-400, -300, -200), strict=True)
+    )
+    table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands()
+    table.hands(a=(30, 0), hidden=["b", "c"]).hands(b=(-170, 30), hidden=["c"]).hands(c=(-70, -30))
+    assert (table.calls, table.played, table.to_act) == ([], ["move"] * 3, "red")

@@ -4,7 +4,9 @@ import random
 
 import pytest
 
+from companion.play import intents
 from companion.rules.commands import End
+from companion.vision import Sighting, Tracked
 
 ARMIES = """
 figure tiger red tiger at -400 0 radius 40
@@ -92,3 +94,11 @@ def test_the_benefit_of_the_doubt_is_wider_where_the_camera_is_unsure(start, err
     table = start(ARMIES)
     table.error_mm = error_mm
     assert table.hands().hands(wad=(-130, -200)).calls == calls
+
+
+def test_a_figure_turned_on_the_spot_is_recorded_as_it_now_lies(start):
+    table = start("figure tiger red tiger at 0 0 radius 40\nfigure foe blue tiger at 400 0 radius 40").hands()
+    lengthways = ((-60.0, -15.0), (60.0, -15.0), (60.0, 15.0), (-60.0, 15.0))
+    pieces = Tracked("tiger", "red", "tiger", (0, 0), lengthways, pose=1), Tracked("foe", "blue", "tiger", (400, 0), ())
+    table.session.do(intents.SeeFigures(Sighting(0.0, pieces), source=intents.CAMERA))
+    assert (set(table["tiger"].outline_mm), table.played) == (set(lengthways), [])

@@ -86,8 +86,13 @@ def _casualty(moves: Moves, now: Hypothesis, name: str) -> Hypothesis:
     if change.seen.after_gap:  # Nobody knows where the bodies lay.
         cost = min(cost, REMOVED.carried)
     elif piece and shift_mm > SHIFT_MM:
-        cost += Prior.CHANCE_CONTACT * bool(enemies_within(now.state, change.lying[name], touching_mm(now.state)))
+        cost += _landing_cost(now, name)
     return (now.handled(name) if shift_mm > SHIFT_MM else now).explained(name).costing(cost)
+
+
+def _landing_cost(now: Hypothesis, name: str) -> float:
+    """A body that is tossed seldom comes to rest against an enemy."""
+    return Prior.CHANCE_CONTACT * bool(enemies_within(now.state, now.lying(name), touching_mm(now.state)))
 
 
 def _survived(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothesis]:
@@ -133,13 +138,15 @@ def _handled(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterat
         return
     is_seated = apart_mm(change.lying[name].at, figure.at) <= STILL_MM and change.off_mm[name] <= STILL_MM
     same = is_seated and change.cost(name, UNTOUCHED) == UNTOUCHED.still
-    seated = (now if same or change.lying[name].at == figure.at else now.if_allowed(now.seat(name))).explained(name)
+    same_seat = (change.lying[name].at, change.lying[name].outline_mm) == (figure.at, figure.outline_mm)
+    seated = (now if same or same_seat else now.if_allowed(now.seat(name))).explained(name)
     if expected is not UNTOUCHED:
         late = Prior.POOR * (now.owed[name].turn < change.before.state.turn)
         yield seated.handled(name).but(unmarked=now.unmarked - 1).costing(change.cost(name, expected) + late)
     # A figure that a play in this change has already carried is not bumped as well.
     if abs(apart_mm(change.lying[name].at, figure.at) - change.off_mm[name]) < 1 or not change.is_far(name):
-        yield seated.costing(change.cost(name, UNTOUCHED) + aimless * (not same))
+        passed_over = OFTEN * (name in now.owed and now.owed[name].certain)  # Hands seldom only brush what was hit.
+        yield seated.costing(change.cost(name, UNTOUCHED) + (aimless + passed_over) * (not same))
 
 
 def _out_of_place(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothesis]:
@@ -147,7 +154,7 @@ def _out_of_place(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothes
     change, state, figure = moves.change, now.state, now.state.figures[name]
     fresh, far, may_move = name in change.fresh, change.is_far(name), moves.may_move(name)
     if fresh and change.off_mm[name] > BUMP_MM and infers_attacks(state):
-        yield from (each.costing(REMOVED.carried) for each in _slain_unseen(now, name))
+        yield from (each.costing(REMOVED.carried + _landing_cost(now, name)) for each in _slain_unseen(now, name))
     if far and figure.player != state.to_act and name not in now.calls and now.is_near_hidden_enemy(name):
         yield now.costing((Prior.UNSEEN + REMOVED.carried) * fresh)  # Its slayer may still be under the hand.
     if may_move and now.waiting in (None, name) and (cost := moves.waiting_cost(name)) is not None:

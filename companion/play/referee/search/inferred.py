@@ -60,13 +60,13 @@ def _strike(change: Change, now: Hypothesis, foe: Figure, victim: Figure) -> Hyp
     # With the victim re-seated first, the attack is the last action, and one undo takes it back.
     struck = now.play([now.seat(victim.id), attack], inferred=True) if not change.is_far(victim.id) else None
     struck = struck if isinstance(struck, Hypothesis) else now.play([attack], inferred=True)
-    if (
-        isinstance(struck, Hypothesis)
-        and change.off_mm[victim.id] > BUMP_MM
-        and struck.state.figures[victim.id].on_table
-    ):
-        return struck.costing(Prior.UNSEEN)  # It has gone on its way, and no table showed it crumpled.
-    return struck
+    if isinstance(struck, Refusal):
+        return struck
+    # A victim that has gone on its way was never seen crumpled.
+    struck = struck.costing(
+        Prior.UNSEEN * (change.off_mm[victim.id] > BUMP_MM and struck.state.figures[victim.id].on_table)
+    )
+    return struck.touched(foe.id) if foe.id in change.fresh else struck
 
 
 def _costly_attacks(change: Change, now: Hypothesis, figure: Figure) -> Iterator[Play]:

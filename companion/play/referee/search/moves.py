@@ -116,7 +116,9 @@ class Moves:
         state, change, name = self._state, self.change, figure.id
         first, to, error_mm = lead_up(state, name), lying.at or (0.0, 0.0), change.error_mm[name]
         length_mm = min(apart_mm(figure.at, to), apart_mm(figure.began_at, to))
-        base = Prior.PLAY + change.cost(name, MOVED, length_mm) + Prior.AMEND * bool(figure.began_at and not self._dice)
+        base = change.cost(name, MOVED, length_mm) + (Prior.AMEND if figure.began_at and not self._dice else Prior.PLAY)
+        if (debt := change.before.owed.get(name)) and debt.certain:  # No table has shown it crumpled.
+            base += change.before.expected(name).still
         targets = sorted(self._targets(lying), key=lambda each: each[0]) if self._fingers else []
         for cost, target in targets:
             cost += (
@@ -203,5 +205,6 @@ def _detour(figure: Figure, lying: Figure, target: Figure) -> float:
 
 def _retreat(figure: Figure, lying: Figure, foes: list[Figure]) -> float:
     """0 for a move straight at the nearest enemy, and 1 for one that gains no ground."""
-    was_mm, now_mm = (min((apart_mm(each.at, foe.at) for foe in foes), default=0.0) for each in (figure, lying))
-    return min(1.0, 1 - (was_mm - now_mm) / max(apart_mm(figure.at, lying.at), 1.0))
+    ends = figure.began_at or figure.at, lying.at
+    was_mm, now_mm = (min((apart_mm(at, foe.at) for foe in foes), default=0.0) for at in ends)
+    return min(1.0, 1 - (was_mm - now_mm) / max(apart_mm(*ends), 1.0))

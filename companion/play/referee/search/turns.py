@@ -4,7 +4,7 @@ from functools import partial
 
 from companion.play.intents import CAMERA
 from companion.play.referee.hypothesis import Hypothesis
-from companion.play.referee.model import BUMP_MM, OFTEN, USUAL, Prior, idle_cost
+from companion.play.referee.model import BUMP_MM, OFTEN, USUAL, Prior, idle_cost, lapse_cost
 from companion.play.referee.observed import engaged_by, infers_attacks
 from companion.play.updates import Call
 from companion.rules import Figure, options
@@ -20,7 +20,8 @@ def end_turn(now: Hypothesis, source: str = CAMERA) -> list[Hypothesis]:
             now = let_stand(now, call)
     overdue = now.unhandled()
     now = now.costing(sum(now.expected(name).still for name in overdue) + OFTEN * len(now.missing()))
-    now = now.but(unmarked=now.unmarked + sum(now.state.figures[name].on_table for name in overdue))
+    unmarked = sum(now.state.figures[name].on_table for name in overdue)
+    now = now.but(unmarked=now.unmarked + unmarked).costing(unmarked * lapse_cost(-now.unmarked))
     fights = idle_fights(now)
     ways = [now.costing(ending_cost(now, bool(fights), source))]
     for figure, target in fights if not now.wounds_show else ():
