@@ -17,6 +17,7 @@ from companion.vision.motion.focus import Focus
 from companion.vision.motion.settling import QUIET_S, Settler
 from companion.vision.motion.thumbnail import small
 from companion.vision.sources.frames import Frame, look_at
+from companion.vision.tracking.hands import Motion
 from companion.vision.tracking.top_view import TopView
 from companion.vision.tracking.tracker import Tracker
 from companion.vision.types import Region, Sighting, Tracked
@@ -155,10 +156,8 @@ class Watcher:
         view, picture = self._view, self._view.picture(frame.image)
         if self._tracker is None:
             self._tracker, self._looked_t = Tracker(view, picture, self._figures, self._absent, self._resumed), t
-        moving, swept = (
-            view.from_cells(cells) for cells in (self._settler.busy, self._settler.moved_since(self._looked_t))
-        )
-        self._tracker.update(picture, t, moving, swept, self._dice_under if self.dice else None)
+        cells = self._settler.busy, self._settler.moved_since(self._looked_t), self._settler.moved_last()
+        self._tracker.update(picture, t, Motion(*map(view.from_cells, cells)), self._dice_under if self.dice else None)
         self._looked_t, self._due_t = t, t + (2 * AGAIN_S if self._tracker.waiting else AUDIT_S)
         if (
             self.dice

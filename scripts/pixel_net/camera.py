@@ -7,13 +7,14 @@ import cv2
 import numpy as np
 
 from companion.vision.detection.segmentation.backdrop import CLOTH_COLOURS
-from companion.vision.detection.segmentation.unet import MM_PER_PX, PixelClass, features
+from companion.vision.detection.segmentation.unet import DROP_PX, MM_PER_PX, PixelClass, features
 from companion.vision.imaging.masks import Array, Picture
 from companion.vision.imaging.tones import tones
 from scripts.folds import between, random
 from scripts.pixel_net.scenery import pattern
 
-CROP_PX = 80
+CROP_PX = 72
+ON_A_WAD = 0.6  # This share of the crops is made to hold a wad, since heaps are the hardest to read.
 PATTERN_PX = 200
 FIREFLY = 1.25  # Path-tracer noise: pixels are clamped to this many times their neighbours' median.
 
@@ -29,7 +30,8 @@ def _colour_cast(spread: float) -> Array:
 
 def _load(path: Path) -> tuple[Array, Array, Array]:
     with np.load(path) as tile:
-        empty, crowded, labels = tile["empty"].astype(np.float32), tile["crowded"].astype(np.float32), tile["labels"]
+        empty, crowded = tile["empty"].astype(np.float32), tile["crowded"].astype(np.float32)
+        labels = np.dstack([tile["labels"] / 255, tile["drops"] / DROP_PX]).astype(np.float16)
     despeckled = np.minimum(crowded, FIREFLY * cv2.medianBlur(crowded, 3) + 0.01)
     return empty, np.where(labels[..., PixelClass.FOIL, None] > 0, crowded, despeckled), labels
 
@@ -79,11 +81,13 @@ class Examples:
 
     def __init__(self, folder: Path) -> None:
         self._tiles = [_load(path) for path in sorted(folder.glob("*.npz"))]
+        self._wads = [np.argwhere(labels[..., len(PixelClass)] > 0.8) for *_, labels in self._tiles]
         self._patterns = [pattern(PATTERN_PX, 1 / MM_PER_PX) for _ in range(300)]
 
     @staticmethod
-    def _window(image: Array) -> tuple[slice, slice]:
-        y, x = random.integers(np.array(image.shape[:2]) - CROP_PX + 1)
+    def _window(image: Array, about: Array | None = None) -> tuple[slice, slice]:
+        last = np.array(image.shape[:2]) - CROP_PX
+        y, x = random.integers(last + 1) if about is None else (about - random.integers(CROP_PX, size=2)).clip(0, last)
         return slice(y, y + CROP_PX), slice(x, x + CROP_PX)
 
     def _recoloured(self, empty: Array, crowded: Array, table: Array) -> tuple[Array, Array]:
@@ -102,15 +106,16 @@ class Examples:
 
     def draw(self) -> tuple[Array, Array]:
         """One example: the network's input, and its labels."""
-        tile = self._tiles[random.integers(len(self._tiles))]
-        window, turns, way = self._window(tile[0]), random.integers(4), random.choice([-1, 1])
-        empty, crowded, labels = (np.rot90(layer[window], turns)[::way] for layer in tile)
-        labels = labels * np.float32(1 / 255)
+        number = random.integers(len(self._tiles))
+        tile, wads = self._tiles[number], self._wads[number]
+        about = wads[random.integers(len(wads))] if len(wads) and random.random() < ON_A_WAD else None
+        window, way = self._window(tile[0], about), random.choice([-1, 1])
+        empty, crowded, labels = (np.asarray(layer[window][:, ::way], np.float32) for layer in tile)
         empty, crowded = self._recoloured(empty, crowded, labels[..., PixelClass.TABLE, None])
         misalignment = np.hstack([np.eye(2), random.normal(0, random.choice([0.05, 0.25, 0.5]), (2, 1))])
-        empty = cv2.warpAffine(np.ascontiguousarray(empty), misalignment, (CROP_PX,) * 2, borderMode=cv2.BORDER_REFLECT)
+        moved = cv2.warpAffine(np.ascontiguousarray(empty), misalignment, (CROP_PX,) * 2, borderMode=cv2.BORDER_REFLECT)
         camera = Camera()
-        seen, bare = camera.tones(np.ascontiguousarray(crowded)), camera.tones(empty)
+        seen, bare = camera.tones(np.ascontiguousarray(crowded)), camera.tones(moved)
         if random.random() < 0.15:
             bare = _guessed_cloth(seen, bare)
         off_white, off_gain = random.normal(0, [[0.1, 0.025, 0.04], [0.025, 0.006, 0.008]]).astype(np.float32)

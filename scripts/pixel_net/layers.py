@@ -25,7 +25,7 @@ LAYERS = {
     "half_again": (24, 24, 3),
     "fine_up": (24, 16, 1),
     "fine": (16, 16, 1),
-    "out": (16, len(PixelClass) + 1, 3),
+    "out": (16, len(PixelClass) + 2, 3),  # Then the middles of wads, and the drop to each figure's foot.
 }
 
 

@@ -1,4 +1,4 @@
-"""Path-trace synthetic tables, empty and with figures, and label each pixel.
+"""Path-trace synthetic tables from a low camera, empty and with figures, and label each pixel.
 
 python -m scripts.pixel_net.render FOLDER FIRST LAST    one file for each seed
 """
@@ -19,12 +19,11 @@ from scripts.folds import between, random
 from scripts.pixel_net import scenery
 from scripts.pixel_net.scenery import Thing
 
-SIDE_PX = 320
-# Beyond this slant the table fits in fewer rows. There are only two sizes, since Mitsuba compiles again for each.
-LOW_DEG, LOW_ROWS = 62, 144
+SIDE_PX, ROWS = 320, 152
 SAMPLES = 9
 BOUNCES = 3
-STEEPEST_DEG = 77
+SLANTS_DEG = (52, 77)
+ROLL = 0.16  # In radians. What stands upright leans about this much in a picture, and most at its sides.
 CLOTH_MM, CLOTH_PX = 1200, 800
 SUPERSAMPLING = 3  # Labels are supersampled by this factor.
 WHITE_BACK = 0.85  # The share of the light that paper's undyed side gives back.
@@ -38,11 +37,12 @@ class Viewpoint:
     """A camera that looks at the origin from the south."""
 
     def __init__(self) -> None:
-        slant, far_mm = math.radians(STEEPEST_DEG) * random.beta(1.3, 0.7), between(700, 1600)
+        slant, far_mm = math.radians(between(*SLANTS_DEG)), between(600, 1600)
         self.at = far_mm * np.array([0, -math.sin(slant), math.cos(slant)])
-        self.axes = np.array([[1, 0, 0], [0, -math.cos(slant), -math.sin(slant)], -self.at / far_mm])
-        self.focal_px = far_mm / (MM_PER_PX * between(0.84, 1.16))
-        self.size = SIDE_PX, LOW_ROWS if slant > math.radians(LOW_DEG) else SIDE_PX
+        level = np.array([[1, 0, 0], [0, -math.cos(slant), -math.sin(slant)], -self.at / far_mm])
+        self.axes = cv2.Rodrigues(np.array([0, 0, random.normal(0, ROLL)]))[0] @ level
+        self.focal_px = far_mm / (MM_PER_PX * between(0.9, 1.1))
+        self.size = SIDE_PX, ROWS
 
     def to_px(self, points: Array) -> Array:
         seen = (points - self.at) @ self.axes.T
@@ -169,6 +169,16 @@ def _labels(things: list[Thing], coverage: list[tuple[Array, float]], viewpoint:
     return np.asarray(np.round(np.dstack([*layers, dots]) * 255), np.uint8)
 
 
+def _drops(things: list[Thing], coverage: list[tuple[Array, float]], viewpoint: Viewpoint) -> Array:
+    """How many pixels below each pixel of a figure the middle of its outline lies on the table."""
+    pixels = np.indices(coverage[0][0].shape)[::-1].transpose(1, 2, 0)
+    drops = np.zeros(pixels.shape[:2], np.float16)
+    for thing, (shown, _) in zip(things, coverage, strict=True):
+        foot, above = viewpoint.to_px(np.array([[*thing.outline.centroid.coords[0], height] for height in (0, 1)]))
+        drops[shown > 1 / 2] = (foot - pixels[shown > 1 / 2]) @ (foot - above) / math.dist(foot, above)
+    return drops
+
+
 def render(seed: int, folder: Path) -> None:
     """Pictures are in linear light, with white paper at 1."""
     random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
@@ -195,7 +205,8 @@ def render(seed: int, folder: Path) -> None:
         if thing.ink is not None:
             ink = np.roll(thing.ink, random.integers(SIDE_PX, size=2), (0, 1))[: len(shown), :, ::-1]
             crowded *= 1 + shown[..., None] * (ink - 1)
-    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=_labels(things, coverage, viewpoint))
+    labels, drops = (each(things, coverage, viewpoint) for each in (_labels, _drops))
+    np.savez(folder / f"{seed}.npz", empty=empty, crowded=crowded, labels=labels, drops=drops)
 
 
 if __name__ == "__main__":

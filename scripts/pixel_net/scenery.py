@@ -19,7 +19,7 @@ RING = np.array([[math.cos(angle), math.sin(angle), 0] for angle in np.linspace(
 PIPS = ("0,0", "1,1 -1,-1", "1,1 0,0 -1,-1", "1,1 1,-1 -1,1 -1,-1", "1,1 1,-1 0,0 -1,1 -1,-1",
         "1,1 1,0 1,-1 -1,1 -1,0 -1,-1")  # fmt: skip
 # An army is scattered, heaped or drawn up: the chance that a figure is set down near another, and the widest gap then.
-CROWDS = ((0.2, 3), (0.85, 3), (0.95, 35))
+CROWDS = ((0.2, 3), (0.85, 6), (0.95, 20), (0.95, 40))
 
 
 @dataclass
@@ -90,7 +90,7 @@ def cloth(side: int, px_per_mm: float) -> Array:
 
 
 def _wad(radius_mm: float) -> Solids:
-    if random.random() < 0.35:
+    if random.random() < 0.5:
         return folds.frog(radius_mm)
     middle, rough = np.array([0, 0, 0.85 * radius_mm]), between(0.15, 0.3) * radius_mm
     return [lump(middle + random.normal(0, rough, 3) * [1, 1, 0.6], 0.8 * radius_mm, 10) for _ in range(9)]
@@ -200,18 +200,19 @@ def things(side: int, mm_per_px: float) -> list[Thing]:
     laid: list[Thing] = []
     outlines: list[shapely.Polygon] = []
     makers = [*folds.FOLDS.values(), _model]
-    for _ in range(random.integers(4, 9)):
+    for _ in range(random.integers(2, 7)):
         _set_down(_clutter(), laid, outlines, half_mm, 0.05, 3)
-    for _ in range(5):
+    for _ in range(4):
         scale, radius_mm = folds.paper_scale(), 11.5 * math.exp(random.normal(0, 0.15))
         colour, back_share, ink = _paper(side, mm_per_px)
         army: list[Thing] = []
         pixel_class = PixelClass.FOIL if random.random() < 0.22 else PixelClass.WAD
         for _ in range(random.integers(1, 5)):
             solids = folds.turned(makers[random.integers(len(makers))](), scale)
+            solids = folds.at_rest(folds.worn(solids)) if random.random() < 0.3 else solids
             army.append(Thing(PixelClass.FOLD, solids, [colour] * len(solids), False, back_share, ink))
         for _ in range(random.integers(3, 13)):
-            solids = _wad(radius_mm * between(0.8, 1.2))
+            solids = _wad(radius_mm * between(0.72, 1.28))
             paper = (back_share, ink) if pixel_class == PixelClass.WAD else (0, None)
             army.append(Thing(pixel_class, solids, [colour] * len(solids), False, *paper))
         near, gap_mm = CROWDS[random.integers(len(CROWDS))]

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from companion.vision.detection.segmentation.unet import WEIGHTS
+from companion.vision.detection.segmentation.unet import WEIGHTS, PixelClass
 from companion.vision.imaging.masks import Array
 from scripts.onnx_files import weights_in
 from scripts.pixel_net.camera import Examples
@@ -22,8 +22,10 @@ from scripts.pixel_net.layers import LAYERS, forward, save, stride_of
 FRESH = 6  # Examples are slow to draw, so each batch also repeats as many earlier ones, mirrored.
 REPEAT_AFTER = 100
 LEARNING_RATE = 0.004
-FINE_TUNING_RATE = 0.0005  # For the stored weights, which have no batch norm to steady them.
-CENTRES_WEIGHT = 6.0  # The loss weight of the heat map of frogs' centres, which covers few pixels.
+FINE_TUNING_RATE = 0.0015  # For the stored weights, which have no batch norm to steady them.
+CENTRES_WEIGHT = 15.0  # The loss weight of the heat map of frogs' centres, which covers few pixels.
+DROPS_WEIGHT = 2.0  # And of the drops...
+USUAL_DROP_ERROR = 0.1  # ...where a larger error than this pulls no harder.
 
 
 def _convolution(name: str, bias: bool) -> Any:
@@ -75,17 +77,21 @@ def train(examples: Examples, steps: int) -> None:
     for step in range(1, steps + 1):
         batches.append(_batch(examples))
         inputs, labels = (
-            torch.from_numpy(np.ascontiguousarray(np.vstack([new, old.swapaxes(1, 2)]))).permute(0, 3, 1, 2)
+            torch.from_numpy(np.ascontiguousarray(np.vstack([new, old[:, :, ::-1]]))).permute(0, 3, 1, 2)
             for new, old in zip(batches[-1], batches[0], strict=True)
         )
         out = forward(inputs, lambda name, image: layers[name](image), _add_upsampled)
-        classes = -(out[:, :-1].contiguous().log_softmax(1) * labels[:, :-1]).sum(1).mean()
-        centres = nn.functional.binary_cross_entropy_with_logits(out[:, -1], labels[:, -1])
+        classes = -(out[:, :-2].contiguous().log_softmax(1) * labels[:, :-2]).sum(1).mean()
+        centres = nn.functional.binary_cross_entropy_with_logits(out[:, -2], labels[:, -2])
+        is_figure = (labels[:, PixelClass.WAD : PixelClass.OTHER].sum(1) > 0.9) * (1 + 4 * labels[:, -2])
+        errors = nn.functional.smooth_l1_loss(out[:, -1], labels[:, -1], reduction="none", beta=USUAL_DROP_ERROR)
+        drops = (errors * is_figure).mean()
         optimiser.zero_grad()
-        (classes + CENTRES_WEIGHT * centres).backward()
+        (classes + CENTRES_WEIGHT * centres + DROPS_WEIGHT * drops).backward()
+        nn.utils.clip_grad_norm_(layers.parameters(), 1)
         optimiser.step()
         schedule.step()
-        losses.append([classes.item(), centres.item()])
+        losses.append([classes.item(), centres.item(), drops.item()])
         if step % 500 == 0 or step == steps:
             print(f"step {step}: losses {np.mean(losses[-500:], axis=0).round(4)}", flush=True)
             _save(layers)

@@ -275,3 +275,12 @@ def test_a_single_picture_is_a_source(oak):
     with open_source(str(oak / "scene-1.jpg")) as source:
         (sighting,) = watch(Watcher(table_of(oak), confirmed(figures)), source)
     assert sorted(figure.id for figure in sighting.figures) == sorted(figure["id"] for figure in figures)
+
+
+def test_a_figure_reshaped_on_the_spot_has_a_new_outline(play):
+    play.reach({CRANE: (-390, 158)})
+    before = play.seen[CRANE]
+    play.reach({CRANE: Pose((-390, 158), 0.75)})
+    assert np.ptp(play.seen[CRANE].outline_mm, axis=0) == pytest.approx(
+        0.75 * np.ptp(before.outline_mm, axis=0), rel=0.12
+    )

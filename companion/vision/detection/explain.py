@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.vision.detection.memory import Member, Memory, Sizes, View, view_of
 from companion.vision.detection.palette import Palette
-from companion.vision.detection.segmentation.unet import PixelClass
+from companion.vision.detection.segmentation.unet import PixelClass, is_low, wad_odds
 from companion.vision.detection.shapes import split
 from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, kind_scores
 from companion.vision.detection.shapes.piece import Piece, ramp
@@ -22,8 +22,6 @@ from companion.vision.imaging.masks import Array
 
 # The odds of a piece that makes no sense as a figure.
 SCRAP = 0.003
-# The log odds of a wad, by the strength of the network's dot on it.
-DOTS, DOT_SCORES = (0.0, 0.3, 0.8), (-1.0, -0.5, 3.0)
 # A wad fills this much of the circle round it: at least, and usually.
 ROUNDNESS = (0.25, 0.6)
 # A wad's radius, from a pea's to a walnut's, until the army's own are known.
@@ -48,6 +46,7 @@ MISNAMED = 0.05
 COLOUR_SAMPLES = 3
 # A cut or a join costs this much, and 1 more for each so many millimetres of seam or of gap.
 CHANGE, SEAM_MM, GAP_MM = 0.8, 12.0, 6.0
+LOW_SEAM_MM = 40.0  # Under a low camera figures overlap, so a long seam says little.
 # Once the pieces are settled, one is taken for an expected figure even at a score this much below a stranger's.
 LENIENCY = 3.5
 # A paper wad in an army of foil frogs counts only if a frog is expected.
@@ -65,7 +64,7 @@ class Candidate:
     def __init__(self, piece: Piece, sizes: Sizes) -> None:
         self.piece, self._sizes = piece, sizes
         first, second = [*(dot.strength for dot in piece.dots), 0.0, 0.0][:2]
-        dotted = math.exp(np.interp(first - second, DOTS, DOT_SCORES))
+        dotted = math.exp(wad_odds(first - second))
         self._wad_of_any_size = dotted * ramp(piece.shape.roundness, ROUNDNESS) ** 2
         self.wad = self.as_wad(sizes.wad_mm)
         least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2
@@ -262,4 +261,6 @@ def _priced(parts: list[Piece], judged: Callable[[Piece], Candidate]) -> tuple[t
     """Figures touch at points, so a long seam runs through the middle of one. Wads pack closer."""
     pairs = [pair for pair in itertools.combinations(parts, 2) if not all(judged(p).is_wad for p in pair)]
     seam_mm = sum(split.seam_mm(*pair) for pair in pairs)
-    return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / SEAM_MM
+    return tuple(parts), CHANGE * (len(parts) - 1) + seam_mm / (
+        LOW_SEAM_MM if is_low(parts[0].shape.slant) else SEAM_MM
+    )

@@ -164,6 +164,8 @@ def _detection(found: Explained, awaited: bool) -> Detection:
     # The pixel network's dot on a wad allows for what is hidden.
     centre = view.from_px(tuple(np.add(piece.dots[0].px, piece.patch.box[:2]))) if piece.dots else shape.centre
     stands = footprint.of_wad(shape, centre) if is_wad else footprint.of_fold(shape, piece.reading)
+    if foot := piece.patch.guess.foot(np.argwhere(piece.mask)[:, ::-1] + piece.box[:2], is_wad):
+        stands = stands.toward(view.from_px(foot.at + piece.patch.box[:2]), foot.trust, shape.slant)
     on_table = points(piece.area.table.to_mm(view.to_px(stands.points), stands.height_mm))
     in_picture = points(view.to_px(np.vstack([stands.points[0], shape.corners])))
     return Detection(

@@ -17,11 +17,16 @@ NOISE_TIMES = 4  # A real change is this many times that of the typical pixel.
 SHIVER = 0.2  # A camera on a broom shivers, which changes each edge by up to this share of its contrast.
 GRAIN = np.exp(-np.arange(256) / STEPS_PER_E)  # The same grain is more levels in the dark.
 _LOGARITHM = np.round(STEPS_PER_E * np.log1p(np.arange(256) / DARK)).astype(np.uint8)
+_EXPONENTIAL = np.round(DARK * np.expm1(np.arange(256) / STEPS_PER_E)).clip(0, 255).astype(np.uint8)
 
 
 def levels(image: Picture) -> Levels:
     """The picture on a scale where a change of exposure adds the same to every pixel."""
     return cv2.LUT(image, _LOGARITHM)
+
+
+def picture_of(scaled: Levels) -> Picture:
+    return cv2.LUT(scaled, _EXPONENTIAL)
 
 
 def difference(now: Levels, before: Levels) -> Levels:

@@ -17,6 +17,7 @@ LIGHT_CELLS = 5  # What changes evenly over this many cells is light: exposure, 
 MOVING_PIXELS = 9  # In a cell and its neighbours. Noise comes in specks, and a hand does not.
 HAND_CELLS = 25  # A hand disturbs more than this, even a child's at the table's far edge.
 QUIET_S = 0.25  # A hand seldom pauses for longer in mid-air, and a call is due within half a second.
+LINGER_S = 1.3  # Fingers seldom stay longer on a figure that they have set down.
 FIDGET_S = 1.3  # Motion that reaches no new cell for this long is a fidget, and lets go of the cells behind it.
 ERRAND_S = 8.0  # A hand that is still travelling holds up all that it has passed over, for at most this long.
 BUSY_LOOKS = 2  # Only the end of a disturbance is urgent, so a hand on its way is looked at half as often...
@@ -72,6 +73,10 @@ class Settler:
     def moved_since(self, t: float) -> Mask:
         """The cells in which anything has moved after this time."""
         return np.asarray(self._moved_t > t)
+
+    def moved_last(self) -> Mask:
+        """The cells that have only just come to rest, or that were among the last to."""
+        return self.moved_since(min(self._t - LINGER_S, self._moved_t.max() - 2 * QUIET_S))
 
     @property
     def next_look(self) -> int:

@@ -7,19 +7,22 @@ from shapely import Point
 from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
 from companion.vision.imaging.masks import Array, Mask, closed, filled, grown, pieces
 from companion.vision.tracking.blobs import Blob, union
+from companion.vision.tracking.cutting import ball_at
 from companion.vision.tracking.papers import TABLE, THING
 from companion.vision.tracking.piece import Piece
 from companion.vision.tracking.places import Places
+from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
 LEAST_PX = 50 / MM_PER_PX**2  # Less paper than this is a speck.
+SLIVER = 0.8  # Of a wad. If less shows beyond its friends, its own shading places it better than its outline.
 
 
 class Arrivals:
     """`found` has each pixel's class, and nothing is read in `hands`."""
 
     def __init__(self, view: TopView, places: Places, changed: Mask, found: Array, hands: Mask) -> None:
-        self._view, self._found = view, found
+        self._view, self._found, self._changed = view, found, changed & ~hands
         self.stays = union(view, [piece.blob for piece in places.standing + places.covered])
         self.solid: Mask = self.stays | (found != TABLE)
         self.vacated = vacated = union(view, [piece.blob for piece in places.lifted])
@@ -40,3 +43,18 @@ class Arrivals:
         mask |= filled(mask) & ~self.stays & (self._found == THING)  # A print, or a white back.
         blobs = (Blob.of(view, part, box) for box, part in pieces(mask, LEAST_PX))
         return [blob for blob in blobs if view.field.intersects(Point(view.beneath(blob.middle, MIDDLE_HEIGHT_MM)))]
+
+    def with_wads_on(
+        self, friends: Sequence[Piece], paper: int, blobs: list[Blob], sight: Sight, radius_mm: float
+    ) -> list[Blob]:
+        """The blobs, with any wad that was set down in line with a friend in place of the sliver of it that is new."""
+        view, theirs = self._view, union(self._view, [piece.blob for piece in friends])
+        for box, part in pieces(self._changed & (self._found == paper), 2 * LEAST_PX, margin_px=3):
+            if (part & theirs[box.slices]).any():
+                stretch = Blob.of(view, grown(part, 2) & (theirs | (self._found == paper))[box.slices], box)
+                for ball in (ball_at(stretch, dot, radius_mm) for dot in sight.wads(stretch, only_new=True)):
+                    covered = union(view, [ball])
+                    slivers = [blob for blob in blobs if covered[blob.index].any()]
+                    if sum(blob.area_mm2 for blob in slivers) < SLIVER * ball.area_mm2:
+                        blobs = [*(blob for blob in blobs if blob not in slivers), ball]
+        return blobs

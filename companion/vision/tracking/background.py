@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from companion.vision.imaging.log_levels import GRAIN, NO_CHANGE, NOISE_TIMES, Levels, difference, strongest
+from companion.vision.imaging.log_levels import GRAIN, NO_CHANGE, NOISE_TIMES, Levels, difference, picture_of, strongest
 from companion.vision.imaging.masks import Mask, grown, opened
+from companion.vision.imaging.tones import White, tones
 from companion.vision.tracking.colour_density import cells, seen_density
 from companion.vision.tracking.top_view import GRID_PX, TopView
 
@@ -30,6 +31,9 @@ class Background:
             self.bare = cv2.inpaint(first, self.unseen, 3, cv2.INPAINT_TELEA)
         self.slack = cv2.max(_edges(self.bare), self.unseen * np.uint8(pattern))  # How many levels `bare` may be out.
         self.last = self.relit(first, figures)
+        shown, middle = picture_of(self.bare), (view.shape[1] / 2, view.shape[0] / 2)
+        white = White.from_markers(shown, map(view.to_px, view.table.marker_corners_mm.values()))
+        self.white = (white or White.guessed(tones(shown[_SAMPLES].copy()), middle)).at(middle)  # A tone.
         self.noise = self._noise(cv2.absdiff(self.last, self.bare))
 
     def relit(self, picture: Levels, figures: Mask) -> Levels:

@@ -67,7 +67,7 @@ class Blob:
     @cached_property
     def faced(self) -> Array:
         """Its pixels, in its silhouette."""
-        return np.asarray(self.pixels @ self._facing[0].T + self._facing[1])
+        return self.to_silhouette(self.pixels)
 
     @cached_property
     def area_mm2(self) -> float:
@@ -79,6 +79,9 @@ class Blob:
     def size_mm(self) -> float:
         """The root mean square distance of its paper from its middle, as seen square on."""
         return math.sqrt(self.faced.var(axis=0).sum() + 1)
+
+    def to_silhouette(self, pixels: Array) -> Array:
+        return np.asarray(pixels @ self._facing[0].T + self._facing[1])
 
     def from_silhouette(self, points: Array) -> Array:
         return np.asarray((points - self._facing[1]) @ np.linalg.inv(self._facing[0]).T)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from companion.vision.detection.segmentation.unet import Dot, wad_odds
 from companion.vision.imaging.masks import Array
 from companion.vision.tracking.blobs import Blob
 
@@ -25,11 +26,23 @@ def heaps(blob: Blob, counts: Sequence[int], radii_mm: Sequence[float]) -> Itera
         if count in counts:
             for _ in range(ROUNDS * count):
                 discs = [*discs[1:], _best_disc(paper, discs[1:], kernels)]
-            placed = np.array(discs)
-            beyond = np.linalg.norm(blob.faced[:, None] - placed[:, :2], axis=2) - placed[:, 2]
-            owners = beyond.argmin(axis=1)
-            balls = {n: Blob(blob.view, blob.pixels[(beyond[:, n] < 0) | (owners == n)]) for n in np.unique(owners)}
-            yield [Blob(blob.view, blob.pixels[owners == n], ball) for n, ball in balls.items()]
+            yield _balls(blob, discs)
+
+
+def at_dots(blob: Blob, dots: Sequence[Dot], radius_mm: float) -> Iterator[tuple[float, list[Blob]]]:
+    """As the surest few of the wads that are seen in it, alone or against a fold; each with its log odds."""
+    for count, dot in enumerate(dots, 1):
+        discs = [(*each.px, radius_mm) for each in dots[:count]]
+        if count > 1:
+            yield wad_odds(dot.strength), _balls(blob, discs)
+        wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * radius_mm
+        if 0 < wadded.mean() < 1 - 1 / (count + 2):
+            yield wad_odds(dot.strength), [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
+
+
+def ball_at(blob: Blob, dot: Dot, radius_mm: float) -> Blob:
+    """The part of a blob that a wad would cover there."""
+    return Blob(blob.view, blob.pixels[_beyond(blob, [(*dot.px, radius_mm)])[:, 0] < 0])
 
 
 def peelings(blob: Blob, radius_mm: float) -> Iterator[list[Blob]]:
@@ -56,6 +69,20 @@ def necks(blob: Blob) -> Iterator[list[Blob]]:
             yield _shared_out(blob, (one < other)[rows, columns])
     about = blob.faced - blob.faced.mean(axis=0)
     yield _shared_out(blob, about @ np.linalg.eigh(about.T @ about)[1][:, -1] > 0)
+
+
+def _beyond(blob: Blob, discs: Sequence[Disc]) -> Array:
+    """How far each pixel lies outside each disc."""
+    placed = np.array(discs)
+    return np.asarray(np.linalg.norm(blob.faced[:, None] - placed[:, :2], axis=2) - placed[:, 2])
+
+
+def _balls(blob: Blob, discs: Sequence[Disc], wadded: Array | bool = True) -> list[Blob]:
+    """Each disc's share of the pixels that are wadded."""
+    beyond = _beyond(blob, discs)
+    owners = np.where(wadded, beyond.argmin(axis=1), -1)
+    balls = {n: Blob(blob.view, blob.pixels[(beyond[:, n] < 0) | (owners == n)]) for n in np.unique(owners) if n >= 0}
+    return [Blob(blob.view, blob.pixels[owners == n], ball) for n, ball in balls.items()]
 
 
 def _shared_out(blob: Blob, owners: Array) -> list[Blob]:

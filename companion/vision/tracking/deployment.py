@@ -136,6 +136,7 @@ def _shared_out(
         radius_mm = math.sqrt(_ground(figure).area / math.pi)
         middle = view.to_px(view.leant(figure.centre_mm, min(radius_mm, MIDDLE_HEIGHT_MM)))
         depth = np.linalg.norm((reach.pixels - middle) @ view.facing(middle)[0].T, axis=1) / radius_mm
+        depth -= (figure.kind == FROG) * (depth < 1)  # A fold's limbs could be anywhere, but a wad fills its ball.
         won = mask[reach.index] & (depth < nearest[reach.index])
         rows, columns = (axis[won] for axis in reach.index)
         nearest[rows, columns], owners[rows, columns] = depth[won], number

@@ -1,6 +1,7 @@
 """Hands: whatever reaches in from outside the field, whatever its colour and however still."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -34,6 +35,14 @@ _GAP_PX, _HAND_PX = GAP_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
+class Motion(NamedTuple):
+    """Where things have moved, in the top view."""
+
+    now: Mask
+    unseen: Mask  # Since the picture before.
+    last: Mask  # Lately, or later than anything else. A figure that has just gone went with this.
+
+
 class Hands:
     """The hands over one table, as of the last picture."""
 
@@ -52,21 +61,15 @@ class Hands:
         """Nothing is missing from the table, so the hands that rest on it are empty until they move."""
         self._idle = self._idle | self.resting
 
-    def find(
-        self, now: Levels, background: Background, new: Mask, found: Array, motion: tuple[Mask, Mask], holding: bool
-    ) -> None:
-        """`new` is neither as it was nor the bare table. `motion` is what moves now, and has since the last picture.
-
-        While hands may be `holding` something, the paper that touches them is part of them.
-        """
-        view, (moving, swept) = self._view, motion
+    def find(self, now: Levels, background: Background, new: Mask, found: Array, motion: Motion, holding: bool) -> None:
+        """`new` is neither as it was nor the bare table. Hands that are `holding` own the paper that they touch."""
+        view, moving = self._view, motion.now
         self.busy, self.resting, self.resting_px, idle = moving.copy(), np.zeros_like(new), [], np.zeros_like(new)
         for box, part in _reaching(new, found, self._outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
             paper &= ~_like_an_arm(paper, view.edge[box.slices], self._outside[box.slices])
-            stirred = part & ~self._idle[box.slices] & ~grown(paper, 2 * _GAP_PX)
-            is_idle = cv2.countNonZero(stirred) < _HAND_PX / 2 < cv2.countNonZero(part & self._idle[box.slices])
+            is_idle = _is_idle(part, paper, self._idle[box.slices], motion.last[box.slices])
             hand = _hand_in(part, armies * paper, self._outside[box.slices], holding and not is_idle)
             if not _is_solid(hand, paper, here, background.last[box.slices], background.bare[box.slices]):
                 continue
@@ -76,7 +79,7 @@ class Hands:
                 outline_px = view.to_camera(cv2.convexHull(cv2.findNonZero(hand))[:, 0] + box[:2])
                 x, y, width, height = cv2.boundingRect(outline_px.clip(0, view.table.size_px).astype(np.int32))
                 self.resting_px.append((x, y, width, height))
-        self._trail, self._idle = self.mask | self.busy | swept, self._idle & (self.busy | idle)
+        self._trail, self._idle = self.mask | self.busy | motion.unseen, self._idle & (self.busy | idle)
         self.busy &= view.inside
         self.mask = self.busy | idle & view.inside
 
@@ -94,6 +97,13 @@ class Hands:
             return over
         path = cv2.dilate(cv2.bitwise_or(self._trail, place), np.ones((round(STRIDE_MM / MM_PER_PX),) * 2, np.uint8))
         return joined_to(path, place) & over
+
+
+def _is_idle(part: Mask, paper: Mask, idle: Mask, last: Mask) -> bool:
+    """Whether a hand lies where it was known to be empty, or shows no paper and lay still while another worked on."""
+    if np.count_nonzero(part & ~idle & ~grown(paper, 2 * _GAP_PX)) < _HAND_PX / 2 < np.count_nonzero(part & idle):
+        return True
+    return 2 * np.count_nonzero(part & last) < np.count_nonzero(part) and not opened(paper, _GAP_PX).any()
 
 
 def _like_an_arm(paper: Mask, edge: Mask, outside: Mask) -> Mask:

@@ -13,12 +13,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logit
 
+from companion.vision.detection.segmentation.unet import is_low
 from companion.vision.detection.shapes.classifier import FOLDS
-from companion.vision.imaging.log_levels import Levels
 from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
-from companion.vision.tracking.cutting import heaps, necks, peelings
+from companion.vision.tracking.cutting import at_dots, heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
+from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.tracking.top_view import MM_PER_PX
 
@@ -32,6 +33,7 @@ LEAST_KIND_CHANCE = 0.1  # A crumpled figure may look like any kind.
 STEP_MM = 40  # Beyond this, a move twice as long is half as likely.
 PEEL_COST = 4.5  # Of cutting a blob at all, since one figure would explain that it is there...
 SUREST_SHAPE = 4.0  # ...give or take this much, for whether it has one figure's shape.
+UNSEEN_COST = 4.0  # Of a wad that only an outline suggests, where the pixel network has looked.
 HEAPED = 1.3  # A knot of wads may hold this many times as many as its area shows.
 CUT_COST = 1.5  # Of two moved friends' touching...
 SEAM_COST = 8.0  # ...and of a piece's having no outline of its own, in proportion.
@@ -57,14 +59,14 @@ class _Reading(NamedTuple):
 
 
 class Matcher:
-    """For one picture. `neighbours` may hide paper, `things` is neither table nor paper, and `stays` has not moved."""
+    """For one picture. `things` is neither table nor paper, and `stays` has not moved."""
 
-    def __init__(self, now: Levels, neighbours: Mask, things: Mask, stays: Mask) -> None:
-        self._now, self._neighbours, self._things, self._stays = now, neighbours, things, stays
+    def __init__(self, sight: Sight, things: Mask, stays: Mask) -> None:
+        self.sight, self._things, self._stays = sight, things, stays
         # Caching the bound methods would make a cycle, which holds these pictures until a garbage collection.
         self._unlikenesses: dict[tuple[Piece, Blob], float] = {}
         self._costs: dict[tuple[Piece, Blob], float] = {}
-        self._cuts = cache(_cuts)
+        self._cuts = cache(lambda blob, radii_mm: list(_cuts(sight, blob, radii_mm)))
 
     def unlikeness(self, piece: Piece, blob: Blob) -> float:
         """How unlike a piece a blob looks."""
@@ -142,15 +144,15 @@ class Matcher:
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)
         if not (piece.gone or piece.is_wad) and place < 1 and blob.area_mm2 < piece.whole.area_mm2:
-            look = min(look, CRUMPLED_COST) if stands_clear(blob, self._neighbours) else look
+            look = min(look, CRUMPLED_COST) if stands_clear(blob, self.sight.solid) else look
         return look + place + short + SEAM_COST * float(within_thing)
 
     def _unlikeness(self, piece: Piece, blob: Blob) -> float:
-        was, whole = piece.whole, piece.seen_as(blob, self._neighbours)
+        was, whole = piece.whole, piece.seen_as(blob, self.sight.solid)
         spread = WAD_SPREAD if piece.is_wad else FOLD_SPREAD * (1 + math.sin(was.shape.slant) ** 2 / 2)
         growth = math.log(whole.area_mm2 / was.area_mm2)
         sprawl = 2 * math.log(whole.size_mm / was.size_mm) - growth
-        tint = np.std(self._now[blob.index].mean(axis=0) - piece.colour)
+        tint = np.std(self.sight.colour(blob) - piece.colour)
         cost = _softened(growth / spread) + _softened(sprawl / spread) + _softened(tint / COLOUR_SPREAD)
         if piece.figure.kind in FOLDS:
             kinds, known = whole.reading.folds, was.reading.folds
@@ -190,15 +192,21 @@ def _revisions(
             yield gap, [*(b for b in blobs if b not in (one, other)), one | other]
 
 
-def _cuts(blob: Blob, radii_mm: tuple[float, ...]) -> list[tuple[float, list[Blob]]]:
-    """The ways to part a blob, if wads of these sizes may be in it, each with the cost of its seams."""
-    cuts = list(necks(blob))
+def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[tuple[float, list[Blob]]]:
+    """The ways to part a blob, if wads of these sizes may be in it, each with its cost."""
+    guesses, counted = [(0.0, parts) for parts in necks(blob)], math.inf
     if radii_mm:
-        usual_mm = radii_mm[len(radii_mm) // 2]
-        most = min(round(HEAPED * blob.area_mm2 / (math.pi * usual_mm**2)), len(radii_mm))
-        cuts += [*peelings(blob, usual_mm), *heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
-    seams = (sorted(_seam(part, blob) for part in parts)[1:] for parts in cuts)
-    return [(sum(CUT_COST + SEAM_COST / 2 * s for s in each), parts) for each, parts in zip(seams, cuts, strict=True)]
+        usual_mm, dots = radii_mm[len(radii_mm) // 2], sight.wads(blob)
+        yield from ((CUT_COST * (len(parts) - 1) - odds, parts) for odds, parts in at_dots(blob, dots, usual_mm))
+        room = blob.area_mm2 / (math.pi * usual_mm**2)
+        most = min(round(HEAPED * room), len(radii_mm))
+        guesses += [(0.0, parts) for parts in heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
+        guesses += [(UNSEEN_COST * is_low(blob.shape.slant), parts) for parts in peelings(blob, usual_mm)]
+        counted = len(dots) if dots and room < HEAPED * (len(dots) + 1) else counted
+    for cost, parts in guesses:
+        seams = sorted(_seam(part, blob) for part in parts)[1:]
+        unseen = max(len(parts) - counted, 0)
+        yield cost + UNSEEN_COST * unseen + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams), parts
 
 
 def _single_odds(blob: Blob) -> float:

@@ -11,14 +11,15 @@ from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_w
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Tracked
 
 STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
-NUDGE_MM = 22  # A figure that is handled where it stands is seldom shifted further.
+HANDLED_MM = 22  # A figure that is handled where it stands is seldom shifted further.
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
-HEIGHT_ERROR = 0.25  # ...and its height to this share, which a slant turns into error of place.
+HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
 RESHAPED_ERROR = 1.2  # A toppled or crumpled fold is placed this many times less well.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
@@ -52,32 +53,33 @@ class Piece:
             return blob.ball.body
         return completed(blob.body if self.figure.kind == FROG else blob, neighbours, self.whole.area_mm2)
 
-    def set_down(self, blob: Blob, neighbours: Mask, colour: Array) -> None:
-        """It is this blob now, which may go on behind the pixels of `neighbours`."""
-        before, clear = self.figure, stands_clear(blob, neighbours)
+    def set_down(self, blob: Blob, sight: Sight) -> None:
+        """It is this blob now, which may go on behind its neighbours."""
+        before, clear = self.figure, stands_clear(blob, sight.solid)
         resized = clear and not self.partly_seen and abs(math.log(blob.area_mm2 / self.blob.area_mm2)) > RESIZED
         reshaped = before.kind != FROG and (resized or is_reshaped(self.blob.shape, blob.shape))
-        self.uncover(blob, neighbours, RESHAPED_ERROR if reshaped else 1)
-        self.colour = colour if clear else self.colour
+        self.uncover(blob, sight, reshaped)
+        self.colour = sight.colour(blob) if clear else self.colour
         if reshaped and math.dist(self.figure.centre_mm, before.centre_mm) < PUT_BACK_MM:
             self.figure = replace(self.figure, pose=before.pose + 1)
 
-    def uncover(self, blob: Blob, neighbours: Mask, unsure: float = 1) -> None:
+    def uncover(self, blob: Blob, sight: Sight, reshaped: bool = False) -> None:
         """This much of it shows now."""
-        whole = self.seen_as(blob, neighbours)
-        self.partly_seen = not stands_clear(blob, neighbours)
+        whole = self.seen_as(blob, sight.solid)
+        self.partly_seen = not stands_clear(blob, sight.solid)
         # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
-        stands = (
-            of_wad(whole.shape, whole.shape.centre, lift) if is_wad(self.figure.kind, whole) else self.size_up(whole)
-        )
+        wad = is_wad(self.figure.kind, whole)
+        stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else self.size_up(whole)
+        if foot := sight.foot(blob, wad):
+            stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)
         place, doubt_mm = on_table(whole, stands), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
-        new_mm = min(unsure * doubt_mm, NUDGE_MM * 3 / 4)
+        new_mm = min(RESHAPED_ERROR**reshaped * doubt_mm, HANDLED_MM * 3 / 4)
         if np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
             away = place[0] - blob.view.table.camera_mm[:2]
-            place -= away * (step @ away) / (away @ away) / (1 + (NUDGE_MM / new_mm) ** 2)
-        if np.linalg.norm(step) > STILL_MM:
+            place -= away * (step @ away) / (away @ away) / (1 + (HANDLED_MM / new_mm) ** 2)
+        if np.linalg.norm(step) > STILL_MM or reshaped:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
         self.blob = blob
@@ -112,7 +114,7 @@ def stands_clear(blob: Blob, neighbours: Mask) -> bool:
 def error_mm(blob: Blob, whole: Blob) -> float:
     """How far out a figure's place may be, nine times in ten, if this much of it shows."""
     hidden = max(1 - blob.area_mm2 / whole.area_mm2, 0)
-    return round(whole.size_mm * (PLACE_ERROR + HEIGHT_ERROR * math.tan(whole.shape.slant) + hidden), 1)
+    return round(whole.size_mm * (PLACE_ERROR + hidden) + HEIGHT_ERROR_MM * math.tan(whole.shape.slant), 1)
 
 
 def completed(blob: Blob, neighbours: Mask, area_mm2: float) -> Blob:

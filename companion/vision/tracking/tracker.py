@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import permutations
+from statistics import median
 
 import cv2
 import numpy as np
@@ -15,11 +16,12 @@ from companion.vision.tracking.arrivals import LEAST_PX, Arrivals
 from companion.vision.tracking.background import Background
 from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.deployment import awaited, deployed, is_misplaced, reach_of
-from companion.vision.tracking.hands import Hands
+from companion.vision.tracking.hands import Hands, Motion
 from companion.vision.tracking.matching import COVERED_REWARD, LIFTED_REWARD, RETURN_REWARD, Matcher
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes, is_like
 from companion.vision.tracking.piece import Piece, footprint
 from companion.vision.tracking.places import COVERED, STIRRED, Places, has_changed
+from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import TopView
 from companion.vision.types import Detection, Tracked
 
@@ -78,19 +80,17 @@ class Tracker:
         """Whether a move is half made, so that time alone may settle it."""
         return any(piece.hand is not None for piece in self.pieces)
 
-    def update(
-        self, picture: Levels, t: float, moving: Mask, swept: Mask, dice: Callable[[Mask], Mask] | None = None
-    ) -> None:
-        """Read a top view. `moving` is not at rest in it, and `swept` has been passed over since the last."""
+    def update(self, picture: Levels, t: float, motion: Motion, dice: Callable[[Mask], Mask] | None = None) -> None:
+        """Read a top view, but for what is moving in it."""
         view, background, hands = self.view, self.background, self.hands
         lying = [piece for piece in self.pieces if not piece.gone]
         now = background.relit(picture, grown(union(view, [piece.blob for piece in lying]), 3) | hands.resting)
         changed, new = background.changes(now)
-        changed = without_specks(changed & ~moving, LEAST_PX / 2)
+        changed = without_specks(changed & ~motion.now, LEAST_PX / 2)
         stirred = [p for p in lying if p in self._sought or has_changed(p, changed, now, background.last)]
         found = classes(now, changed | union(view, [piece.blob for piece in stirred]), background, self._papers)
         holding = all(t - piece.lifted_t < CARRY_S for piece in lying)
-        hands.find(now, background, new, found, (moving, swept), holding)
+        hands.find(now, background, new, found, motion, holding)
         changed &= ~hands.mask
         if dice:
             found[(dice(hands.mask) > 0) & (found != TABLE)] = THING
@@ -103,14 +103,15 @@ class Tracker:
         if changed.any() or places.lifted:
             self._strangers = [each for each in self._strangers if changed[each[1].index].mean() < STIRRED]
             arrivals = Arrivals(view, places, changed, found, hands.mask)
-            matcher = Matcher(now, arrivals.solid, unseen | changed & (found == THING), arrivals.stays | view.cards)
+            sight = Sight(background, now, arrivals.solid)
+            matcher = Matcher(sight, unseen | changed & (found == THING), arrivals.stays | view.cards)
             for number in range(len(self._armies)):
                 moved |= self._follow(number, places, arrivals, matcher, holding, unread)
             for piece, blob in moved.items():
                 if piece.gone or changed[blob.index].mean() > STIRRED:
-                    piece.set_down(blob, arrivals.solid, now[blob.index].mean(axis=0))
+                    piece.set_down(blob, sight)
                 else:  # What left its place was a shadow, or a neighbour's paper.
-                    piece.uncover(blob, arrivals.solid)
+                    piece.uncover(blob, sight)
             self.pieces.sort(key=lambda piece: piece in moved)
         self._hold([piece for piece in places.lifted if piece not in moved], t)
         self._hold([piece for piece in places.covered if piece not in moved and self._is_displaced(piece)], t)
@@ -129,11 +130,13 @@ class Tracker:
         own = [piece for piece in self.pieces if piece.figure.army == army]
         standing = [piece for piece in own if piece in places.standing]
         blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
+        if radii_mm := [p.whole.shape.radius_mm for p in own if p.is_wad and p in places.lifted]:
+            blobs = arrivals.with_wads_on(standing, FIRST_ARMY + number, blobs, matcher.sight, median(radii_mm))
         unread += [blob for blob in blobs if holding and hands.busy[blob.ring(1).index].any()]
         blobs = [blob for blob in blobs if blob not in unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
-                piece.uncover(piece.blob | uncovered, arrivals.solid)
+                piece.uncover(piece.blob | uncovered, matcher.sight)
                 blobs.remove(uncovered)
 
         in_sight = arrivals.is_in(FIRST_ARMY + number, hands.busy)  # What is missing may be that paper.
@@ -159,7 +162,7 @@ class Tracker:
         for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
             friend = min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None)
             if friend and friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
-                friend.uncover(friend.blob | blob, arrivals.solid)
+                friend.uncover(friend.blob | blob, matcher.sight)
                 spare.remove(blob)
 
         # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
@@ -173,7 +176,7 @@ class Tracker:
             unmoved = [piece for piece in standing if piece not in claimed and not hands.busy.any()]
             if miscut := matcher.miscut(unmoved, blob):
                 piece, friend = miscut
-                friend.uncover(friend.blob | piece.blob, arrivals.solid)
+                friend.uncover(friend.blob | piece.blob, matcher.sight)
                 claimed[piece] = blob
                 spare.remove(blob)
             elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):

@@ -57,3 +57,16 @@ def test_wads_foil_and_folds_are_told_apart_with_no_colour_given():
         )
         right.append(np.bincount(near[near > 0], minlength=1).argmax() == wanted)
     assert np.mean(right) >= 0.9
+
+
+@pytest.mark.parametrize(("turns", "down"), [(1, (1, 0)), (2, (0, -1)), (3, (-1, 0))])
+def test_a_low_picture_that_is_turned_is_read_upright(turns, down):
+    bare = np.full((48, 48, 3), (-0.4, 0.1, 0.2), np.float32)
+    seen = cv2.circle(bare.copy(), (20, 22), 8, (-0.7, 0.6, 0.3), -1)
+    upright, turned = (
+        segment(seen, bare, unet.MM_PER_PX, 1.2),
+        segment(np.rot90(seen, turns), bare, unet.MM_PER_PX, 1.2, down),
+    )
+    assert turned.middles == pytest.approx(np.rot90(upright.middles, turns), abs=1e-4)
+    assert upright.drops[22, 20, 1] > 3
+    assert turned.drops == pytest.approx(np.rot90(upright.drops[..., 1:], turns) * down, abs=1e-3)

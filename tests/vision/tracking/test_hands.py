@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.test_pipeline import ENEMY, FROG, PLACES, Play
+from tests.vision.test_pipeline import CRANE, ENEMY, FROG, PLACES, TIGER, Play
 
 
 @pytest.fixture
@@ -49,3 +49,11 @@ def test_an_arm_is_found_in_the_soft_shadow_of_its_owner(play):
     assert play.watcher.resting_px
     assert play.seen[FROG].hidden
     assert not play.seen[ENEMY].hidden
+
+
+def test_a_figure_taken_off_as_an_arm_comes_to_rest_is_not_in_that_arm(play):
+    u, v = px(play, (-130, 80))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v), (60, 130, 50), -1)
+    play.reach({CRANE: PLACES[CRANE], TIGER: PLACES[TIGER], FROG: None}, seconds=2)
+    assert play.watcher.resting_px
+    assert FROG not in play.seen

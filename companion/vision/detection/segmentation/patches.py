@@ -119,6 +119,7 @@ class Scene:
             noises[1][burnt] += BURNT_TINT**2
             noises[2][burnt] += BURNT_TINT**2
         seen, bare, (mm_per_px, slant) = seen - white, bare - white, self._facing(box.middle)
+        up = facing(self.table, box.middle)[0][:, 1]
         return Patch(
             box=box,
             picture=picture[box.slices],
@@ -126,7 +127,7 @@ class Scene:
             inside=self.backdrop.inside[box.slices],
             seen=seen,
             bare=bare,
-            guess=segment(seen, bare, mm_per_px, slant),
+            guess=segment(seen, bare, mm_per_px, slant, tuple(-up / math.hypot(*up))),
             variance=cv2.merge(noises) + slack * slack,
             mm_per_px=mm_per_px,
         )

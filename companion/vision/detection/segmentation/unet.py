@@ -7,20 +7,27 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from companion.vision.detection.network import Network
 from companion.vision.detection.shapes.classifier import LOW_DEG
-from companion.vision.imaging.masks import Array
+from companion.vision.imaging.masks import Array, Box, grown, whole
+from companion.vision.types import Point
 
 WEIGHTS = Path(__file__).with_name("unet_low.onnx")  # It parts figures that overlap, as a low camera sees them.
 MM_PER_PX = 1.4  # Square on to the camera, so a frog is shown as large at every slant.
 HIGH_WEIGHTS = Path(__file__).with_name("unet.onnx")  # From above, this one is surer.
 HIGH_MM_PER_PX = 1.5  # Of the table's top, so the steeper the slant, the larger a figure is shown...
 USUAL_SLANT = 0.7  # ...up to this, in radians. Beyond it a frog outgrows most that the network was fitted to.
+DROP_PX = 10  # The unit in which it says how far below a pixel its figure stands.
 STRIDE_PX = 8  # The coarsest layer's step.
+# The network's dot for a wad is at least this strong, and the strongest within this distance.
+LEAST_DOT, APART_MM = 0.12, 4
+# The log odds of a wad, by the strength of the network's dot on it.
+DOTS, DOT_SCORES = (0.0, 0.3, 0.8), (-1.0, -0.5, 3.0)
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
 _OFFSET = np.array([0.5, 0, 0], np.float32)  # Centres the usual brightness on zero.
@@ -38,11 +45,62 @@ class PixelClass(IntEnum):
 
 
 @dataclass(frozen=True)
+class Dot:
+    """Where the network marks the middle of a wad."""
+
+    px: Point
+    strength: float  # Up to 1.
+
+
+class Foot(NamedTuple):
+    """The point that shows the table under the middle of a figure."""
+
+    at: Array
+    trust: float  # Up to 1. A wad that the network takes for part of a fold is given the fold's foot.
+
+
+@dataclass(frozen=True)
 class Segmentation:
     """The network's answer, at the size of the picture that it was given."""
 
     shares: list[Array]  # For each PixelClass. They sum to 1.
     middles: Array  # Peaks at the middle of each frog.
+    drops: Array | None = None  # From each pixel of a figure to its foot, as x and y. Only a low view gives them.
+
+    def dots(self, mm_per_px: float) -> list[Dot]:
+        """Strongest first."""
+        middles, scale = self.middles, mm_per_px
+        smooth = cv2.GaussianBlur(middles, (0, 0), 1 / scale)
+        dots = []
+        for y, x in np.argwhere((smooth > LEAST_DOT) & (smooth == grown(smooth, APART_MM / scale))).tolist():
+            box = Box(x, y, 1, 1).grown(round(APART_MM / scale)).within(whole(middles))
+            moments = cv2.moments(middles[box.slices] ** 2)
+            place = box.x + moments["m10"] / moments["m00"], box.y + moments["m01"] / moments["m00"]
+            dots.append(Dot(place, float(smooth[y, x])))
+        return sorted(dots, key=lambda dot: -dot.strength)
+
+    def foot(self, pixels: Array, is_wad: bool) -> Foot | None:
+        """Where a figure stands, by the votes of those of its pixels (N x 2) that look like its sort."""
+        if self.drops is None:
+            return None
+        index = pixels[:, 1], pixels[:, 0]
+        wad, fold = (
+            self.shares[PixelClass.WAD][index] + self.shares[PixelClass.FOIL][index],
+            self.shares[PixelClass.FOLD][index],
+        )
+        own = (wad if is_wad else fold) + 1e-3
+        return Foot(
+            np.average(pixels + self.drops[index], axis=0, weights=own**2), own.sum() / (wad + fold + 1e-3).sum()
+        )
+
+
+def wad_odds(strength: float) -> float:
+    """The log odds that a dot of this strength is on a wad."""
+    return float(np.interp(strength, DOTS, DOT_SCORES))
+
+
+def is_low(slant: float) -> bool:
+    return math.degrees(slant) >= LOW_DEG
 
 
 def features(seen: Array, bare: Array) -> Array:
@@ -50,19 +108,22 @@ def features(seen: Array, bare: Array) -> Array:
     return np.asarray(np.concatenate([seen + _OFFSET, seen - bare], axis=2) * _GAINS)
 
 
-def segment(seen: Array, bare: Array, mm_per_px: float, slant: float) -> Segmentation:
-    """Read tones, less that of white, beside those of the bare table."""
-    network, wanted_mm = _LOW, MM_PER_PX
-    if math.degrees(slant) < LOW_DEG:
-        network, wanted_mm = _HIGH, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT)))
+def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Point = (0, 1)) -> Segmentation:
+    """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
+    network, wanted_mm, turns = _LOW, MM_PER_PX, -round(math.atan2(*down) / (math.pi / 2))
+    if not is_low(slant):
+        network, wanted_mm, turns = _HIGH, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
     size = seen.shape[1], seen.shape[0]
     width, height = (max(round(side * mm_per_px / wanted_mm), 1) for side in size)
     way = cv2.INTER_AREA if mm_per_px < wanted_mm else cv2.INTER_LINEAR
     scaled = features(*(cv2.resize(tones, (width, height), interpolation=way) for tones in (seen, bare)))
     margins = [(STRIDE_PX // 2, STRIDE_PX // 2 + -side % STRIDE_PX) for side in (height, width)]
-    out = network(np.pad(scaled, [*margins, (0, 0)], "edge").transpose(2, 0, 1))
-    out = out[:, STRIDE_PX // 2 :, STRIDE_PX // 2 :][:, :height, :width]
-    odds = np.exp(out[: len(PixelClass)] - out[: len(PixelClass)].max(axis=0))
-    maps = [*(odds / odds.sum(axis=0)), (1 + np.tanh(out[-1] / 2)) / 2]
-    *shares, middles = (cv2.resize(each, size, interpolation=cv2.INTER_LINEAR) for each in maps)
-    return Segmentation(shares, middles)
+    upright = np.rot90(np.pad(scaled, [*margins, (0, 0)], "edge"), turns)
+    out = np.rot90(network(upright.transpose(2, 0, 1)), -turns, (1, 2))
+    classes, (middles, *drops) = np.split(
+        out[:, STRIDE_PX // 2 :, STRIDE_PX // 2 :][:, :height, :width], [len(PixelClass)]
+    )
+    odds = np.exp(classes - classes.max(axis=0))
+    *shares, middles = (cv2.resize(each, size) for each in (*(odds / odds.sum(axis=0)), (1 + np.tanh(middles / 2)) / 2))
+    step_px = np.array(down, np.float32) * (DROP_PX * wanted_mm / mm_per_px)
+    return Segmentation(shares, middles, *(cv2.resize(each, size)[..., None] * step_px for each in drops))

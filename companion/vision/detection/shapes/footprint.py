@@ -26,6 +26,11 @@ class Footprint(NamedTuple):
     points: Array  # Its centre, and then its convex outline...
     height_mm: float  # ...on a level this far above the table.
 
+    def toward(self, foot: Array, trust: float, slant: float) -> "Footprint":
+        """Moved up to half way to another reading of the point under its centre. The two err independently."""
+        further_mm = foot[1] + self.height_mm * math.sin(slant) - self.points[0, 1]
+        return self._replace(points=self.points + np.array([0, further_mm * trust / 2]))
+
 
 def of_wad(shape: Shape, centre: Array, lift: float = 1.0) -> Footprint:
     """A ball is as round from above as from anywhere. Its middle is `lift` of its radii above the table."""

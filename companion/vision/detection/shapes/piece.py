@@ -12,18 +12,16 @@ from calibration.table import Table
 from companion.vision.detection.palette import Palette, cells_of, packed, unpacked
 from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.segmentation.pixels import Patch, SortedPixels, sort_pixels
-from companion.vision.detection.segmentation.unet import PixelClass
+from companion.vision.detection.segmentation.unet import Dot, PixelClass
 from companion.vision.detection.shapes.classifier import Reading, classify
 from companion.vision.detection.shapes.clutter import BULKY_MM2, cover_of
 from companion.vision.detection.shapes.rectify import Rectifier
 from companion.vision.detection.shapes.shape import Shape
-from companion.vision.imaging.masks import Array, Box, Mask, depth, grown, pieces, shrunk, whole
+from companion.vision.imaging.masks import Array, Box, Mask, depth, pieces, shrunk, whole
 from companion.vision.types import Look, Point
 
 # A scrap smaller than a pea is no figure.
 LEAST_MM2 = 60
-# The network's dot for a wad is at least this strong, and the strongest within this distance.
-LEAST_DOT, APART_MM = 0.12, 7
 # Each of these gives where belief in a piece begins and where it is full: the share of it in its paper's colours...
 OWN_COLOURS = (0.1, 0.4)
 # ...the share that the network takes for table...
@@ -44,14 +42,6 @@ def ramp(value: float, ends: tuple[float, float]) -> float:
 
 def points(array: Array) -> tuple[Point, ...]:
     return tuple((x, y) for x, y in np.round(array.astype(float), 1).tolist())
-
-
-@dataclass(frozen=True)
-class Dot:
-    """Where the network marks the middle of a wad."""
-
-    px: Point  # In the patch.
-    strength: float  # Up to 1.
 
 
 class Area:
@@ -75,15 +65,7 @@ class Area:
 
     @cached_property
     def dots(self) -> list[Dot]:
-        middles, scale = self.patch.guess.middles, self.patch.mm_per_px
-        smooth = cv2.GaussianBlur(middles, (0, 0), 1 / scale)
-        dots = []
-        for y, x in np.argwhere((smooth > LEAST_DOT) & (smooth == grown(smooth, APART_MM / scale))).tolist():
-            box = Box(x, y, 1, 1).grown(round(APART_MM / 2 / scale)).within(whole(middles))
-            moments = cv2.moments(middles[box.slices] ** 2)
-            place = box.x + moments["m10"] / moments["m00"], box.y + moments["m01"] / moments["m00"]
-            dots.append(Dot(place, float(smooth[y, x])))
-        return dots
+        return self.patch.guess.dots(self.patch.mm_per_px)
 
 
 def areas(scene: Scene, palettes: Sequence[Palette]) -> list[Area]:
@@ -128,8 +110,7 @@ class Piece:
     def dots(self) -> list[Dot]:
         """The dots that lie on it, strongest first."""
         near = [dot for dot in self.area.dots if self.box.holds(dot.px)]
-        own = [dot for dot in near if self.mask[int(dot.px[1]) - self.box.y, int(dot.px[0]) - self.box.x]]
-        return sorted(own, key=lambda dot: -dot.strength)
+        return [dot for dot in near if self.mask[int(dot.px[1]) - self.box.y, int(dot.px[0]) - self.box.x]]
 
     @cached_property
     def _inner(self) -> Mask:

@@ -43,14 +43,15 @@ def _largest(mask: Mask, within: Piece) -> list[Piece]:
 
 
 def wads_in(blob: Piece) -> list[Piece]:
-    """The wads that the network marks in a blob. Each pixel of wad goes to the nearest dot."""
+    """The wads that the network marks in a blob. A pixel goes to the nearest dot, if it is half as like a wad."""
     if not blob.dots:
         return []
     shares = [share[blob.box.slices] for share in blob.patch.guess.shares]
-    wadded = blob.mask & (shares[PixelClass.WAD] + shares[PixelClass.FOIL] > shares[PixelClass.FOLD])
+    wadded = shares[PixelClass.WAD] + shares[PixelClass.FOIL]
+    wadded = wadded / (wadded + shares[PixelClass.FOLD] + 1e-6)
     places = np.array([dot.px for dot in blob.dots]) - blob.box[:2]
-    cells = _nearest(wadded, places, LARGEST_WAD_MM / blob.patch.mm_per_px)
-    return [wad for cell in cells for wad in _largest(cell, blob)]
+    cells = zip(_nearest(blob.mask, places, LARGEST_WAD_MM / blob.patch.mm_per_px), places.astype(int), strict=True)
+    return [wad for cell, (x, y) in cells for wad in _largest(cell & (wadded > wadded[y, x] / 2), blob)]
 
 
 def without(blob: Piece, parts: Sequence[Piece]) -> list[Piece]:

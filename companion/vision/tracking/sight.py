@@ -1,0 +1,75 @@
+"""The picture that a piece is set down in: its colour there, what may hide it, and what its shading tells.
+
+Under a low camera figures overlap and their heights matter, so the pixel network is asked what a silhouette cannot say.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, is_low, segment, wad_odds
+from companion.vision.imaging.log_levels import Levels, picture_of
+from companion.vision.imaging.masks import Array, Mask
+from companion.vision.imaging.tones import tones
+from companion.vision.tracking.background import Background
+from companion.vision.tracking.blobs import Blob
+from companion.vision.types import Point
+
+CONTEXT_MM = 24  # The pixel network is shown this much round a figure, which takes in the shadow at its feet.
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """`now` is relit, and `solid` is all in it that is not table."""
+
+    background: Background
+    now: Levels
+    solid: Mask
+
+    def colour(self, blob: Blob) -> Array:
+        return np.asarray(self.now[blob.index].mean(axis=0))
+
+    def foot(self, blob: Blob, is_wad: bool) -> Foot | None:
+        """The pixel under the middle of a figure, by its shading and its shadow."""
+        if not is_low(blob.shape.slant):
+            return None
+        close_up = _CloseUp(blob, self.background)
+        foot = close_up.read(self.now).foot(close_up.pixels, is_wad)
+        return foot and foot._replace(at=close_up.to_view(foot.at))
+
+    def wads(self, blob: Blob, only_new: bool = False) -> list[Dot]:
+        """The middle of each wad that shows in a blob, in its silhouette, the surest first."""
+        if not is_low(blob.shape.slant):
+            return []
+        close_up = _CloseUp(blob, self.background)
+        dots = close_up.read(self.now).dots(MM_PER_PX)
+        dots = [dot for dot in dots if np.abs(close_up.pixels - dot.px).max(axis=1).min() < 1]
+        if only_new and dots:
+            before = close_up.read(self.background.last).middles
+            dots = [dot for dot in dots if wad_odds(dot.strength - before[round(dot.px[1]), round(dot.px[0])]) > 0]
+        return [Dot(tuple(blob.to_silhouette(close_up.to_view(dot.px))), dot.strength) for dot in dots]
+
+
+class _CloseUp:
+    """A blob and what lies round it, upright and at the network's scale."""
+
+    def __init__(self, blob: Blob, background: Background) -> None:
+        matrix, self._slant = blob.view.facing(blob.middle)
+        upright = matrix * [[1], [-1]] / MM_PER_PX
+        pixels = blob.pixels @ upright.T
+        offset = CONTEXT_MM / MM_PER_PX - pixels.min(axis=0)
+        self.pixels = (pixels + offset).round().astype(int)
+        self._size = (self.pixels.max(axis=0) + round(CONTEXT_MM / MM_PER_PX)).tolist()
+        self._warp, self._white = np.column_stack([upright, offset]), background.white
+        self._bare = self._tones(background.bare)
+
+    def read(self, picture: Levels) -> Segmentation:
+        return segment(self._tones(picture), self._bare, MM_PER_PX, self._slant)
+
+    def to_view(self, px: Array | Point) -> Array:
+        return np.asarray(cv2.invertAffineTransform(self._warp) @ [*px, 1])
+
+    def _tones(self, picture: Levels) -> Array:
+        faced = cv2.warpAffine(picture, self._warp, self._size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(tones(picture_of(faced)) - self._white)

@@ -1,0 +1,47 @@
+"""Frogs that stand in line under a low camera, in two renders of a game: before a move, and after it."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+
+from calibration.table import Table
+from companion.vision import Army, Finder, Frame, read_picture
+from companion.vision.pipeline import Watcher
+from tests.vision.tracking.scoring import confirmed
+
+WITHIN_MM = 20
+
+
+def load(folder):
+    pictures = (read_picture(folder / f"{name}.jpg") for name in ("before", "after"))
+    return Table.load(folder / "camera.table"), json.loads((folder / "truth.json").read_text()), *pictures
+
+
+def worst_mm(seen, true):
+    assert len(seen) == len(true)
+    apart = np.array(
+        [
+            [math.dist(a.centre_mm, b["centre_mm"]) + 1e3 * ((a.army, a.kind) != (b["army"], b["kind"])) for b in true]
+            for a in seen
+        ]
+    )
+    return apart[linear_sum_assignment(apart)].max()
+
+
+def test_every_declared_frog_is_found_at_deployment(fixtures):
+    table, truth, before, _ = load(fixtures / "heaps/laptop")
+    rosters = {name: tuple(f["kind"] for f in truth["before"] if f["army"] == name) for name in ("yellow", "pink")}
+    armies = [Army(name, name, False, roster) for name, roster in rosters.items()]
+    assert worst_mm(Finder(armies, table).find(before), truth["before"]) < WITHIN_MM
+
+
+@pytest.mark.parametrize("rig", ["laptop", "box"], ids=["a knot moved together", "one set down between two"])
+def test_frogs_that_are_set_down_in_line_are_each_found(fixtures, rig):
+    table, truth, before, after = load(fixtures / "heaps" / rig)
+    watcher = Watcher(table, confirmed(truth["before"]))
+    frames = (Frame(before if tenth < 10 else after, tenth / 10) for tenth in range(30))
+    *_, last = filter(None, map(watcher.feed, frames))
+    assert worst_mm(last.figures, truth["after"]) < WITHIN_MM
