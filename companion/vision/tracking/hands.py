@@ -65,7 +65,7 @@ class Hands:
         """`new` is neither as it was nor the bare table. Hands that are `holding` own the paper that they touch."""
         view, moving = self._view, motion.now
         self.busy, self.resting, self.resting_px, idle = moving.copy(), np.zeros_like(new), [], np.zeros_like(new)
-        for box, part in _reaching(new, found, self._outside):
+        for box, part in _reaching(new, found, view.edge, self._outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
             paper &= ~_like_an_arm(paper, view.edge[box.slices], self._outside[box.slices])
@@ -121,13 +121,15 @@ def _hand_in(part: Mask, armies: Array, edge: Mask, holding: bool) -> Mask:
     return np.asarray(grown(hand, _GAP_PX) & ~paper | hand)
 
 
-def _reaching(new: Mask, found: Array, edge: Mask) -> list[tuple[Box, Mask]]:
+def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> list[tuple[Box, Mask]]:
     """Each stretch of change that reaches the edge. Skin of the table's colour shows only in streaks, far apart."""
-    if not (new & edge).any():
+    if not (new & outside).any():
         return []
     streaks = closed(new & ~grown(opened(new, 2 * _GAP_PX), 2 * _GAP_PX) & (found < FIRST_ARMY), 2 * _GAP_PX)
     parts = pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4)
-    return [(box, part) for box, part in parts if (part & edge[box.slices]).any()]
+    # Fingers may show at the view's edge. What only crosses the field's, such as a row of dice, must be a whole hand.
+    edges = ((box, part, outside if part.sum() * MM_PER_PX**2 > ARM_MM2 / 2 else edge) for box, part in parts)
+    return [(box, part) for box, part, reached in edges if (part & reached[box.slices]).any()]
 
 
 def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) -> bool:

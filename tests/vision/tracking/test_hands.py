@@ -57,3 +57,11 @@ def test_a_figure_taken_off_as_an_arm_comes_to_rest_is_not_in_that_arm(play):
     play.reach({CRANE: PLACES[CRANE], TIGER: PLACES[TIGER], FROG: None}, seconds=2)
     assert play.watcher.resting_px
     assert FROG not in play.seen
+
+
+def test_a_row_of_dice_along_the_field_s_edge_is_no_hand(fixtures):
+    play = Play(fixtures / "scenes/1-oak-daylight", field_mm=[(-500, -250), (500, -250), (500, 250), (-500, 250)])
+    first, last = px(play, (-100, 255)), px(play, (60, 231))
+    play.stage.dressing = lambda image: cv2.rectangle(image, first, last, (60, 130, 50), -1)
+    play.run(play.stage.wait(2))
+    assert not play.watcher.resting_px
