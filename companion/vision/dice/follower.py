@@ -56,10 +56,10 @@ class DiceFollower:
 
     @classmethod
     def cleared(cls, picture: Picture, table: Table) -> Picture:
-        """One still picture with its dice painted out."""
+        """One still picture with its dice painted out. A dented white wad can pass for a one, so ones alone stay."""
         follower = cls()
         follower.update([picture], table, np.zeros((1, 1), bool))
-        return follower.painted_out(picture)
+        return follower.painted_out(picture) if any((die.value or 0) > 1 for die in follower.dice) else picture
 
     def painted_out(self, picture: Picture) -> Picture:
         """The picture with bare table where dice were read."""
