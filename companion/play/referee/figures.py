@@ -13,7 +13,7 @@ from companion.play.referee.model import SHIFT_MM, Prior
 from companion.play.referee.observed import Observation, Roll, Table, apart_mm, centre_of
 from companion.play.referee.questions import Questions
 from companion.play.referee.record import Record
-from companion.play.referee.search.turns import end_turn
+from companion.play.referee.search.turns import end_turn, sit_out_until
 from companion.play.referee.taps import allows, as_meant
 from companion.play.updates import Ghost
 from companion.rules import Action, Figure, name_of
@@ -138,7 +138,11 @@ class FigureReader:
         """Let a called figure stay where it lies. The log says that the call was overruled."""
         self._read_taps()
         call, record, recorder = self._shown.calls.get(name), self._record, self._recorder
-        if call:
+        if call and call.call == "out_of_turn" and (due := sit_out_until(self._shown, name)) is not self._shown:
+            record.beam = Beam(due)
+            record.write()
+            self._read_again()
+        elif call:
             record.restart(self._shown)
             verdicts = [recorder.insist(command, "tap") for command in call.remedy]
             if not (verdicts and isinstance(verdicts[-1], Action)) and not recorder.pending_attack:

@@ -107,6 +107,10 @@ class Hypothesis(Struct, frozen=True):
             return CRUMPLED if self.wounds_show else CLIPPED
         return UNTOUCHED
 
+    def surely_owes(self, name: str) -> bool:
+        """Whether a figure was hit, and hands cannot have dealt with it yet."""
+        return name in self.owed and self.owed[name].certain
+
     def missing(self) -> list[str]:
         """The figures that vanished in plain view, and that nothing has accounted for."""
         unseen = [name for name in self.unexplained if self.piece(name) is None and name not in self.calls]
@@ -114,7 +118,7 @@ class Hypothesis(Struct, frozen=True):
 
     def unhandled(self) -> list[str]:
         """The figures that were hit in this turn, and that are seen to lie as they did."""
-        due = (name for name, debt in self.owed.items() if debt.certain)
+        due = filter(self.surely_owes, self.owed)
         return [name for name in due if name not in self.unexplained and not self.is_hidden(name)]
 
     def is_near_hidden_enemy(self, name: str) -> bool:

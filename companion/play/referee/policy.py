@@ -29,23 +29,26 @@ def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
 
 def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
-    state, turn = best.state, turn_in_doubt(best, rival)
-    blows = (*_own_blows(best, rival), *_own_blows(rival, best))
-    if any(best.is_hidden(name) for step in blows if step.before.turn >= state.turn for name in harmed(step.action)):
+    state, ours, theirs = best.state, _own_blows(best, rival), _own_blows(rival, best)
+    turn, lately = _first_turn(ours + theirs, best, rival), [s for s in ours + theirs if s.before.turn >= state.turn]
+    if any(best.is_hidden(name) for step in lately for name in harmed(step.action)):
         return False
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled
     if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):
         return False
     # In the turn itself, a figure that was hit is about to be crumpled or cleared away, and an idle one may yet act.
-    guessed, suspected = (any(step.inferred for step in _own_blows(*pair)) for pair in ((best, rival), (rival, best)))
+    guessed, suspected = (any(step.inferred for step in blows) for blows in (ours, theirs))
     may_show = infers_attacks(state) and (suspected or set(best.unhandled()) != set(rival.unhandled()))
     return state.turn > turn or guessed or not may_show
 
 
 def turn_in_doubt(best: Hypothesis, rival: Hypothesis) -> int:
     """The turn of the first blow that only one of two hypotheses has, or else that in which they parted."""
-    blows = (*_own_blows(best, rival), *_own_blows(rival, best))
+    return _first_turn(_own_blows(best, rival) + _own_blows(rival, best), best, rival)
+
+
+def _first_turn(blows: list[Step], best: Hypothesis, rival: Hypothesis) -> int:
     return min((step.before.turn for step in blows), default=parted_in(best, rival))
 
 

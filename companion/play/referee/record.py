@@ -138,8 +138,8 @@ class Record:
 
 def undone(hypothesis: Hypothesis, step: Step) -> list[str]:
     """The figures that a step harmed, and that hands are seen to have left as they were."""
-    debts = ((name, hypothesis.owed.get(name)) for name in dict.fromkeys(harmed(step.action)))
-    return [name for name, debt in debts if debt and debt.certain and debt.turn == step.before.turn]
+    owed = filter(hypothesis.surely_owes, dict.fromkeys(harmed(step.action)))
+    return [name for name in owed if hypothesis.owed[name].turn == step.before.turn]
 
 
 def _index(hypothesis: Hypothesis, step: Step) -> int | None:

@@ -51,6 +51,25 @@ def test_a_figure_moved_out_of_order_is_called(start):
     assert table.hands(r2=(0, 200)).calls == []
 
 
+def test_allowing_a_figure_out_of_order_makes_it_its_go(start):
+    table = skirmish(start).hands(r2=(100, 200))
+    table.session.do(intents.Allow("r2"))
+    state = table.session.state
+    assert (table.calls, state.active, state.actions_left) == ([], "r2", 1)
+    assert table["r1"].acted
+    assert table["b1"].acted
+
+
+def test_a_round_goes_on_when_figures_sat_their_goes_out_unsaid(start):
+    table = skirmish(start).hands(r2=(100, 200)).hands(b2=(300, 200))
+    assert (table.calls, table.session.state.active, table["r2"].at) == ([], "b2", (100, 200))
+
+
+def test_a_figure_out_of_order_costs_nobody_a_go_if_the_right_one_plays(start):
+    table = skirmish(start).hands(r2=(100, 200)).hands(r1=(60, 0))
+    assert (table.calls, table.session.state.active) == ([("out_of_turn", "r2")], "r1")
+
+
 def test_a_move_made_before_the_dice_counts_once_they_are_dealt(start):
     table = start(SKIRMISH, "skirmish", app_rolls=False).hands().hands(r1=(50, 0))
     assert table.calls == [("out_of_turn", "r1")]

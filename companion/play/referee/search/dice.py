@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from companion.play.intents import CAMERA
 from companion.play.recorder import with_roll
 from companion.play.referee.hypothesis import Hypothesis
-from companion.play.referee.model import OFTEN, ON_TARGET, SHIFT_MM, USUAL, Prior
+from companion.play.referee.model import OFTEN, ON_TARGET, SHIFT_MM, USUAL, Prior, idle_cost
 from companion.play.referee.observed import enemies_within, striking_mm
 from companion.play.referee.search.change import Change, Play, lead_up
 from companion.play.referee.search.moves import Moves
-from companion.play.referee.search.turns import let_stand
+from companion.play.referee.search.turns import let_stand, sit_out_until
 from companion.rules import Figure, Refusal, options
 from companion.rules.commands import Activate, Attack, Command, End, Melee, Seen, Shoot
 from companion.rules.queries import enemies, gap_mm, standing
@@ -26,6 +26,11 @@ def dice_plays(moves: Moves) -> Iterator[Play]:
     else:
         waiting = [figure for figure in standing(state, state.to_act) if figure.die and not figure.acted]
         ready = [figure for figure in waiting if figure.die == min(each.die or 0 for each in waiting)]
+    for name, call in now.calls.items():  # If others play on after it, it was its turn, and the round must not stall.
+        if call.call == "out_of_turn" and any(other.id != name for other in change.movers if other.id in change.fresh):
+            due = sit_out_until(now, name)
+            if goes := due.state.turn - state.turn:
+                yield Play(idle_cost(goes), (Activate, name), partial(due.costing, USUAL))
     for figure in ready:
         name = figure.id
         has_gone_on = (now.roll or name in now.finished) and name in now.unexplained and moves.may_move(name)

@@ -121,7 +121,7 @@ def _vanished(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Itera
 def _slain_unseen(now: Hypothesis, name: str) -> Iterator[Hypothesis]:
     """A figure that is cleared away was more hurt than the record knew, or fell to a roll that was not seen."""
     state, figure = now.state, now.state.figures[name]
-    if infers_attacks(state) and name in now.owed and now.owed[name].certain:
+    if infers_attacks(state) and now.surely_owes(name):
         cost = now.expected(name).gone
     elif options.uses_dice(state.setup) and enemies_within(state, figure, touching_mm(state)):
         cost = Prior.PLAY + Prior.UNSEEN
@@ -145,7 +145,7 @@ def _handled(moves: Moves, now: Hypothesis, name: str, aimless: float) -> Iterat
         yield seated.handled(name).but(unmarked=now.unmarked - 1).costing(change.cost(name, expected) + late)
     # A figure that a play in this change has already carried is not bumped as well.
     if abs(apart_mm(change.lying[name].at, figure.at) - change.off_mm[name]) < 1 or not change.is_far(name):
-        passed_over = OFTEN * (name in now.owed and now.owed[name].certain)  # Hands seldom only brush what was hit.
+        passed_over = OFTEN * now.surely_owes(name)  # Hands seldom only brush what was hit.
         yield seated.costing(change.cost(name, UNTOUCHED) + (aimless + passed_over) * (not same))
 
 

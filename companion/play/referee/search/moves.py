@@ -117,7 +117,7 @@ class Moves:
         first, to, error_mm = lead_up(state, name), lying.at or (0.0, 0.0), change.error_mm[name]
         length_mm = min(apart_mm(figure.at, to), apart_mm(figure.began_at, to))
         base = change.cost(name, MOVED, length_mm) + (Prior.AMEND if figure.began_at and not self._dice else Prior.PLAY)
-        if (debt := change.before.owed.get(name)) and debt.certain:  # No table has shown it crumpled.
+        if change.before.surely_owes(name):  # No table has shown it crumpled.
             base += change.before.expected(name).still
         targets = sorted(self._targets(lying), key=lambda each: each[0]) if self._fingers else []
         for cost, target in targets:

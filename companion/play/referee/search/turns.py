@@ -9,7 +9,7 @@ from companion.play.referee.observed import engaged_by, infers_attacks
 from companion.play.updates import Call
 from companion.rules import Figure, options
 from companion.rules.commands import Activate, Attack, End, Seen
-from companion.rules.queries import gap_mm, in_pond, is_spent, standing, survives
+from companion.rules.queries import gap_mm, in_pond, is_spent, queue, readied, standing, survives
 
 
 def end_turn(now: Hypothesis, source: str = CAMERA) -> list[Hypothesis]:
@@ -78,6 +78,13 @@ def carries_on(now: Hypothesis, name: str) -> bool:
     acted = [figure for figure in army if figure.acted]
     is_bump = len(acted) == 1 < len(army) and not acted[0].attacked and acted[0].leg_mm <= BUMP_MM
     return is_bump and infers_attacks(now.state) and not any(figure.acted for figure in now.state.figures.values())
+
+
+def sit_out_until(now: Hypothesis, name: str) -> Hypothesis:
+    """With dice: the figures that are due before this one do nothing, if its own go is still to come in this round."""
+    while name in (due := queue(now.state)) and now.state.active != name and not readied(now.state, name)[0]:
+        now = now.if_allowed(*readied(now.state, due[0])[0], End())
+    return now
 
 
 def let_stand(now: Hypothesis, call: Call) -> Hypothesis:
