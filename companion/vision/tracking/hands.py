@@ -21,6 +21,7 @@ from companion.vision.imaging.masks import (
     without_specks,
 )
 from companion.vision.tracking.background import SHIVER, Background
+from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.papers import FIRST_ARMY, unlike_the_rest
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
@@ -29,6 +30,7 @@ HAND_MM2 = 2500  # Three fingers. Anything smaller may be a figure at the pictur
 ARM_MM2 = 12_000  # A hand and its wrist.
 SHARP_STEP = 8  # In levels, across three pixels. The edge of a leaning head's shadow is far softer...
 SHARP_MM2 = 400  # ...and this much of an arm's outline is as sharp.
+SLEEVE_MM = 70  # One of the table's colour may reach so far beyond what shows of an arm.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
 SEE_THROUGH = 0.7  # Where the table's pattern still correlates this well, only the light has changed.
 _GAP_PX, _HAND_PX = GAP_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
@@ -87,6 +89,12 @@ class Hands:
     def is_over_field(self) -> bool:
         """Whether any of them comes in past the field's edge."""
         return bool((self.mask & self._field).any())
+
+    def may_hold(self, paper: Blob, disturbed: Sequence[Blob]) -> bool:
+        """Whether paper touches a busy hand, or may be what its sleeve leaves showing of a figure whose place it is."""
+        if not self.busy[paper.ring(round(SLEEVE_MM / MM_PER_PX)).index].any():
+            return False
+        return bool(self.busy[paper.ring(1).index].any()) or any(paper.gap_mm(each) <= 2 * GAP_MM for each in disturbed)
 
     def lies_idle_on(self, index: tuple[Array, Array]) -> bool:
         return bool(self.mask[index].any() and not self.busy[index].any())

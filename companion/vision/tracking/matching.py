@@ -19,6 +19,7 @@ from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import at_dots, heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
+from companion.vision.tracking.places import STIRRED
 from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.tracking.top_view import MM_PER_PX
@@ -61,8 +62,8 @@ class _Reading(NamedTuple):
 class Matcher:
     """For one picture. `things` is neither table nor paper, and `stays` has not moved."""
 
-    def __init__(self, sight: Sight, things: Mask, stays: Mask) -> None:
-        self.sight, self._things, self._stays = sight, things, stays
+    def __init__(self, sight: Sight, changed: Mask, things: Mask, stays: Mask) -> None:
+        self.sight, self._changed, self._things, self._stays = sight, changed, things, stays
         # Caching the bound methods would make a cycle, which holds these pictures until a garbage collection.
         self._unlikenesses: dict[tuple[Piece, Blob], float] = {}
         self._costs: dict[tuple[Piece, Blob], float] = {}
@@ -139,6 +140,8 @@ class Matcher:
         within_thing = self._things[blob.ring(2).index].mean()  # It may be a mug's pattern, or a marker's margin.
         if piece.gone:  # It may be the rim or the shadow of what has not moved, or a marker that was pushed.
             place = SEAM_COST * float(self._stays[blob.index].mean() + self._stays[blob.ring(2).index].mean())
+        elif self._changed[blob.index].mean() < STIRRED and piece.blob.gap_mm(blob) > JOIN_MM:
+            return math.inf  # That paper lay there already.
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2

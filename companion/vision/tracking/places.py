@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from companion.vision.imaging.log_levels import Levels
+from companion.vision.imaging.log_levels import Levels, difference
 from companion.vision.imaging.masks import Array, Mask
+from companion.vision.tracking.background import Background
 from companion.vision.tracking.papers import TABLE
 from companion.vision.tracking.piece import Piece
 
@@ -16,11 +17,16 @@ WAD_ALIKE = 0.8  # And of one wad, which is so small that any push takes it lowe
 COVERED = 0.6  # With more than this of it changed, a figure may have been taken and its place with it.
 
 
-def has_changed(piece: Piece, changed: Mask, now: Levels, last: Levels) -> bool:
+def has_changed(piece: Piece, changed: Mask, now: Levels, background: Background) -> bool:
     """Whether a piece's place looks different, other than by its light."""
-    if changed[piece.blob.index].mean() < STIRRED:
+    blob, last = piece.blob, background.last
+    if changed[blob.index].mean() < STIRRED:
         return False
-    index = (piece.blob | piece.blob.ring(2)).index
+    # A bold neighbour keeps two pictures alike, even if most of the place now has the bare table's tint.
+    to_bare, to_last = (difference(now[blob.index], each[blob.index]).std(axis=1) for each in (background.bare, last))
+    if piece.hand is not None or ((to_bare < to_last) & (changed[blob.index] > 0)).mean() > 1 / 2:
+        return True
+    index = (blob | blob.ring(2)).index
     one, other = (each[index] - each[index].mean(axis=0) for each in (now, last))
     alike = WAD_ALIKE if piece.is_wad else ALIKE
     return bool((one * other).sum() < alike * np.sqrt((one**2).sum() * (other**2).sum()))

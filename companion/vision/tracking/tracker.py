@@ -87,7 +87,7 @@ class Tracker:
         now = background.relit(picture, grown(union(view, [piece.blob for piece in lying]), 3) | hands.resting)
         changed, new = background.changes(now)
         changed = without_specks(changed & ~motion.now, LEAST_PX / 2)
-        stirred = [p for p in lying if p in self._sought or has_changed(p, changed, now, background.last)]
+        stirred = [p for p in lying if p in self._sought or has_changed(p, changed, now, background)]
         found = classes(now, changed | union(view, [piece.blob for piece in stirred]), background, self._papers)
         holding = all(t - piece.lifted_t < CARRY_S for piece in lying)
         hands.find(now, background, new, found, motion, holding)
@@ -104,7 +104,7 @@ class Tracker:
             self._strangers = [each for each in self._strangers if changed[each[1].index].mean() < STIRRED]
             arrivals = Arrivals(view, places, changed, found, hands.mask)
             sight = Sight(background, now, arrivals.solid)
-            matcher = Matcher(sight, unseen | changed & (found == THING), arrivals.stays | view.cards)
+            matcher = Matcher(sight, changed, unseen | changed & (found == THING), arrivals.stays | view.cards)
             for number in range(len(self._armies)):
                 moved |= self._follow(number, places, arrivals, matcher, holding, unread)
             for piece, blob in moved.items():
@@ -132,7 +132,8 @@ class Tracker:
         blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
         if radii_mm := [p.whole.shape.radius_mm for p in own if p.is_wad and p in places.lifted]:
             blobs = arrivals.with_wads_on(standing, FIRST_ARMY + number, blobs, matcher.sight, median(radii_mm))
-        unread += [blob for blob in blobs if holding and hands.busy[blob.ring(1).index].any()]
+        disturbed = [piece.blob for piece in own if piece in places.lifted or piece in standing and piece.figure.hidden]
+        unread += [blob for blob in blobs if holding and hands.may_hold(blob, disturbed)]
         blobs = [blob for blob in blobs if blob not in unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
@@ -150,7 +151,7 @@ class Tracker:
         matched |= self._claim([piece for piece in own if piece not in matched], standing, spare, arrivals, matcher)
         if matched:
             self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
-        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
+        if hands.mask.any() or any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
             unread += spare
         return matched
 
@@ -179,7 +180,7 @@ class Tracker:
                 friend.uncover(friend.blob | piece.blob, matcher.sight)
                 claimed[piece] = blob
                 spare.remove(blob)
-            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
+            elif not hands.mask.any() and any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
                 self._strangers.append((own[0].figure.army, blob))
         return claimed
 
