@@ -35,7 +35,9 @@ LEAST_FOLD_MM2, LEAST_FOLD_WADS, LEAST_FOLD_SHARE = 300, 1.5, 0.3
 # The spread of the logarithm of a fold's area from one view to the next: up, and down, since it may be crumpled.
 FOLD_LARGER, FOLD_SMALLER = 0.3, 0.45
 # The odds that an expected figure adds: a wad of its size, or a fold that the shape network names as it names that one.
-EXPECTED = 8.0
+EXPECTED = 30.0
+# A figure beyond a declared roster scores no more than this, however well shaped.
+UNDECLARED = 0.0
 # Two different folds overlap by about the first of these, and two views of one by the second, which has these odds.
 OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
 # The odds that a declared figure is folded the players' own way, a frog too, so that any fold may be it.
@@ -150,7 +152,11 @@ class Explainer:
         self._memory, self._members = memory, memory.members
         # No cache refers to `self`: such a cycle would hold every picture until a full garbage collection.
         self._judged = judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
-        self._gains = cache(lambda piece: _member_gains(judged(piece), memory.members, memory.palettes))
+        declared = {member.army for member in memory.members if not member.is_known}
+        self._alone = alone = lambda piece: min(
+            judged(piece).score, UNDECLARED if piece.palette.army in declared else math.inf
+        )
+        self._gains = cache(lambda piece: _member_scores(judged(piece), memory.members, memory.palettes) - alone(piece))
         self._wad_cuts = cache(lambda piece: list(_without_wads(piece, judged)))
         self._halvings = cache(lambda piece: [_priced(parts, judged) for parts in split.halvings(piece)])
         self._joined = cache(split.joined)
@@ -175,11 +181,12 @@ class Explainer:
     def _total(self, pieces: Sequence[Piece]) -> tuple[float, dict[Piece, Member]]:
         """The score of a reading, and the expected figure that each piece stands for in it."""
         gain, matched = self._assigned(pieces, self._gains)
-        return gain + sum(self._judged(piece).score for piece in pieces), matched
+        return gain + sum(map(self._alone, pieces)), matched
 
     def _claims(self, piece: Piece) -> Array:
         """Of the pieces that may be an expected figure, the likeliest is, however good a stranger it would make."""
-        gains, score = self._gains(piece), self._judged(piece).score
+        score = self._judged(piece).score
+        gains = self._gains(piece) + self._alone(piece) - score
         # With no look to go by, a round piece has no better claim than a fold.
         own = [score if member.is_known else min(score, 0) for member in self._members]
         return np.where(gains > -LENIENCY, gains + own + LENIENCY - math.log(SCRAP), 0)
@@ -198,13 +205,16 @@ class Explainer:
         self, pieces: Sequence[Piece], matched: dict[Piece, Member]
     ) -> Iterator[tuple[tuple[Piece, ...], tuple[Piece, ...], float]]:
         """Each change worth trying: the pieces that go, those that come, and its cost."""
-        missing = {each.army for each in self._members if each not in matched.values()}
+        lacking = [each for each in self._members if each not in matched.values()]
+        missing, missing_folds = {each.army for each in lacking}, {each.army for each in lacking if each.kind != FROG}
         for piece in pieces:
             candidate, army = self._judged(piece), piece.palette.army
             if candidate.wad > 1 and army not in missing:
                 continue
             cuts = self._wad_cuts(piece)
-            if army in missing or (candidate.fold and piece not in matched and piece.reading.chances["huddle"] > 1 / 2):
+            is_huddle = candidate.fold and piece.reading.chances["huddle"] > 1 / 2
+            may_hide = army in missing_folds or (army in missing and piece.reading.single < 1 / 2)
+            if may_hide or (is_huddle and piece not in matched):
                 cuts = cuts + self._halvings(piece)
             yield from (((piece,), parts, cost) for parts, cost in cuts)
         doubtful = {piece for piece in pieces if self._judged(piece).score < 0 and piece not in matched}
@@ -218,7 +228,7 @@ class Explainer:
         weights, confidence = candidate.kinds, candidate.confidence
         for each, gain in zip(self._members, self._gains(piece) if self._members else (), strict=True):
             if each.army == army and each.is_known:
-                weights[each.kind] = max(weights.get(each.kind, 0), math.exp(gain + candidate.score))
+                weights[each.kind] = max(weights.get(each.kind, 0), math.exp(gain + self._alone(piece)))
         if member:
             odds = candidate.as_member(member)
             confidence = max(confidence, piece.belief * odds / (odds + 1))
@@ -236,8 +246,8 @@ class Explainer:
         )
 
 
-def _member_gains(candidate: Candidate, members: Sequence[Member], palettes: Sequence[Palette]) -> Array:
-    """For each expected figure, how much better the piece scores as that than as a stranger."""
+def _member_scores(candidate: Candidate, members: Sequence[Member], palettes: Sequence[Palette]) -> Array:
+    """How well a piece scores as each expected figure."""
     piece, fits = candidate.piece, dict[str, float]()
     for palette in palettes:
         if candidate.is_wad or not palette.foil:
@@ -245,7 +255,7 @@ def _member_gains(candidate: Candidate, members: Sequence[Member], palettes: Seq
             fits[palette.army] = max(fit, fits.get(palette.army, 0))
     whose = {army: min(fit / fits[piece.palette.army], 1) for army, fit in fits.items()}
     odds = [candidate.as_member(each) * whose[each.army] if whose[each.army] > SCRAP else 0 for each in members]
-    return np.asarray(np.log(np.array(odds) * piece.belief + SCRAP**3) - candidate.score)
+    return np.asarray(np.log(np.array(odds) * piece.belief + SCRAP**3))
 
 
 def _without_wads(blob: Piece, judged: Callable[[Piece], Candidate]) -> Iterator[tuple[tuple[Piece, ...], float]]:

@@ -16,7 +16,6 @@ from companion.vision.detection.shapes.classifier import MODEL
 from companion.vision.detection.shapes.piece import areas, points
 from companion.vision.detection.sides import figure_like, is_printed, nearest_side, share_out
 from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
-from companion.vision.dice.follower import DiceFollower
 from companion.vision.imaging.colours import colour_warnings
 from companion.vision.imaging.masks import Mask, Picture, whole
 from companion.vision.photo.approximate_table import approximate_table
@@ -138,7 +137,7 @@ class Finder:
                     "Figures are learnt on a table. Give --table, or a picture with three corner markers."
                 )
             image = image.copy()
-            self._newest = image, Scene(table, DiceFollower.cleared(image, table))
+            self._newest = image, Scene(table, image)
         return self._newest[1]
 
     def _things(self, scene: Scene) -> list[Candidate]:

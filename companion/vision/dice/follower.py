@@ -54,31 +54,14 @@ class DiceFollower:
         """Round each die."""
         return [_outline_px(die, self._table) for die in self.dice] if self._table else []
 
-    @classmethod
-    def cleared(cls, picture: Picture, table: Table) -> Picture:
-        """One still picture with its dice painted out. A dented white wad can pass for a one, so ones alone stay."""
-        follower = cls()
-        follower.update([picture], table, np.zeros((1, 1), bool))
-        return follower.painted_out(picture) if any((die.value or 0) > 1 for die in follower.dice) else picture
 
-    def painted_out(self, picture: Picture) -> Picture:
-        """The picture with bare table where dice were read."""
-        if self._table is None or not self.dice:
-            return picture
-        table, picture = self._table.for_size((picture.shape[1], picture.shape[0])), picture.copy()
-        for die in (die for die in self.dice if die.value):  # What could not be read may be a printed wad.
-            outline = _outline_px(die, table)
-            left, top = np.maximum(outline.min(axis=0) - CELL_PX, 0)
-            right, bottom = outline.max(axis=0) + CELL_PX
-            patch = picture[top:bottom, left:right]
-            mask = cv2.fillConvexPoly(np.zeros(patch.shape[:2], np.uint8), outline - (left, top), (1,))
-            if table.empty is None:
-                patch[:] = cv2.inpaint(patch, mask, 2, cv2.INPAINT_TELEA)
-            else:
-                bare = table.empty[top:bottom, left:right] + 1.0
-                light = np.median(patch[mask == 0] / bare[mask == 0], axis=0)  # There, since a shadow may lie over it.
-                patch[mask > 0] = np.clip(bare[mask > 0] * light, 0, 255)
-        return picture
+def dice_in(picture: Picture, table: Table) -> Mask:
+    """The pixels of the dice in one still picture. What cannot be read may be a printed wad, and is left out."""
+    table, dice = table.for_size((picture.shape[1], picture.shape[0])), np.zeros(picture.shape[:2], np.uint8)
+    for die in DiceReader().read([picture], table):
+        if die.value:
+            cv2.fillConvexPoly(dice, _outline_px(die, table), (1,))
+    return dice
 
 
 def _cell(die: SeenDie, grid: Array) -> tuple[int, int]:

@@ -27,11 +27,12 @@ FACE_STEPS = 1.55  # A face is plain for this far from its middle, but for the p
 SLIP_PX = 1  # The crop's middle may be this far from the face's.
 WINDOW_PX = round(READ_PX) + 2  # Wide enough for a face.
 ALIKE = 0.7  # Real faces correlate better than this with their pips, and emblems worse.
+BOLD = 0.35  # Of the face's brightness. Its pips together stand out by more, and the dents in a wad of paper by less.
 
 
 @cache
 def _faces(value: int) -> tuple[Array, Array]:
-    """A row for each way that the face may lie: its pips, of mean zero and length one, and which pixels are on it."""
+    """A row for each way that the face may lie: its pips, of mean zero and depth one, and which pixels are on it."""
     line = np.arange(WINDOW_PX) - (WINDOW_PX - 1) / 2
     pixels = np.stack(np.meshgrid(line, line)).reshape(2, -1)
     to_steps = [
@@ -44,7 +45,7 @@ def _faces(value: int) -> tuple[Array, Array]:
     on_face = (x**4 + y**4 < FACE_STEPS**4).astype(np.float32)
     ink = np.exp(-((apart / PIP_STEPS) ** 2) * math.log(2)) * on_face
     ink -= on_face * ink.sum(axis=1, keepdims=True) / on_face.sum(axis=1, keepdims=True)
-    return (ink / np.linalg.norm(ink, axis=1, keepdims=True)).astype(np.float32), on_face
+    return ink.astype(np.float32), on_face
 
 
 def shows(crop: Picture, value: int) -> bool:
@@ -54,5 +55,7 @@ def shows(crop: Picture, value: int) -> bool:
     levels = np.hstack(list(windows.reshape(-1, WINDOW_PX**2, 3))).astype(np.float32) - np.float32(crop.mean())
     ink, on_face = _faces(value)
     spread = on_face @ levels**2 - (on_face @ levels) ** 2 / on_face.sum(axis=1, keepdims=True)
-    fitted, whole = (each.reshape(len(ink), -1, 3).sum(axis=2) for each in ((ink @ levels) ** 2, spread))
-    return bool((fitted > ALIKE**2 * (whole + 1)).any())
+    weight = (ink**2).sum(axis=1, keepdims=True)
+    depths = ((ink @ levels) / weight).reshape(len(ink), -1, 3)
+    alike = (depths**2).sum(axis=2) * weight > ALIKE**2 * (spread.reshape(depths.shape).sum(axis=2) + 1)
+    return bool((np.abs(depths[alike]) * math.sqrt(value) > BOLD * np.percentile(windows, 90)).any())

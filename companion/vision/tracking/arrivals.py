@@ -32,6 +32,10 @@ class Arrivals:
         """Whether hands hold some of an army's paper."""
         return bool(hands.any() and ((self._found == paper) & hands & ~self.stays).sum() > LEAST_PX)
 
+    def lay_there(self, blob: Blob) -> bool:
+        """Whether most of a blob looks as it did."""
+        return bool(self._changed[blob.index].mean() < 1 / 2)
+
     def of(self, paper: int, friends: Sequence[Piece], is_like_cards: bool) -> list[Blob]:
         """Each stretch of one army's paper on the field, other than its `friends` that have not moved."""
         view, mask = self._view, self._where & (self._found == paper)

@@ -62,6 +62,10 @@ class Background:
         """Compare the next picture with this one, but for the places that could not be read."""
         self.last = cv2.copyTo(self.last, unread, now.copy())
 
+    def forget(self, where: Mask) -> None:
+        """Whatever lies there in the next picture is news."""
+        self.last = cv2.copyTo(self.bare, where, self.last)
+
     def _noise(self, apart: Levels) -> float:
         """The typical pixel's difference, as it would be in black."""
         grain = GRAIN[self.last[_SAMPLES].mean(axis=2).astype(np.uint8)]

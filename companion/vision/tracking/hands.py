@@ -90,11 +90,12 @@ class Hands:
         """Whether any of them comes in past the field's edge."""
         return bool((self.mask & self._field).any())
 
-    def may_hold(self, paper: Blob, disturbed: Sequence[Blob]) -> bool:
-        """Whether paper touches a busy hand, or may be what its sleeve leaves showing of a figure whose place it is."""
+    def may_hold(self, paper: Blob, hidden: Sequence[Blob], lay_there: bool) -> bool:
+        """Whether paper touches a busy hand, or may be what that hand or its sleeve leaves showing of a figure."""
         if not self.busy[paper.ring(round(SLEEVE_MM / MM_PER_PX)).index].any():
             return False
-        return bool(self.busy[paper.ring(1).index].any()) or any(paper.gap_mm(each) <= 2 * GAP_MM for each in disturbed)
+        is_touched = bool(self.busy[paper.ring(1).index].any())
+        return is_touched or lay_there or any(paper.gap_mm(each) <= 2 * GAP_MM for each in hidden)
 
     def lies_idle_on(self, index: tuple[Array, Array]) -> bool:
         return bool(self.mask[index].any() and not self.busy[index].any())

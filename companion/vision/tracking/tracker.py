@@ -51,8 +51,8 @@ class Tracker:
         self.match_costs: dict[tuple[str, str], float] = {}  # Since they were last taken.
         self._strangers: list[tuple[str, Blob]] = []  # Paper in an army's colours that is none of its pieces.
         if self._sought:  # All that is not accounted for is then news.
-            seen = grown(union(view, [p.blob for p in self.pieces if not p.gone and p not in self._sought]), 2)
-            self.background.last = cv2.copyTo(self.background.last, seen, self.background.bare.copy())
+            seen = [piece.blob for piece in self.pieces if not piece.gone and piece not in self._sought]
+            self.background.forget(grown(union(view, seen), 2) ^ 1)
 
     def figures(self) -> tuple[Tracked, ...]:
         """Those lying on the field."""
@@ -121,6 +121,7 @@ class Tracker:
         hidden, shown = ([p.blob for p in self.pieces if not p.gone and p.figure.hidden == h] for h in (True, False))
         pending = grown(union(view, unread), 2) | union(view, hidden)
         background.remember(now, hands.mask | pending & ~union(view, shown))
+        background.forget(union(view, unread) & ~union(view, hidden + shown))
 
     def _follow(
         self, number: int, places: Places, arrivals: Arrivals, matcher: Matcher, holding: bool, unread: list[Blob]
@@ -132,8 +133,8 @@ class Tracker:
         blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
         if radii_mm := [p.whole.shape.radius_mm for p in own if p.is_wad and p in places.lifted]:
             blobs = arrivals.with_wads_on(standing, FIRST_ARMY + number, blobs, matcher.sight, median(radii_mm))
-        disturbed = [piece.blob for piece in own if piece in places.lifted or piece in standing and piece.figure.hidden]
-        unread += [blob for blob in blobs if holding and hands.may_hold(blob, disturbed)]
+        hidden = [piece.blob for piece in standing if piece.figure.hidden]
+        unread += [blob for blob in blobs if holding and hands.may_hold(blob, hidden, arrivals.lay_there(blob))]
         blobs = [blob for blob in blobs if blob not in unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
@@ -148,17 +149,22 @@ class Tracker:
         if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
             rewards |= {piece: COVERED_REWARD for piece in own if piece.awaited and piece.is_wad}
         matched, spare = matcher.match(rewards, blobs)
-        matched |= self._claim([piece for piece in own if piece not in matched], standing, spare, arrivals, matcher)
+        claimed, strange = self._claim([p for p in own if p not in matched], standing, spare, arrivals, matcher)
+        matched |= claimed
         if matched:
             self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
-        if hands.mask.any() or any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
+        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
             unread += spare
+        elif hands.mask.any():  # It may only be a glimpse of something, or an arm's doing.
+            unread += strange
+        else:
+            self._strangers += [(army, blob) for blob in strange]
         return matched
 
     def _claim(
         self, own: list[Piece], standing: list[Piece], spare: list[Blob], arrivals: Arrivals, matcher: Matcher
-    ) -> dict[Piece, Blob]:
-        """Account for an army's paper that no missing piece explains. Whatever finds an owner leaves `spare`."""
+    ) -> tuple[dict[Piece, Blob], list[Blob]]:
+        """Find owners for an army's `spare` paper, which then leaves that list. Also gives what is like one more figure."""
         hands = self.hands
         for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
             friend = min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None)
@@ -172,7 +178,7 @@ class Tracker:
             away += [piece for piece in own if piece.gone]
         claimed, spare[:] = matcher.match(dict.fromkeys(away, RETURN_REWARD), list(spare))
 
-        near = arrivals.solid | hands.mask | self.view.cards if spare else hands.mask
+        near, strange = arrivals.solid | hands.mask | self.view.cards if spare else hands.mask, []
         for blob in [each for each in spare if near[each.ring(3).index].mean() < STIRRED]:
             unmoved = [piece for piece in standing if piece not in claimed and not hands.busy.any()]
             if miscut := matcher.miscut(unmoved, blob):
@@ -180,9 +186,9 @@ class Tracker:
                 friend.uncover(friend.blob | piece.blob, matcher.sight)
                 claimed[piece] = blob
                 spare.remove(blob)
-            elif not hands.mask.any() and any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
-                self._strangers.append((own[0].figure.army, blob))
-        return claimed
+            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
+                strange.append(blob)
+        return claimed, strange
 
     def _note_costs(self, matcher: Matcher, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
         for one, other in permutations(dict.fromkeys([*matched, *missing]), 2):

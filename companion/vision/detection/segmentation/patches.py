@@ -13,6 +13,7 @@ from companion.vision.detection.segmentation.pixels import Patch
 from companion.vision.detection.segmentation.unet import segment
 from companion.vision.detection.shapes.rectify import facing
 from companion.vision.detection.shapes.shape import MIDDLE_HEIGHT_MM
+from companion.vision.dice.follower import dice_in
 from companion.vision.imaging.masks import Array, Box, Mask, Picture
 from companion.vision.imaging.tones import White, tones
 from companion.vision.types import Point
@@ -102,7 +103,8 @@ class Scene:
 
     @cached_property
     def patches(self) -> list[Patch]:
-        return [self._patch(*change) for change in self.backdrop.changes(self.picture, self._light)]
+        dice, changes = dice_in(self.picture, self.table), self.backdrop.changes(self.picture, self._light)
+        return [self._patch(box, changed & ~dice[box.slices]) for box, changed in changes]
 
     def _patch(self, box: Box, changed: Mask) -> Patch:
         picture, light = self.picture, self._light

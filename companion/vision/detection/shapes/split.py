@@ -119,8 +119,9 @@ def halvings(blob: Piece) -> Iterator[list[Piece]]:
         return np.count_nonzero(grown(half, 1) & other) / math.sqrt(min(half.sum(), other.sum()) + 1)
 
     for half in sorted(halves, key=waist)[:MOST_CUTS]:
-        if len(parts := _largest(half, blob) + _largest(blob.mask & ~half, blob)) == 2:
-            yield parts
+        for one in _largest(half, blob):  # What hangs on to the other half goes with that.
+            for other in _largest(blob.mask & ~one.box.placed(one.mask, blob.box), blob):
+                yield [*_largest(blob.mask & ~other.box.placed(other.mask, blob.box), blob), other]
 
 
 def _across(blob: Piece) -> Iterator[list[Piece]]:
