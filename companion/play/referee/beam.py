@@ -10,7 +10,7 @@ import msgspec
 from companion.play.referee.hypothesis import Hypothesis, fork
 from companion.play.referee.model import NUDGE_MM, SHIFT_MM, SOMETIMES, STILL_MM, USUAL, Prior
 from companion.play.referee.observed import Observation, Table, apart_mm, centre_of, differs
-from companion.play.referee.search.identity import CROWD
+from companion.play.referee.search import identity
 from companion.play.referee.search.ranking import MARGIN, rank
 from companion.rules import State
 from companion.vision import Tracked
@@ -83,7 +83,7 @@ class Beam:
     def _rewrites(self, before: Hypothesis, table: Table) -> Iterator[tuple[Rewrite, float]]:
         """Other things that earlier tables may really have held, each with its cost."""
         changed = [label for label, piece in before.table.items() if differs(piece, table.get(label))]
-        if len(changed) > CROWD:
+        if len(changed) > identity.CROWD:
             return
         surprise = self.best.cost - before.cost
         # A piece that is back was never gone.
@@ -102,6 +102,10 @@ class Beam:
         is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls or guessed
         if is_odd and any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
+        if hidden and self.best.calls.keys() - before.calls.keys():  # Or with a like piece, which was taken for it.
+            for number, (earlier, news) in list(enumerate(self._moments))[start + 1 : -1]:
+                if isinstance(news, Observation) and identity.changed(earlier[0], news):
+                    yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL
 
         # A piece that makes no sense now was never at its last place: it rolled there, paused there, or was misseen.
         if surprise > Prior.FOUL:

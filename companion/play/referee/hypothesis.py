@@ -237,6 +237,11 @@ def harmed(action: Action) -> list[str]:
     return names
 
 
+def strikers(action: Action) -> list[str]:
+    """The figures that attack in an action."""
+    return [event.figure for event in action.events if isinstance(event, ev.Attacked)]
+
+
 def without(mapping: Mapping[str, T], names: Iterable[str]) -> Mapping[str, T]:
     """A mapping less some keys."""
     if not (gone := [name for name in names if name in mapping]):

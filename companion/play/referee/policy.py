@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in
+from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in, strikers
 from companion.play.referee.observed import infers_attacks
 from companion.rules import options
 
@@ -31,7 +31,7 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
     state, ours, theirs = best.state, _own_blows(best, rival), _own_blows(rival, best)
     turn, lately = _first_turn(ours + theirs, best, rival), [s for s in ours + theirs if s.before.turn >= state.turn]
-    if any(best.is_hidden(name) for step in lately for name in harmed(step.action)):
+    if any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *strikers(step.action))):
         return False
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled

@@ -77,8 +77,13 @@ class Questions:
 
     def _ask_guesses(self, shown: Hypothesis) -> None:
         """Paper cannot be uncrumpled, so a blow that nobody saw is a question before it is an order."""
-        for step in self._record.guesses:
-            if (blow := wording.blow_in(step)) and not all(map(shown.is_hidden, undone(shown, step))):
+        guesses = self._record.guesses
+        is_fresh = self._record.guessed_from is shown.table and not shown.state.outcome
+        for step in guesses:
+            blow = wording.blow_in(step)
+            if blow and is_fresh and step is guesses[-1] and not shown.state.figures[blow[1]].on_table:
+                continue  # Hands that have just cleared the victim away are likely to see to the attacker next.
+            if blow and not all(map(shown.is_hidden, undone(shown, step))):
                 answers: dict[str, Answer] = {"Yes": partial(self._confirm, step), "No": partial(self._deny, step)}
                 self._ask(f"doubt {step.before.turn}", wording.attack_question(shown.state, *blow), answers, blow[0])
 

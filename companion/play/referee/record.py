@@ -10,6 +10,7 @@ from companion.play.recorder import Entry, GameRecorder
 from companion.play.referee import policy, wording
 from companion.play.referee.beam import Beam
 from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, without
+from companion.play.referee.observed import Table
 from companion.play.referee.taps import after_tap
 from companion.rules import Action
 from companion.rules import events as ev
@@ -24,6 +25,7 @@ class Record:
         self.beam: Beam | None = None
         self.shown = Hypothesis(recorder.state, {}, {name: name for name in recorder.state.figures})
         self.guesses: list[Step] = []  # Blows on the record whose harm hands have not been told of.
+        self.guessed_from: Table | None = None  # The table that first showed the last of those.
         self._base = self._latest = recorder.mark()  # Where on the record the hypotheses' steps begin and end.
 
     @property
@@ -70,6 +72,7 @@ class Record:
         added = [step for step in new.steps[shared:] if step.action.command not in told]
         guesses = [step for step in added if harmed(step.action) and policy.is_guess(step, new, rivals)]
         self.guesses = [step for step in (*self.guesses, *guesses) if _index(new, step) is not None]
+        self.guessed_from = new.table if guesses else self.guessed_from
 
         start = max(0, min(shared, len(new.steps) - 1)) if new.state.outcome else shared
         entries = [Entry(step.action.command, step.source, step.dice_from) for step in new.steps[start:]]

@@ -6,7 +6,7 @@ accounts for. Blobs are cut, and pieces joined, for as long as that makes the wh
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -14,9 +14,9 @@ import numpy as np
 
 from companion.vision.detection.memory import Member, Memory, Sizes, View, view_of
 from companion.vision.detection.palette import Palette
-from companion.vision.detection.segmentation.unet import PixelClass, is_low, wad_odds
+from companion.vision.detection.segmentation.unet import PixelClass, wad_odds
 from companion.vision.detection.shapes import split
-from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, kind_scores
+from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, is_low, kind_scores
 from companion.vision.detection.shapes.piece import Piece, ramp
 from companion.vision.imaging.masks import Array
 
@@ -36,8 +36,6 @@ LEAST_FOLD_MM2, LEAST_FOLD_WADS, LEAST_FOLD_SHARE = 300, 1.5, 0.3
 FOLD_LARGER, FOLD_SMALLER = 0.3, 0.45
 # The odds that an expected figure adds: a wad of its size, or a fold that the shape network names as it names that one.
 EXPECTED = 30.0
-# A figure beyond a declared roster scores no more than this, however well shaped.
-UNDECLARED = 0.0
 # Two different folds overlap by about the first of these, and two views of one by the second, which has these odds.
 OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
 # The odds that a declared figure is folded the players' own way, a frog too, so that any fold may be it.
@@ -153,9 +151,7 @@ class Explainer:
         # No cache refers to `self`: such a cycle would hold every picture until a full garbage collection.
         self._judged = judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
         declared = {member.army for member in memory.members if not member.is_known}
-        self._alone = alone = lambda piece: min(
-            judged(piece).score, UNDECLARED if piece.palette.army in declared else math.inf
-        )
+        self._alone = alone = cache(lambda piece: _stranger_score(judged(piece), declared))
         self._gains = cache(lambda piece: _member_scores(judged(piece), memory.members, memory.palettes) - alone(piece))
         self._wad_cuts = cache(lambda piece: list(_without_wads(piece, judged)))
         self._halvings = cache(lambda piece: [_priced(parts, judged) for parts in split.halvings(piece)])
@@ -244,6 +240,11 @@ class Explainer:
         return Explained(
             candidate, member, army, member.kind if member else max(scores, key=scores.__getitem__), scores, confidence
         )
+
+
+def _stranger_score(candidate: Candidate, declared: Collection[str]) -> float:
+    """One figure more than its army has declared is no gain, however well shaped."""
+    return min(candidate.score, 0) if candidate.piece.palette.army in declared else candidate.score
 
 
 def _member_scores(candidate: Candidate, members: Sequence[Member], palettes: Sequence[Palette]) -> Array:

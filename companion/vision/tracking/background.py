@@ -1,18 +1,29 @@
 """The bare table, the table as it was last read, and the light that falls on it."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
-from companion.vision.imaging.log_levels import GRAIN, NO_CHANGE, NOISE_TIMES, Levels, difference, picture_of, strongest
-from companion.vision.imaging.masks import Mask, grown, opened
+from companion.vision.imaging.log_levels import (
+    GRAIN,
+    NO_CHANGE,
+    NOISE_TIMES,
+    SHIVER,
+    Levels,
+    difference,
+    picture_of,
+    strongest,
+)
+from companion.vision.imaging.masks import Array, Mask, grown, opened
 from companion.vision.imaging.tones import White, tones
 from companion.vision.tracking.colour_density import cells, seen_density
 from companion.vision.tracking.top_view import GRID_PX, TopView
 
 LIGHT_SPAN = 15  # Samples each way, or 24 cm: a stretch so much wider than an arm that most of it is table.
-LAMP_TINT = 14  # In levels. One part of a table is never lit in a colour further than this from the rest.
+LAMP_TINT = 14  # In levels. One part of a table is never lit in a colour further than this from the rest...
+LAMP_SHADE = 60  # ...or broadly so much darker. That is a sleeve.
 LEAST_CHANGE = 7  # In levels, which are about per cent of brightness.
-SHIVER = 0.25  # A camera shivers, which changes each edge by up to this share of its contrast.
 _SAMPLES = np.s_[GRID_PX // 2 :: GRID_PX, GRID_PX // 2 :: GRID_PX]
 
 
@@ -31,17 +42,23 @@ class Background:
             self.bare = cv2.inpaint(first, self.unseen, 3, cv2.INPAINT_TELEA)
         self.slack = cv2.max(_edges(self.bare), self.unseen * np.uint8(pattern))  # How many levels `bare` may be out.
         self.last = self.relit(first, figures)
+        self.noise = self._noise(cv2.absdiff(self.last, self.bare))
+
+    @cached_property
+    def white(self) -> Array:
+        """The tone of white paper."""
+        view = self.view
         shown, middle = picture_of(self.bare), (view.shape[1] / 2, view.shape[0] / 2)
         white = White.from_markers(shown, map(view.to_px, view.table.marker_corners_mm.values()))
-        self.white = (white or White.guessed(tones(shown[_SAMPLES].copy()), middle)).at(middle)  # A tone.
-        self.noise = self._noise(cv2.absdiff(self.last, self.bare))
+        return (white or White.guessed(tones(shown[_SAMPLES].copy()), middle)).at(middle)
 
     def relit(self, picture: Levels, figures: Mask) -> Levels:
         """A picture without what exposure, lamps and broad shadows have done to it."""
         samples = np.ascontiguousarray(difference(picture[_SAMPLES], self.bare[_SAMPLES]))
         table = (self.view.inside[_SAMPLES] > figures[_SAMPLES]) | figures[_SAMPLES].all()
         usual = np.median(samples[table], axis=0)
-        table &= np.ptp(samples - usual, axis=2) < 2 * LAMP_TINT
+        off = samples - usual
+        table &= (np.ptp(off, axis=2) < 2 * LAMP_TINT) & (off[..., 1] > -LAMP_SHADE)
         weights = np.dstack([table.astype(np.float32)] * 3)
         near, share = (cv2.blur(each, (LIGHT_SPAN, LIGHT_SPAN)) for each in (samples * weights, weights))
         filled = np.where(table[..., None], samples, (near + 0.2 * usual) / (share + 0.2)).round().astype(np.uint8)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.imaging.log_levels import Levels, strongest
+from companion.vision.imaging.log_levels import SHIVER, Levels, strongest
 from companion.vision.imaging.masks import (
     Array,
     Box,
@@ -20,7 +20,7 @@ from companion.vision.imaging.masks import (
     shrunk,
     without_specks,
 )
-from companion.vision.tracking.background import SHIVER, Background
+from companion.vision.tracking.background import Background
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.papers import FIRST_ARMY, unlike_the_rest
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
@@ -30,7 +30,7 @@ HAND_MM2 = 2500  # Three fingers. Anything smaller may be a figure at the pictur
 ARM_MM2 = 12_000  # A hand and its wrist.
 SHARP_STEP = 8  # In levels, across three pixels. The edge of a leaning head's shadow is far softer...
 SHARP_MM2 = 400  # ...and this much of an arm's outline is as sharp.
-SLEEVE_MM = 70  # One of the table's colour may reach so far beyond what shows of an arm.
+SLEEVE_MM = 60  # One of the table's colour may reach so far beyond what shows of an arm.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
 SEE_THROUGH = 0.7  # Where the table's pattern still correlates this well, only the light has changed.
 _GAP_PX, _HAND_PX = GAP_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
@@ -92,7 +92,7 @@ class Hands:
 
     def may_hold(self, paper: Blob, hidden: Sequence[Blob], lay_there: bool) -> bool:
         """Whether paper touches a busy hand, or may be what that hand or its sleeve leaves showing of a figure."""
-        if not self.busy[paper.ring(round(SLEEVE_MM / MM_PER_PX)).index].any():
+        if not self.busy[paper.boxed(round(SLEEVE_MM / MM_PER_PX))[0].slices].any():
             return False
         is_touched = bool(self.busy[paper.ring(1).index].any())
         return is_touched or lay_there or any(paper.gap_mm(each) <= 2 * GAP_MM for each in hidden)

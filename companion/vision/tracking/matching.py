@@ -13,8 +13,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logit
 
-from companion.vision.detection.segmentation.unet import is_low
-from companion.vision.detection.shapes.classifier import FOLDS
+from companion.vision.detection.shapes.classifier import FOLDS, is_low
 from companion.vision.imaging.masks import Mask
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import at_dots, heaps, necks, peelings

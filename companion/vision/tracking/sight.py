@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, is_low, segment, wad_odds
+from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment, wad_odds
+from companion.vision.detection.shapes.classifier import is_low
 from companion.vision.imaging.log_levels import Levels, picture_of
 from companion.vision.imaging.masks import Array, Mask
 from companion.vision.imaging.tones import tones

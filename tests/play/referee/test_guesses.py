@@ -37,6 +37,15 @@ def test_an_inferred_blow_that_would_order_harm_is_a_question_first(inferred):
     assert (table["bird"].damage, table["crane"].damage, table.session.question) == (1, 1, None)
 
 
+@pytest.mark.parametrize("crumples", [True, False])
+def test_hands_that_clear_a_victim_away_are_given_time_to_crumple_its_slayer(start, crumples):
+    table = start(FIGHT.replace("red crane", "red tiger")).hands().hands(crane=None)
+    assert (table["bird"].damage, table.session.question, orders(table)) == (1, None, [])
+    table.hands(crumpled=["bird"], bird=(-50, 12)) if crumples else table.hands(own=(-500, 0))
+    asked = table.session.question and table.session.question.text
+    assert (asked, orders(table)) == (None if crumples else "Did red's tiger attack blue's crane?", [])
+
+
 def test_saying_no_to_it_takes_the_blow_back(inferred):
     inferred.answer("No")
     assert (inferred["bird"].damage, inferred["crane"].damage, inferred.played) == (0, 0, [])

@@ -131,6 +131,13 @@ def test_a_figure_that_is_crumpled_and_plays_on_was_less_hurt_than_the_record_ha
     assert (table["crab"].state, table["crab"].damage, table["tiger"].damage) == ("standing", 7, 3)
 
 
+def test_a_frog_that_shows_too_far_was_mixed_up_with_one_that_moved_while_it_was_hidden(start):
+    frogs = "figure a red frog at -300 0 radius 12\nfigure b red frog at -390 20 radius 12\n"
+    table = start(frogs + "figure c red tiger at 0 300 radius 40\nfigure rear blue tiger at 600 0 radius 40").hands()
+    table.hands(hidden=["b"]).hands(hidden=["b", "c"]).hands(a=(-170, 60), hidden=["b"]).hands(b=(-90, -20))
+    assert (table.calls, table.played, table.to_act) == ([], ["move"] * 2, "red")
+
+
 def test_frogs_that_show_one_by_one_from_under_a_hand_are_told_apart_together(start):
     """Each is in reach of the next one's place, and the camera names them the wrong way round."""
     frogs = "".join(

@@ -181,6 +181,15 @@ def test_one_large_pip_is_a_one(reader, scene, table, truth):
     assert set(values) <= {1, None} and values.count(1) > len(truth["dice"]) * 2 / 3
 
 
+@pytest.mark.parametrize("value", [1, 2])
+@pytest.mark.parametrize(("dent", "is_die"), [(40, True), (190, False)])
+def test_the_faint_dents_in_a_wad_are_no_pips(value, dent, is_die):
+    crop = np.full((32, 32, 3), 230, np.uint8)
+    for pip in np.array(PIPS[value]) * 4.6 + 15.5:
+        cv2.circle(crop, np.round(pip * 16).astype(int).tolist(), 26, (dent,) * 3, -1, cv2.LINE_AA, 4)
+    assert shows(crop, value) == is_die
+
+
 @pytest.mark.parametrize("value", PIPS)
 def test_a_face_shows_its_own_pips_and_not_those_of_a_far_value(value):
     crop = np.full((32, 32, 3), (40, 40, 200), np.uint8)

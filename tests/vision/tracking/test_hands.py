@@ -65,3 +65,32 @@ def test_a_row_of_dice_along_the_field_s_edge_is_no_hand(fixtures):
     play.stage.dressing = lambda image: cv2.rectangle(image, first, last, (60, 130, 50), -1)
     play.run(play.stage.wait(2))
     assert not play.watcher.resting_px
+
+
+def test_what_a_sleeve_of_the_table_s_colour_leaves_of_a_fold_is_no_frog(play):
+    """The hand has taken a frog, and only the shaded side of its sleeve shows."""
+    (u, v), bare = px(play, PLACES[CRANE]), play.stage.set.empty
+
+    def sleeve(image):
+        image[: v + 60, u - 40 : u + 2] = bare[: v + 60, u - 40 : u + 2]
+        return cv2.rectangle(image, (u - 42, 0), (u - 16, v + 130), (30, 32, 35), -1)
+
+    play.run(play.stage.wait(0.3, PLACES[FROG]))
+    play.stage.put({FROG: None})
+    play.stage.dressing = sleeve
+    glimpsed = play.run(play.stage.wait(1.5))
+    assert all(figure.centre_mm == PLACES[figure.id] for each in glimpsed for figure in each.figures)
+    play.stage.dressing = None
+    play.run(play.stage.wait(1))
+    assert play.is_right()
+
+
+def test_a_dark_sleeve_and_its_shadow_do_not_brighten_the_table_beside_them(play):
+    background, (u, v) = play.watcher._tracker.background, px(play, (100, -200))
+    image = play.stage.set.empty.copy()
+    image[:v, u + 25 : u + 45] = image[:v, u + 25 : u + 45] * 0.8
+    image[:v, u - 25 : u + 25] = (image[:v, u - 25 : u + 25] + 24.0) * 0.4 - 24
+    view = background.view
+    relit = background.relit(view.picture(image), np.zeros(view.shape, np.uint8))
+    beside = view.mask(view.to_px(view.table.to_mm([(u + 49, 150), (u + 56, 150), (u + 56, 300), (u + 49, 300)]))) > 0
+    assert np.percentile(relit[beside].astype(int) - background.bare[beside], 90) < 4

@@ -1,4 +1,4 @@
-"""Frogs that stand in line under a low camera, in two renders of a game: before a move, and after it."""
+"""Figures that stand in line with the camera, in renders of a game: before a move, and after it."""
 
 import json
 import math
@@ -16,8 +16,8 @@ WITHIN_MM = 20
 
 
 def load(folder):
-    pictures = (read_picture(folder / f"{name}.jpg") for name in ("before", "after"))
-    return Table.load(folder / "camera.table"), json.loads((folder / "truth.json").read_text()), *pictures
+    truth = json.loads((folder / "truth.json").read_text())
+    return Table.load(folder / "camera.table"), truth, read_picture(folder / "before.jpg")
 
 
 def worst_mm(seen, true):
@@ -31,16 +31,19 @@ def worst_mm(seen, true):
     return apart[linear_sum_assignment(apart)].max()
 
 
-def test_every_declared_frog_is_found_at_deployment(fixtures):
-    table, truth, before, _ = load(fixtures / "heaps/laptop")
-    rosters = {name: tuple(f["kind"] for f in truth["before"] if f["army"] == name) for name in ("yellow", "pink")}
+@pytest.mark.parametrize("name", ["laptop", "head"], ids=["in line", "a head like a frog"])
+def test_every_declared_figure_is_found_at_deployment(fixtures, name):
+    table, truth, before = load(fixtures / "heaps" / name)
+    names = dict.fromkeys(figure["army"] for figure in truth["before"])
+    rosters = {name: tuple(f["kind"] for f in truth["before"] if f["army"] == name) for name in names}
     armies = [Army(name, name, False, roster) for name, roster in rosters.items()]
     assert worst_mm(Finder(armies, table).find(before), truth["before"]) < WITHIN_MM
 
 
 @pytest.mark.parametrize("rig", ["laptop", "box"], ids=["a knot moved together", "one set down between two"])
 def test_frogs_that_are_set_down_in_line_are_each_found(fixtures, rig):
-    table, truth, before, after = load(fixtures / "heaps" / rig)
+    table, truth, before = load(fixtures / "heaps" / rig)
+    after = read_picture(fixtures / "heaps" / rig / "after.jpg")
     watcher = Watcher(table, confirmed(truth["before"]))
     frames = (Frame(before if tenth < 10 else after, tenth / 10) for tenth in range(30))
     *_, last = filter(None, map(watcher.feed, frames))

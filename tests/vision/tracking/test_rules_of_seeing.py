@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from shapely import box
 
+from companion.vision import Frame, Tracked
 from companion.vision.pipeline import Watcher
 from tests.vision.stage import Stage
 from tests.vision.tracking.scoring import confirmed, table_of, watch
@@ -68,3 +69,27 @@ def test_a_hand_that_comes_and_goes_changes_nothing(fixtures, seed):
     sightings += watch(watcher, stage.wait(0.8))
     assert all(places(sighting.figures) == places(first) for sighting in sightings)
     assert sightings[-1].figures == first
+
+
+def test_a_faint_figure_is_seen_to_go_from_beside_a_bold_one(fixtures):
+    folder = fixtures / "scenes" / SCENES[0]
+    table, figures = (
+        table_of(folder),
+        [Tracked("faint", "a", "frog", (0, 0), ()), Tracked("bold", "b", "frog", (24, 0), ())],
+    )
+
+    def picture(*colours):
+        image = table.empty.copy()
+        for figure, colour in zip(figures[::-1], colours, strict=False):
+            ring = np.add(figure.centre_mm, 13 * np.exp(1j * np.linspace(0, math.tau, 20)).view(float).reshape(-1, 2))
+            cv2.fillConvexPoly(image, table.to_px(ring, 10).round().astype(np.int32), colour)
+        return image
+
+    u, v = table.to_px([(0, 0)])[0].astype(int)
+    bold, faint = (
+        (10, 10, 10),
+        (table.empty[v - 5 : v + 5, u - 5 : u + 5].mean(axis=(0, 1)) * (1.35, 1.1, 0.95)).tolist(),
+    )
+    watcher, before, after = Watcher(table, figures), picture(bold, faint), picture(bold)
+    *_, last = watch(watcher, (Frame(before if n < 10 else after, n / 10) for n in range(130)))
+    assert places(last.figures).keys() == {"bold"}

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from companion.vision.detection.network import Network
-from companion.vision.detection.shapes.classifier import LOW_DEG
+from companion.vision.detection.shapes.classifier import is_low
 from companion.vision.imaging.masks import Array, Box, grown, whole
 from companion.vision.types import Point
 
@@ -97,10 +97,6 @@ class Segmentation:
 def wad_odds(strength: float) -> float:
     """The log odds that a dot of this strength is on a wad."""
     return float(np.interp(strength, DOTS, DOT_SCORES))
-
-
-def is_low(slant: float) -> bool:
-    return math.degrees(slant) >= LOW_DEG
 
 
 def features(seen: Array, bare: Array) -> Array:

@@ -45,9 +45,14 @@ class Reading:
         return {kind: self.chances[kind] / self.single for kind in FOLDS}
 
 
+def is_low(slant: float) -> bool:
+    """Whether this is a low camera's view, which has networks of its own."""
+    return bool(np.degrees(slant) >= LOW_DEG)
+
+
 def classify(shape: Shape) -> Reading:
     enlarged = cv2.resize(shape.mask * np.uint8(255), None, fx=shape.zoom, fy=shape.zoom)
-    network = _HIGH if np.degrees(shape.slant) < LOW_DEG else _LOW
+    network = _LOW if is_low(shape.slant) else _HIGH
     out = network(features_of(Shape((enlarged >= enlarged.max() / 2).view(np.uint8), shape.slant))).astype(float)
     logits, offset = np.split(out, [len(CLASSES)])
     chances = np.exp(logits - logits.max())
