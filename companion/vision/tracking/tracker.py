@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import permutations
-from statistics import median
 
 import cv2
 import numpy as np
@@ -16,11 +14,12 @@ from companion.vision.tracking.arrivals import LEAST_PX, Arrivals
 from companion.vision.tracking.background import Background
 from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.deployment import awaited, deployed, is_misplaced, reach_of
+from companion.vision.tracking.following import Following
 from companion.vision.tracking.hands import Hands, Motion
-from companion.vision.tracking.matching import COVERED_REWARD, LIFTED_REWARD, RETURN_REWARD, Matcher
+from companion.vision.tracking.matching import Matcher
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes, is_like
 from companion.vision.tracking.piece import Piece, footprint
-from companion.vision.tracking.places import COVERED, STIRRED, Places, has_changed
+from companion.vision.tracking.places import STIRRED, Places, has_changed
 from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import TopView
 from companion.vision.types import Detection, Tracked
@@ -105,8 +104,12 @@ class Tracker:
             arrivals = Arrivals(view, places, changed, found, hands.mask)
             sight = Sight(background, now, arrivals.solid)
             matcher = Matcher(sight, changed, unseen | changed & (found == THING), arrivals.stays | view.cards)
-            for number in range(len(self._armies)):
-                moved |= self._follow(number, places, arrivals, matcher, holding, unread)
+            following = Following(
+                places, arrivals, matcher, hands, holding, moved, unread, self._strangers, self.match_costs
+            )
+            for number, army in enumerate(self._armies):
+                own = [piece for piece in self.pieces if piece.figure.army == army]
+                following.follow(own, FIRST_ARMY + number, self._like_cards[number])
             for piece, blob in moved.items():
                 if piece.gone or changed[blob.index].mean() > STIRRED:
                     piece.set_down(blob, sight)
@@ -122,80 +125,6 @@ class Tracker:
         pending = grown(union(view, unread), 2) | union(view, hidden)
         background.remember(now, hands.mask | pending & ~union(view, shown))
         background.forget(union(view, unread) & ~union(view, hidden + shown))
-
-    def _follow(
-        self, number: int, places: Places, arrivals: Arrivals, matcher: Matcher, holding: bool, unread: list[Blob]
-    ) -> dict[Piece, Blob]:
-        """Match one army's missing pieces with its paper that has arrived. What may yet be matched goes in `unread`."""
-        army, hands = self._armies[number], self.hands
-        own = [piece for piece in self.pieces if piece.figure.army == army]
-        standing = [piece for piece in own if piece in places.standing]
-        blobs = arrivals.of(FIRST_ARMY + number, standing, self._like_cards[number])
-        if radii_mm := [p.whole.shape.radius_mm for p in own if p.is_wad and p in places.lifted]:
-            blobs = arrivals.with_wads_on(standing, FIRST_ARMY + number, blobs, matcher.sight, median(radii_mm))
-        hidden = [piece.blob for piece in standing if piece.figure.hidden]
-        unread += [blob for blob in blobs if holding and hands.may_hold(blob, hidden, arrivals.lay_there(blob))]
-        blobs = [blob for blob in blobs if blob not in unread]
-        for piece in standing:
-            if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
-                piece.uncover(piece.blob | uncovered, matcher.sight)
-                blobs.remove(uncovered)
-
-        in_sight = arrivals.is_in(FIRST_ARMY + number, hands.busy)  # What is missing may be that paper.
-        rewards: dict[Piece, float] = {}
-        for piece in (each for each in own if each not in standing and not each.gone):
-            is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
-            rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
-        if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
-            rewards |= {piece: COVERED_REWARD for piece in own if piece.awaited and piece.is_wad}
-        matched, spare = matcher.match(rewards, blobs)
-        claimed, strange = self._claim([p for p in own if p not in matched], standing, spare, arrivals, matcher)
-        matched |= claimed
-        if matched:
-            self._note_costs(matcher, matched, [piece for piece in own if piece.gone or piece in places.lifted])
-        if any((p.figure.hidden or p in places.lifted) and not p.gone for p in own if p not in matched):
-            unread += spare
-        elif hands.mask.any():  # It may only be a glimpse of something, or an arm's doing.
-            unread += strange
-        else:
-            self._strangers += [(army, blob) for blob in strange]
-        return matched
-
-    def _claim(
-        self, own: list[Piece], standing: list[Piece], spare: list[Blob], arrivals: Arrivals, matcher: Matcher
-    ) -> tuple[dict[Piece, Blob], list[Blob]]:
-        """Find owners for an army's `spare` paper, which then leaves that list. Also gives what is like one more figure."""
-        hands = self.hands
-        for blob in [each for each in spare if arrivals.vacated[each.index].mean() > 1 / 2]:
-            friend = min(standing, key=lambda piece: piece.blob.gap_mm(blob), default=None)
-            if friend and friend.blob.gap_mm(blob) < OVERLAP_MM:  # It stood behind what has left.
-                friend.uncover(friend.blob | blob, matcher.sight)
-                spare.remove(blob)
-
-        # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
-        away = [piece for piece in standing if piece.figure.hidden and hands.lies_idle_on(piece.blob.index)]
-        if not any(hands.mask[piece.blob.index].mean() > COVERED for piece in own if not piece.gone):
-            away += [piece for piece in own if piece.gone]
-        claimed, spare[:] = matcher.match(dict.fromkeys(away, RETURN_REWARD), list(spare))
-
-        near, strange = arrivals.solid | hands.mask | self.view.cards if spare else hands.mask, []
-        for blob in [each for each in spare if near[each.ring(3).index].mean() < STIRRED]:
-            unmoved = [piece for piece in standing if piece not in claimed and not hands.busy.any()]
-            if miscut := matcher.miscut(unmoved, blob):
-                piece, friend = miscut
-                friend.uncover(friend.blob | piece.blob, matcher.sight)
-                claimed[piece] = blob
-                spare.remove(blob)
-            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own):
-                strange.append(blob)
-        return claimed, strange
-
-    def _note_costs(self, matcher: Matcher, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
-        for one, other in permutations(dict.fromkeys([*matched, *missing]), 2):
-            blob = matched.get(one)
-            cost = matcher.unlikeness(other, blob) - matcher.unlikeness(one, blob) if blob else 0.0
-            if cost < LIFTED_REWARD:
-                self.match_costs[one.figure.id, other.figure.id] = round(max(cost, 0.0), 1)
 
     def _hold(self, pieces: Sequence[Piece], t: float) -> None:
         """A piece that is nowhere is in the hand that passed over its place, until that hand has left."""

@@ -1,0 +1,116 @@
+"""Following each army from one picture to the next: which of its missing pieces is which paper that has arrived."""
+
+from dataclasses import dataclass, field
+from itertools import permutations
+from statistics import median
+
+from companion.vision.tracking.arrivals import Arrivals
+from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.hands import Hands
+from companion.vision.tracking.matching import COVERED_REWARD, LIFTED_REWARD, RETURN_REWARD, Matcher
+from companion.vision.tracking.piece import Piece
+from companion.vision.tracking.places import COVERED, STIRRED, Places
+
+BEHIND_MM = 6.0  # Paper that shows this near to a friend, where a figure has left, is more of that friend.
+
+
+@dataclass
+class Following:
+    """For one picture. Hands are `holding` unless a figure has been missing for too long to be in one."""
+
+    places: Places
+    arrivals: Arrivals
+    matcher: Matcher
+    hands: Hands
+    holding: bool
+    moved: dict[Piece, Blob] = field(default_factory=dict)
+    unread: list[Blob] = field(default_factory=list)  # It may yet be matched.
+    strangers: list[tuple[str, Blob]] = field(default_factory=list)  # Like one of an army's figures, and none of them.
+    match_costs: dict[tuple[str, str], float] = field(default_factory=dict)
+
+    def follow(self, own: list[Piece], paper: int, is_like_cards: bool) -> None:
+        """Read one army, whose pixels are of the class `paper`."""
+        lifted = [piece for piece in own if piece in self.places.lifted]
+        standing = [piece for piece in own if piece in self.places.standing]
+        blobs = self._arrived(paper, standing, lifted, is_like_cards)
+        matched, spare = self.matcher.match(self._rewards(own, paper), blobs)
+        claimed, spare = self._claim([piece for piece in own if piece not in matched], standing, spare)
+        matched |= claimed
+        strange = self._strange(own, standing, matched, spare)
+        self._note_costs(matched, [piece for piece in own if piece.gone or piece in lifted])
+        self.moved |= matched
+        if any((p.figure.hidden or p in lifted) and not p.gone for p in own if p not in matched):
+            self.unread += [blob for blob in spare if blob not in matched.values()]
+        elif self.hands.mask.any():  # It may only be a glimpse of something, or an arm's doing.
+            self.unread += strange
+        else:
+            self.strangers += [(own[0].figure.army, blob) for blob in strange]
+
+    def _arrived(self, paper: int, standing: list[Piece], lifted: list[Piece], is_like_cards: bool) -> list[Blob]:
+        """The new paper that no hand may be holding, and that is not just more of a friend."""
+        arrivals, matcher = self.arrivals, self.matcher
+        blobs = arrivals.of(paper, standing, is_like_cards)
+        if radii_mm := [piece.whole.shape.radius_mm for piece in lifted if piece.is_wad]:
+            blobs = arrivals.with_wads_on(standing, paper, blobs, matcher.sight, median(radii_mm))
+        hidden = [piece.blob for piece in standing if piece.figure.hidden]
+        self.unread += [b for b in blobs if self.holding and self.hands.may_hold(b, hidden, arrivals.lay_there(b))]
+        blobs = [blob for blob in blobs if blob not in self.unread]
+        for piece in standing:
+            if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
+                piece.uncover(piece.blob | uncovered, matcher.sight)
+                blobs.remove(uncovered)
+        return blobs
+
+    def _rewards(self, own: list[Piece], paper: int) -> dict[Piece, float]:
+        """What it is worth to find each piece that may have moved."""
+        hands, places, rewards = self.hands, self.places, dict[Piece, float]()
+        in_sight = self.arrivals.is_in(paper, hands.busy)  # What is missing may be that paper.
+        for piece in (each for each in own if each not in places.standing and not each.gone):
+            is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
+            rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
+        if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
+            rewards |= {piece: COVERED_REWARD for piece in own if piece.awaited and piece.is_wad}
+        return rewards
+
+    def _claim(
+        self, own: list[Piece], standing: list[Piece], blobs: list[Blob]
+    ) -> tuple[dict[Piece, Blob], list[Blob]]:
+        """Owners for paper that no missing piece explains, and the blobs that find none."""
+        hands, spare = self.hands, []
+        for blob in blobs:
+            friends = standing if self.arrivals.vacated[blob.index].mean() > 1 / 2 else []
+            friend = min(friends, key=lambda piece: piece.blob.gap_mm(blob), default=None)
+            if friend and friend.blob.gap_mm(blob) < BEHIND_MM:
+                friend.uncover(friend.blob | blob, self.matcher.sight)
+            else:
+                spare.append(blob)
+        # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
+        away = [piece for piece in standing if piece.figure.hidden and hands.lies_idle_on(piece.blob.index)]
+        if not any(hands.mask[piece.blob.index].mean() > COVERED for piece in own if not piece.gone):
+            away += [piece for piece in own if piece.gone]
+        return self.matcher.match(dict.fromkeys(away, RETURN_REWARD), spare)
+
+    def _strange(
+        self, own: list[Piece], standing: list[Piece], matched: dict[Piece, Blob], spare: list[Blob]
+    ) -> list[Blob]:
+        """The spare paper that stands clear, like a figure. If one was cut from a friend in error, it is `matched`."""
+        matcher, strange = self.matcher, []
+        for blob in spare:
+            near = self.arrivals.solid | self.hands.mask | blob.view.cards
+            if near[blob.ring(3).index].mean() >= STIRRED:
+                continue
+            unmoved = [piece for piece in standing if piece not in matched and not self.hands.busy.any()]
+            if miscut := matcher.miscut(unmoved, blob):
+                piece, friend = miscut
+                friend.uncover(friend.blob | piece.blob, matcher.sight)
+                matched[piece] = blob
+            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own if piece not in matched):
+                strange.append(blob)
+        return strange
+
+    def _note_costs(self, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
+        for one, other in permutations(dict.fromkeys([*matched, *missing]), 2) if matched else ():
+            blob = matched.get(one)
+            cost = self.matcher.unlikeness(other, blob) - self.matcher.unlikeness(one, blob) if blob else 0.0
+            if cost < LIFTED_REWARD:
+                self.match_costs[one.figure.id, other.figure.id] = round(max(cost, 0.0), 1)
