@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calibration.arrays import Floats, Image, sample
+from calibration.camera_model import Camera
 from calibration.errors import CalibrationError
 from calibration.fitting.paper import paper_size_mm
 from calibration.hands.detect import FRAMINGS, SURE_SCORE, Hand, View, average, find_hands, look_closely
 from calibration.hands.fingertip import TIP_RADIUS, find_tip, has_plaster
-from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, WRIST
+from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, OTHER_FINGERS, WRIST
 from calibration.hands.posture import MARK_HEIGHTS, MARKED_SHARE, Advice, IndexFinger, advise, likely_length_mm
 from calibration.hands.scale import Scale, find_scale
 from calibration.table import Table
@@ -19,6 +20,10 @@ from calibration.table import Table
 KNUCKLE_BEHIND_MARK = 0.02  # On real hands the mark lies from 0 to 4 % nearer the tip than the joint does.
 KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT = 0.18, 0.125  # Of the joints' centres.
 KNUCKLE_DOUBT = 0.021  # How the mark's place varies from hand to hand. No number of frames averages this away.
+SLANT_DOUBT = 0.045  # And from view to view, with the camera level with the table.
+WRIST_HEIGHT = 0.3
+# A finger's share of the length from the wrist's mark to the middle nail's, and how far out a guess from that may be.
+OF_HAND, OF_HAND_DOUBT = 0.525, 0.045
 # In a poor picture the knuckle's mark strays further, and alike in every look. Fitted to hands darkened and shrunk.
 CLEAR_SKIN, DARK_DOUBT, MOST_DARK_DOUBT = 120.0, 1.8, 0.05  # The skin's grey level, under which the doubt grows.
 CLEAR_PX, COARSE_DOUBT = 100.0, 1.7  # Likewise the finger's length in pixels.
@@ -119,7 +124,8 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     places_mm = np.array([knuckle_mm, finger.marks_mm[1], tip_mm])
     heights_mm = rough_mm * np.array([KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT, TIP_RADIUS])
     points_mm = np.column_stack([places_mm, heights_mm])
-    finger_mm, half_mm = np.linalg.norm(points_mm[:2] - points_mm[2], axis=1).tolist()
+    lengths_mm = np.linalg.norm(points_mm[:2] - points_mm[2], axis=1)
+    finger_mm, half_mm = (lengths_mm * _steadied(lengths_mm[0], hand, camera) / lengths_mm[0]).tolist()
 
     drawn_mm = rough_mm * np.array([MARK_HEIGHTS[0], MARK_HEIGHTS[1], TIP_RADIUS])
     points_px = camera.to_px(places_mm, drawn_mm)
@@ -132,6 +138,15 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     return Reading(
         round(finger_mm, 1), round(half_mm, 1), round(plus_minus_mm, 1), knuckle_px, middle_px, tip_px, joints_px
     )
+
+
+def _steadied(finger_mm: float, hand: Hand, camera: Camera) -> float:
+    """From a slant the marks slide along the fingers, but not past the hand's ends, so its length has a say."""
+    ends_px = hand.joints_px(camera)[[WRIST, OTHER_FINGERS[0][1]]]
+    wrist_mm, nail_mm = camera.to_mm(ends_px, finger_mm * np.array([WRIST_HEIGHT, MARK_HEIGHTS[-1]]))
+    slid = SLANT_DOUBT * math.sin(math.atan(np.linalg.norm(camera.slopes(hand.joints_mm[KNUCKLE]))))
+    trust = slid**2 / (slid**2 + OF_HAND_DOUBT**2)
+    return float(finger_mm + trust * (OF_HAND * np.linalg.norm(nail_mm - wrist_mm) - finger_mm))
 
 
 def _picture_doubt(image: Image, joints_px: Floats) -> float:

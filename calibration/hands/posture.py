@@ -17,7 +17,7 @@ MARK_HEIGHTS = np.array([0.24, 0.175, 0.13, 0.09])
 MARKED_SHARE = 0.91  # Of the finger lies between its first mark and its last.
 
 LONGEST_MM = 130.0  # Hardly any finger is longer: this one is nearer the camera than the table is.
-PALM_UP = 0.6  # How sure the model must be that the palm shows. Seen side-on, it must be surer.
+PALM_UP = 0.8  # How sure the model must be that the palm shows. Seen side-on, it must be surer.
 # A straight finger's last two bones are 1.1 to 1.25 times its first, and it is 1.1 to 1.45 times the knuckles' width.
 LEAST_OUTER_BONES = 0.92
 LEAST_WIDTHS = 0.95

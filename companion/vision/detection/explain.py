@@ -209,9 +209,10 @@ class Explainer:
                 continue
             cuts = self._wad_cuts(piece)
             is_huddle = candidate.fold and piece.reading.chances["huddle"] > 1 / 2
-            may_hide = army in missing_folds or (army in missing and piece.reading.single < 1 / 2)
-            if may_hide or (is_huddle and piece not in matched):
+            if army in missing_folds or (is_huddle and (army in missing or piece not in matched)):
                 cuts = cuts + self._halvings(piece)
+            elif army in missing:  # A fold's limb is no frog.
+                cuts = cuts + [cut for cut in self._halvings(piece) if any(self._judged(p).is_wad for p in cut[0])]
             yield from (((piece,), parts, cost) for parts, cost in cuts)
         doubtful = {piece for piece in pieces if self._judged(piece).score < 0 and piece not in matched}
         for pair in itertools.combinations(pieces, 2):
