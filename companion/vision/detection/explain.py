@@ -104,7 +104,8 @@ class Candidate:
     @property
     def is_example(self) -> bool:
         """Whether to learn its army's colours and sizes from it, with nothing confirmed."""
-        return self.piece.belief > 1 / 2 and self.is_shapely
+        is_mixed = self.is_wad and self.piece.share(PixelClass.FOLD) > 1 / 2  # The dot is on a wad beside a fold.
+        return self.piece.belief > 1 / 2 and self.is_shapely and not is_mixed
 
     @property
     def kinds(self) -> dict[str, float]:
