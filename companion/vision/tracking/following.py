@@ -64,7 +64,7 @@ class Following:
     def _rewards(self, own: list[Piece], paper: int) -> dict[Piece, float]:
         """What it is worth to find each piece that may have moved."""
         hands, places, rewards = self.hands, self.places, dict[Piece, float]()
-        in_sight = self.arrivals.is_in(paper, hands.busy)  # What is missing may be that paper.
+        in_sight = hands.are_moving or self.arrivals.is_in(paper, hands.busy)  # What is missing may be in them.
         for piece in (each for each in own if each not in places.standing and not each.gone):
             is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD

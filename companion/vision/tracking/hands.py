@@ -51,12 +51,12 @@ class Hands:
     def __init__(self, view: TopView, papers: Sequence[Array]) -> None:
         self._view, self._papers = view, papers
         self._field = view.mask(view.to_px(view.field.exterior.coords))
-        # A dark sleeve does not show against the floor, so it need only cross the field's edge.
-        self._outside = view.edge | view.inside & ~shrunk(self._field, 2 * _GAP_PX)
+        self._well_within = shrunk(self._field, 2 * _GAP_PX)
         self.mask: Mask = np.zeros(view.shape, np.uint8)  # All that is not to be read.
         self.resting: Mask = self.mask  # The part of that which is at rest.
         self.resting_px: list[tuple[int, int, int, int]] = []  # A box round each of those, in the camera's picture.
         self.busy: Mask = self.mask  # The part that may be holding something.
+        self.are_moving = False  # Over the field.
         self._trail = self._idle = self.mask
 
     def let_go(self) -> None:
@@ -66,13 +66,15 @@ class Hands:
     def find(self, now: Levels, background: Background, new: Mask, found: Array, motion: Motion, holding: bool) -> None:
         """`new` is neither as it was nor the bare table. Hands that are `holding` own the paper that they touch."""
         view, moving = self._view, motion.now
+        # A dark sleeve does not show against the floor, so it need only cross the field's edge.
+        outside = view.edge | view.inside & ~self._well_within
         self.busy, self.resting, self.resting_px, idle = moving.copy(), np.zeros_like(new), [], np.zeros_like(new)
-        for box, part in _reaching(new, found, view.edge, self._outside):
+        for box, part in _reaching(new, found, view.edge, outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
-            paper &= ~_like_an_arm(paper, view.edge[box.slices], self._outside[box.slices])
+            paper &= ~_like_an_arm(paper, view.edge[box.slices], outside[box.slices])
             is_idle = _is_idle(part, paper, self._idle[box.slices], motion.last[box.slices])
-            hand = _hand_in(part, armies * paper, self._outside[box.slices], holding and not is_idle)
+            hand = _hand_in(part, armies * paper, outside[box.slices], holding and not is_idle)
             if not _is_solid(hand, paper, here, background.last[box.slices], background.bare[box.slices]):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
@@ -83,6 +85,7 @@ class Hands:
                 self.resting_px.append((x, y, width, height))
         self._trail, self._idle = self.mask | self.busy | motion.unseen, self._idle & (self.busy | idle)
         self.busy &= view.inside
+        self.are_moving = bool((moving & self._field).any())
         self.mask = self.busy | idle & view.inside
 
     @property

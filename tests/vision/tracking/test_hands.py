@@ -94,3 +94,16 @@ def test_a_dark_sleeve_and_its_shadow_do_not_brighten_the_table_beside_them(play
     relit = background.relit(view.picture(image), np.zeros(view.shape, np.uint8))
     beside = view.mask(view.to_px(view.table.to_mm([(u + 49, 150), (u + 56, 150), (u + 56, 300), (u + 49, 300)]))) > 0
     assert np.percentile(relit[beside].astype(int) - background.bare[beside], 90) < 4
+
+
+def test_an_arm_is_found_at_the_picture_s_edge_after_a_bump_has_moved_that(fixtures):
+    play = Play(fixtures / "scenes/1-oak-daylight", field_mm=[(-600, -900), (600, -900), (600, 900), (-600, 900)])
+    play.stage.bump((-1.5, 0, 0))
+    play.run(play.stage.wait(2))
+    for start in (0, len(play.stage.set.empty)):
+        u, v = px(play, (100, 0))
+        play.stage.dressing = lambda image, y=start, u=u, v=v: cv2.rectangle(
+            image, (u - 22, y), (u + 22, v), (60, 130, 50), -1
+        )
+        play.run(play.stage.wait(2))
+        assert play.watcher.resting_px
