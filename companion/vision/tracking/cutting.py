@@ -31,13 +31,14 @@ def heaps(blob: Blob, counts: Sequence[int], radii_mm: Sequence[float]) -> Itera
 
 def at_dots(blob: Blob, dots: Sequence[Dot], radius_mm: float) -> Iterator[tuple[float, list[Blob]]]:
     """As the surest few of the wads that are seen in it, alone or against a fold; each with its log odds."""
-    for count, dot in enumerate(dots, 1):
+    odds = [wad_odds(dot.strength) for dot in dots]
+    for count in range(1, len(dots) + 1):
         discs = [(*each.px, radius_mm) for each in dots[:count]]
         if count > 1:
-            yield wad_odds(dot.strength), _balls(blob, discs)
+            yield sum(odds[1:count]), _balls(blob, discs)
         wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * radius_mm
         if 0 < wadded.mean() < 1 - 1 / (count + 2):
-            yield wad_odds(dot.strength), [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
+            yield odds[count - 1], [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
 
 
 def ball_at(blob: Blob, dot: Dot, radius_mm: float) -> Blob:

@@ -83,7 +83,8 @@ class Matcher:
         while waiting:
             waiting.remove(count := min(waiting))
             reading = best[count]
-            fits = {b: p for p, b in reading.matched.items() if self.unlikeness(p, b) < RETURN_REWARD}
+            good = ((p, b) for p, b in reading.matched.items() if self._cost(p, b) < COVERED_REWARD)
+            fits = {blob: piece for piece, blob in good if self.unlikeness(piece, blob) < RETURN_REWARD}
             for extra, other in _revisions(pieces, reading.blobs, fits, self._cuts):
                 revised = _Reading(*self._assigned(rewards, other), reading.cutting + extra, other)
                 if revised.total < min(reading.total, best.get(len(other), reading).total):
@@ -187,7 +188,11 @@ def _revisions(
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
         for cost, parts in cuts(blob, radii_mm):
             if len(parts) <= max(lost + (blob in fits), 2):
-                yield PEEL_COST + single + cost, [*(b for b in blobs if b is not blob), *parts]
+                is_dotted = cost < 0 and all(part.ball for part in parts)  # Wads in line have one wad's outline.
+                yield (
+                    PEEL_COST + (min(single, 0) if is_dotted else single) + cost,
+                    [*(b for b in blobs if b is not blob), *parts],
+                )
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
         if spare and (gap := one.gap_mm(other) / JOIN_MM) * math.cos(one.shape.slant) < 1:
