@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from companion.vision.detection.shapes.classifier import FROG
+from calibration.arrays import across, unit
+from companion.vision.detection.shapes.classifier import FROG, is_low
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
@@ -21,6 +22,7 @@ PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within t
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
 RESHAPED_ERROR = 1.2  # A toppled or crumpled fold is placed this many times less well.
+RISE_MM = 20  # Its middle may rise by this much as it topples.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
 FORGETTING = 0.9  # Each view of a fold counts this much less than the next, since it may be crumpled between them.
@@ -76,9 +78,13 @@ class Piece:
         place, doubt_mm = on_table(whole, stands), error_mm(blob, whole)
         step = place[0] - self.figure.centre_mm
         new_mm = min(RESHAPED_ERROR**reshaped * doubt_mm, HANDLED_MM * 3 / 4)
-        if np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
-            away = place[0] - blob.view.table.camera_mm[:2]
-            place -= away * (step @ away) / (away @ away) / (1 + (HANDLED_MM / new_mm) ** 2)
+        away = unit(place[0] - blob.view.table.camera_mm[:2])
+        # A fold that tips on to a wing rises, which a low camera sees as a step straight away from it.
+        is_straight = abs(step @ across(away)) < 2 * STILL_MM and is_low(whole.shape.slant)
+        if is_straight and not wad and 0 < step @ away < RISE_MM * math.tan(whole.shape.slant):
+            place -= away * (step @ away) / 2
+        elif np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
+            place -= away * (step @ away) / (1 + (HANDLED_MM / new_mm) ** 2)
         if np.linalg.norm(step) > STILL_MM or reshaped:
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)

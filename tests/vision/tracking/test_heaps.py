@@ -40,8 +40,10 @@ def test_every_declared_figure_is_found_at_deployment(fixtures, name):
     assert worst_mm(Finder(armies, table).find(before), truth["before"]) < WITHIN_MM
 
 
-@pytest.mark.parametrize("rig", ["laptop", "box"], ids=["a knot moved together", "one set down between two"])
-def test_frogs_that_are_set_down_in_line_are_each_found(fixtures, rig):
+@pytest.mark.parametrize(
+    "rig", ["laptop", "box", "row", "toppled"], ids=["a knot", "one between two", "three in a row", "a toppled crane"]
+)
+def test_figures_that_are_set_down_under_a_low_camera_are_each_found(fixtures, rig):
     table, truth, before = load(fixtures / "heaps" / rig)
     after = read_picture(fixtures / "heaps" / rig / "after.jpg")
     watcher = Watcher(table, confirmed(truth["before"]))

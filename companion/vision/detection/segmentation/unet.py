@@ -27,7 +27,7 @@ STRIDE_PX = 8  # The coarsest layer's step.
 # The network's dot for a wad is at least this strong, and the strongest within this distance.
 LEAST_DOT, APART_MM = 0.12, 4
 # The log odds of a wad, by the strength of the network's dot on it.
-DOTS, DOT_SCORES = (0.0, 0.3, 0.8), (-1.0, -0.5, 3.0)
+DOTS, DOT_SCORES = (0.0, 0.3, 0.8, 0.9), (-1.0, -0.5, 3.0, 5.0)
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
 _OFFSET = np.array([0.5, 0, 0], np.float32)  # Centres the usual brightness on zero.
