@@ -21,7 +21,7 @@ KNUCKLE_BEHIND_MARK = 0.02  # On real hands the mark lies from 0 to 4 % nearer t
 KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT = 0.18, 0.125  # Of the joints' centres.
 KNUCKLE_DOUBT = 0.021  # How the mark's place varies from hand to hand. No number of frames averages this away.
 SLANT_DOUBT = 0.045  # And from view to view, with the camera level with the table.
-WRIST_HEIGHT = 0.3
+WRIST_HEIGHT = 0.3  # Of the skin that its mark lies on.
 # A finger's share of the length from the wrist's mark to the middle nail's, and how far out a guess from that may be.
 OF_HAND, OF_HAND_DOUBT = 0.525, 0.045
 # In a poor picture the knuckle's mark strays further, and alike in every look. Fitted to hands darkened and shrunk.

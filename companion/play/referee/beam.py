@@ -103,8 +103,8 @@ class Beam:
         if is_odd and any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
         if hidden and self.best.calls.keys() - before.calls.keys():  # Or with a like piece, which was taken for it.
-            for number, (earlier, news) in list(enumerate(self._moments))[start + 1 : -1]:
-                if isinstance(news, Observation) and identity.changed(earlier[0], news):
+            for number, (hypotheses, news) in list(enumerate(self._moments))[start + 1 : -1]:
+                if isinstance(news, Observation) and identity.changed(hypotheses[0], news):
                     yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL
 
         # A piece that makes no sense now was never at its last place: it rolled there, paused there, or was misseen.

@@ -189,10 +189,8 @@ def _revisions(
         for cost, parts in cuts(blob, radii_mm):
             if len(parts) <= max(lost + (blob in fits), 2):
                 is_dotted = cost < 0 and all(part.ball for part in parts)  # Wads in line have one wad's outline.
-                yield (
-                    PEEL_COST + (min(single, 0) if is_dotted else single) + cost,
-                    [*(b for b in blobs if b is not blob), *parts],
-                )
+                cost += min(single, 0) if is_dotted else single
+                yield PEEL_COST + cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
         if spare and (gap := one.gap_mm(other) / JOIN_MM) * math.cos(one.shape.slant) < 1:

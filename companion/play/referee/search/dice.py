@@ -26,8 +26,9 @@ def dice_plays(moves: Moves) -> Iterator[Play]:
     else:
         waiting = [figure for figure in standing(state, state.to_act) if figure.die and not figure.acted]
         ready = [figure for figure in waiting if figure.die == min(each.die or 0 for each in waiting)]
-    for name, call in now.calls.items():  # If others play on after it, it was its turn, and the round must not stall.
-        if call.call == "out_of_turn" and any(other.id != name for other in change.movers if other.id in change.fresh):
+    # If others play on after a figure that was called out of turn, it was its turn, and the round must not stall.
+    for name in (each.figure for each in now.calls.values() if each.call == "out_of_turn"):
+        if any(other.id != name for other in change.movers if other.id in change.fresh):
             due = sit_out_until(now, name)
             if goes := due.state.turn - state.turn:
                 yield Play(idle_cost(goes), (Activate, name), partial(due.costing, USUAL))

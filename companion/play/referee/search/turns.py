@@ -83,7 +83,9 @@ def carries_on(now: Hypothesis, name: str) -> bool:
 def sit_out_until(now: Hypothesis, name: str) -> Hypothesis:
     """With dice: the figures that are due before this one do nothing, if its own go is still to come in this round."""
     while name in (due := queue(now.state)) and now.state.active != name and not readied(now.state, name)[0]:
-        now = now.if_allowed(*readied(now.state, due[0])[0], End())
+        if (later := now.if_allowed(*readied(now.state, due[0])[0], End())) is now:
+            break
+        now = later
     return now
 
 
