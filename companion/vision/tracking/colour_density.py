@@ -48,5 +48,5 @@ def seen_density(seen: Array) -> Array:
     counts = np.bincount(seen, minlength=np.prod(CELLS)).astype(np.float32).reshape(CELLS)
     light, tint, _ = SPREADS[0][1]
     by_light = cv2.GaussianBlur(counts.reshape(CELLS[0], -1), (1, 5), light, sigmaY=light)
-    smooth = cv2.GaussianBlur(by_light.reshape(-1, CELLS[2]), (3, 3), tint).ravel()  # Four times as fast as SciPy.
+    smooth = cv2.GaussianBlur(by_light.reshape(-1, CELLS[2]), (3, 3), tint).ravel()
     return np.asarray(np.log(smooth * np.float32(PRIOR / max(len(seen), 1) / _CELL_VOLUME) + np.float32(1e-12)))
