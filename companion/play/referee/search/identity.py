@@ -39,10 +39,10 @@ def changed(before: Hypothesis, seen: Observation) -> list[str]:
 def changes(before: Hypothesis, seen: Observation) -> Iterator[Change]:
     """The change, under each likely labelling. Among pieces that look alike, the camera's own labels are a hint."""
     moved = changed(before, seen)
-    looks = {_look(before, name) for name in moved}
+    looks = {look_of(before, name) for name in moved}
     # One that is about to be moved may seem not to have been, if another like it is set down in its place.
     due = [
-        name for name in before.labels if _look(before, name) in looks and name not in moved and _is_due(before, name)
+        name for name in before.labels if look_of(before, name) in looks and name not in moved and _is_due(before, name)
     ]
     names = moved + due
     labels, indices = [before.labels[name] for name in names], range(len(names))
@@ -75,7 +75,7 @@ def changes(before: Hypothesis, seen: Observation) -> Iterator[Change]:
                     heapq.heappush(queue, (total(new), new))
 
 
-def _look(before: Hypothesis, name: str) -> tuple[str | None, str]:
+def look_of(before: Hypothesis, name: str) -> tuple[str | None, str]:
     """What the camera can tell of a figure. Skirmish models are all one to it."""
     figure = before.state.figures[name]
     return figure.player, figure.kind if options.uses_fingers(before.state.setup) else ""
@@ -94,7 +94,7 @@ def _swap_cost(before: Hypothesis, seen: Observation, name: str, other: str) -> 
     cost = seen.match_costs.get((before.labels[other], before.labels[name]))
     if cost is None:  # The camera has not compared them, or finds them quite unlike.
         is_fold = before.state.figures[name].falls_at != 1
-        cost = OFTEN * is_fold if _look(before, name) == _look(before, other) else NEVER
+        cost = OFTEN * is_fold if look_of(before, name) == look_of(before, other) else NEVER
     return cost + OFTEN / 2
 
 

@@ -89,9 +89,9 @@ class _Search:
         heapq.heappush(self._queue, (expected, next(self._tickets), least, finishes, work))
 
     def begin(self, before: Hypothesis, seen: Observation) -> None:
-        for change in changes(before, seen):
-            for start in filter(None, (change.start, knocked(change))):
-                self._visit(_Node(change, start))
+        for start in filter(None, (before, knocked(before, seen))):
+            for change in changes(start, seen):
+                self._visit(_Node(change, change.start))
 
     def _visit(self, node: _Node) -> None:
         cost = node.now.cost
