@@ -107,20 +107,17 @@ class Beam:
                 if isinstance(news, Observation) and identity.changed(hypotheses[0], news):
                     yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL
 
-        # A piece that makes no sense now was never at its last place: it rolled there, paused there, or was misseen.
-        if surprise > Prior.FOUL:
-            moved_on = [label for label in changed if label in table]
-            stays = self._runs(moved_on, lambda label, piece: not differs(piece, before.table[label]), table)
-            for label, (start, _) in stays.items():
-                then = self._moments[start].hypotheses[0]
-                earlier = then.table.get(label)
-                away_mm, home_mm = (
-                    apart_mm(centre_of(earlier), each[label].centre_mm) for each in (before.table, table)
-                )
-                is_back = home_mm <= NUDGE_MM and then.state.turn >= before.state.turn - 1
-                is_brief = start >= len(self._moments) - 3
-                if away_mm > SHIFT_MM and (is_back or is_brief):
-                    yield {label: (start, earlier)}, Prior.UNSEEN
+        # A piece that is put back, or makes no sense now, was never played to its last place: it rolled or paused there.
+        moved_on = [label for label in changed if label in table]
+        stays = self._runs(moved_on, lambda label, piece: not differs(piece, before.table[label]), table)
+        for label, (start, _) in stays.items():
+            then = self._moments[start].hypotheses[0]
+            earlier = then.table.get(label)
+            away_mm, home_mm = (apart_mm(centre_of(earlier), each[label].centre_mm) for each in (before.table, table))
+            is_back = home_mm <= NUDGE_MM and then.state.turn >= before.state.turn - 1
+            is_brief = start >= len(self._moments) - 3
+            if away_mm > SHIFT_MM and (is_back or (is_brief and surprise > Prior.FOUL)):
+                yield {label: (start, earlier)}, Prior.UNSEEN
 
     def _runs(self, labels: list[str], holds: Callable[[str, Tracked | None], bool], table: Table) -> Rewrite:
         """Put each piece as it is now back through the unbroken run of earlier tables of which something holds."""
