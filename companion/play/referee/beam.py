@@ -107,7 +107,7 @@ class Beam:
                 if isinstance(news, Observation) and identity.changed(hypotheses[0], news):
                     yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL
 
-        # A piece that is put back, or makes no sense now, was never played to its last place: it rolled or paused there.
+        # A piece that is put back, or makes no sense now, only rolled or paused at its last place, or was misseen.
         moved_on = [label for label in changed if label in table]
         stays = self._runs(moved_on, lambda label, piece: not differs(piece, before.table[label]), table)
         for label, (start, _) in stays.items():

@@ -121,6 +121,11 @@ class Hypothesis(Struct, frozen=True):
         due = filter(self.surely_owes, self.owed)
         return [name for name in due if name not in self.unexplained and not self.is_hidden(name)]
 
+    def undone(self, step: Step) -> list[str]:
+        """The figures that a step harmed, and that hands are seen to have left as they were."""
+        owed = filter(self.surely_owes, dict.fromkeys(harmed(step.action)))
+        return [name for name in owed if self.owed[name].turn == step.before.turn]
+
     def is_near_hidden_enemy(self, name: str) -> bool:
         """Whether an enemy that the camera cannot see just now could have reached a figure."""
         state, figure = self.state, self.state.figures[name]
@@ -237,9 +242,9 @@ def harmed(action: Action) -> list[str]:
     return names
 
 
-def strikers(action: Action) -> list[str]:
-    """The figures that attack in an action."""
-    return [event.figure for event in action.events if isinstance(event, ev.Attacked)]
+def blow_in(step: Step) -> tuple[str, str] | None:
+    """A step's attacker and target, if it has them."""
+    return next(((e.figure, e.target) for e in step.action.events if isinstance(e, ev.Attacked)), None)
 
 
 def without(mapping: Mapping[str, T], names: Iterable[str]) -> Mapping[str, T]:

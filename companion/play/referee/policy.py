@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in, strikers
+from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, parted_in
 from companion.play.referee.observed import infers_attacks
 from companion.rules import options
 
@@ -31,7 +31,7 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
     state, ours, theirs = best.state, _own_blows(best, rival), _own_blows(rival, best)
     turn, lately = _first_turn(ours + theirs, best, rival), [s for s in ours + theirs if s.before.turn >= state.turn]
-    if any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *strikers(step.action))):
+    if any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *(blow_in(step) or ()))):
         return False
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled
@@ -41,6 +41,17 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     guessed, suspected = (any(step.inferred for step in blows) for blows in (ours, theirs))
     may_show = infers_attacks(state) and (suspected or set(best.unhandled()) != set(rival.unhandled()))
     return state.turn > turn or guessed or not may_show
+
+
+def is_time_to_confirm(best: Hypothesis, guess: Step, is_fresh: bool) -> bool:
+    """Not while hands are over all that is left to harm, or have only just cleared the victim away.
+
+    They are then likely to see to the attacker next. A guess `is_fresh` if the last table first showed it.
+    """
+    blow = blow_in(guess)
+    if not blow or (is_fresh and not best.state.outcome and not best.state.figures[blow[1]].on_table):
+        return False
+    return not all(map(best.is_hidden, best.undone(guess)))
 
 
 def turn_in_doubt(best: Hypothesis, rival: Hypothesis) -> int:

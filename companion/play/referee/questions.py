@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from companion.play.disputes import Answer, Disputes
 from companion.play.referee import policy, wording
-from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, parted_in
+from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, parted_in
 from companion.play.referee.observed import Table
-from companion.play.referee.record import Record, undone
+from companion.play.referee.record import Record
 from companion.play.referee.search.turns import idle_fights
 from companion.rules import events as ev
 from companion.rules import name_of, orders
@@ -60,7 +60,7 @@ class Questions:
     def _corrections(self, shown: Hypothesis) -> Iterator[tuple[str, Callable[[], object]]]:
         record, state = self._record, shown.state
         if step := record.last_play():
-            if blow := wording.blow_in(step):
+            if blow := blow_in(step):
                 yield wording.attack_claim(state, *blow, did=False), partial(self._deny, step)
             elif moved := next((e.figure for e in step.action.events if isinstance(e, ev.Moved)), None):
                 yield sentence(f"{name_of(state, moved)} was only bumped"), partial(record.strike_out, step)
@@ -77,23 +77,19 @@ class Questions:
 
     def _ask_guesses(self, shown: Hypothesis) -> None:
         """Paper cannot be uncrumpled, so a blow that nobody saw is a question before it is an order."""
-        guesses = self._record.guesses
-        is_fresh = self._record.guessed_from is shown.table and not shown.state.outcome
+        guesses, is_fresh = self._record.guesses, self._record.guessed_from is shown.table
         for step in guesses:
-            blow = wording.blow_in(step)
-            if blow and is_fresh and step is guesses[-1] and not shown.state.figures[blow[1]].on_table:
-                continue  # Hands that have just cleared the victim away are likely to see to the attacker next.
-            if blow and not all(map(shown.is_hidden, undone(shown, step))):
+            if (blow := blow_in(step)) and policy.is_time_to_confirm(shown, step, is_fresh and step is guesses[-1]):
                 answers: dict[str, Answer] = {"Yes": partial(self._confirm, step), "No": partial(self._deny, step)}
                 self._ask(f"doubt {step.before.turn}", wording.attack_question(shown.state, *blow), answers, blow[0])
 
     def _confirm(self, step: Step) -> None:
-        record, blow = self._record, wording.blow_in(step)
+        record, blow = self._record, blow_in(step)
         self._order(step)
         record.choose(lambda each: _has_blow(each, step.before.turn, blow))
 
     def _deny(self, step: Step) -> None:
-        record, blow = self._record, wording.blow_in(step)
+        record, blow = self._record, blow_in(step)
         if not record.choose(lambda each: not _has_blow(each, step.before.turn, blow) and not each.calls):
             record.strike_out(step)
         self._disputes.notice = None
@@ -101,7 +97,7 @@ class Questions:
     def _order(self, step: Step) -> None:
         """Tell hands of whatever harm they have not done already."""
         record = self._record
-        left = undone(record.shown, step) or (harmed(step.action) if not record.shown.wounds_show else [])
+        left = record.shown.undone(step) or (harmed(step.action) if not record.shown.wounds_show else [])
         events = tuple(event for event in step.action.events if getattr(event, "figure", None) in left)
         record.guesses = [each for each in record.guesses if each is not step]
         self._disputes.order = " ".join(orders(step.before, replace(step.action, events=events))) or None
@@ -156,4 +152,4 @@ class Questions:
 
 
 def _has_blow(hypothesis: Hypothesis, turn: int, blow: tuple[str, str] | None) -> bool:
-    return any(step.before.turn == turn and wording.blow_in(step) == blow for step in hypothesis.steps)
+    return any(step.before.turn == turn and blow_in(step) == blow for step in hypothesis.steps)

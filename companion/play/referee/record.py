@@ -135,14 +135,8 @@ class Record:
         return next((step for step in lately if step.source == CAMERA and _is_play(step)), None)
 
     def _rests_on_guess(self, best: Hypothesis, rivals: list[Hypothesis]) -> bool:
-        unconfirmed = any(undone(best, step) for step in self.guesses)
+        unconfirmed = any(map(best.undone, self.guesses))
         return unconfirmed or bool(best.missing()) or any(policy.is_in_doubt(best, rival) for rival in rivals)
-
-
-def undone(hypothesis: Hypothesis, step: Step) -> list[str]:
-    """The figures that a step harmed, and that hands are seen to have left as they were."""
-    owed = filter(hypothesis.surely_owes, dict.fromkeys(harmed(step.action)))
-    return [name for name in owed if hypothesis.owed[name].turn == step.before.turn]
 
 
 def _index(hypothesis: Hypothesis, step: Step) -> int | None:

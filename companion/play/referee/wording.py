@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from companion.play.recorder import unwrap
 from companion.play.referee.fits import label_of
-from companion.play.referee.hypothesis import Hypothesis, Step, fork, harmed, profile
+from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, profile
 from companion.rules import State, kind_name, name_of
-from companion.rules import events as ev
 from companion.rules.commands import Attack, Move, Place, Throw
 from companion.rules.spelling import counted, listed, sentence
 
@@ -50,11 +49,6 @@ def correction(old: Hypothesis, new: Hypothesis) -> str | None:
     if _blows(new, shared) - _blows(old, shared) and new.outcome() != old.outcome():
         return "I was wrong about who attacked whom, and have put the record right."
     return "I misread the last moves, and have put the record right."
-
-
-def blow_in(step: Step) -> tuple[str, str] | None:
-    """A step's attacker and target, if it has them."""
-    return next(((e.figure, e.target) for e in step.action.events if isinstance(e, ev.Attacked)), None)
 
 
 def inferences(steps: Iterable[Step]) -> list[str]:

@@ -152,8 +152,8 @@ class Explainer:
         # No cache refers to `self`: such a cycle would hold every picture until a full garbage collection.
         self._judged = judged = cache(lambda piece: Candidate(piece, memory.sizes[piece.palette.army]))
         declared = {member.army for member in memory.members if not member.is_known}
-        self._alone = alone = cache(lambda piece: _stranger_score(judged(piece), declared))
-        self._gains = cache(lambda piece: _member_scores(judged(piece), memory.members, memory.palettes) - alone(piece))
+        self._alone = cache(lambda piece: _stranger_score(judged(piece), declared))
+        self._scores = cache(lambda piece: _member_scores(judged(piece), memory.members, memory.palettes))
         self._wad_cuts = cache(lambda piece: list(_without_wads(piece, judged)))
         self._halvings = cache(lambda piece: [_priced(parts, judged) for parts in split.halvings(piece)])
         self._joined = cache(split.joined)
@@ -177,13 +177,13 @@ class Explainer:
 
     def _total(self, pieces: Sequence[Piece]) -> tuple[float, dict[Piece, Member]]:
         """The score of a reading, and the expected figure that each piece stands for in it."""
-        gain, matched = self._assigned(pieces, self._gains)
+        gain, matched = self._assigned(pieces, lambda piece: self._scores(piece) - self._alone(piece))
         return gain + sum(map(self._alone, pieces)), matched
 
     def _claims(self, piece: Piece) -> Array:
         """Of the pieces that may be an expected figure, the likeliest is, however good a stranger it would make."""
         score = self._judged(piece).score
-        gains = self._gains(piece) + self._alone(piece) - score
+        gains = self._scores(piece) - score
         # With no look to go by, a round piece has no better claim than a fold.
         own = [score if member.is_known else min(score, 0) for member in self._members]
         return np.where(gains > -LENIENCY, gains + own + LENIENCY - math.log(SCRAP), 0)
@@ -224,9 +224,9 @@ class Explainer:
         candidate = self._judged(piece)
         army = member.army if member else piece.palette.army
         weights, confidence = candidate.kinds, candidate.confidence
-        for each, gain in zip(self._members, self._gains(piece) if self._members else (), strict=True):
+        for each, score in zip(self._members, self._scores(piece) if self._members else (), strict=True):
             if each.army == army and each.is_known:
-                weights[each.kind] = max(weights.get(each.kind, 0), math.exp(gain + self._alone(piece)))
+                weights[each.kind] = max(weights.get(each.kind, 0), math.exp(score))
         if member:
             odds = candidate.as_member(member)
             confidence = max(confidence, piece.belief * odds / (odds + 1))

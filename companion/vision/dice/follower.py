@@ -57,7 +57,7 @@ class DiceFollower:
 
 def dice_in(picture: Picture, table: Table) -> Mask:
     """The pixels of the dice in one still picture. What cannot be read may be a printed wad, and is left out."""
-    table, dice = table.for_size((picture.shape[1], picture.shape[0])), np.zeros(picture.shape[:2], np.uint8)
+    dice = np.zeros(picture.shape[:2], np.uint8)
     for die in DiceReader().read([picture], table):
         if die.value:
             cv2.fillConvexPoly(dice, _outline_px(die, table), (1,))

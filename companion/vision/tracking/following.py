@@ -1,8 +1,6 @@
 """Following each army from one picture to the next: which of its missing pieces is which paper that has arrived."""
 
-from dataclasses import dataclass, field
 from itertools import permutations
-from statistics import median
 
 from companion.vision.tracking.arrivals import Arrivals
 from companion.vision.tracking.blobs import Blob
@@ -14,19 +12,16 @@ from companion.vision.tracking.places import COVERED, STIRRED, Places
 BEHIND_MM = 6.0  # Paper that shows this near to a friend, where a figure has left, is more of that friend.
 
 
-@dataclass
 class Following:
     """For one picture. Hands are `holding` unless a figure has been missing for too long to be in one."""
 
-    places: Places
-    arrivals: Arrivals
-    matcher: Matcher
-    hands: Hands
-    holding: bool
-    moved: dict[Piece, Blob] = field(default_factory=dict)
-    unread: list[Blob] = field(default_factory=list)  # It may yet be matched.
-    strangers: list[tuple[str, Blob]] = field(default_factory=list)  # Like one of an army's figures, and none of them.
-    match_costs: dict[tuple[str, str], float] = field(default_factory=dict)
+    def __init__(self, places: Places, arrivals: Arrivals, hands: Hands, holding: bool) -> None:
+        self.places, self.arrivals, self.hands, self.holding = places, arrivals, hands, holding
+        self.matcher = Matcher(arrivals)
+        self.moved: dict[Piece, Blob] = {}
+        self.unread: list[Blob] = []  # It may yet be matched.
+        self.strangers: list[tuple[str, Blob]] = []  # Like one of an army's figures, and none of them.
+        self.match_costs: dict[tuple[str, str], float] = {}
 
     def follow(self, own: list[Piece], paper: int, is_like_cards: bool) -> None:
         """Read one army, whose pixels are of the class `paper`."""
@@ -49,15 +44,14 @@ class Following:
     def _arrived(self, paper: int, standing: list[Piece], lifted: list[Piece], is_like_cards: bool) -> list[Blob]:
         """The new paper that no hand may be holding, and that is not just more of a friend."""
         arrivals, matcher = self.arrivals, self.matcher
-        blobs = arrivals.of(paper, standing, is_like_cards)
-        if radii_mm := [piece.whole.shape.radius_mm for piece in lifted if piece.is_wad]:
-            blobs = arrivals.with_wads_on(standing, paper, blobs, matcher.sight, median(radii_mm))
+        blobs = arrivals.of(paper, standing, lifted, is_like_cards)
         hidden = [piece.blob for piece in standing if piece.figure.hidden]
-        self.unread += [b for b in blobs if self.holding and self.hands.may_hold(b, hidden, arrivals.lay_there(b))]
+        if self.holding:
+            self.unread += [blob for blob in blobs if self.hands.may_hold(blob, hidden, arrivals.news_in(blob))]
         blobs = [blob for blob in blobs if blob not in self.unread]
         for piece in standing:
             if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
-                piece.uncover(piece.blob | uncovered, matcher.sight)
+                piece.uncover(piece.blob | uncovered, self.arrivals.sight)
                 blobs.remove(uncovered)
         return blobs
 
@@ -81,7 +75,7 @@ class Following:
             friends = standing if self.arrivals.vacated[blob.index].mean() > 1 / 2 else []
             friend = min(friends, key=lambda piece: piece.blob.gap_mm(blob), default=None)
             if friend and friend.blob.gap_mm(blob) < BEHIND_MM:
-                friend.uncover(friend.blob | blob, self.matcher.sight)
+                friend.uncover(friend.blob | blob, self.arrivals.sight)
             else:
                 spare.append(blob)
         # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
@@ -95,14 +89,12 @@ class Following:
     ) -> list[Blob]:
         """The spare paper that stands clear, like a figure. If one was cut from a friend in error, it is `matched`."""
         matcher, strange = self.matcher, []
-        for blob in spare:
-            near = self.arrivals.solid | self.hands.mask | blob.view.cards
-            if near[blob.ring(3).index].mean() >= STIRRED:
-                continue
+        near = self.arrivals.sight.solid | self.hands.mask | self.arrivals.view.cards
+        for blob in (each for each in spare if near[each.ring(3).index].mean() < STIRRED):
             unmoved = [piece for piece in standing if piece not in matched and not self.hands.busy.any()]
             if miscut := matcher.miscut(unmoved, blob):
                 piece, friend = miscut
-                friend.uncover(friend.blob | piece.blob, matcher.sight)
+                friend.uncover(friend.blob | piece.blob, self.arrivals.sight)
                 matched[piece] = blob
             elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own if piece not in matched):
                 strange.append(blob)

@@ -93,12 +93,15 @@ class Hands:
         """Whether any of them comes in past the field's edge."""
         return bool((self.mask & self._field).any())
 
-    def may_hold(self, paper: Blob, hidden: Sequence[Blob], lay_there: bool) -> bool:
-        """Whether paper touches a busy hand, or may be what that hand or its sleeve leaves showing of a figure."""
+    def may_hold(self, paper: Blob, hidden: Sequence[Blob], news: float) -> bool:
+        """Whether paper touches a busy hand, or may be what that hand or its sleeve leaves showing of a figure.
+
+        `news` is the share of it that does not look as it did.
+        """
         if not self.busy[paper.boxed(round(SLEEVE_MM / MM_PER_PX))[0].slices].any():
             return False
         is_touched = bool(self.busy[paper.ring(1).index].any())
-        return is_touched or lay_there or any(paper.gap_mm(each) <= 2 * GAP_MM for each in hidden)
+        return is_touched or news < 1 / 2 or any(paper.gap_mm(each) <= 2 * GAP_MM for each in hidden)
 
     def lies_idle_on(self, index: tuple[Array, Array]) -> bool:
         return bool(self.mask[index].any() and not self.busy[index].any())

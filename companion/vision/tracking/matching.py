@@ -14,7 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import logit
 
 from companion.vision.detection.shapes.classifier import FOLDS, is_low
-from companion.vision.imaging.masks import Mask
+from companion.vision.tracking.arrivals import Arrivals
 from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import at_dots, heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
@@ -44,7 +44,14 @@ WAD_MM2 = 700  # A large wad. No fold is crumpled smaller.
 CRUMPLED_COST = 5.0  # Of a fold's being put back in any smaller shape.
 LEAST_SHARE = 0.2  # Of a piece, that must show for it to be matched.
 
-Cuts = Callable[[Blob, tuple[float, ...]], list[tuple[float, list[Blob]]]]
+
+class _Cut(NamedTuple):
+    cost: float
+    parts: list[Blob]
+    is_dotted: bool = False  # The pixel network has marked every part as a wad.
+
+
+Cuts = Callable[[Blob, tuple[float, ...]], list[_Cut]]
 
 
 class _Reading(NamedTuple):
@@ -59,14 +66,15 @@ class _Reading(NamedTuple):
 
 
 class Matcher:
-    """For one picture. `things` is neither table nor paper, and `stays` has not moved."""
+    """For one picture."""
 
-    def __init__(self, sight: Sight, changed: Mask, things: Mask, stays: Mask) -> None:
-        self.sight, self._changed, self._things, self._stays = sight, changed, things, stays
+    def __init__(self, arrivals: Arrivals) -> None:
+        self._arrivals, self._sight = arrivals, arrivals.sight
+        self._stays = arrivals.stays | arrivals.view.cards
         # Caching the bound methods would make a cycle, which holds these pictures until a garbage collection.
         self._unlikenesses: dict[tuple[Piece, Blob], float] = {}
         self._costs: dict[tuple[Piece, Blob], float] = {}
-        self._cuts = cache(lambda blob, radii_mm: list(_cuts(sight, blob, radii_mm)))
+        self._cuts = cache(lambda blob, radii_mm: list(_cuts(arrivals.sight, blob, radii_mm)))
 
     def unlikeness(self, piece: Piece, blob: Blob) -> float:
         """How unlike a piece a blob looks."""
@@ -137,25 +145,25 @@ class Matcher:
             return math.inf
         if blob.area_mm2 * LEAST_SHARE > piece.whole.area_mm2:
             return math.inf
-        within_thing = self._things[blob.ring(2).index].mean()  # It may be a mug's pattern, or a marker's margin.
+        within_thing = self._arrivals.things[blob.ring(2).index].mean()  # A mug's pattern, say, or a marker's margin.
         if piece.gone:  # It may be the rim or the shadow of what has not moved, or a marker that was pushed.
             place = SEAM_COST * float(self._stays[blob.index].mean() + self._stays[blob.ring(2).index].mean())
-        elif self._changed[blob.index].mean() < STIRRED and piece.blob.gap_mm(blob) > JOIN_MM:
+        elif self._arrivals.news_in(blob) < STIRRED and piece.blob.gap_mm(blob) > JOIN_MM:
             return math.inf  # That paper lay there already.
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)
         if not (piece.gone or piece.is_wad) and place < 1 and blob.area_mm2 < piece.whole.area_mm2:
-            look = min(look, CRUMPLED_COST) if stands_clear(blob, self.sight.solid) else look
+            look = min(look, CRUMPLED_COST) if stands_clear(blob, self._sight.solid) else look
         return look + place + short + SEAM_COST * float(within_thing)
 
     def _unlikeness(self, piece: Piece, blob: Blob) -> float:
-        was, whole = piece.whole, piece.seen_as(blob, self.sight.solid)
+        was, whole = piece.whole, piece.seen_as(blob, self._sight.solid)
         spread = WAD_SPREAD if piece.is_wad else FOLD_SPREAD * (1 + math.sin(was.shape.slant) ** 2 / 2)
         growth = math.log(whole.area_mm2 / was.area_mm2)
         sprawl = 2 * math.log(whole.size_mm / was.size_mm) - growth
-        tint = np.std(self.sight.colour(blob) - piece.colour)
+        tint = np.std(self._sight.colour(blob) - piece.colour)
         cost = _softened(growth / spread) + _softened(sprawl / spread) + _softened(tint / COLOUR_SPREAD)
         if piece.figure.kind in FOLDS:
             kinds, known = whole.reading.folds, was.reading.folds
@@ -186,10 +194,9 @@ def _revisions(
                 is_near = math.dist(match.blob.middle, blob.middle) * MM_PER_PX < PUT_BACK_MM
                 is_whole = is_near and is_reshaped(match.whole.shape, blob.shape)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
-        for cost, parts in cuts(blob, radii_mm):
+        for cost, parts, is_dotted in cuts(blob, radii_mm):
             if len(parts) <= max(lost + (blob in fits), 2):
-                is_dotted = cost < 0 and all(part.ball for part in parts)  # Wads in line have one wad's outline.
-                cost += min(single, 0) if is_dotted else single
+                cost += min(single, 0) if is_dotted else single  # Wads in line have one wad's outline.
                 yield PEEL_COST + cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
         spare = one not in fits or other not in fits
@@ -197,12 +204,14 @@ def _revisions(
             yield gap, [*(b for b in blobs if b not in (one, other)), one | other]
 
 
-def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[tuple[float, list[Blob]]]:
+def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[_Cut]:
     """The ways to part a blob, if wads of these sizes may be in it, each with its cost."""
     guesses, counted = [(0.0, parts) for parts in necks(blob)], math.inf
     if radii_mm:
         usual_mm, dots = radii_mm[len(radii_mm) // 2], sight.wads(blob)
-        yield from ((CUT_COST * (len(parts) - 1) - odds, parts) for odds, parts in at_dots(blob, dots, usual_mm))
+        for odds, parts in at_dots(blob, dots, usual_mm):
+            cost = CUT_COST * (len(parts) - 1) - odds
+            yield _Cut(cost, parts, cost < 0 and all(part.ball for part in parts))
         room = blob.area_mm2 / (math.pi * usual_mm**2)
         most = min(round(HEAPED * room), len(radii_mm))
         guesses += [(0.0, parts) for parts in heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
@@ -211,7 +220,7 @@ def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[tup
     for cost, parts in guesses:
         seams = sorted(_seam(part, blob) for part in parts)[1:]
         unseen = max(len(parts) - counted, 0)
-        yield cost + UNSEEN_COST * unseen + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams), parts
+        yield _Cut(cost + UNSEEN_COST * unseen + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams), parts)
 
 
 def _single_odds(blob: Blob) -> float:

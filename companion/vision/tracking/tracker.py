@@ -16,11 +16,9 @@ from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.deployment import awaited, deployed, is_misplaced, reach_of
 from companion.vision.tracking.following import Following
 from companion.vision.tracking.hands import Hands, Motion
-from companion.vision.tracking.matching import Matcher
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, THING, classes, is_like
 from companion.vision.tracking.piece import Piece, footprint
 from companion.vision.tracking.places import STIRRED, Places, has_changed
-from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import TopView
 from companion.vision.types import Detection, Tracked
 
@@ -94,28 +92,12 @@ class Tracker:
         if dice:
             found[(dice(hands.mask) > 0) & (found != TABLE)] = THING
 
-        unseen = hands.mask | view.inside ^ 1
         papers = {p: FIRST_ARMY + self._armies.index(p.figure.army) for p in lying if p not in self._sought}
-        places = Places.read(papers, stirred, changed, found, unseen)
+        places = Places.read(papers, stirred, changed, found, hands.mask | view.inside ^ 1)
         places.lifted += self._sought
         self._sought, moved, unread = [], dict[Piece, Blob](), list[Blob]()
         if changed.any() or places.lifted:
-            self._strangers = [each for each in self._strangers if changed[each[1].index].mean() < STIRRED]
-            arrivals = Arrivals(view, places, changed, found, hands.mask)
-            sight = Sight(background, now, arrivals.solid)
-            matcher = Matcher(sight, changed, unseen | changed & (found == THING), arrivals.stays | view.cards)
-            following = Following(
-                places, arrivals, matcher, hands, holding, moved, unread, self._strangers, self.match_costs
-            )
-            for number, army in enumerate(self._armies):
-                own = [piece for piece in self.pieces if piece.figure.army == army]
-                following.follow(own, FIRST_ARMY + number, self._like_cards[number])
-            for piece, blob in moved.items():
-                if piece.gone or changed[blob.index].mean() > STIRRED:
-                    piece.set_down(blob, sight)
-                else:  # What left its place was a shadow, or a neighbour's paper.
-                    piece.uncover(blob, sight)
-            self.pieces.sort(key=lambda piece: piece in moved)
+            moved, unread = self._follow(places, Arrivals(background, now, places, changed, found, hands.mask), holding)
         self._hold([piece for piece in places.lifted if piece not in moved], t)
         self._hold([piece for piece in places.covered if piece not in moved and self._is_displaced(piece)], t)
 
@@ -125,6 +107,23 @@ class Tracker:
         pending = grown(union(view, unread), 2) | union(view, hidden)
         background.remember(now, hands.mask | pending & ~union(view, shown))
         background.forget(union(view, unread) & ~union(view, hidden + shown))
+
+    def _follow(self, places: Places, arrivals: Arrivals, holding: bool) -> tuple[dict[Piece, Blob], list[Blob]]:
+        """Set down each piece that has arrived somewhere. Gives those, and the paper that may yet be matched."""
+        following = Following(places, arrivals, self.hands, holding)
+        for number, army in enumerate(self._armies):
+            own = [piece for piece in self.pieces if piece.figure.army == army]
+            following.follow(own, FIRST_ARMY + number, self._like_cards[number])
+        for piece, blob in following.moved.items():
+            if piece.gone or arrivals.news_in(blob) > STIRRED:
+                piece.set_down(blob, arrivals.sight)
+            else:  # What left its place was a shadow, or a neighbour's paper.
+                piece.uncover(blob, arrivals.sight)
+        self.pieces.sort(key=lambda piece: piece in following.moved)
+        self._strangers = [each for each in self._strangers if arrivals.news_in(each[1]) < STIRRED]
+        self._strangers += following.strangers
+        self.match_costs |= following.match_costs
+        return following.moved, following.unread
 
     def _hold(self, pieces: Sequence[Piece], t: float) -> None:
         """A piece that is nowhere is in the hand that passed over its place, until that hand has left."""
