@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from companion.play.referee.hypothesis import Hypothesis, fork
+from companion.play.referee.hypothesis import Hypothesis, fork, parted_in
 from companion.play.referee.model import NUDGE_MM, SHIFT_MM, SOMETIMES, STILL_MM, USUAL, Prior
 from companion.play.referee.observed import Observation, Table, apart_mm, centre_of, differs
 from companion.play.referee.search import identity
@@ -107,17 +107,20 @@ class Beam:
                 if isinstance(news, Observation) and identity.changed(hypotheses[0], news):
                     yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL
 
-        # A piece that is put back, or makes no sense now, only rolled or paused at its last place, or was misseen.
-        moved_on = [label for label in changed if label in table]
-        stays = self._runs(moved_on, lambda label, piece: not differs(piece, before.table[label]), table)
-        for label, (start, _) in stays.items():
-            then = self._moments[start].hypotheses[0]
-            earlier = then.table.get(label)
-            away_mm, home_mm = (apart_mm(centre_of(earlier), each[label].centre_mm) for each in (before.table, table))
-            is_back = home_mm <= NUDGE_MM and then.state.turn >= before.state.turn - 1
-            is_brief = start >= len(self._moments) - 3
-            if away_mm > SHIFT_MM and (is_back or (is_brief and surprise > Prior.FOUL)):
-                yield {label: (start, earlier)}, Prior.UNSEEN
+        # A piece that makes no sense now was never at its last place: it rolled there, paused there, or was misseen.
+        if surprise > Prior.FOUL:
+            moved_on = [label for label in changed if label in table]
+            stays = self._runs(moved_on, lambda label, piece: not differs(piece, before.table[label]), table)
+            for label, (start, _) in stays.items():
+                then = self._moments[start].hypotheses[0]
+                earlier = then.table.get(label)
+                away_mm, home_mm = (
+                    apart_mm(centre_of(earlier), each[label].centre_mm) for each in (before.table, table)
+                )
+                is_back = home_mm <= NUDGE_MM and then.state.turn >= before.state.turn - 1
+                is_brief = start >= len(self._moments) - 3
+                if away_mm > SHIFT_MM and (is_back or is_brief):
+                    yield {label: (start, earlier)}, Prior.UNSEEN
 
     def _runs(self, labels: list[str], holds: Callable[[str, Tracked | None], bool], table: Table) -> Rewrite:
         """Put each piece as it is now back through the unbroken run of earlier tables of which something holds."""
@@ -156,6 +159,12 @@ def _advance(hypotheses: Sequence[Hypothesis], news: Observation | Tap) -> list[
     return _likeliest([later for each in hypotheses for later in news(each)], hypotheses[:1])
 
 
+def _toll(rival: Hypothesis, recorded: Sequence[Hypothesis]) -> float:
+    """How much likelier a rival must be to rewrite the record. Players who let that stand for long bear it out."""
+    turns = max((old.state.turn - parted_in(old, rival) for old in recorded), default=0)
+    return min(HYSTERESIS * (1 + turns), SOMETIMES)
+
+
 def _likeliest(hypotheses: Sequence[Hypothesis], recorded: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The few worth keeping. Of those that have come to the same thing, one that goes on from the record stands."""
     if len(hypotheses) < 2:
@@ -169,7 +178,9 @@ def _likeliest(hypotheses: Sequence[Hypothesis], recorded: Sequence[Hypothesis])
         first = merged.setdefault(key := each.signature(), each)
         if each is not first and each.cost < first.cost + SOMETIMES and not goes_on(first) and goes_on(each):
             merged[key] = each.but(cost=first.cost)
-    best, *rivals = sorted(merged.values(), key=lambda each: each.cost - HYSTERESIS * goes_on(each))
+    best, *rivals = sorted(
+        merged.values(), key=lambda each: each.cost + (0 if goes_on(each) else _toll(each, recorded))
+    )
     kept, alike = [best], Counter([best.outcome()])
     for rival in rivals:
         stale = len(best.steps) - fork(best, rival) > 2 * MOST_TABLES

@@ -35,7 +35,7 @@ class Prior:
     UNSEEN = SELDOM  # Extra, for anything that happened with no settled table to show it.
     EMPTY_TURN = FREAK  # A player does nothing at all, and does not say so.
     FOUL = RARE  # A play that the rules refuse.
-    CALL = SOMETIMES  # Extra, for calling it: a wrong call is worse than a missed one.
+    CALL = OFTEN  # Extra, for calling it: a wrong call is worse than a missed one.
     WRONG_TAP = RARE  # The players tap what the rules refuse, or roll or move a die for nothing.
     AIMLESS = SOMETIMES  # Extra, for an accident by a hand that came for nothing else.
     CHANCE_CONTACT = SELDOM  # Extra, for paper that lands against an enemy without attacking it.

@@ -32,7 +32,7 @@ class Arrivals:
         self.stays = union(view, [piece.blob for piece in places.standing + places.covered])
         self.sight = Sight(background, now, self.stays | (found != TABLE))
         self.things: Mask = hands | view.inside ^ 1 | changed & (found == THING)  # Neither table nor paper.
-        self.vacated = vacated = union(view, [piece.blob for piece in places.lifted])
+        self._vacated = vacated = union(view, [piece.blob for piece in places.lifted])
         self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~hands
 
     def is_in(self, paper: int, hands: Mask) -> bool:
@@ -42,6 +42,10 @@ class Arrivals:
     def news_in(self, blob: Blob) -> float:
         """The share of a blob that does not look as it did."""
         return float(self._changed[blob.index].mean())
+
+    def is_left_over(self, blob: Blob) -> bool:
+        """Whether most of a blob lies where pieces have been lifted from."""
+        return bool(self._vacated[blob.index].mean() > 1 / 2)
 
     def of(self, paper: int, friends: Sequence[Piece], lifted: Sequence[Piece], is_like_cards: bool) -> list[Blob]:
         """Each stretch of one army's paper on the field, other than its `friends` that have not moved."""

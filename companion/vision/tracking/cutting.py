@@ -1,6 +1,7 @@
 """The ways to part one stretch of paper into figures that touch, or that stand one behind another."""
 
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 import cv2
 import numpy as np
@@ -29,14 +30,18 @@ def heaps(blob: Blob, counts: Sequence[int], radii_mm: Sequence[float]) -> Itera
             yield _balls(blob, discs)
 
 
-def at_dots(blob: Blob, dots: Sequence[Dot], radius_mm: float) -> Iterator[tuple[float, list[Blob]]]:
+def at_dots(blob: Blob, dots: Sequence[Dot], radii_mm: Sequence[float]) -> Iterator[tuple[float, list[Blob]]]:
     """As the surest few of the wads that are seen in it, alone or against a fold; each with its log odds."""
     odds = [wad_odds(dot.strength) for dot in dots]
+    depths_mm = [blob.shape.depths[round(dot.px[1]), round(dot.px[0])] for dot in dots]
+    wads = [
+        (*dot.px, float(mm)) for dot, mm in zip(dots, np.clip(depths_mm, min(radii_mm), max(radii_mm)), strict=True)
+    ]
     for count in range(1, len(dots) + 1):
-        discs = [(*each.px, radius_mm) for each in dots[:count]]
+        discs = wads[:count]
         if count > 1:
             yield sum(odds[1:count]), _balls(blob, discs)
-        wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * radius_mm
+        wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * median(radii_mm)
         if 0 < wadded.mean() < 1 - 1 / (count + 2):
             yield odds[count - 1], [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
 

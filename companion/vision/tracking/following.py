@@ -49,8 +49,10 @@ class Following:
         if self.holding:
             self.unread += [blob for blob in blobs if self.hands.may_hold(blob, hidden, arrivals.news_in(blob))]
         blobs = [blob for blob in blobs if blob not in self.unread]
+        lacks_wad = any(piece.is_wad for piece in lifted)
         for piece in standing:
-            if piece.partly_seen and (uncovered := matcher.rest_of(piece, blobs)):
+            uncovered = matcher.rest_of(piece, blobs) if piece.partly_seen else None
+            if uncovered and not (lacks_wad and arrivals.sight.wad_odds(uncovered) > 0):
                 piece.uncover(piece.blob | uncovered, self.arrivals.sight)
                 blobs.remove(uncovered)
         return blobs
@@ -72,7 +74,7 @@ class Following:
         """Owners for paper that no missing piece explains, and the blobs that find none."""
         hands, spare = self.hands, []
         for blob in blobs:
-            friends = standing if self.arrivals.vacated[blob.index].mean() > 1 / 2 else []
+            friends = standing if self.arrivals.is_left_over(blob) else []
             friend = min(friends, key=lambda piece: piece.blob.gap_mm(blob), default=None)
             if friend and friend.blob.gap_mm(blob) < BEHIND_MM:
                 friend.uncover(friend.blob | blob, self.arrivals.sight)

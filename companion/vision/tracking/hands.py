@@ -141,10 +141,13 @@ def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> list[tuple[
     if not (new & outside).any():
         return []
     streaks = closed(new & ~grown(opened(new, 2 * _GAP_PX), 2 * _GAP_PX) & (found < FIRST_ARMY), 2 * _GAP_PX)
-    parts = pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4)
+    parts = list(pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4))
     # Fingers may show at the view's edge. What only crosses the field's, such as a row of dice, must be a whole hand.
-    edges = ((box, part, outside if part.sum() * MM_PER_PX**2 > ARM_MM2 / 2 else edge) for box, part in parts)
-    return [(box, part) for box, part, reached in edges if (part & reached[box.slices]).any()]
+    sizes_mm2 = (np.count_nonzero(part & (found[box.slices] < FIRST_ARMY)) * MM_PER_PX**2 for box, part in parts)
+    edges = (outside if size_mm2 > ARM_MM2 / 2 else edge for size_mm2 in sizes_mm2)
+    return [
+        (box, part) for (box, part), reached in zip(parts, edges, strict=True) if (part & reached[box.slices]).any()
+    ]
 
 
 def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) -> bool:

@@ -152,6 +152,8 @@ class Matcher:
             return math.inf  # That paper lay there already.
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
+        if piece.is_wad and self._arrivals.is_left_over(blob):  # It may be a friend's limb.
+            place -= min(self._sight.wad_odds(blob), 0)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)
         if not (piece.gone or piece.is_wad) and place < 1 and blob.area_mm2 < piece.whole.area_mm2:
@@ -163,7 +165,8 @@ class Matcher:
         spread = WAD_SPREAD if piece.is_wad else FOLD_SPREAD * (1 + math.sin(was.shape.slant) ** 2 / 2)
         growth = math.log(whole.area_mm2 / was.area_mm2)
         sprawl = 2 * math.log(whole.size_mm / was.size_mm) - growth
-        tint = np.std(self._sight.colour(blob) - piece.colour)
+        recoloured = self._sight.colour(blob) - piece.colour
+        tint = math.hypot(recoloured.std(), recoloured.mean() / 3)  # Turning to the lamp changes its brightness most.
         cost = _softened(growth / spread) + _softened(sprawl / spread) + _softened(tint / COLOUR_SPREAD)
         if piece.figure.kind in FOLDS:
             kinds, known = whole.reading.folds, was.reading.folds
@@ -195,7 +198,7 @@ def _revisions(
                 is_whole = is_near and is_reshaped(match.whole.shape, blob.shape)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)
         for cost, parts, is_dotted in cuts(blob, radii_mm):
-            if len(parts) <= max(lost + (blob in fits), 2):
+            if is_dotted or len(parts) <= max(lost + (blob in fits), 2):
                 cost += min(single, 0) if is_dotted else single  # Wads in line have one wad's outline.
                 yield PEEL_COST + cost, [*(b for b in blobs if b is not blob), *parts]
     for one, other in combinations(blobs, 2):
@@ -209,7 +212,7 @@ def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[_Cu
     guesses, counted = [(0.0, parts) for parts in necks(blob)], math.inf
     if radii_mm:
         usual_mm, dots = radii_mm[len(radii_mm) // 2], sight.wads(blob)
-        for odds, parts in at_dots(blob, dots, usual_mm):
+        for odds, parts in at_dots(blob, dots, radii_mm):
             cost = CUT_COST * (len(parts) - 1) - odds
             yield _Cut(cost, parts, cost < 0 and all(part.ball for part in parts))
         room = blob.area_mm2 / (math.pi * usual_mm**2)

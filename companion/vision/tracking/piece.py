@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from calibration.arrays import across, unit
-from companion.vision.detection.shapes.classifier import FROG, is_low
+from calibration.arrays import unit
+from companion.vision.detection.shapes.classifier import FROG
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
@@ -17,12 +17,11 @@ from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Tracked
 
 STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
-HANDLED_MM = 22  # A figure that is handled where it stands is seldom shifted further.
+HANDLED_MM = 44  # A figure that is handled where it stands seldom seems to shift further.
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
-RESHAPED_ERROR = 1.2  # A toppled or crumpled fold is placed this many times less well.
-RISE_MM = 20  # Its middle may rise by this much as it topples.
+RISE_MM = 4.5  # A fold that is reshaped usually stands this much higher than its silhouette suggests.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
 FORGETTING = 0.9  # Each view of a fold counts this much less than the next, since it may be crumpled between them.
@@ -39,6 +38,7 @@ class Piece:
     colour: Array  # The mean of its levels.
     lift: float = 1.0  # If it is a wad: the height of its middle, in its own radii.
     heights: Array = field(default_factory=lambda: np.zeros(2))  # If it is a fold: a weighted sum, and the weight.
+    risen_mm: float = 0.0  # If it has been reshaped: how much further from the camera it seems than it is.
     partly_seen: bool = False  # It was set down against something that may hide a part of it.
     gone: bool = False
     awaited: bool = False  # It was declared, and has not been made out yet.
@@ -60,13 +60,20 @@ class Piece:
         before, clear = self.figure, stands_clear(blob, sight.solid)
         resized = clear and not self.partly_seen and abs(math.log(blob.area_mm2 / self.blob.area_mm2)) > RESIZED
         reshaped = before.kind != FROG and (resized or is_reshaped(self.blob.shape, blob.shape))
-        self.uncover(blob, sight, reshaped)
+        self._place(blob, sight, reshaped)
         self.colour = sight.colour(blob) if clear else self.colour
         if reshaped and math.dist(self.figure.centre_mm, before.centre_mm) < PUT_BACK_MM:
             self.figure = replace(self.figure, pose=before.pose + 1)
 
-    def uncover(self, blob: Blob, sight: Sight, reshaped: bool = False) -> None:
-        """This much of it shows now."""
+    def uncover(self, blob: Blob, sight: Sight) -> None:
+        """It has not moved, and this much of it shows now. About as much as before says nothing new of its place."""
+        if abs(math.log(blob.area_mm2 / self.blob.area_mm2)) > RESIZED / 2:
+            self._place(blob, sight, reshaped=False)
+        else:
+            self.blob = blob
+            self.stay(hidden=False)
+
+    def _place(self, blob: Blob, sight: Sight, reshaped: bool) -> None:
         whole = self.seen_as(blob, sight.solid)
         self.partly_seen = not stands_clear(blob, sight.solid)
         # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
@@ -75,17 +82,14 @@ class Piece:
         stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else self.size_up(whole)
         if foot := sight.foot(blob, wad):
             stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)
-        place, doubt_mm = on_table(whole, stands), error_mm(blob, whole)
-        step = place[0] - self.figure.centre_mm
-        new_mm = min(RESHAPED_ERROR**reshaped * doubt_mm, HANDLED_MM * 3 / 4)
+        place, was_mm = on_table(whole, stands), self.figure.centre_mm
         away = unit(place[0] - blob.view.table.camera_mm[:2])
-        # A fold that tips on to a wing rises, which a low camera sees as a step straight away from it.
-        is_straight = abs(step @ across(away)) < 2 * STILL_MM and is_low(whole.shape.slant)
-        if is_straight and not wad and 0 < step @ away < RISE_MM * math.tan(whole.shape.slant):
-            place -= away * (step @ away) / 2
-        elif np.linalg.norm(step) < 2 * new_mm:  # Along the line of sight, much of it is error.
-            place -= away * (step @ away) / (1 + (HANDLED_MM / new_mm) ** 2)
-        if np.linalg.norm(step) > STILL_MM or reshaped:
+        if reshaped:  # A fold that is toppled or crumpled where it stands may rise, which looks like a step away.
+            step_mm = (place[0] - was_mm) @ away * (math.dist(place[0], was_mm) < HANDLED_MM)
+            self.risen_mm = float(np.clip(step_mm / 2, 0, RISE_MM * math.tan(whole.shape.slant)))
+        place -= away * self.risen_mm
+        if math.dist(place[0], was_mm) > STILL_MM or reshaped:
+            doubt_mm = error_mm(blob, whole)
             centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
         self.blob = blob

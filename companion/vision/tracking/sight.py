@@ -3,7 +3,7 @@
 Under a low camera figures overlap and their heights matter, so the pixel network is asked what a silhouette cannot say.
 """
 
-from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -18,44 +18,50 @@ from companion.vision.tracking.blobs import Blob
 from companion.vision.types import Point
 
 CONTEXT_MM = 24  # The pixel network is shown this much round a figure, which takes in the shadow at its feet.
+NO_DOT = 4.0  # In nats. The network so seldom misses a wad whose middle shows.
 
 
-@dataclass(frozen=True, eq=False)
 class Sight:
     """`now` is relit, and `solid` is all in it that is not table."""
 
-    background: Background
-    now: Levels
-    solid: Mask
+    def __init__(self, background: Background, now: Levels, solid: Mask) -> None:
+        self._background, self._now, self.solid = background, now, solid
+        self._close_up = cache(lambda blob: _CloseUp(blob, background, now))
 
     def colour(self, blob: Blob) -> Array:
-        return np.asarray(self.now[blob.index].mean(axis=0))
+        return np.asarray(self._now[blob.index].mean(axis=0))
 
     def foot(self, blob: Blob, is_wad: bool) -> Foot | None:
         """The pixel under the middle of a figure, by its shading and its shadow."""
         if not is_low(blob.shape.slant):
             return None
-        close_up = _CloseUp(blob, self.background)
-        foot = close_up.read(self.now).foot(close_up.pixels, is_wad)
+        close_up = self._close_up(blob)
+        foot = close_up.seen.foot(close_up.pixels, is_wad)
         return foot and foot._replace(at=close_up.to_view(foot.at))
 
     def wads(self, blob: Blob, only_new: bool = False) -> list[Dot]:
         """The middle of each wad that shows in a blob, in its silhouette, the surest first."""
         if not is_low(blob.shape.slant):
             return []
-        close_up = _CloseUp(blob, self.background)
-        dots = close_up.read(self.now).dots(MM_PER_PX)
+        close_up = self._close_up(blob)
+        dots = close_up.seen.dots(MM_PER_PX)
         dots = [dot for dot in dots if np.abs(close_up.pixels - dot.px).max(axis=1).min() < 1]
         if only_new and dots:
-            before = close_up.read(self.background.last).middles
+            before = close_up.read(self._background.last).middles
             dots = [dot for dot in dots if wad_odds(dot.strength - before[round(dot.px[1]), round(dot.px[0])]) > 0]
         return [Dot(tuple(blob.to_silhouette(close_up.to_view(dot.px))), dot.strength) for dot in dots]
+
+    def wad_odds(self, blob: Blob) -> float:
+        """The log odds that the middle of a wad shows in a blob. From above, its shading is not asked."""
+        if not is_low(blob.shape.slant):
+            return 0.0
+        return max((wad_odds(dot.strength) for dot in self.wads(blob)), default=-NO_DOT)
 
 
 class _CloseUp:
     """A blob and what lies round it, upright and at the network's scale."""
 
-    def __init__(self, blob: Blob, background: Background) -> None:
+    def __init__(self, blob: Blob, background: Background, now: Levels) -> None:
         matrix, self._slant = blob.view.facing(blob.middle)
         upright = matrix * [[1], [-1]] / MM_PER_PX
         pixels = blob.pixels @ upright.T
@@ -64,6 +70,7 @@ class _CloseUp:
         self._size = (self.pixels.max(axis=0) + round(CONTEXT_MM / MM_PER_PX)).tolist()
         self._warp, self._white = np.column_stack([upright, offset]), background.white
         self._bare = self._tones(background.bare)
+        self.seen = self.read(now)
 
     def read(self, picture: Levels) -> Segmentation:
         return segment(self._tones(picture), self._bare, MM_PER_PX, self._slant)

@@ -77,6 +77,20 @@ def test_a_move_made_in_the_same_reach_as_a_knock_still_counts(start):
     assert (table.played, table["tiger"].acted, table["crane"].acted) == (["move"], True, False)
 
 
+def test_a_move_is_measured_from_where_a_knock_in_the_same_reach_left_it(start):
+    table = start(ARMIES).hands()
+    table.hands(**{n: (x + 50, y) for n, (x, y) in table.lying.items()} | {"wad": (-115, -200)})
+    assert (table.played, table.calls, table["wad"].at) == (["move"], [], (-115, -200))
+
+
+def test_a_row_that_is_knocked_along_itself_has_not_moved_though_the_camera_mixes_it_up(start):
+    row = "".join(f"figure f{n} red frog at {-300 + 40 * n} -100 radius 12\n" for n in range(4))
+    table = start(ARMIES + row).hands()
+    slid = {n: (x + 36, y) for n, (x, y) in table.lying.items()}
+    table.hands(**slid | {f"f{n}": slid[f"f{(n - 1) % 4}"] for n in range(4)})
+    assert (table.played, table.calls, table["f0"].at) == ([], [], slid["f0"])
+
+
 def frogs(count):
     rows = [f"figure f{n} red frog at {-900 + n // 10 * 30} {n % 10 * 30} radius 12" for n in range(count)]
     return "\n".join([*rows, "figure crab blue giant_crab at 600 0 radius 70"])

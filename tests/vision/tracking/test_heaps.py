@@ -40,9 +40,19 @@ def test_every_declared_figure_is_found_at_deployment(fixtures, name):
     assert worst_mm(Finder(armies, table).find(before), truth["before"]) < WITHIN_MM
 
 
-@pytest.mark.parametrize(
-    "rig", ["laptop", "box", "row", "toppled"], ids=["a knot", "one between two", "three in a row", "a toppled crane"]
-)
+MOVES = {
+    "laptop": "a knot",
+    "box": "one between two",
+    "row": "three in a row",
+    "toppled": "a toppled crane",
+    "sizes": "a small wad behind a large one",
+    "wing": "a wad leaves from behind a friend's wing",
+    "far-edge": "a tall fold at the far edge is no arm",
+    "phone": "a black phone is no figure in shade",
+}
+
+
+@pytest.mark.parametrize("rig", MOVES, ids=MOVES.values())
 def test_figures_that_are_set_down_under_a_low_camera_are_each_found(fixtures, rig):
     table, truth, before = load(fixtures / "heaps" / rig)
     after = read_picture(fixtures / "heaps" / rig / "after.jpg")
@@ -50,3 +60,4 @@ def test_figures_that_are_set_down_under_a_low_camera_are_each_found(fixtures, r
     frames = (Frame(before if tenth < 10 else after, tenth / 10) for tenth in range(30))
     *_, last = filter(None, map(watcher.feed, frames))
     assert worst_mm(last.figures, truth["after"]) < WITHIN_MM
+    assert not last.strangers

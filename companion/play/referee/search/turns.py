@@ -4,8 +4,8 @@ from functools import partial
 
 from companion.play.intents import CAMERA
 from companion.play.referee.hypothesis import Hypothesis
-from companion.play.referee.model import BUMP_MM, OFTEN, USUAL, Prior, idle_cost, lapse_cost
-from companion.play.referee.observed import engaged_by, infers_attacks
+from companion.play.referee.model import BUMP_MM, NUDGE_MM, OFTEN, USUAL, Prior, idle_cost, lapse_cost
+from companion.play.referee.observed import apart_mm, engaged_by, infers_attacks
 from companion.play.updates import Call
 from companion.rules import Figure, options
 from companion.rules.commands import Activate, Attack, End, Seen
@@ -55,7 +55,8 @@ def ending_cost(now: Hypothesis, has_idle_fights: bool, source: str = CAMERA) ->
     idle = [figure for figure in army if not figure.acted and figure.id not in holding]
     cost = idle_cost(len(idle)) * (options.word(state.setup, "turns") != "figure") + OFTEN * has_idle_fights
     fouled = any(turn == state.turn for _, turn in now.ignored.values())
-    has_acted = any(figure.acted for figure in state.figures.values())  # Even one that has since fallen.
+    # Even one that has since fallen counts, but not one that was put back.
+    has_acted = any(f.acted and apart_mm(f.began_at, f.at) > NUDGE_MM for f in state.figures.values())
     if source == CAMERA and not (has_acted or holding or fouled):
         cost += Prior.UNSEEN if has_idle_fights else Prior.EMPTY_TURN
     return cost

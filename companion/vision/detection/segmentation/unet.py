@@ -27,7 +27,7 @@ STRIDE_PX = 8  # The coarsest layer's step.
 # The network's dot for a wad is at least this strong, and the strongest within this distance.
 LEAST_DOT, APART_MM = 0.12, 4
 # The log odds of a wad, by the strength of the network's dot on it.
-DOTS, DOT_SCORES = (0.0, 0.3, 0.8, 0.9), (-1.0, -0.5, 3.0, 5.0)
+DOTS, DOT_SCORES = (0.0, 0.3, 0.45, 0.65), (-1.0, -0.5, 0.5, 6.0)
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
 _OFFSET = np.array([0.5, 0, 0], np.float32)  # Centres the usual brightness on zero.
@@ -104,11 +104,17 @@ def features(seen: Array, bare: Array) -> Array:
     return np.asarray(np.concatenate([seen + _OFFSET, seen - bare], axis=2) * _GAINS)
 
 
+def _low_twice(planes: Array) -> Array:
+    """An answer hangs on where the picture falls among the strides, so it is also read mirrored and lower."""
+    again = _LOW(np.roll(planes, STRIDE_PX // 2, axis=1)[..., ::-1])[..., ::-1]
+    return np.asarray((_LOW(planes) + np.roll(again, -STRIDE_PX // 2, axis=1)) / 2)
+
+
 def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Point = (0, 1)) -> Segmentation:
     """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
-    network, wanted_mm, turns = _LOW, MM_PER_PX, -round(math.atan2(*down) / (math.pi / 2))
+    network, wanted_mm, turns = _low_twice, MM_PER_PX, -round(math.atan2(*down) / (math.pi / 2))
     if not is_low(slant):
-        network, wanted_mm, turns = _HIGH, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
+        network, wanted_mm, turns = _HIGH.__call__, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
     size = seen.shape[1], seen.shape[0]
     width, height = (max(round(side * mm_per_px / wanted_mm), 1) for side in size)
     way = cv2.INTER_AREA if mm_per_px < wanted_mm else cv2.INTER_LINEAR
