@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import unit
-from companion.vision.detection.shapes.classifier import FROG
+from companion.vision.detection.shapes.classifier import FROG, is_low
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
@@ -21,7 +21,7 @@ HANDLED_MM = 44  # A figure that is handled where it stands seldom seems to shif
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
-RISE_MM = 4.5  # A fold that is reshaped usually stands this much higher than its silhouette suggests.
+RISE_MM = 4.5  # A toppled fold may stand this much higher than its silhouette suggests.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
 FORGETTING = 0.9  # Each view of a fold counts this much less than the next, since it may be crumpled between them.
@@ -38,7 +38,7 @@ class Piece:
     colour: Array  # The mean of its levels.
     lift: float = 1.0  # If it is a wad: the height of its middle, in its own radii.
     heights: Array = field(default_factory=lambda: np.zeros(2))  # If it is a fold: a weighted sum, and the weight.
-    risen_mm: float = 0.0  # If it has been reshaped: how much further from the camera it seems than it is.
+    risen_mm: float = 0.0  # If it has toppled: how much further from the camera it seems than it is.
     partly_seen: bool = False  # It was set down against something that may hide a part of it.
     gone: bool = False
     awaited: bool = False  # It was declared, and has not been made out yet.
@@ -84,9 +84,11 @@ class Piece:
             stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)
         place, was_mm = on_table(whole, stands), self.figure.centre_mm
         away = unit(place[0] - blob.view.table.camera_mm[:2])
-        if reshaped:  # A fold that is toppled or crumpled where it stands may rise, which looks like a step away.
-            step_mm = (place[0] - was_mm) @ away * (math.dist(place[0], was_mm) < HANDLED_MM)
-            self.risen_mm = float(np.clip(step_mm / 2, 0, RISE_MM * math.tan(whole.shape.slant)))
+        self.risen_mm *= not reshaped
+        # A fold that is toppled or crumpled where it stands may rise, which a low camera sees as a step away.
+        if not wad and is_low(whole.shape.slant) and math.dist(place[0], was_mm) < HANDLED_MM:
+            most_mm = RISE_MM * math.tan(whole.shape.slant)
+            self.risen_mm = max(self.risen_mm, min(float((place[0] - was_mm) @ away) / 2, most_mm))
         place -= away * self.risen_mm
         if math.dist(place[0], was_mm) > STILL_MM or reshaped:
             doubt_mm = error_mm(blob, whole)
