@@ -44,9 +44,9 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
 
 
 def is_time_to_confirm(best: Hypothesis, guess: Step, is_fresh: bool) -> bool:
-    """Not while hands are over all that is left to harm, or have only just cleared the victim away.
+    """Not while hands are over all that is left to harm, nor for a kill that only the last table showed: `is_fresh`.
 
-    They are then likely to see to the attacker next. A guess `is_fresh` if the last table first showed it.
+    Hands are then likely to clear the victim away, or to see to the attacker.
     """
     blow = blow_in(guess)
     if not blow or (is_fresh and not best.state.outcome and not best.state.figures[blow[1]].on_table):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+from shapely import Point, Polygon
 
 from calibration.table import Table
 from companion.errors import CompanionError
@@ -55,8 +56,10 @@ class Finder:
         return strays
 
     def count_things(self, image: Picture) -> int:
-        """How many things on the field could be figures, whatever their colours."""
-        return len(self._things(self._seen(image)))
+        """How many things on the field could be figures, whatever their colours. A chair's back may show just off it."""
+        scene = self._seen(image)
+        field = Polygon(scene.table.field_mm)
+        return sum(field.contains(Point(each.piece.place_mm)) for each in self._things(scene))
 
     def figures_at(self, image: Picture, marks: Sequence[Mark]) -> list[Detection | None]:
         """The figure that the players point at with each mark, or None where nothing can be seen."""

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from shapely import Polygon
 
+from calibration.table import Table
+from companion.vision.detection.bare import truly_bare
 from companion.vision.detection.finder import Finder
 from companion.vision.types import Army
 from tests.vision.detection.helpers import (
@@ -38,6 +40,12 @@ def oak_finder(*declared):
 def test_a_bare_table_has_no_figures_even_with_the_centre_sheet_and_a_hand_on_it(place):
     for name in ("empty.jpg", "sheet.jpg", "hand-2.jpg"):
         assert Finder(armies(place), table(place)).find(picture(place, name)) == [], name
+
+
+def test_a_chair_behind_a_bare_table_is_no_figure_on_it(fixtures):
+    fitted = Table.load(fixtures / "habits" / "chair-back.table")
+    assert truly_bare(fitted) == (fitted, 0)
+    assert truly_bare(replace(table(OAK), empty=picture(OAK, DEPLOYED)))[1] > 0
 
 
 @pytest.mark.parametrize("level", [0, 255])
