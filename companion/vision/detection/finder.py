@@ -56,7 +56,7 @@ class Finder:
         return strays
 
     def count_things(self, image: Picture) -> int:
-        """How many things on the field could be figures, whatever their colours. A chair's back may show just off it."""
+        """How many things on the field could be figures, whatever their colours. A chair may show just off it."""
         scene = self._seen(image)
         field = Polygon(scene.table.field_mm)
         return sum(field.contains(Point(each.piece.place_mm)) for each in self._things(scene))

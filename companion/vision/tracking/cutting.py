@@ -32,7 +32,7 @@ def heaps(blob: Blob, counts: Sequence[int], radii_mm: Sequence[float]) -> Itera
 
 def at_dots(blob: Blob, dots: Sequence[Dot], radii_mm: Sequence[float]) -> Iterator[tuple[float, list[Blob]]]:
     """As the surest few of the wads that are seen in it, alone or against a fold; each with its log odds."""
-    odds = [wad_odds(dot.strength) for dot in dots]
+    odds = [wad_odds(dot.strength, blob.shape.slant) for dot in dots]
     depths_mm = [blob.shape.depths[round(dot.px[1]), round(dot.px[0])] for dot in dots]
     wads = [
         (*dot.px, float(mm)) for dot, mm in zip(dots, np.clip(depths_mm, min(radii_mm), max(radii_mm)), strict=True)

@@ -48,14 +48,15 @@ class Sight:
         dots = [dot for dot in dots if np.abs(close_up.pixels - dot.px).max(axis=1).min() < 1]
         if only_new and dots:
             before = close_up.read(self._background.last).middles
-            dots = [dot for dot in dots if wad_odds(dot.strength - before[round(dot.px[1]), round(dot.px[0])]) > 0]
+            gains = (dot.strength - before[round(dot.px[1]), round(dot.px[0])] for dot in dots)
+            dots = [dot for dot, gain in zip(dots, gains, strict=True) if wad_odds(gain, blob.shape.slant) > 0]
         return [Dot(tuple(blob.to_silhouette(close_up.to_view(dot.px))), dot.strength) for dot in dots]
 
     def wad_odds(self, blob: Blob) -> float:
         """The log odds that the middle of a wad shows in a blob. From above, its shading is not asked."""
         if not is_low(blob.shape.slant):
             return 0.0
-        return max((wad_odds(dot.strength) for dot in self.wads(blob)), default=-NO_DOT)
+        return max((wad_odds(dot.strength, blob.shape.slant) for dot in self.wads(blob)), default=-NO_DOT)
 
 
 class _CloseUp:

@@ -26,8 +26,9 @@ DROP_PX = 10  # The unit in which it says how far below a pixel its figure stand
 STRIDE_PX = 8  # The coarsest layer's step.
 # The network's dot for a wad is at least this strong, and the strongest within this distance.
 LEAST_DOT, APART_MM = 0.12, 4
-# The log odds of a wad, by the strength of the network's dot on it.
-DOTS, DOT_SCORES = (0.0, 0.3, 0.45, 0.65), (-1.0, -0.5, 0.5, 6.0)
+# Strengths of a dot, and the log odds of a wad at each. The low network hardly ever puts a strong one on a fold.
+DOT_ODDS = (0.0, 0.3, 0.45, 0.65), (-1.0, -0.5, 0.5, 6.0)
+HIGH_DOT_ODDS = (0.0, 0.3, 0.8, 0.9), (-1.0, -0.5, 3.0, 5.0)
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
 _OFFSET = np.array([0.5, 0, 0], np.float32)  # Centres the usual brightness on zero.
@@ -94,9 +95,9 @@ class Segmentation:
         )
 
 
-def wad_odds(strength: float) -> float:
+def wad_odds(strength: float, slant: float) -> float:
     """The log odds that a dot of this strength is on a wad."""
-    return float(np.interp(strength, DOTS, DOT_SCORES))
+    return float(np.interp(strength, *(DOT_ODDS if is_low(slant) else HIGH_DOT_ODDS)))
 
 
 def features(seen: Array, bare: Array) -> Array:
