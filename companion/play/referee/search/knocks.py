@@ -47,8 +47,8 @@ def knocked(before: Hypothesis, seen: Observation) -> Hypothesis | None:
             near = sorted(witnesses, key=lambda each: math.dist(each[0].centre_mm, piece.centre_mm))
             table[labels[name]] = replace(_shifted(piece, near[0][1]) if near else piece, id=labels[name])
     later = before.but(table=table, labels={**before.labels, **labels}, unrolled=None)
-    for name, piece in was.items():
-        if before.state.figures[name].on_table and centre_of(later.piece(name)) != piece.centre_mm:
+    for name in was:
+        if before.state.figures[name].on_table and table[labels[name]].centre_mm != was[name].centre_mm:
             later = later.if_allowed(later.seat(name))
     return later.costing(Prior.KNOCK + OFTEN * len(hit - together))
 

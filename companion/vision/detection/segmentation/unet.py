@@ -4,6 +4,7 @@ Its weights are trained on synthetic renders by scripts/pixel_net.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -113,9 +114,10 @@ def _low_twice(planes: Array) -> Array:
 
 def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Point = (0, 1)) -> Segmentation:
     """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
+    network: Callable[[Array], Array]
     network, wanted_mm, turns = _low_twice, MM_PER_PX, -round(math.atan2(*down) / (math.pi / 2))
     if not is_low(slant):
-        network, wanted_mm, turns = _HIGH.__call__, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
+        network, wanted_mm, turns = _HIGH, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
     size = seen.shape[1], seen.shape[0]
     width, height = (max(round(side * mm_per_px / wanted_mm), 1) for side in size)
     way = cv2.INTER_AREA if mm_per_px < wanted_mm else cv2.INTER_LINEAR
