@@ -161,7 +161,8 @@ def _out_of_place(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothes
         yield now.but(waiting=name, calls=without(now.calls, [name])).costing(cost * fresh)
     elif may_move and not change.seen.first_look and (call := moves.call(name)):
         over_mm = apart_mm(change.lying[name].at, figure.began_at or figure.at) - furthest_mm(state, figure)
-        cost = Prior.FOUL + Prior.CALL + OVERSHOT.at(over_mm) + change.cost(name, MOVED)
+        cost = Prior.FOUL + OVERSHOT.at(over_mm) + change.cost(name, MOVED)
+        cost += Prior.CALL * (state.phase == "act")  # While dice are due, a call is what starts the round.
         cost += Prior.FOUL * (figure.attacked and not options.uses_dice(state.setup))  # Everybody knows that rule.
         yield now.but(calls={**now.calls, name: call}).costing(cost if fresh or name not in now.calls else 0.0)
     elif name in now.calls and not fresh and not may_move:
