@@ -55,16 +55,17 @@ class DiceReferee:
             self._round, self._leftovers, self._owned = state.round, [] if self._gathered else before or [], {}
             self._gathered, self._strays, self._guessed = False, [], set()
         self._leftovers = [die for die in self._leftovers if die.is_among(dice)]
-        if state.phase == "act" and before is not None:
+        if state.phase == "roll" and before is not None and self._has_play_begun(before, dice):
+            self._deal_as_laid()
+        if self._state.phase == "act" and before is not None:
             self._follow(before, dice)
             return
         holders = [name for name, figure in state.figures.items() if figure.on_table]
-        self._known, self._owned = (
-            list(dice),
-            self._dealt(holders, [d for d in dice if not d.is_among(self._leftovers)]),
-        )
-        if state.phase == "roll":
-            self._deal_if_playing()
+        hidden = {name: die for name, die in self._owned.items() if self._reader.is_hidden(name)}
+        self._known = list(dice)
+        self._owned = hidden | self._dealt(holders, [die for die in dice if not die.is_among(self._leftovers)])
+        if (lacking := self._lacking()) and lacking[0] in self._owned:
+            self._disputes.notice = f"I cannot read the die of {name_of(state, lacking[0])}. Tap its number."
 
     def _follow(self, before: list[LyingDie], dice: list[LyingDie]) -> None:
         """During the round: which dice have gone in front of their figures, and which have been rolled."""
@@ -125,21 +126,40 @@ class DiceReferee:
 
     # Dice that could not be paired or read. They never stall the round, and never in silence.
 
-    def _deal_if_playing(self) -> None:
-        """A figure that moves, with the dice down, starts the round. Any die that is lacking is guessed and asked."""
-        state, laid = self._state, self.laid() or {}
-        due, faces = needing_dice(state), {n: face for n, face in laid.items() if face} | self._typed.faces
-        lacking = [name for name in due if name not in faces]
+    def _faces(self) -> dict[str, int]:
+        """Those that are known of the round's dice, as of the last look."""
+        return {name: die.value for name, die in self._owned.items() if die.value} | self._typed.faces
+
+    def _lacking(self) -> list[str] | None:
+        """The figures whose dice are due and not known. None if no dice are due, or too many are lacking to play on."""
+        due = needing_dice(self._state)
+        lacking = [name for name in due if name not in self._faces()]
+        return lacking if due and len(lacking) <= max(1, len(due) // 4) else None
+
+    def _has_play_begun(self, before: list[LyingDie], dice: list[LyingDie]) -> bool:
+        """Whether, with the dice down, a figure has moved, a die has gone in front of its own, or one more is rolled."""
         called, self._called = self._called, set(self._disputes.calls)
-        if not due or len(lacking) > max(1, len(due) // 4):
-            return
-        if self._called <= called:
-            if len(laid) == len(due) and lacking:
-                self._disputes.notice = f"I cannot read the die of {name_of(state, lacking[0])}. Tap its number."
-            return
+        if self._lacking() is None:
+            return False
+        fresh = [die for die in dice if not die.is_among(before)]
+        lifted = [name for name, die in self._owned.items() if not die.is_among(dice)]
+        if not lifted:  # While a die is lacking, a new one may only have been rolled for that figure.
+            has_dice_play = len(fresh) == 1 and self._owned.keys() >= set(needing_dice(self._state))
+        else:  # While dice are laid, any of them may be changed over, but the rest lie still.
+            spare = [die for die in fresh if die.value == self._owned[lifted[0]].value]
+            in_front = self._paired(lifted, spare, lambda figure, die: self._ahead(figure, die) > 1 / 2)
+            has_dice_play = len(lifted) == 1 and bool(in_front) and not self._behind(self._lacking() or [], spare)
+        return has_dice_play or not self._called <= called
+
+    def _deal_as_laid(self) -> None:
+        """Start the round with the dice as they lay. Any that is lacking is guessed and asked."""
+        state, faces, lacking = self._state, self._faces(), self._lacking() or []
+        guesses = dict.fromkeys(lacking, FACES[-1])  # Left until last, it holds nobody up.
+        for name in guesses.keys() & self._called:  # It went first, so no friend has a lower die.
+            friends = queries.standing(state, state.figures[name].player)
+            guesses[name] = min(faces.get(friend.id, FACES[-1]) for friend in friends)
         self._guessed = set(lacking)
-        # A figure that moves first had a low die. Any other is left until last, where it holds nobody up.
-        self._typed.deal({name: FACES[0] if name in self._disputes.calls else FACES[-1] for name in lacking}, laid)
+        self._typed.deal(guesses, {name: die.value for name, die in self._owned.items()})
         for name in lacking:
             self._ask_face(name)
         self._reader.catch_up()
@@ -179,7 +199,8 @@ class DiceReferee:
         """The dice behind figures. Once there is one for each, one laid carelessly goes to whoever lacks one."""
         behind = self._behind(names, dice)
         if len(behind) < len(names) <= len(dice) and 2 * len(behind) >= len(names):
-            return self._paired(names, dice, lambda *_: True, CARRY_MM) or behind
+            spare = [die for die in dice if die not in behind.values()]
+            behind |= self._paired([name for name in names if name not in behind], spare, lambda *_: True, CARRY_MM)
         return behind
 
     def _paired(

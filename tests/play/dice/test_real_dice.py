@@ -267,6 +267,33 @@ def test_a_die_that_is_never_seen_does_not_stall_the_round_and_is_asked_about(di
     assert (dicing.table["b2"].die, dicing.session.question) == (4, None)
 
 
+def test_a_figure_that_opens_the_round_keeps_the_die_that_it_leaves_behind(dicing):
+    dicing.behind(r1=6, r2=5, b1=4, b2=6).table.hands(r2=(150, 260))
+    assert (dicing.table["r2"].die, dicing.session.question) == (5, None)
+
+
+def test_a_roll_starts_a_round_that_nobody_confirmed(dicing):
+    dicing.behind(**FACES).put(roll=(OPEN, 5))
+    assert (dicing.session.state.active, dicing.rolls) == ("r1", [5])
+
+
+def test_a_die_rolled_for_the_last_figure_is_no_blow(dicing):
+    dicing.behind(r1=3, r2=5, b1=2).put(b2=(OPEN, 6)).behind(b2=6)
+    assert (dicing.session.state.phase, dicing.laid) == ("roll", FACES)
+
+
+def test_a_die_moved_to_the_front_starts_a_round_that_lacks_a_die(dicing):
+    x, y = dicing.table.lying["r2"]
+    dicing.behind(r1=3, r2=1, b1=2).put(r2=((x + 30, y), 1))
+    assert dicing.table["r2"].acted
+    assert dicing.session.question.text == "Which number is the die of blue's b2?"
+
+
+def test_dice_may_be_changed_over_until_play_begins(dicing):
+    dicing.behind(**FACES).behind(r1=5, r2=3)
+    assert (dicing.session.state.phase, dicing.laid) == ("roll", FACES | {"r1": 5, "r2": 3})
+
+
 def test_a_turn_whose_end_was_missed_does_not_stall_the_round(dealt):
     dealt.put(r1=None).to_front("b1")
     assert queries.queue(dealt.session.state) == ("r2", "b2")
