@@ -11,7 +11,7 @@ from calibration.errors import CalibrationError
 from calibration.fitting.paper import paper_size_mm
 from calibration.hands.detect import FRAMINGS, SURE_SCORE, Hand, View, average, find_hands, look_closely
 from calibration.hands.fingertip import TIP_RADIUS, find_tip, has_plaster
-from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, OTHER_FINGERS, WRIST
+from calibration.hands.landmarks import KNUCKLE, LITTLE_KNUCKLE, NAIL, WRIST
 from calibration.hands.posture import MARK_HEIGHTS, MARKED_SHARE, Advice, IndexFinger, advise, likely_length_mm
 from calibration.hands.scale import Scale, find_scale
 from calibration.table import Table
@@ -21,9 +21,9 @@ KNUCKLE_BEHIND_MARK = 0.02  # On real hands the mark lies from 0 to 4 % nearer t
 KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT = 0.18, 0.125  # Of the joints' centres.
 KNUCKLE_DOUBT = 0.021  # How the mark's place varies from hand to hand. No number of frames averages this away.
 SLANT_DOUBT = 0.045  # And from view to view, with the camera level with the table.
-WRIST_HEIGHT = 0.3  # Of the skin that its mark lies on.
-# A finger's share of the length from the wrist's mark to the middle nail's, and how far out a guess from that may be.
-OF_HAND, OF_HAND_DOUBT = 0.525, 0.045
+WRIST_HEIGHT = 0.2  # Its mark lies in the middle of the wrist, from whichever side that is seen.
+# A finger's share of the length from the wrist's mark to its own tip, and how far out a guess from that may be.
+OF_HAND, OF_HAND_DOUBT = 0.52, 0.03
 # In a poor picture the knuckle's mark strays further, and alike in every look. Fitted to hands darkened and shrunk.
 CLEAR_SKIN, DARK_DOUBT, MOST_DARK_DOUBT = 120.0, 1.8, 0.05  # The skin's grey level, under which the doubt grows.
 CLEAR_PX, COARSE_DOUBT = 100.0, 1.7  # Likewise the finger's length in pixels.
@@ -125,7 +125,7 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     heights_mm = rough_mm * np.array([KNUCKLE_HEIGHT, MIDDLE_KNUCKLE_HEIGHT, TIP_RADIUS])
     points_mm = np.column_stack([places_mm, heights_mm])
     lengths_mm = np.linalg.norm(points_mm[:2] - points_mm[2], axis=1)
-    finger_mm, half_mm = (lengths_mm * _steadied(lengths_mm[0], hand, camera) / lengths_mm[0]).tolist()
+    finger_mm, half_mm = (lengths_mm * _steadied(lengths_mm[0], tip_mm, hand, camera) / lengths_mm[0]).tolist()
 
     drawn_mm = rough_mm * np.array([MARK_HEIGHTS[0], MARK_HEIGHTS[1], TIP_RADIUS])
     points_px = camera.to_px(places_mm, drawn_mm)
@@ -140,13 +140,12 @@ def read_finger(image: Image, scale: Scale, looks: list[Hand]) -> Reading:
     )
 
 
-def _steadied(finger_mm: float, hand: Hand, camera: Camera) -> float:
+def _steadied(finger_mm: float, tip_mm: Floats, hand: Hand, camera: Camera) -> float:
     """From a slant the marks slide along the fingers, but not past the hand's ends, so its length has a say."""
-    ends_px = hand.joints_px(camera)[[WRIST, OTHER_FINGERS[0][1]]]
-    wrist_mm, nail_mm = camera.to_mm(ends_px, finger_mm * np.array([WRIST_HEIGHT, MARK_HEIGHTS[-1]]))
+    wrist_mm = camera.to_mm(hand.joints_px(camera)[[WRIST]], finger_mm * WRIST_HEIGHT)[0]
     slid = SLANT_DOUBT * math.sin(math.atan(np.linalg.norm(camera.slopes(hand.joints_mm[KNUCKLE]))))
     trust = slid**2 / (slid**2 + OF_HAND_DOUBT**2)
-    return float(finger_mm + trust * (OF_HAND * np.linalg.norm(nail_mm - wrist_mm) - finger_mm))
+    return float(finger_mm + trust * (OF_HAND * np.linalg.norm(tip_mm - wrist_mm) - finger_mm))
 
 
 def _picture_doubt(image: Image, joints_px: Floats) -> float:

@@ -12,7 +12,7 @@ TIP_RADIUS = 0.07  # A fingertip is about a ball of this radius, resting on the 
 BEYOND_NAIL = 0.067  # Where the tip usually lies, on photos of real hands.
 BEYOND_DOUBT = 0.02
 EDGE_DOUBT = 0.006  # Of an edge found in a sharp picture.
-ROUNDNESS_DOUBT = 0.5  # How far a fingertip may be from a ball, as a share of its radius.
+ROUNDNESS = 0.5  # A fingertip tapers, so it overhangs by this share of what a ball would, give or take as much.
 STEP = 0.004
 AHEAD = np.arange(-0.07, 0.19, STEP)  # Where colours are read, counted from the nail's mark.
 EDGES = AHEAD[(AHEAD > 0.004) & (AHEAD < 0.145)]  # Where the tip may be.
@@ -34,13 +34,10 @@ OTHER_HUE = 0.4  # In log ratios to green. Skin, in light or in shade, differs f
 def find_tip(image: Image, camera: Camera, nail_mm: Floats, along: Floats, finger_mm: float) -> tuple[Floats, float]:
     """The place on the table beneath the tip, and its standard error in millimetres."""
     height_mm = TIP_RADIUS * finger_mm
-    # Seen at a slant, a ball's outline reaches further than the ball does, and by a less certain amount.
-    slope = camera.slopes(nail_mm, height_mm)[0]
-    overshoot = TIP_RADIUS * (math.hypot(1, float(slope @ along)) - 1)
-    slant_doubt = ROUNDNESS_DOUBT * TIP_RADIUS * (math.hypot(1, *slope) - 1)
-    ahead = AHEAD[:, None] + overshoot
+    # Seen at a slant, a ball's outline reaches further than the ball does. The nail is marked by that outline.
+    overhang = ROUNDNESS * TIP_RADIUS * (math.hypot(1, camera.slopes(nail_mm, height_mm)[0] @ along) - 1)
     rounding = TIP_RADIUS - np.sqrt(TIP_RADIUS**2 - ASIDE**2)
-    grid_mm = nail_mm + finger_mm * ((ahead - rounding)[..., None] * along + ASIDE[:, None] * across(along))
+    grid_mm = nail_mm + finger_mm * ((AHEAD[:, None] - rounding)[..., None] * along + ASIDE[:, None] * across(along))
     grid_px = camera.to_px(grid_mm, height_mm).reshape(grid_mm.shape)
     pixel = float(np.ptp(AHEAD) / np.linalg.norm(grid_px[-1, 0] - grid_px[0, 0]))
 
@@ -49,13 +46,11 @@ def find_tip(image: Image, camera: Camera, nail_mm: Floats, along: Floats, finge
     # Only a peak is an edge. A slope at the start is the flank of the step from skin to a pale nail.
     strength *= np.r_[False, (strength[1:-1] >= strength[:-2]) & (strength[1:-1] >= strength[2:]), False]
     best = int(np.argmax(strength * np.exp(-0.5 * ((EDGES - BEYOND_NAIL) / (2.5 * BEYOND_DOUBT)) ** 2)))
-    if strength[best] < FAINTEST_STEP or colours[np.abs(AHEAD).argmin(), 1:].min() > BURNT_OUT:
-        return nail_mm + along * BEYOND_NAIL * finger_mm, BEYOND_DOUBT * finger_mm
-
-    doubt = math.hypot(EDGE_DOUBT, 0.4 * pixel, slant_doubt)
-    trust = BEYOND_DOUBT**2 / (BEYOND_DOUBT**2 + doubt**2)
-    beyond = trust * EDGES[best] + (1 - trust) * BEYOND_NAIL
-    return nail_mm + along * beyond * finger_mm, doubt * math.sqrt(trust) * finger_mm
+    is_seen = strength[best] > FAINTEST_STEP and colours[np.abs(AHEAD).argmin(), 1:].min() < BURNT_OUT
+    trust = is_seen * BEYOND_DOUBT**2 / (BEYOND_DOUBT**2 + EDGE_DOUBT**2 + (0.4 * pixel) ** 2)
+    beyond = trust * EDGES[best] + (1 - trust) * BEYOND_NAIL - overhang
+    doubt = math.hypot(BEYOND_DOUBT * math.sqrt(1 - trust), overhang)
+    return nail_mm + along * beyond * finger_mm, doubt * finger_mm
 
 
 def has_plaster(image: Image, camera: Camera, knuckle_mm: Floats, along: Floats, finger_mm: float) -> bool:

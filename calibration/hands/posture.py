@@ -18,8 +18,8 @@ MARKED_SHARE = 0.91  # Of the finger lies between its first mark and its last.
 
 LONGEST_MM = 130.0  # Hardly any finger is longer: this one is nearer the camera than the table is.
 PALM_UP = 0.8  # How sure the model must be that the palm shows. Seen side-on, it must be surer.
-# A straight finger's last two bones are 1.1 to 1.25 times its first, and it is 1.1 to 1.45 times the knuckles' width.
-LEAST_OUTER_BONES = 0.92
+# A straight finger's last two bones are 0.9 to 1.25 times its first, and it is 1.1 to 1.45 times the knuckles' width.
+LEAST_OUTER_BONES = 0.85
 LEAST_WIDTHS = 0.95
 USUAL_OF_MIDDLE = 0.9  # A straight index finger's share of the middle finger.
 LEAST_OF_MIDDLE = 0.76  # With less it is bent.
