@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import unit
-from companion.vision.detection.shapes.classifier import FROG, is_low
+from companion.vision.detection.shapes.classifier import FOLDS, FROG, is_low
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
@@ -115,7 +115,11 @@ class Piece:
 
 
 def is_wad(kind: str, blob: Blob) -> bool:
-    return kind == FROG or blob.reading.chances[FROG] > 0.5 > blob.shape.reach_mm / PUT_BACK_MM
+    """A fold must clearly have been crumpled into one. A figure of no kind need only be more like one than a fold."""
+    if kind == FROG:
+        return True
+    doubt = 0.5 if kind in FOLDS else blob.reading.single
+    return blob.reading.chances[FROG] > doubt and 2 * blob.shape.reach_mm < PUT_BACK_MM
 
 
 def stands_clear(blob: Blob, neighbours: Mask) -> bool:
