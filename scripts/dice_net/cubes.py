@@ -79,8 +79,8 @@ class View:
 class Make:
     """What the dice of one set share. Lengths are in half sides."""
 
-    def __init__(self) -> None:
-        self.body = any_colour()
+    def __init__(self, body: Array) -> None:
+        self.body = body
         light = float(self.body @ [0.15, 0.55, 0.3]) > between(0.45, 0.8)
         self.pip = np.full(3, between(0.03, 0.25) if light else between(0.8, 1), np.float32)
         if chance(0.12):

@@ -47,7 +47,7 @@ def _ink(colour: Array) -> tuple[float, ...]:
 
 
 def _cloth() -> Picture:
-    first = any_colour()
+    first = any_colour() * (between(0.35, 0.8) if chance(0.2) else 1)
     second = any_colour() if chance(0.2) else first * between(0.6, 1)
     ramp = np.linspace(_ink(first), _ink(second), 256).astype(np.uint8)[:, None]
     cloth = cv2.applyColorMap((_texture() * 255).astype(np.uint8), ramp)
@@ -187,9 +187,11 @@ def _clutter(canvas: Picture, at: Array, squash: float) -> None:
             _fill(canvas, _ring(at + random.normal(0, 10, 2), between(2, 5), 10, squash), colour)
 
 
-def _places(squash: float) -> list[tuple[Array, float, float, Make]]:
-    """Each die's place on the table, yaw, side and make. Many touch."""
-    sets = [(Make(), SIDE_PX * between(0.82, 1.2)) for _ in range(6)]
+def _places(squash: float, cloth: Array) -> list[tuple[Array, float, float, Make]]:
+    """Each die's place on the table, yaw, side and make. Many touch, and some are much the colour of the cloth."""
+    camouflaged = [(cloth + (cloth.mean() - cloth) * between(0, 1)) * between(0.4, 1.1), np.full(3, between(0.08, 0.2))]
+    bodies = [any_colour() for _ in range(5)] + [body.astype(np.float32) for body in camouflaged if chance(0.6)]
+    sets = [(Make(body), SIDE_PX * between(0.82, 1.2)) for body in bodies]
     placed: list[tuple[Array, float, float, Make]] = []
     for _ in range(int(between(16, 30))):
         make, side = sets[random.integers(len(sets))]
@@ -252,7 +254,7 @@ def scene(with_dice: bool) -> Scene:
     lamp = np.array([*random.normal(0, 0.5, 2), 1], np.float32)
     view = View(slant, lamp / np.linalg.norm(lamp), between(0.4, 0.85))
     canvas = _jumble() if chance(0.2 if with_dice else 0.5) else _cloth()
-    places = _places(squash) if with_dice else []
+    places = _places(squash, canvas.mean(axis=(0, 1)) / 230) if with_dice else []
     for _ in range(int(between(0, 22 if with_dice else 50))):
         _clutter(canvas, between(MARGIN_PX, MARGIN_PX + SCENE_PX, 2), squash)
 
@@ -263,7 +265,7 @@ def scene(with_dice: bool) -> Scene:
         cast = np.vstack([base, base - lamp[:2] * side]) * [1, squash] + [0, side * rise / 2]
         cv2.fillConvexPoly(shadows, cv2.convexHull(cast.astype(np.int32)), (255 * between(0.8, 1),))
     softness = int(between(2, 14))
-    shade = 255 - (cv2.blur(shadows, (softness, softness)) * np.float32(between(0.05, 0.6))).astype(np.uint8)
+    shade = 255 - (cv2.blur(shadows, (softness, softness)) * np.float32(between(0.05, 0.7))).astype(np.uint8)
     canvas = np.asarray(cv2.multiply(canvas, cv2.merge([shade] * 3), scale=1 / 255), np.uint8)
 
     owner, dice, areas = np.zeros(canvas.shape[:2], np.uint8), [], []

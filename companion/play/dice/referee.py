@@ -137,7 +137,7 @@ class DiceReferee:
         return lacking if due and len(lacking) <= max(1, len(due) // 4) else None
 
     def _has_play_begun(self, before: list[LyingDie], dice: list[LyingDie]) -> bool:
-        """Whether, with the dice down, a figure has moved, a die has gone in front of its own, or one more is rolled."""
+        """Whether, with the dice down, a figure has moved, a die has gone to the front, or one more is rolled."""
         called, self._called = self._called, set(self._disputes.calls)
         if self._lacking() is None:
             return False

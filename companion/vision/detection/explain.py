@@ -64,7 +64,7 @@ class Candidate:
     def __init__(self, piece: Piece, sizes: Sizes) -> None:
         self.piece, self._sizes = piece, sizes
         first, second = [*(dot.strength for dot in piece.dots), 0.0, 0.0][:2]
-        dotted = math.exp(wad_odds(first - second, piece.shape.slant))
+        dotted = math.exp(wad_odds(first - second, is_low(piece.shape.slant)))
         self._wad_of_any_size = dotted * ramp(piece.shape.roundness, ROUNDNESS) ** 2
         self.wad = self.as_wad(sizes.wad_mm)
         least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2

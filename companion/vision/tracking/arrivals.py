@@ -22,18 +22,18 @@ SLIVER = 0.8  # Of a wad. If less shows beyond its friends, its own shading plac
 
 
 class Arrivals:
-    """`now` is relit, and `found` has each pixel's class. What has `changed` leaves out the `hands`."""
+    """`now` is relit, and `found` has each pixel's class. What has `changed` leaves out all that is `unseen`."""
 
     def __init__(
-        self, background: Background, now: Levels, places: Places, changed: Mask, found: Array, hands: Mask
+        self, background: Background, now: Levels, places: Places, changed: Mask, found: Array, unseen: Mask
     ) -> None:
         view = background.view
         self.view, self._found, self._changed = view, found, changed
         self.stays = union(view, [piece.blob for piece in places.standing + places.covered])
         self.sight = Sight(background, now, self.stays | (found != TABLE))
-        self.things: Mask = hands | view.inside ^ 1 | changed & (found == THING)  # Neither table nor paper.
+        self.things: Mask = unseen | changed & (found == THING)  # Neither table nor paper.
         self._vacated = vacated = union(view, [piece.blob for piece in places.lifted])
-        self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~hands
+        self._where = (grown(changed | vacated, 2) & ~self.stays | changed) & ~unseen
 
     def is_in(self, paper: int, hands: Mask) -> bool:
         """Whether hands hold some of an army's paper."""
@@ -70,7 +70,7 @@ class Arrivals:
         for box, part in pieces(self._changed & (self._found == paper), 2 * LEAST_PX, margin_px=3):
             if (part & theirs[box.slices]).any():
                 stretch = Blob.of(view, grown(part, 2) & (theirs | (self._found == paper))[box.slices], box)
-                for ball in (ball_at(stretch, dot, radius_mm) for dot in self.sight.wads(stretch, only_new=True)):
+                for ball in (ball_at(stretch, wad, radius_mm) for wad in self.sight.wads(stretch, only_new=True)):
                     covered = union(view, [ball])
                     slivers = [blob for blob in blobs if covered[blob.index].any()]
                     if sum(blob.area_mm2 for blob in slivers) < SLIVER * ball.area_mm2:

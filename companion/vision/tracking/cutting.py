@@ -6,9 +6,9 @@ from statistics import median
 import cv2
 import numpy as np
 
-from companion.vision.detection.segmentation.unet import Dot, wad_odds
 from companion.vision.imaging.masks import Array
 from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.sight import Wad
 
 ROUNDS = 3  # Of refitting each part to what the others leave.
 MOST_WADS = 3  # So many of the roundest places on an outline are tried as a wad against a fold.
@@ -30,25 +30,21 @@ def heaps(blob: Blob, counts: Sequence[int], radii_mm: Sequence[float]) -> Itera
             yield _balls(blob, discs)
 
 
-def at_dots(blob: Blob, dots: Sequence[Dot], radii_mm: Sequence[float]) -> Iterator[tuple[float, list[Blob]]]:
+def at_wads(blob: Blob, wads: Sequence[Wad], radii_mm: Sequence[float]) -> Iterator[tuple[float, list[Blob]]]:
     """As the surest few of the wads that are seen in it, alone or against a fold; each with its log odds."""
-    odds = [wad_odds(dot.strength, blob.shape.slant) for dot in dots]
-    depths_mm = [blob.shape.depths[round(dot.px[1]), round(dot.px[0])] for dot in dots]
-    wads = [
-        (*dot.px, float(mm)) for dot, mm in zip(dots, np.clip(depths_mm, min(radii_mm), max(radii_mm)), strict=True)
-    ]
-    for count in range(1, len(dots) + 1):
-        discs = wads[:count]
+    discs: list[Disc] = []
+    for count, (x, y, odds) in enumerate(wads, 1):
+        discs.append((x, y, float(np.clip(blob.shape.depths[round(y), round(x)], min(radii_mm), max(radii_mm)))))
         if count > 1:
-            yield sum(odds[1:count]), _balls(blob, discs)
+            yield sum(wad.odds for wad in wads[1:count]), _balls(blob, discs)
         wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * median(radii_mm)
         if 0 < wadded.mean() < 1 - 1 / (count + 2):
-            yield odds[count - 1], [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
+            yield odds, [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
 
 
-def ball_at(blob: Blob, dot: Dot, radius_mm: float) -> Blob:
+def ball_at(blob: Blob, wad: Wad, radius_mm: float) -> Blob:
     """The part of a blob that a wad would cover there."""
-    return Blob(blob.view, blob.pixels[_beyond(blob, [(*dot.px, radius_mm)])[:, 0] < 0])
+    return Blob(blob.view, blob.pixels[_beyond(blob, [(wad.x, wad.y, radius_mm)])[:, 0] < 0])
 
 
 def peelings(blob: Blob, radius_mm: float) -> Iterator[list[Blob]]:

@@ -52,7 +52,7 @@ class Following:
         lacks_wad = any(piece.is_wad for piece in lifted)
         for piece in standing:
             uncovered = matcher.rest_of(piece, blobs) if piece.partly_seen else None
-            if uncovered and not (lacks_wad and arrivals.sight.wad_odds(uncovered) > 0):
+            if uncovered and not (lacks_wad and arrivals.sight.odds_of_a_wad(uncovered) > 0):
                 piece.uncover(piece.blob | uncovered, self.arrivals.sight)
                 blobs.remove(uncovered)
         return blobs
@@ -90,6 +90,8 @@ class Following:
         self, own: list[Piece], standing: list[Piece], matched: dict[Piece, Blob], spare: list[Blob]
     ) -> list[Blob]:
         """The spare paper that stands clear, like a figure. If one was cut from a friend in error, it is `matched`."""
+        if not spare:
+            return []
         matcher, strange = self.matcher, []
         near = self.arrivals.sight.solid | self.hands.mask | self.arrivals.view.cards
         for blob in (each for each in spare if near[each.ring(3).index].mean() < STIRRED):

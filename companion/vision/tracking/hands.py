@@ -1,6 +1,6 @@
 """Hands: whatever reaches in from outside the field, whatever its colour and however still."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -136,18 +136,16 @@ def _hand_in(part: Mask, armies: Array, edge: Mask, holding: bool) -> Mask:
     return np.asarray(grown(hand, _GAP_PX) & ~paper | hand)
 
 
-def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> list[tuple[Box, Mask]]:
+def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> Iterator[tuple[Box, Mask]]:
     """Each stretch of change that reaches the edge. Skin of the table's colour shows only in streaks, far apart."""
     if not (new & outside).any():
-        return []
+        return
     streaks = closed(new & ~grown(opened(new, 2 * _GAP_PX), 2 * _GAP_PX) & (found < FIRST_ARMY), 2 * _GAP_PX)
-    parts = list(pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4))
-    # Fingers may show at the view's edge. What only crosses the field's, such as a row of dice, must be a whole hand.
-    sizes_mm2 = (np.count_nonzero(part & (found[box.slices] < FIRST_ARMY)) * MM_PER_PX**2 for box, part in parts)
-    edges = (outside if size_mm2 > ARM_MM2 / 2 else edge for size_mm2 in sizes_mm2)
-    return [
-        (box, part) for (box, part), reached in zip(parts, edges, strict=True) if (part & reached[box.slices]).any()
-    ]
+    for box, part in pieces(closed(new | opened(streaks, 2 * _GAP_PX), _GAP_PX), _HAND_PX, margin_px=4):
+        # Fingers may show at the view's edge. What only crosses the field's, like a row of dice, must be a whole hand.
+        is_whole = np.count_nonzero(part & (found[box.slices] < FIRST_ARMY)) * MM_PER_PX**2 > ARM_MM2 / 2
+        if (part & (outside if is_whole else edge)[box.slices]).any():
+            yield box, part
 
 
 def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) -> bool:

@@ -13,13 +13,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import logit
 
-from companion.vision.detection.shapes.classifier import FOLDS, is_low
+from companion.vision.detection.shapes.classifier import FOLDS
 from companion.vision.tracking.arrivals import Arrivals
 from companion.vision.tracking.blobs import Blob
-from companion.vision.tracking.cutting import at_dots, heaps, necks, peelings
+from companion.vision.tracking.cutting import at_wads, heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
 from companion.vision.tracking.places import STIRRED
-from companion.vision.tracking.sight import Sight
+from companion.vision.tracking.sight import Sight, is_leaning
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.tracking.top_view import MM_PER_PX
 
@@ -153,7 +153,7 @@ class Matcher:
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
         if piece.is_wad and self._arrivals.is_left_over(blob):  # It may be a friend's limb.
-            place -= min(self._sight.wad_odds(blob), 0)
+            place -= min(self._sight.odds_of_a_wad(blob), 0)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)
         if not (piece.gone or piece.is_wad) and place < 1 and blob.area_mm2 < piece.whole.area_mm2:
@@ -211,15 +211,15 @@ def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[_Cu
     """The ways to part a blob, if wads of these sizes may be in it, each with its cost."""
     guesses, counted = [(0.0, parts) for parts in necks(blob)], math.inf
     if radii_mm:
-        usual_mm, dots = radii_mm[len(radii_mm) // 2], sight.wads(blob)
-        for odds, parts in at_dots(blob, dots, radii_mm):
+        usual_mm, wads = radii_mm[len(radii_mm) // 2], sight.wads(blob)
+        for odds, parts in at_wads(blob, wads, radii_mm):
             cost = CUT_COST * (len(parts) - 1) - odds
             yield _Cut(cost, parts, cost < 0 and all(part.ball for part in parts))
         room = blob.area_mm2 / (math.pi * usual_mm**2)
         most = min(round(HEAPED * room), len(radii_mm))
         guesses += [(0.0, parts) for parts in heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
-        guesses += [(UNSEEN_COST * is_low(blob.shape.slant), parts) for parts in peelings(blob, usual_mm)]
-        counted = len(dots) if dots and room < HEAPED * (len(dots) + 1) else counted
+        guesses += [(UNSEEN_COST * is_leaning(blob), parts) for parts in peelings(blob, usual_mm)]
+        counted = len(wads) if wads and room < HEAPED * (len(wads) + 1) else counted
     for cost, parts in guesses:
         seams = sorted(_seam(part, blob) for part in parts)[1:]
         unseen = max(len(parts) - counted, 0)

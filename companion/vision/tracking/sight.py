@@ -1,15 +1,16 @@
 """The picture that a piece is set down in: its colour there, what may hide it, and what its shading tells.
 
-Under a low camera figures overlap and their heights matter, so the pixel network is asked what a silhouette cannot say.
+From a slant, figures overlap and their heights matter, so the pixel network is asked what a silhouette cannot say.
 """
 
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment, wad_odds
-from companion.vision.detection.shapes.classifier import is_low
+from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment_low, wad_odds
+from companion.vision.detection.shapes.classifier import LEANING, is_low
 from companion.vision.imaging.log_levels import Levels, picture_of
 from companion.vision.imaging.masks import Array, Mask
 from companion.vision.imaging.tones import tones
@@ -19,6 +20,14 @@ from companion.vision.types import Point
 
 CONTEXT_MM = 24  # The pixel network is shown this much round a figure, which takes in the shadow at its feet.
 NO_DOT = 4.0  # In nats. The network so seldom misses a wad whose middle shows.
+
+
+class Wad(NamedTuple):
+    """The middle of one in a blob's silhouette, and the log odds that it is one."""
+
+    x: float
+    y: float
+    odds: float
 
 
 class Sight:
@@ -39,31 +48,33 @@ class Sight:
         foot = close_up.seen.foot(close_up.pixels, is_wad)
         return foot and foot._replace(at=close_up.to_view(foot.at))
 
-    def wads(self, blob: Blob, only_new: bool = False) -> list[Dot]:
-        """The middle of each wad that shows in a blob, in its silhouette, the surest first."""
-        if not is_low(blob.shape.slant):
+    def wads(self, blob: Blob, only_new: bool = False) -> list[Wad]:
+        """Each wad whose middle shows in a blob, the surest first."""
+        if not is_leaning(blob):
             return []
         close_up = self._close_up(blob)
-        dots = close_up.seen.dots(MM_PER_PX)
-        dots = [dot for dot in dots if np.abs(close_up.pixels - dot.px).max(axis=1).min() < 1]
+        dots = close_up.dots
         if only_new and dots:
             before = close_up.read(self._background.last).middles
             gains = (dot.strength - before[round(dot.px[1]), round(dot.px[0])] for dot in dots)
-            dots = [dot for dot, gain in zip(dots, gains, strict=True) if wad_odds(gain, blob.shape.slant) > 0]
-        return [Dot(tuple(blob.to_silhouette(close_up.to_view(dot.px))), dot.strength) for dot in dots]
+            dots = [dot for dot, gain in zip(dots, gains, strict=True) if wad_odds(gain, low=True) > 0]
+        return [Wad(*blob.to_silhouette(close_up.to_view(dot.px)), wad_odds(dot.strength, low=True)) for dot in dots]
 
-    def wad_odds(self, blob: Blob) -> float:
-        """The log odds that the middle of a wad shows in a blob. From above, its shading is not asked."""
-        if not is_low(blob.shape.slant):
-            return 0.0
-        return max((wad_odds(dot.strength, blob.shape.slant) for dot in self.wads(blob)), default=-NO_DOT)
+    def odds_of_a_wad(self, blob: Blob) -> float:
+        """The log odds that the middle of one shows in a blob."""
+        return max((wad.odds for wad in self.wads(blob)), default=-NO_DOT if is_leaning(blob) else 0.0)
+
+
+def is_leaning(blob: Blob) -> bool:
+    """Whether it is seen from so low that one wad may hide another. From above, a silhouette is enough."""
+    return blob.shape.slant >= LEANING
 
 
 class _CloseUp:
     """A blob and what lies round it, upright and at the network's scale."""
 
     def __init__(self, blob: Blob, background: Background, now: Levels) -> None:
-        matrix, self._slant = blob.view.facing(blob.middle)
+        matrix, _ = blob.view.facing(blob.middle)
         upright = matrix * [[1], [-1]] / MM_PER_PX
         pixels = blob.pixels @ upright.T
         offset = CONTEXT_MM / MM_PER_PX - pixels.min(axis=0)
@@ -73,8 +84,13 @@ class _CloseUp:
         self._bare = self._tones(background.bare)
         self.seen = self.read(now)
 
+    @cached_property
+    def dots(self) -> list[Dot]:
+        """Those on the blob."""
+        return [dot for dot in self.seen.dots(MM_PER_PX) if np.abs(self.pixels - dot.px).max(axis=1).min() < 1]
+
     def read(self, picture: Levels) -> Segmentation:
-        return segment(self._tones(picture), self._bare, MM_PER_PX, self._slant)
+        return segment_low(self._tones(picture), self._bare)
 
     def to_view(self, px: Array | Point) -> Array:
         return np.asarray(cv2.invertAffineTransform(self._warp) @ [*px, 1])

@@ -93,11 +93,12 @@ class Tracker:
             found[(dice(hands.mask) > 0) & (found != TABLE)] = THING
 
         papers = {p: FIRST_ARMY + self._armies.index(p.figure.army) for p in lying if p not in self._sought}
-        places = Places.read(papers, stirred, changed, found, hands.mask | view.inside ^ 1)
+        unseen = hands.mask | view.inside ^ 1
+        places = Places.read(papers, stirred, changed, found, unseen)
         places.lifted += self._sought
         self._sought, moved, unread = [], dict[Piece, Blob](), list[Blob]()
         if changed.any() or places.lifted:
-            moved, unread = self._follow(places, Arrivals(background, now, places, changed, found, hands.mask), holding)
+            moved, unread = self._follow(places, Arrivals(background, now, places, changed, found, unseen), holding)
         self._hold([piece for piece in places.lifted if piece not in moved], t)
         self._hold([piece for piece in places.covered if piece not in moved and self._is_displaced(piece)], t)
 

@@ -96,9 +96,9 @@ class Segmentation:
         )
 
 
-def wad_odds(strength: float, slant: float) -> float:
-    """The log odds that a dot of this strength is on a wad."""
-    return float(np.interp(strength, *(DOT_ODDS if is_low(slant) else HIGH_DOT_ODDS)))
+def wad_odds(strength: float, low: bool) -> float:
+    """The log odds that a dot of this strength, from the low network or the high, is on a wad."""
+    return float(np.interp(strength, *(DOT_ODDS if low else HIGH_DOT_ODDS)))
 
 
 def features(seen: Array, bare: Array) -> Array:
@@ -114,13 +114,20 @@ def _low_twice(planes: Array) -> Array:
 
 def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Point = (0, 1)) -> Segmentation:
     """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
-    network: Callable[[Array], Array]
-    network, wanted_mm, turns = _low_twice, MM_PER_PX, -round(math.atan2(*down) / (math.pi / 2))
-    if not is_low(slant):
-        network, wanted_mm, turns = _HIGH, HIGH_MM_PER_PX * math.sqrt(math.cos(min(slant, USUAL_SLANT))), 0
-    size = seen.shape[1], seen.shape[0]
-    width, height = (max(round(side * mm_per_px / wanted_mm), 1) for side in size)
-    way = cv2.INTER_AREA if mm_per_px < wanted_mm else cv2.INTER_LINEAR
+    if is_low(slant):
+        return segment_low(seen, bare, mm_per_px, down)
+    return _read(_HIGH, seen, bare, mm_per_px / HIGH_MM_PER_PX / math.sqrt(math.cos(min(slant, USUAL_SLANT))), (0, 1))
+
+
+def segment_low(seen: Array, bare: Array, mm_per_px: float = MM_PER_PX, down: Point = (0, 1)) -> Segmentation:
+    """The same, by the low network whatever the slant."""
+    return _read(_low_twice, seen, bare, mm_per_px / MM_PER_PX, down)
+
+
+def _read(network: Callable[[Array], Array], seen: Array, bare: Array, zoom: float, down: Point) -> Segmentation:
+    size, turns = (seen.shape[1], seen.shape[0]), -round(math.atan2(*down) / (math.pi / 2))
+    width, height = (max(round(side * zoom), 1) for side in size)
+    way = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
     scaled = features(*(cv2.resize(tones, (width, height), interpolation=way) for tones in (seen, bare)))
     margins = [(STRIDE_PX // 2, STRIDE_PX // 2 + -side % STRIDE_PX) for side in (height, width)]
     upright = np.rot90(np.pad(scaled, [*margins, (0, 0)], "edge"), turns)
@@ -130,5 +137,5 @@ def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Poin
     )
     odds = np.exp(classes - classes.max(axis=0))
     *shares, middles = (cv2.resize(each, size) for each in (*(odds / odds.sum(axis=0)), (1 + np.tanh(middles / 2)) / 2))
-    step_px = np.array(down, np.float32) * (DROP_PX * wanted_mm / mm_per_px)
+    step_px = np.array(down, np.float32) * (DROP_PX / zoom)
     return Segmentation(shares, middles, *(cv2.resize(each, size)[..., None] * step_px for each in drops))
