@@ -102,7 +102,7 @@ class Beam:
         is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls or guessed
         if is_odd and any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
-        if hidden and self.best.calls.keys() - before.calls.keys():  # Or with a like piece, which was taken for it.
+        if hidden and self.best.calls:  # Or with a like piece, which was taken for it.
             for number, (hypotheses, news) in list(enumerate(self._moments))[start + 1 : -1]:
                 if isinstance(news, Observation) and identity.changed(hypotheses[0], news):
                     yield {label: (max(first, number), piece) for label, (first, piece) in hidden.items()}, USUAL

@@ -44,8 +44,8 @@ def knocked(before: Hypothesis, seen: Observation) -> Hypothesis | None:
         elif name in hit:
             table[labels[name]] = seen.table[labels[name]]
         else:  # One that was played as well had been shaken as far as its nearest neighbour.
-            near = sorted(witnesses, key=lambda each: math.dist(each[0].centre_mm, piece.centre_mm))
-            table[labels[name]] = replace(_shifted(piece, near[0][1]) if near else piece, id=labels[name])
+            near = min(witnesses, key=lambda each: math.dist(each[0].centre_mm, piece.centre_mm), default=None)
+            table[labels[name]] = replace(_shifted(piece, near[1]) if near else piece, id=labels[name])
     later = before.but(table=table, labels={**before.labels, **labels}, unrolled=None)
     for name in was:
         if before.state.figures[name].on_table and table[labels[name]].centre_mm != was[name].centre_mm:
