@@ -80,7 +80,7 @@ def _told(state: State, event: ev.Event) -> str | None:
         case ev.Flipped():
             return "The tiles are turned face up."
         case ev.Corrected():
-            return f"The players put it right: {_condition(fold(state, event), event.record)}."
+            return f"The record is put right: {_condition(fold(state, event), event.record)}."
         case ev.Redrawn():
             return "The field has new edges."
         case ev.Overruled():
