@@ -25,7 +25,7 @@ TO_THE_TOP = 0.4  # In sides: from the edge that a top face shares with a side f
 OVERLAP = 0.7  # Two top faces cannot be centred this close, so the less likely is a pip or a heap of dice.
 SIDE_FACE = 0.9  # A side face lies within this of its top face. So may a touching die...
 NO_SIDE_FACE = 0.99  # ...which is known by being at least this likely a die.
-SURE = 0.8  # The chance of a value, if it is a die at all, at which that value is given.
+SURE = 0.7  # The chance of a value, if it is a die at all, at which that value is given.
 WITH_PIPS = 0.7  # The chance that a die needs, if its pips show. It is low, since a one looks like much else.
 WITHOUT_PIPS = 0.8  # And if they do not.
 NO_FROG = 0.96  # Or this on a game's table, where a foil wad is much like a die under glare.
@@ -154,7 +154,7 @@ class DiceReader:
         centred = self._centred(spots, pyramid, view)
         if not view.is_a_table:  # Only a table says which way is up.
             return centred
-        raised = spots[centred[:, 3] < SURE]
+        raised = spots[centred[:, 3] < BEYOND_DOUBT]
         raised[:, :2] -= view.axes(raised)[:, :, 1] * raised[:, 2:3] * TO_THE_TOP
         return np.vstack([centred, self._centred(raised, pyramid, view)])
 

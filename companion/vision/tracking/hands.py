@@ -22,7 +22,7 @@ from companion.vision.imaging.masks import (
 )
 from companion.vision.tracking.background import Background
 from companion.vision.tracking.blobs import Blob
-from companion.vision.tracking.papers import FIRST_ARMY, unlike_the_rest
+from companion.vision.tracking.papers import FIRST_ARMY, TABLE, unlike_the_rest
 from companion.vision.tracking.top_view import MM_PER_PX, TopView
 
 GAP_MM = 4  # In radius. Changes this close together are one thing, and a finger is thicker than this.
@@ -30,6 +30,7 @@ HAND_MM2 = 2500  # Three fingers. Anything smaller may be a figure at the pictur
 ARM_MM2 = 12_000  # A hand and its wrist.
 SHARP_STEP = 8  # In levels, across three pixels. The edge of a leaning head's shadow is far softer...
 SHARP_MM2 = 400  # ...and this much of an arm's outline is as sharp.
+SHADOW_MM = 50  # A figure's shadow falls within this of it.
 SLEEVE_MM = 100  # One of the table's colour may reach so far beyond what shows of an arm.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
 SEE_THROUGH = 0.7  # Where the table's pattern still correlates this well, only the light has changed.
@@ -75,7 +76,8 @@ class Hands:
             paper &= ~_like_an_arm(paper, view.edge[box.slices], outside[box.slices])
             is_idle = _is_idle(part, paper, self._idle[box.slices], motion.last[box.slices])
             hand = _hand_in(part, armies * paper, outside[box.slices], holding and not is_idle)
-            if not _is_solid(hand, paper, here, background.last[box.slices], background.bare[box.slices]):
+            sharp = grown(paper, 4 * _GAP_PX) | grown(paper, SHADOW_MM / MM_PER_PX) & (armies == TABLE)
+            if not _is_solid(hand, hand & ~sharp, here, background.last[box.slices], background.bare[box.slices]):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
             if not (hand & moving[box.slices]).any():
@@ -148,9 +150,11 @@ def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> Iterator[tu
             yield box, part
 
 
-def _is_solid(hand: Mask, paper: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
-    """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone."""
-    plain = hand & ~grown(paper, 4 * _GAP_PX)  # Paper, and its shadow, are sharp in any light.
+def _is_solid(hand: Mask, plain: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
+    """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone.
+
+    It is judged by its `plain` part, clear of paper and of paper's shadows, which are sharp in any light.
+    """
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
     sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
     # On a bold pattern it shows less by its own edges than by those that it covers. Shade only weakens them.

@@ -56,6 +56,13 @@ def test_dice_in_the_armies_colours_are_read_and_placed_and_no_frog_is_one(reade
     assert max(math.dist(nearest(seen, die).centre_mm, die["centre_mm"]) for die in truth["dice"]) < 3
 
 
+def test_black_dice_are_read_on_a_dark_cloth(reader, fixtures):
+    seen = reader.read([read_picture(fixtures / "dice/dark.jpg")])
+    seen.sort(key=lambda die: (die.centre_px[1] // 64, die.centre_px[0]))
+    faults = [die.value for die, face in zip(seen, map(int, "412146441352"), strict=True) if die.value != face]
+    assert faults in ([], [None])
+
+
 def test_a_die_that_is_spotted_on_the_edge_of_its_side_face_is_read(reader, scene, table, truth, monkeypatch):
     spots = np.array([(*die["centre_px"], die["side_px"], 0.7) for die in truth["dice"]])
     spots[:, :2] += Viewpoint(scene, table).axes(spots)[:, :, 1] * spots[:, 2:3] * 0.4
