@@ -21,7 +21,7 @@ WORTH_A_READ = 0.15  # The reader's chance at which a spot is kept. It is low, s
 MOST_SPOTS = 400  # Four times what the dice of the largest game need. It bounds the time spent on a spotty cloth.
 SHARPEST_PX = 32  # A larger die is cropped from a halved picture, since sampling it sparsely would alias.
 SAME_FACE = 0.4  # Spots within this many sides of each other are on one face.
-TO_THE_TOP = 0.4  # In sides: from the edge that a top face shares with a side face, nearly to its middle.
+ASIDE = 0.4 * np.array([(0, -1), (0, 1), (-1, 0), (1, 0)])  # In sides: from a face's edges nearly to its middle.
 OVERLAP = 0.7  # Two top faces cannot be centred this close, so the less likely is a pip or a heap of dice.
 SIDE_FACE = 0.9  # A side face lies within this of its top face. So may a touching die...
 NO_SIDE_FACE = 0.99  # ...which is known by being at least this likely a die.
@@ -150,13 +150,14 @@ class DiceReader:
         return sorted(dice, key=lambda die: die.centre_px)
 
     def _first_look(self, spots: Array, pyramid: _Pyramid, view: Viewpoint) -> Array:
-        """A bold side face draws the spotter off a plain top, so a doubtful spot is also tried higher up."""
+        """A bold side face or a shadow draws the spotter off a plain top, so a doubtful spot is tried all round."""
         centred = self._centred(spots, pyramid, view)
-        if not view.is_a_table:  # Only a table says which way is up.
+        if not view.is_a_table:  # A busy photo has too many, and some try would pass for a die.
             return centred
-        raised = spots[centred[:, 3] < BEYOND_DOUBT]
-        raised[:, :2] -= view.axes(raised)[:, :, 1] * raised[:, 2:3] * TO_THE_TOP
-        return np.vstack([centred, self._centred(raised, pyramid, view)])
+        doubtful = spots[centred[:, 3] < BEYOND_DOUBT]
+        sides = view.axes(doubtful) * doubtful[:, 2, None, None]
+        tries = np.vstack([doubtful + np.pad(sides @ step, ((0, 0), (0, 2))) for step in ASIDE])
+        return np.vstack([centred, self._centred(tries, pyramid, view)])
 
     def _centred(self, spots: Array, pyramid: _Pyramid, view: Viewpoint) -> Array:
         """The spots moved and resized to fit the top faces, each with the chance of its best reading as a die."""
