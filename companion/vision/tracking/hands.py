@@ -76,8 +76,8 @@ class Hands:
             paper &= ~_like_an_arm(paper, view.edge[box.slices], outside[box.slices])
             is_idle = _is_idle(part, paper, self._idle[box.slices], motion.last[box.slices])
             hand = _hand_in(part, armies * paper, outside[box.slices], holding and not is_idle)
-            sharp = grown(paper, 4 * _GAP_PX) | grown(paper, SHADOW_MM / MM_PER_PX) & (armies == TABLE)
-            if not _is_solid(hand, hand & ~sharp, here, background.last[box.slices], background.bare[box.slices]):
+            pictures = here, background.last[box.slices], background.bare[box.slices]
+            if not any(_is_solid(hand, plain, *pictures) for plain in _plain_parts(hand, paper, armies)):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
             if not (hand & moving[box.slices]).any():
@@ -150,11 +150,17 @@ def _reaching(new: Mask, found: Array, edge: Mask, outside: Mask) -> Iterator[tu
             yield box, part
 
 
-def _is_solid(hand: Mask, plain: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
-    """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone.
+def _plain_parts(hand: Mask, paper: Mask, found: Array) -> Iterator[Mask]:
+    """What to judge a hand by, clear of paper and its shadows, which are sharp in any light.
 
-    It is judged by its `plain` part, clear of paper and of paper's shadows, which are sharp in any light.
+    That is the hand without its own shadow, which may lie on a bold pattern; and all of it, which may look like table.
     """
+    yield grown(without_specks(hand & (found != TABLE), _HAND_PX), 1) & ~grown(paper, 4 * _GAP_PX)
+    yield hand & ~grown(paper, SHADOW_MM / MM_PER_PX)
+
+
+def _is_solid(hand: Mask, plain: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
+    """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone."""
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
     sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
     # On a bold pattern it shows less by its own edges than by those that it covers. Shade only weakens them.
