@@ -51,6 +51,19 @@ def test_an_arm_is_found_in_the_soft_shadow_of_its_owner(play):
     assert not play.seen[ENEMY].hidden
 
 
+def test_an_arm_is_found_though_its_shadow_lies_on_a_marker(play):
+    corners = play.watcher.table.marker_corners_mm.values()
+    u, v = min((px(play, each.mean(axis=0)) for each in corners), key=sum)
+
+    def reaching(image):
+        image[: v + 60, u - 45 : u + 45] = image[: v + 60, u - 45 : u + 45] * 0.6
+        return cv2.rectangle(image, (u + 45, 0), (u + 85, v + 60), (60, 130, 50), -1)
+
+    play.stage.dressing = reaching
+    play.run(play.stage.wait(3))
+    assert play.watcher.resting_px
+
+
 def test_a_figure_taken_off_as_an_arm_comes_to_rest_is_not_in_that_arm(play):
     u, v = px(play, (-130, 80))
     play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v), (60, 130, 50), -1)
