@@ -58,7 +58,8 @@ class Sight:
             before = close_up.read(self._background.last).middles
             gains = (dot.strength - before[round(dot.px[1]), round(dot.px[0])] for dot in dots)
             dots = [dot for dot, gain in zip(dots, gains, strict=True) if wad_odds(gain, low=True) > 0]
-        return [Wad(*blob.to_silhouette(close_up.to_view(dot.px)), wad_odds(dot.strength, low=True)) for dot in dots]
+        middles = (blob.to_silhouette(close_up.to_view(dot.px)) for dot in dots)
+        return [Wad(x, y, wad_odds(dot.strength, low=True)) for (x, y), dot in zip(middles, dots, strict=True)]
 
     def odds_of_a_wad(self, blob: Blob) -> float:
         """The log odds that the middle of one shows in a blob."""
