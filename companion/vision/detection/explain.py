@@ -40,6 +40,8 @@ EXPECTED = 30.0
 OVERLAPS, SAME_FOLD = (0.84, 0.96), 400.0
 # The odds that a declared figure is folded the players' own way, a frog too, so that any fold may be it.
 OWN_WAY = 0.4
+# The odds of a figure beyond those declared.
+UNDECLARED = 0.135
 # The chance that a confirmed figure is named as another kind than it was before.
 MISNAMED = 0.05
 # A piece counts as this many independent samples of its paper's colours.
@@ -245,8 +247,8 @@ class Explainer:
 
 
 def _stranger_score(candidate: Candidate, declared: Collection[str]) -> float:
-    """One figure more than its army has declared is no gain, however well shaped."""
-    return min(candidate.score, 0) if candidate.piece.palette.army in declared else candidate.score
+    """One figure more than its army has declared is a loss, however well shaped."""
+    return min(candidate.score, math.log(UNDECLARED)) if candidate.piece.palette.army in declared else candidate.score
 
 
 def _member_scores(candidate: Candidate, members: Sequence[Member], palettes: Sequence[Palette]) -> Array:
