@@ -98,9 +98,7 @@ class Beam:
             start = min(start for start, _ in hidden.values())
             covered = (p for p in self._moments[start + 1].hypotheses[0].table.values() if p.hidden)
             hidden = {p.id: (start, table.get(p.id)) for p in covered if differs(p, table.get(p.id))} | hidden
-        guessed = any(step.inferred for step in self.best.steps[len(before.steps) :])
-        is_odd = surprise > SOMETIMES or self.best.state.turn > before.state.turn or self.best.calls or guessed
-        if is_odd and any(then.state is not before.state or before.unexplained for then in since):
+        if any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, USUAL
         if hidden and self.best.calls:  # Or with a like piece, which was taken for it.
             for number, (hypotheses, news) in list(enumerate(self._moments))[start + 1 : -1]:
