@@ -1,7 +1,7 @@
 """The likeliest hypotheses, table after table, and reading the past again when a later table shows it was misseen."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -134,14 +134,12 @@ class Beam:
     def _read_again(self, rewrite: Rewrite, cost: float, recorded: Hypothesis) -> None:
         """Read the past as rewritten. It takes the place of the old past if it is likelier."""
         start, moments = min(since for since, _ in rewrite.values()), list[_Moment]()
+        latest = self._moments[-1].news
+        assert isinstance(latest, Observation)
         hypotheses: Sequence[Hypothesis] = [each.costing(cost) for each in self._moments[start].hypotheses[:MOST_ALIKE]]
         for number, (_, news) in enumerate(self._moments[start:], start):
             if isinstance(news, Observation) and number < len(self._moments) - 1:
-                pieces = {
-                    **news.table,
-                    **{label: piece for label, (since, piece) in rewrite.items() if since <= number},
-                }
-                news = msgspec.structs.replace(news, table={label: piece for label, piece in pieces.items() if piece})
+                news = _rewritten(news, {label: p for label, (since, p) in rewrite.items() if since <= number}, latest)
             moments.append(_Moment(hypotheses, news))
             hypotheses = _advance(hypotheses, news)
             if not hypotheses or hypotheses[0].cost > self.best.cost + MARGIN:
@@ -149,6 +147,14 @@ class Beam:
         if hypotheses[0].cost < self.best.cost:
             self._moments[start:] = moments
         self.hypotheses = _likeliest([*self.hypotheses, *hypotheses], [recorded])
+
+
+def _rewritten(seen: Observation, pieces: Mapping[str, Tracked | None], latest: Observation) -> Observation:
+    """An earlier table with these pieces in it. Who else they may be is as the latest table has it."""
+    costs = {pair: cost for pair, cost in seen.match_costs.items() if pair[0] not in pieces}
+    costs |= {pair: cost for pair, cost in latest.match_costs.items() if pair[0] in pieces}
+    table = {label: piece for label, piece in {**seen.table, **pieces}.items() if piece}
+    return msgspec.structs.replace(seen, table=table, match_costs=costs)
 
 
 def _advance(hypotheses: Sequence[Hypothesis], news: Observation | Tap) -> list[Hypothesis]:

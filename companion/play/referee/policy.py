@@ -37,10 +37,11 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
         return not best.unrolled
     if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):
         return False
-    # In the turn itself, a figure that was hit is about to be crumpled or cleared away, and an idle one may yet act.
-    guessed, suspected = (any(step.inferred for step in blows) for blows in (ours, theirs))
-    may_show = infers_attacks(state) and (suspected or set(best.unhandled()) != set(rival.unhandled()))
-    return state.turn > turn or guessed or not may_show
+    if not infers_attacks(state) or any(step.inferred for step in ours):
+        return True
+    # A figure that was hit is about to be crumpled or cleared away, and until the turn is over an idle one may yet act.
+    is_open = state.turn <= turn and any(step.inferred for step in theirs)
+    return not is_open and set(best.unhandled()) == set(rival.unhandled())
 
 
 def is_time_to_confirm(best: Hypothesis, guess: Step, is_fresh: bool) -> bool:

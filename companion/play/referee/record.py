@@ -71,7 +71,7 @@ class Record:
         told = {step.action.command for step in old.steps[shared:]}
         added = [step for step in new.steps[shared:] if step.action.command not in told]
         guesses = [step for step in added if harmed(step.action) and policy.is_guess(step, new, rivals)]
-        self.guesses = [step for step in (*self.guesses, *guesses) if _index(new, step) is not None]
+        self.guesses = [step for step in (*filter(old.undone, self.guesses), *guesses) if _index(new, step) is not None]
         self.guessed_from = new.table if guesses else self.guessed_from
 
         start = max(0, min(shared, len(new.steps) - 1)) if new.state.outcome else shared

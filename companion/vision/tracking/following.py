@@ -47,7 +47,9 @@ class Following:
         arrivals, matcher = self.arrivals, self.matcher
         blobs = arrivals.of(paper, standing, lifted, is_like_cards)
         hidden = [piece.blob for piece in standing if piece.figure.hidden]
-        if self.holding:
+        if self.holding and hidden and arrivals.is_in(paper, self.hands.held):
+            self.unread += blobs  # What was lifted may be in that hand, and these may have come from under it.
+        elif self.holding:
             self.unread += [blob for blob in blobs if self.hands.may_hold(blob, hidden, arrivals.news_in(blob))]
         blobs = [blob for blob in blobs if blob not in self.unread]
         lacks_wad = any(piece.is_wad for piece in lifted)
@@ -61,7 +63,7 @@ class Following:
     def _rewards(self, own: list[Piece], paper: int) -> dict[Piece, float]:
         """What it is worth to find each piece that may have moved."""
         hands, places, rewards = self.hands, self.places, dict[Piece, float]()
-        in_sight = hands.are_moving or self.arrivals.is_in(paper, hands.busy)  # What is missing may be in them.
+        in_sight = hands.are_moving or self.arrivals.is_in(paper, hands.held)  # What is missing may be in them.
         for piece in (each for each in own if each not in places.standing and not each.gone):
             is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
@@ -83,6 +85,7 @@ class Following:
                 spare.append(blob)
         # An arm that lies idle hides a place for long, so what was there may show elsewhere first.
         away = [piece for piece in standing if piece.figure.hidden and hands.lies_idle_on(piece.blob.index)]
+        away += [piece for piece in standing if piece in self.places.half_bare]
         if not any(hands.mask[piece.blob.index].mean() > COVERED for piece in own if not piece.gone):
             away += [piece for piece in own if piece.gone]
         return self.matcher.match(dict.fromkeys(away, RETURN_REWARD), spare)

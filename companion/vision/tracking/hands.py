@@ -57,6 +57,7 @@ class Hands:
         self.resting: Mask = self.mask  # The part of that which is at rest.
         self.resting_px: list[tuple[int, int, int, int]] = []  # A box round each of those, in the camera's picture.
         self.busy: Mask = self.mask  # The part that may be holding something.
+        self.held: Mask = self.mask  # The paper that shows in that part.
         self.are_moving = False  # Over the field.
         self._trail = self._idle = self.mask
 
@@ -69,17 +70,21 @@ class Hands:
         view, moving = self._view, motion.now
         # A dark sleeve does not show against the floor, so it need only cross the field's edge.
         outside = view.edge | view.inside & ~self._well_within
-        self.busy, self.resting, self.resting_px, idle = moving.copy(), np.zeros_like(new), [], np.zeros_like(new)
+        self.busy, self.resting_px = moving.copy(), []
+        self.resting, self.held, idle = (np.zeros_like(new) for _ in range(3))
         for box, part in _reaching(new, found, view.edge, outside):
             here, armies = now[box.slices], found[box.slices]
             paper = unlike_the_rest(here, part, self._papers) & (armies >= FIRST_ARMY) & part
             paper &= ~_like_an_arm(paper, view.edge[box.slices], outside[box.slices])
             is_idle = _is_idle(part, paper, self._idle[box.slices], motion.last[box.slices])
             hand = _hand_in(part, armies * paper, outside[box.slices], holding and not is_idle)
+            if is_idle:  # Paper that is set down between its fingers is no part of it.
+                hand &= self._idle[box.slices] | grown(paper, 2 * _GAP_PX) ^ 1
             pictures = here, background.last[box.slices], background.bare[box.slices]
             if not any(_is_solid(hand, plain, *pictures) for plain in _plain_parts(hand, paper, armies)):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
+            self.held[box.slices] |= paper & self.busy[box.slices]
             if not (hand & moving[box.slices]).any():
                 self.resting[box.slices] |= hand
                 outline_px = view.to_camera(cv2.convexHull(cv2.findNonZero(hand))[:, 0] + box[:2])

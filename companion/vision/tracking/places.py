@@ -34,11 +34,12 @@ def has_changed(piece: Piece, changed: Mask, now: Levels, background: Background
 
 @dataclass
 class Places:
-    """Each piece that lay on the field is in one of these."""
+    """Each piece that lay on the field is in one of the first three."""
 
     standing: list[Piece] = field(default_factory=list)  # Seen there, or under a hand.
     covered: list[Piece] = field(default_factory=list)  # Something else shows there, and no table.
     lifted: list[Piece] = field(default_factory=list)  # The table shows there.
+    half_bare: list[Piece] = field(default_factory=list)  # Those standing under a hand, with table showing beside it.
 
     @classmethod
     def read(
@@ -50,12 +51,14 @@ class Places:
             index = piece.blob.index
             behind, masked = claimed[index], unseen[index].mean()
             different = ~behind & (changed[index] > 0) & (piece in stirred)
-            if (different & (found[index] == TABLE)).mean() > STIRRED + masked:
+            bare = (different & (found[index] == TABLE)).mean()
+            if bare > STIRRED + masked:
                 places.lifted.append(piece)
                 continue
             under_hand = masked > STIRRED
             is_covered = not under_hand and (different | behind).mean() > COVERED
             (places.covered if is_covered else places.standing).append(piece)
+            places.half_bare += [piece] * bool(bare > STIRRED)
             if not (under_hand and piece.hand is not None):
                 piece.stay(bool(under_hand or (behind | different & (found[index] != paper)).mean() > COVERED))
             claimed[index] = True
