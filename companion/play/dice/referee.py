@@ -30,7 +30,7 @@ class DiceReferee:
         self._owned: dict[str, LyingDie] = {}  # Where each figure's die was last seen.
         self._strays: list[LyingDie] = []  # Each shows the face of a die that has left its figure.
         self._gathered = False  # All the round's dice have been picked up.
-        self._called: set[str] = set()  # At the last look while dice were due.
+        self._called: set[str] = set()  # At the last look.
         self._guessed: set[str] = set()  # Figures whose dice could not be read when play began.
 
     @property
@@ -41,9 +41,8 @@ class DiceReferee:
         """While a round's dice are due, the figures with a die by them. None if no camera is reading dice."""
         if self._dice is None:
             return None
-        old = self._leftovers if self._round == self._state.round else self._dice
-        dice = [die for die in self._dice if not die.is_among(old)]
-        return {name: die.value for name, die in self._dealt(needing_dice(self._state), dice).items()}
+        due = needing_dice(self._state) if self._round == self._state.round else []
+        return {name: self._owned[name].value for name in due if name in self._owned}
 
     def read(self, dice: Sequence[LyingDie] | None = None) -> None:
         """Take in the dice of a settled table, after its figures. With none, only the figures have changed."""
@@ -55,8 +54,10 @@ class DiceReferee:
             self._round, self._leftovers, self._owned = state.round, [] if self._gathered else before or [], {}
             self._gathered, self._strays, self._guessed = False, [], set()
         self._leftovers = [die for die in self._leftovers if die.is_among(dice)]
-        if state.phase == "roll" and before is not None and self._has_play_begun(before, dice):
-            self._deal_as_laid()
+        called, self._called = self._disputes.calls.keys() - self._called, set(self._disputes.calls)
+        lacking = self._lacking() if state.phase == "roll" and before is not None else None
+        if lacking is not None and (called or self._has_dice_play(before or [], dice, lacking)):
+            self._deal_as_laid(lacking)
         if self._state.phase == "act" and before is not None:
             self._follow(before, dice)
             return
@@ -64,7 +65,7 @@ class DiceReferee:
         hidden = {name: die for name, die in self._owned.items() if self._reader.is_hidden(name)}
         self._known = list(dice)
         self._owned = hidden | self._dealt(holders, [die for die in dice if not die.is_among(self._leftovers)])
-        if (lacking := self._lacking()) and lacking[0] in self._owned:
+        if (lacking := self._lacking()) and self._owned.keys() >= set(lacking):
             self._disputes.notice = f"I cannot read the die of {name_of(state, lacking[0])}. Tap its number."
 
     def _follow(self, before: list[LyingDie], dice: list[LyingDie]) -> None:
@@ -132,28 +133,24 @@ class DiceReferee:
 
     def _lacking(self) -> list[str] | None:
         """The figures whose dice are due and not known. None if no dice are due, or too many are lacking to play on."""
-        due = needing_dice(self._state)
-        lacking = [name for name in due if name not in self._faces()]
+        due, faces = needing_dice(self._state), self._faces()
+        lacking = [name for name in due if name not in faces]
         return lacking if due and len(lacking) <= max(1, len(due) // 4) else None
 
-    def _has_play_begun(self, before: list[LyingDie], dice: list[LyingDie]) -> bool:
-        """Whether, with the dice down, a figure has moved, a die has gone to the front, or one more is rolled."""
-        called, self._called = self._called, set(self._disputes.calls)
-        if self._lacking() is None:
-            return False
+    def _has_dice_play(self, before: list[LyingDie], dice: list[LyingDie], lacking: list[str]) -> bool:
+        """Whether, with the dice down, one has gone to the front, or one more is rolled."""
         fresh = [die for die in dice if not die.is_among(before)]
         lifted = [name for name, die in self._owned.items() if not die.is_among(dice)]
         if not lifted:  # While a die is lacking, a new one may only have been rolled for that figure.
-            has_dice_play = len(fresh) == 1 and self._owned.keys() >= set(needing_dice(self._state))
-        else:  # While dice are laid, any of them may be changed over, but the rest lie still.
-            spare = [die for die in fresh if die.value == self._owned[lifted[0]].value]
-            in_front = self._paired(lifted, spare, lambda figure, die: self._ahead(figure, die) > 1 / 2)
-            has_dice_play = len(lifted) == 1 and bool(in_front) and not self._behind(self._lacking() or [], spare)
-        return has_dice_play or not self._called <= called
+            return len(fresh) == 1 and self._owned.keys() >= set(needing_dice(self._state))
+        # While dice are laid, any of them may be changed over, but the rest lie still.
+        spare = [die for die in fresh if die.value == self._owned[lifted[0]].value]
+        in_front = self._paired(lifted, spare, lambda figure, die: self._ahead(figure, die) > 1 / 2)
+        return len(lifted) == 1 and bool(in_front) and not self._behind(lacking, spare)
 
-    def _deal_as_laid(self) -> None:
+    def _deal_as_laid(self, lacking: list[str]) -> None:
         """Start the round with the dice as they lay. Any that is lacking is guessed and asked."""
-        state, faces, lacking = self._state, self._faces(), self._lacking() or []
+        state, faces = self._state, self._faces()
         guesses = dict.fromkeys(lacking, FACES[-1])  # Left until last, it holds nobody up.
         for name in guesses.keys() & self._called:  # It went first, so no friend has a lower die.
             friends = queries.standing(state, state.figures[name].player)

@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.vision.detection.memory import Member, Memory, Sizes, View, view_of
 from companion.vision.detection.palette import Palette
-from companion.vision.detection.segmentation.unet import PixelClass, wad_odds
+from companion.vision.detection.segmentation.unet import PixelClass
 from companion.vision.detection.shapes import split
 from companion.vision.detection.shapes.classifier import FOLDS, FROG, MODEL, is_low, kind_scores
 from companion.vision.detection.shapes.piece import Piece, ramp
@@ -66,7 +66,7 @@ class Candidate:
     def __init__(self, piece: Piece, sizes: Sizes) -> None:
         self.piece, self._sizes = piece, sizes
         first, second = [*(dot.strength for dot in piece.dots), 0.0, 0.0][:2]
-        dotted = math.exp(wad_odds(first - second, is_low(piece.shape.slant)))
+        dotted = math.exp(piece.patch.guess.wad_odds(first - second))
         self._wad_of_any_size = dotted * ramp(piece.shape.roundness, ROUNDNESS) ** 2
         self.wad = self.as_wad(sizes.wad_mm)
         least_wads = LEAST_FOLD_WADS * math.pi * (sizes.wad_mm or 0) ** 2

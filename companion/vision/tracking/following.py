@@ -31,7 +31,8 @@ class Following:
         matched, spare = self.matcher.match(self._rewards(own, paper), blobs)
         claimed, spare = self._claim([piece for piece in own if piece not in matched], standing, spare)
         for piece, blob in claimed.items():  # A friend that was cut in error is likelier than one that was gone.
-            matched[(piece.gone and self._uncut(standing, matched, blob)) or piece] = blob
+            if not (piece.gone and self._uncut(standing, matched, blob)):
+                matched[piece] = blob
         strange = self._strange(own, standing, matched, spare)
         self._note_costs(matched, [piece for piece in own if piece.gone or piece in lifted])
         self.moved |= matched
@@ -99,19 +100,19 @@ class Following:
         matcher, strange = self.matcher, []
         near = self.arrivals.sight.solid | self.hands.mask | self.arrivals.view.cards
         for blob in (each for each in spare if near[each.ring(3).index].mean() < STIRRED):
-            if not self.hands.busy.any() and (miscut := self._uncut(standing, matched, blob)):
-                matched[miscut] = blob
-            elif any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own if piece not in matched):
+            if not self.hands.busy.any() and self._uncut(standing, matched, blob):
+                continue
+            if any(matcher.unlikeness(piece, blob) < RETURN_REWARD for piece in own if piece not in matched):
                 strange.append(blob)
         return strange
 
-    def _uncut(self, standing: list[Piece], matched: dict[Piece, Blob], blob: Blob) -> Piece | None:
-        """The piece that a blob must be, if one was cut from a friend in error. That friend gets its paper back."""
-        if not (miscut := self.matcher.miscut([piece for piece in standing if piece not in matched], blob)):
-            return None
-        piece, friend = miscut
-        friend.uncover(friend.blob | piece.blob, self.arrivals.sight)
-        return piece
+    def _uncut(self, standing: list[Piece], matched: dict[Piece, Blob], blob: Blob) -> bool:
+        """If a blob must be a piece that was cut from a friend in error, match it, and give the friend its paper."""
+        if miscut := self.matcher.miscut([piece for piece in standing if piece not in matched], blob):
+            piece, friend = miscut
+            friend.uncover(friend.blob | piece.blob, self.arrivals.sight)
+            matched[piece] = blob
+        return bool(miscut)
 
     def _note_costs(self, matched: dict[Piece, Blob], missing: list[Piece]) -> None:
         for one, other in permutations(dict.fromkeys([*matched, *missing]), 2) if matched else ():

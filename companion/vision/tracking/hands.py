@@ -81,7 +81,7 @@ class Hands:
             if is_idle:  # Paper that is set down between its fingers is no part of it.
                 hand &= self._idle[box.slices] | grown(paper, 2 * _GAP_PX) ^ 1
             pictures = here, background.last[box.slices], background.bare[box.slices]
-            if not any(_is_solid(hand, plain, *pictures) for plain in _plain_parts(hand, paper, armies)):
+            if not _is_solid(hand, _plain_parts(hand, paper, armies), *pictures):
                 continue
             (idle if is_idle else self.busy)[box.slices] |= hand
             self.held[box.slices] |= paper & self.busy[box.slices]
@@ -164,15 +164,21 @@ def _plain_parts(hand: Mask, paper: Mask, found: Array) -> Iterator[Mask]:
     yield hand & ~grown(paper, SHADOW_MM / MM_PER_PX)
 
 
-def _is_solid(hand: Mask, plain: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
+def _is_solid(hand: Mask, plain_parts: Iterator[Mask], now: Levels, last: Levels, bare: Levels) -> bool:
     """Whether a change is a thing that has come, and not a shadow or the place of a thing that has gone."""
     steps = [strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE)) for each in (now, last, bare)]
     sharper = cv2.addWeighted(steps[0], 1, cv2.dilate(cv2.max(*steps[1:]), _SQUARE), -1 - SHIVER, 0)
     # On a bold pattern it shows less by its own edges than by those that it covers. Shade only weakens them.
     sharper = cv2.max(sharper, cv2.addWeighted(cv2.min(*steps[1:]), 1 / 2, cv2.dilate(steps[0], _SQUARE), -1, 0))
-    inner = (shrunk(hand, 2 * _GAP_PX) & plain) > 0
-    if not inner.any() or np.count_nonzero(sharper[plain > 0] > SHARP_STEP) < SHARP_MM2 / MM_PER_PX**2:
-        return False
+    for plain in plain_parts:
+        inner = (shrunk(hand, 2 * _GAP_PX) & plain) > 0
+        is_sharp = np.count_nonzero(sharper[plain > 0] > SHARP_STEP) >= SHARP_MM2 / MM_PER_PX**2
+        if is_sharp and inner.any() and _hides_the_pattern(inner, now, last, bare):
+            return True
+    return False
+
+
+def _hides_the_pattern(inner: Mask, now: Levels, last: Levels, bare: Levels) -> bool:
     seen, was, table = (cv2.Laplacian(each[..., 1], cv2.CV_32F, ksize=5)[inner] for each in (now, last, bare))
     under = np.where(np.abs(seen - was) < np.abs(seen - table), was, table)  # A figure may have left from there.
     return bool(seen @ under <= SEE_THROUGH * np.linalg.norm(seen) * np.linalg.norm(under))

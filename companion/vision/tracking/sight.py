@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment_low, wad_odds
+from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment_low
 from companion.vision.detection.shapes.classifier import LEANING, is_low
 from companion.vision.imaging.log_levels import Levels, picture_of
 from companion.vision.imaging.masks import Array, Mask
@@ -53,13 +53,13 @@ class Sight:
         if not is_leaning(blob):
             return []
         close_up = self._close_up(blob)
-        dots = close_up.dots
+        dots, odds = close_up.dots, close_up.seen.wad_odds
         if only_new and dots:
             before = close_up.read(self._background.last).middles
             gains = (dot.strength - before[round(dot.px[1]), round(dot.px[0])] for dot in dots)
-            dots = [dot for dot, gain in zip(dots, gains, strict=True) if wad_odds(gain, low=True) > 0]
+            dots = [dot for dot, gain in zip(dots, gains, strict=True) if odds(gain) > 0]
         middles = (blob.to_silhouette(close_up.to_view(dot.px)) for dot in dots)
-        return [Wad(x, y, wad_odds(dot.strength, low=True)) for (x, y), dot in zip(middles, dots, strict=True)]
+        return [Wad(x, y, odds(dot.strength)) for (x, y), dot in zip(middles, dots, strict=True)]
 
     def odds_of_a_wad(self, blob: Blob) -> float:
         """The log odds that the middle of one shows in a blob."""

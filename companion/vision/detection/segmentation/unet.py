@@ -67,7 +67,11 @@ class Segmentation:
 
     shares: list[Array]  # For each PixelClass. They sum to 1.
     middles: Array  # Peaks at the middle of each frog.
-    drops: Array | None = None  # From each pixel of a figure to its foot, as x and y. Only a low view gives them.
+    drops: Array | None = None  # From each pixel of a figure to its foot, as x and y. Only the low network gives them.
+
+    def wad_odds(self, strength: float) -> float:
+        """The log odds that a dot of this strength is on a wad."""
+        return float(np.interp(strength, *(HIGH_DOT_ODDS if self.drops is None else DOT_ODDS)))
 
     def dots(self, mm_per_px: float) -> list[Dot]:
         """Strongest first."""
@@ -94,11 +98,6 @@ class Segmentation:
         return Foot(
             np.average(pixels + self.drops[index], axis=0, weights=own**2), own.sum() / (wad + fold + 1e-3).sum()
         )
-
-
-def wad_odds(strength: float, low: bool) -> float:
-    """The log odds that a dot of this strength, from the low network or the high, is on a wad."""
-    return float(np.interp(strength, *(DOT_ODDS if low else HIGH_DOT_ODDS)))
 
 
 def features(seen: Array, bare: Array) -> Array:
