@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from companion.play.referee.hypothesis import Hypothesis, fork, parted_in
-from companion.play.referee.model import NUDGE_MM, SHIFT_MM, SOMETIMES, STILL_MM, USUAL, Prior
+from companion.play.referee.model import NUDGE_MM, OFTEN, SHIFT_MM, SOMETIMES, STILL_MM, USUAL, Prior
 from companion.play.referee.observed import Observation, Table, apart_mm, centre_of, differs
 from companion.play.referee.search import identity
 from companion.play.referee.search.ranking import MARGIN, rank
@@ -99,7 +99,7 @@ class Beam:
             covered = (p for p in self._moments[start + 1].hypotheses[0].table.values() if p.hidden)
             hidden = {p.id: (start, table.get(p.id)) for p in covered if differs(p, table.get(p.id))} | hidden
         if any(then.state is not before.state or before.unexplained for then in since):
-            yield hidden, USUAL
+            yield hidden, OFTEN
         if hidden and self.best.calls:  # Or with a like piece, which was taken for it.
             for number, (hypotheses, news) in list(enumerate(self._moments))[start + 1 : -1]:
                 if isinstance(news, Observation) and identity.changed(hypotheses[0], news):

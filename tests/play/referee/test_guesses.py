@@ -153,3 +153,9 @@ def test_a_guess_is_not_asked_about_while_a_hand_is_on_the_figure_that_it_harmed
     table = start(FIGHT).hands().hands(crumpled=["crane"], crane=(48, 14), hidden=["bird"])
     assert (table["bird"].damage, table.session.question) == (1, None)
     assert table.hands().session.question.text == "Did red's crane attack blue's crane?"
+
+
+def test_a_blow_that_hands_carried_out_is_not_asked_about_when_its_victim_is_hit_again(start):
+    table = start(TIGERS.replace("40 220", "40 150")).hands().hands(crumpled=["foe"], foe=(48, 14))
+    table.hands(crane=(48, 95))
+    assert (table["foe"].damage, table.session.question) == (3, None)

@@ -146,3 +146,19 @@ def test_frogs_that_show_one_by_one_from_under_a_hand_are_told_apart_together(st
     table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands()
     table.hands(a=(30, 0), hidden=["b", "c"]).hands(b=(-170, 30), hidden=["c"]).hands(c=(-70, -30))
     assert (table.calls, table.played, table.to_act) == ([], ["move"] * 3, "red")
+
+
+def test_a_body_that_was_piled_from_under_a_hand_is_not_taken_for_a_second_victim(start):
+    frogs = "figure a red frog at -150 0 radius 12\nfigure b red frog at -200 60 radius 12\n"
+    frogs += "figure c red frog at -600 0 radius 12\n"
+    table = start(frogs + "figure crane blue crane at 0 0 radius 40").hands().hands(a=(-53, 0))
+    table.hands(b=(400, 300), hidden=["a"], doubts=[("a", "b")]).hands(a=(-80, 150))
+    assert lying(table, "red") == [(-600, 0), (-80, 150)]
+
+
+def test_pieces_that_were_in_one_hand_are_told_apart_by_how_they_look_once_they_show(start):
+    pair = "figure frog red frog at -300 0 radius 12\nfigure crane red crane at -300 90 radius 40\n"
+    table = start(pair + "figure c red tiger at 0 300 radius 40\nfigure rear blue tiger at 600 0 radius 40").hands()
+    table.hands(c=(100, 300), hidden=["frog", "crane"], doubts=[("frog", "crane")])
+    table.hands(frog=(-160, 10), crane=(-170, 90))
+    assert (table.played, table.session.question) == (["move"] * 3, None)

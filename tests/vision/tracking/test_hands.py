@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.test_pipeline import CRANE, ENEMY, FROG, PLACES, TIGER, Play
+from tests.vision.test_pipeline import CRANE, ENEMY, FROG, FROG_2, PLACES, TIGER, Play
 
 
 @pytest.fixture
@@ -120,3 +120,42 @@ def test_an_arm_is_found_at_the_picture_s_edge_after_a_bump_has_moved_that(fixtu
         )
         play.run(play.stage.wait(2))
         assert play.watcher.resting_px
+
+
+def test_a_figure_set_down_between_idle_fingers_is_read(play):
+    u, v = px(play, (-100, 80))
+    fork = [(u - 34, 0), (u + 34, 0), (u + 34, v + 24), (u + 22, v + 24), (u + 22, v - 20)]
+    fork += [(u - 22, v - 20), (u - 22, v + 24), (u - 34, v + 24)]
+    play.stage.dressing = lambda image: cv2.fillPoly(image, [np.array(fork)], (60, 130, 50))
+    play.run(play.stage.wait(2))
+
+    def with_its_shadow(image):
+        image[v + 14 : v + 19, u - 22 : u + 22] //= 2
+        return cv2.fillPoly(image, [np.array(fork)], (60, 130, 50))
+
+    play.stage.dressing = with_its_shadow
+    play.reach({FROG: (-100, 80)})
+    assert play.is_right()
+
+
+def test_a_frog_that_has_landed_is_not_named_while_a_hand_holds_another_over_its_place(play):
+    """One frog has left in plain view, and is in the fingers. The one that has landed came from under the hand."""
+    play.reach({FROG: (-250, 160)})
+    play.stage.put({FROG: (-100, -150), FROG_2: (-250, 40)})
+    u, v = px(play, (-250, 48))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v - 3), (60, 130, 50), -1)
+    play.run(play.stage.wait(0.8))
+    assert (play.seen[FROG].hidden, play.seen[FROG_2].hidden) == (True, True)
+    play.stage.dressing = None
+    play.run(play.stage.wait(1))
+    assert sorted(play.seen[name].centre_mm[0] for name in (FROG, FROG_2)) == pytest.approx([-250, -100], abs=10)
+
+
+def test_a_fold_whose_place_is_half_under_a_hand_is_not_taken_for_one_that_fell(play):
+    play.reach({TIGER: (-100, 150), CRANE: None})
+    play.stage.put({TIGER: (100, -100)})
+    u, v = px(play, (-100, 150))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 50, 0), (u - 4, v + 30), (60, 130, 50), -1)
+    play.run(play.stage.wait(0.8))
+    assert CRANE not in play.seen
+    assert play.seen[TIGER].centre_mm == pytest.approx((100, -100), abs=10)

@@ -24,6 +24,7 @@ from companion.play.referee.observed import (
     apart_mm,
     centre_of,
     enemies_within,
+    error_mm,
     furthest_mm,
     infers_attacks,
     touching_mm,
@@ -92,7 +93,8 @@ def _casualty(moves: Moves, now: Hypothesis, name: str) -> Hypothesis:
 
 def _landing_cost(now: Hypothesis, name: str) -> float:
     """A body that is tossed seldom comes to rest against an enemy."""
-    return Prior.CHANCE_CONTACT * bool(enemies_within(now.state, now.lying(name), touching_mm(now.state)))
+    gap_mm = touching_mm(now.state) + error_mm(now.piece(name))
+    return Prior.CHANCE_CONTACT * bool(enemies_within(now.state, now.lying(name), gap_mm))
 
 
 def _survived(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothesis]:
