@@ -20,7 +20,7 @@ from companion.kit.art.shapes import (
     polygon,
 )
 
-_WOOD, _SKIN, _GLOW = (214, 170, 116), (232, 184, 146), (255, 240, 190)
+_WOOD, _SKIN = (214, 170, 116), (232, 184, 146)
 _FINGERS = ((39, 50, 36, 88), (51, 50, 52, 93), (62, 48, 66, 87), (71, 44, 79, 74), (36, 26, 17, 48))
 _DIGIT = 10.5
 
@@ -30,21 +30,17 @@ def _marker(x: float, y: float, side: float) -> Drawing:
     return placed([square, polygon("-2.5,-1.5 0,-1.5 0,0 2.5,0 2.5,2 -2.5,2", WHITE, None)], x, y, side / 10)
 
 
-def _rig() -> list[Shape]:
-    return [
-        polygon("50,78 16,46 4,10 96,10 84,46", _GLOW, None),
-        polygon("4,10 96,10 96,5 4,5", shapes.shade(_WOOD, -0.3), INK, 1.4),
-        polygon("4,10 96,10 84,46 16,46", _WOOD, INK, 1.4),
-        line("88,34 92,90 56,90", 2.6),
-        polygon("45,84 55,84 57,76 43,76", shapes.TEAL, INK, 1.4),
-        polygon("38,96 62,96 62,83 38,83", shapes.GREY, INK, 1.4),
-        *(shape for x, y in ((16, 16), (84, 16), (24, 40), (76, 40)) for shape in _marker(x, y, 9)),
-    ]
-
-
 @cache
 def bare_table() -> Drawing:
-    return finished(_rig())
+    """With its corner markers, and no camera, since that may stand anywhere."""
+    edges = ("8,32 14,32 14,10 8,10", "86,32 92,32 92,10 86,10", "4,37 96,37 96,31 4,31")
+    return finished(
+        [
+            *(polygon(edge, shapes.shade(_WOOD, -0.3), INK, 1.4) for edge in edges),
+            polygon("4,37 96,37 84,80 16,80", _WOOD, INK, 1.4),
+            *(shape for x, y in ((16, 45), (84, 45), (24, 73), (76, 73)) for shape in _marker(x, y, 10)),
+        ]
+    )
 
 
 def _duel(y: float, size: float) -> Drawing:
