@@ -78,7 +78,7 @@ REMOVED   = Likelihood(SELDOM,    RARE,      RARE,      SELDOM,    SOMETIMES, US
 LEFT_DEAD = Likelihood(USUAL,     OFTEN,     SELDOM,    SELDOM,    SELDOM,    SOMETIMES)
 # By how far it lies from where it should:
 ON_MARK   = Likelihood(USUAL,     OFTEN,     SELDOM,    NEVER,     NEVER)  # From a ghost, or a throw's spot.
-ON_TARGET = Likelihood(USUAL,     SOMETIMES, SELDOM,    FREAK,     NEVER)  # From the enemy that it attacks.
+ON_TARGET = Likelihood(USUAL,     SOMETIMES, RARE,      FREAK,     NEVER)  # From the enemy that it attacks.
 OVERSHOT  = Likelihood(USUAL,     USUAL,     USUAL,     OFTEN,     SOMETIMES)  # From the end of its allowance.
 # fmt: on
 
