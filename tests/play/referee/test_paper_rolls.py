@@ -116,3 +116,10 @@ def test_a_figure_turned_on_the_spot_is_recorded_as_it_now_lies(start):
     pieces = Tracked("tiger", "red", "tiger", (0, 0), lengthways, pose=1), Tracked("foe", "blue", "tiger", (400, 0), ())
     table.session.do(intents.SeeFigures(Sighting(0.0, pieces), source=intents.CAMERA))
     assert (set(table["tiger"].outline_mm), table.played) == (set(lengthways), [])
+
+
+def test_a_fold_that_topples_after_an_enemy_stopped_well_short_of_it_was_not_hit(start):
+    table = start(ARMIES + "figure foe blue tiger at -160 0 radius 40")
+    table.error_mm = 3
+    table.hands().hands(tiger=(-276, 0)).hands(crumpled=["foe"], foe=(-160, 15)).hands(rear=(300, -250))
+    assert (table.played, table["foe"].damage) == (["move", "end", "move"], 0)
