@@ -27,12 +27,16 @@ def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
     return is_close(best.cost, rival.cost, grave) and best.outcome() != rival.outcome()
 
 
+def is_under_a_hand(best: Hypothesis, rival: Hypothesis) -> bool:
+    """Whether a hand is on a figure of a blow in this turn that only one of two hypotheses has."""
+    lately = (s for s in _own_blows(best, rival) + _own_blows(rival, best) if s.before.turn >= best.state.turn)
+    return any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *(blow_in(step) or ())))
+
+
 def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     """Not while the table may yet tell, and not once nobody would remember."""
     state, ours, theirs = best.state, _own_blows(best, rival), _own_blows(rival, best)
-    turn, lately = _first_turn(ours + theirs, best, rival), [s for s in ours + theirs if s.before.turn >= state.turn]
-    if any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *(blow_in(step) or ()))):
-        return False
+    turn = _first_turn(ours + theirs, best, rival)
     if best.unrolled or best.tidying or _has_other_stakes(best, rival):
         return not best.unrolled
     if state.turn - turn > ROUNDS_REMEMBERED * len(state.setup.players):
@@ -44,15 +48,13 @@ def is_time_to_ask(best: Hypothesis, rival: Hypothesis) -> bool:
     return not is_open and set(best.unhandled()) == set(rival.unhandled())
 
 
-def is_time_to_confirm(best: Hypothesis, guess: Step, is_fresh: bool) -> bool:
-    """Not while hands are over all that is left to harm, nor for a kill that only the last table showed: `is_fresh`.
+def may_be_carried_out(best: Hypothesis, guess: Step, victim: str, is_fresh: bool) -> bool:
+    """Whether hands are over all that is left to harm, or it is a kill that only the last table showed: `is_fresh`.
 
-    Hands are then likely to clear the victim away, or to see to the attacker.
+    Hands are then likely to clear the victim away, or to see to the attacker, without being told.
     """
-    blow = blow_in(guess)
-    if not blow or (is_fresh and not best.state.outcome and not best.state.figures[blow[1]].on_table):
-        return False
-    return not all(map(best.is_hidden, best.undone(guess)))
+    is_fresh_kill = is_fresh and not best.state.outcome and not best.state.figures[victim].on_table
+    return is_fresh_kill or all(map(best.is_hidden, best.undone(guess)))
 
 
 def turn_in_doubt(best: Hypothesis, rival: Hypothesis) -> int:

@@ -25,7 +25,8 @@ class Questions:
 
     def __init__(self, record: Record, disputes: Disputes, attack: Callable[[], None]) -> None:
         self._record, self._disputes, self._attack = record, disputes, attack
-        self._topics: set[str] = set()  # Of the questions that stand.
+        self._topics: dict[str, str] = {}  # The text of the question that stands on each.
+        self._topics_before: dict[str, str] = {}
         self._first_answers: dict[tuple[str, str], str] = {}
         self._missing: dict[str, Table] = {}  # The table that first lacked each.
         self._thrower: str | None = None  # The players have said that it is about to throw.
@@ -38,12 +39,12 @@ class Questions:
         for call in shown.calls.values():
             if call.figure in disputes.calls or not shown.may_be_hidden_twin(call.figure):
                 disputes.call(call)
-        self._topics, asked = set(), self._topics
+        self._topics, self._topics_before = {}, self._topics
         self._ask_guesses(shown)
         self._ask_rivals(shown)
         if shown.state.phase != "over":
             self._ask_ignored(shown)
-            self._ask_missing(shown, asked)
+            self._ask_missing(shown)
         self._thrower = self._thrower if self._thrower == shown.waiting else None
         if shown.waiting and not self._thrower:
             text = f"Does {name_of(shown.state, shown.waiting)} attack, and not throw?"
@@ -72,16 +73,24 @@ class Questions:
             yield wording.attack_claim(state, figure.id, target.id, did=True), partial(record.say, figure.id, attack)
 
     def _ask(self, topic: str, text: str, answers: Mapping[str, Answer], figure: str | None) -> None:
-        self._topics.add(topic)
+        self._topics[topic] = text
         self._disputes.ask(topic, text, answers, lambda: topic in self._topics, figure)
+
+    def _is_new(self, topic: str, text: str) -> bool:
+        """Only a new question waits for hands. One that was taken back would be asked aloud again."""
+        return self._topics_before.get(topic) != text
 
     def _ask_guesses(self, shown: Hypothesis) -> None:
         """Paper cannot be uncrumpled, so a blow that nobody saw is a question before it is an order."""
         guesses, is_fresh = self._record.guesses, self._record.guessed_from is shown.table
         for step in guesses:
-            if (blow := blow_in(step)) and policy.is_time_to_confirm(shown, step, is_fresh and step is guesses[-1]):
+            if not ((blow := blow_in(step)) and shown.undone(step)):
+                continue
+            topic, text = f"doubt {step.before.turn}", wording.attack_question(shown.state, *blow)
+            waits = policy.may_be_carried_out(shown, step, blow[1], is_fresh and step is guesses[-1])
+            if not (waits and self._is_new(topic, text)):
                 answers: dict[str, Answer] = {"Yes": partial(self._confirm, step), "No": partial(self._deny, step)}
-                self._ask(f"doubt {step.before.turn}", wording.attack_question(shown.state, *blow), answers, blow[0])
+                self._ask(topic, text, answers, blow[0])
 
     def _confirm(self, step: Step) -> None:
         record, blow = self._record, blow_in(step)
@@ -110,6 +119,8 @@ class Questions:
             if topic in self._topics or fork(shown, rival) in forks or not policy.is_time_to_ask(shown, rival):
                 continue
             if (doubt := wording.doubt_between(shown, rival)) and doubt.text not in texts:
+                if self._is_new(topic, doubt.text) and policy.is_under_a_hand(shown, rival):
+                    continue
                 texts.add(doubt.text)
                 forks.add(fork(shown, rival))
                 if self._first_answers.setdefault((topic, doubt.text), doubt.answers[0]) != doubt.answers[0]:
@@ -134,20 +145,19 @@ class Questions:
                 }
                 self._ask(f"ignored {name}", f"Play went on after a call. {call.why} Does it stand?", answers, name)
 
-    def _ask_missing(self, shown: Hypothesis, asked: set[str]) -> None:
+    def _ask_missing(self, shown: Hypothesis) -> None:
         say, has_hand = self._record.say, any(piece.hidden for piece in shown.table.values())
         self._missing = {name: self._missing.get(name, shown.table) for name in shown.missing()}
         waited = {name for name, table in self._missing.items() if table is not shown.table}
         for name in self._missing:
-            topic = f"gone {name}"
-            if topic not in asked and (shown.is_near_hidden_enemy(name) or (has_hand and name not in waited)):
+            topic, text = f"gone {name}", f"Is {name_of(shown.state, name)} still in the game? It has left the field."
+            if self._is_new(topic, text) and (shown.is_near_hidden_enemy(name) or (has_hand and name not in waited)):
                 continue  # It may be in that hand, or its attacker under it.
             answers: dict[str, Answer] = {
                 "Yes, only lifted": partial(say, name),
                 "No, slain": partial(say, name, Correct(name, state="slain")),
                 "No, it ran away": partial(say, name, Seen(Retreat(name)), Correct(name, state="retreated")),
             }
-            text = f"Is {name_of(shown.state, name)} still in the game? It has left the field."
             self._ask(topic, text, answers, name)
 
 

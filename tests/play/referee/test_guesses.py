@@ -159,3 +159,10 @@ def test_a_blow_that_hands_carried_out_is_not_asked_about_when_its_victim_is_hit
     table = start(TIGERS.replace("40 220", "40 150")).hands().hands(crumpled=["foe"], foe=(48, 14))
     table.hands(crane=(48, 95))
     assert (table["foe"].damage, table.session.question) == (3, None)
+
+
+def test_a_guess_that_has_been_asked_about_stays_asked_while_a_hand_passes(start):
+    table = start(FIGHT).hands().hands(crumpled=["crane"], crane=(48, 14))
+    question = table.session.question
+    assert question.text == "Did red's crane attack blue's crane?"
+    assert table.hands(hidden=["bird"]).session.question == question
