@@ -204,7 +204,8 @@ def _detour(figure: Figure, lying: Figure, target: Figure) -> float:
 
 
 def _retreat(figure: Figure, lying: Figure, foes: list[Figure]) -> float:
-    """0 for a move straight at the nearest enemy, and 1 for one that gains no ground."""
+    """0 for a move straight at the enemy that it ends nearest to, and 1 for one that gains no ground on that one."""
     ends = figure.began_at or figure.at, lying.at
-    was_mm, now_mm = (min((apart_mm(at, foe.at) for foe in foes), default=0.0) for at in ends)
+    goal = min((foe.at for foe in foes), key=partial(apart_mm, lying.at), default=ends[0])
+    was_mm, now_mm = (apart_mm(at, goal) for at in ends)
     return min(1.0, 1 - (was_mm - now_mm) / max(apart_mm(*ends), 1.0))
