@@ -28,8 +28,8 @@ def is_in_doubt(best: Hypothesis, rival: Hypothesis) -> bool:
 
 
 def is_under_a_hand(best: Hypothesis, rival: Hypothesis) -> bool:
-    """Whether a hand is on a figure of a blow in this turn that only one of two hypotheses has."""
-    lately = (s for s in _own_blows(best, rival) + _own_blows(rival, best) if s.before.turn >= best.state.turn)
+    """Whether a hand is on a figure of a blow, in this turn or the last, that only one of two hypotheses has."""
+    lately = (s for s in _own_blows(best, rival) + _own_blows(rival, best) if s.before.turn >= best.state.turn - 1)
     return any(best.is_hidden(name) for step in lately for name in (*harmed(step.action), *(blow_in(step) or ())))
 
 
