@@ -12,9 +12,9 @@ from companion.vision.detection.explain import Candidate, Explained, Explainer
 from companion.vision.detection.memory import Example, Memory, Sizes
 from companion.vision.detection.segmentation.patches import Scene
 from companion.vision.detection.segmentation.pixels import is_lost_on
-from companion.vision.detection.shapes import footprint
+from companion.vision.detection.shapes import footprint, split
 from companion.vision.detection.shapes.classifier import MODEL
-from companion.vision.detection.shapes.piece import areas, points
+from companion.vision.detection.shapes.piece import Piece, areas, points
 from companion.vision.detection.sides import figure_like, is_printed, nearest_side, share_out
 from companion.vision.detection.teaching import Mark, every_thing, marked, with_known
 from companion.vision.imaging.colours import colour_warnings
@@ -105,7 +105,7 @@ class Finder:
         )
         for _ in range(LOOKS):
             blobs = [blob for area in areas(scene, memory.palettes) for blob in area.blobs()]
-            judged = [Candidate(blob, Sizes()) for blob in blobs]
+            judged = [Candidate(part, Sizes()) for blob in blobs for part in _unheaped(blob)]
             memory = Memory(
                 self.armies, [_example(each.piece.palette.army, each) for each in judged if each.is_example]
             )
@@ -153,6 +153,11 @@ class Finder:
         return [
             replace(figure, centre_mm=None, outline_mm=()) for figure in Finder(self.armies, rough).candidates(image)
         ]
+
+
+def _unheaped(blob: Piece) -> list[Piece]:
+    """The wads of a heap, or else the blob. The few wads that lie alone are a poor sample of an army's."""
+    return split.wads_in(blob) if len(blob.dots) > 1 and blob.reading.single < 1 / 2 else [blob]
 
 
 def _example(army: str, found: Candidate) -> Example:

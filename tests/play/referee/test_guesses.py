@@ -166,3 +166,10 @@ def test_a_guess_that_has_been_asked_about_stays_asked_while_a_hand_passes(start
     question = table.session.question
     assert question.text == "Did red's crane attack blue's crane?"
     assert table.hands(hidden=["bird"]).session.question == question
+
+
+def test_a_doubt_that_has_been_asked_about_stays_asked_while_a_hand_passes(start):
+    table = start(f"option wounds gentle\n{TIGERS}").hands().hands(crane=(-100, 250)).hands(rear=(450, 0))
+    question = table.session.question
+    assert question.answers == ("No", "Yes")
+    assert table.hands(hidden=["foe"]).session.question == question

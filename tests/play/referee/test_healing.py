@@ -156,6 +156,14 @@ def test_a_body_that_was_piled_from_under_a_hand_is_not_taken_for_a_second_victi
     assert lying(table, "red") == [(-600, 0), (-80, 150)]
 
 
+def test_a_body_that_is_tossed_back_is_not_taken_for_a_frog_that_set_off_for_a_far_enemy(start):
+    frogs = "figure a red frog at -150 0 radius 12\nfigure b red frog at -180 -70 radius 12\n"
+    foes = "figure crane blue crane at 0 0 radius 40\nfigure far blue tiger at -140 -420 radius 40"
+    table = start(frogs + foes).hands().hands(a=(-53, 0))
+    table.hands(b=(-280, 40), hidden=["a"], doubts=[("a", "b")]).hands(a=(-155, -280))
+    assert lying(table, "red") == [(-155, -280)]
+
+
 def test_pieces_that_were_in_one_hand_are_told_apart_by_how_they_look_once_they_show(start):
     pair = "figure frog red frog at -300 0 radius 12\nfigure crane red crane at -300 90 radius 40\n"
     table = start(pair + "figure c red tiger at 0 300 radius 40\nfigure rear blue tiger at 600 0 radius 40").hands()

@@ -31,7 +31,10 @@ def worst_mm(seen, true):
     return apart[linear_sum_assignment(apart)].max()
 
 
-@pytest.mark.parametrize("name", ["laptop", "head"], ids=["in line", "a head like a frog"])
+DEPLOYMENTS = {"laptop": "in line", "head": "a head like a frog", "large-wad": "only the smallest wads lie alone"}
+
+
+@pytest.mark.parametrize("name", DEPLOYMENTS, ids=DEPLOYMENTS.values())
 def test_every_declared_figure_is_found_at_deployment(fixtures, name):
     table, truth, before = load(fixtures / "heaps" / name)
     names = dict.fromkeys(figure["army"] for figure in truth["before"])
