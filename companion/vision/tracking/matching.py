@@ -187,13 +187,16 @@ def _revisions(
     lost = len(pieces) - len(fits)
     radii_mm = tuple(sorted(math.sqrt(piece.whole.area_mm2 / math.pi) for piece in pieces if piece.is_wad))
     smallest_mm2 = min(piece.whole.area_mm2 for piece in pieces)
-    for blob in (each for each in blobs if lost > 0 and each.area_mm2 > smallest_mm2):
+    grown = [blob for blob, piece in fits.items() if blob.area_mm2 > piece.whole.area_mm2 + smallest_mm2 / 2]
+    # A wad that has grown may be two, even with no piece lost, since a scrap may have been taken for the other.
+    doubtful = blobs if lost > 0 else [blob for blob in grown if fits[blob].is_wad]
+    for blob in (each for each in doubtful if each.area_mm2 > smallest_mm2):
         # A fold that fits hides no wad, unless it has grown and was not crumpled.
         # Otherwise the network is believed as far as it knew the match for one figure.
         single = _single_odds(blob)
         if match := fits.get(blob):
             is_whole = not match.is_wad and all(piece.is_wad or piece in fits.values() for piece in pieces)
-            if is_whole and blob.area_mm2 > match.whole.area_mm2 + smallest_mm2 / 2:
+            if is_whole and blob in grown:
                 is_near = math.dist(match.blob.middle, blob.middle) * MM_PER_PX < PUT_BACK_MM
                 is_whole = is_near and is_reshaped(match.whole.shape, blob.shape)
             single = SUREST_SHAPE if is_whole else single - min(_single_odds(match.whole), 0)

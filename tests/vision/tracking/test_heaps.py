@@ -3,6 +3,7 @@
 import json
 import math
 
+import cv2
 import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
@@ -18,6 +19,13 @@ WITHIN_MM = 20
 def load(folder):
     truth = json.loads((folder / "truth.json").read_text())
     return Table.load(folder / "camera.table"), truth, read_picture(folder / "before.jpg")
+
+
+def followed(table, truth, before, after):
+    watcher = Watcher(table, confirmed(truth["before"]))
+    frames = (Frame(before if tenth < 10 else after, tenth / 10) for tenth in range(30))
+    *_, last = filter(None, map(watcher.feed, frames))
+    return last
 
 
 def worst_mm(seen, true):
@@ -58,9 +66,15 @@ MOVES = {
 @pytest.mark.parametrize("rig", MOVES, ids=MOVES.values())
 def test_figures_that_are_set_down_under_a_low_camera_are_each_found(fixtures, rig):
     table, truth, before = load(fixtures / "heaps" / rig)
-    after = read_picture(fixtures / "heaps" / rig / "after.jpg")
-    watcher = Watcher(table, confirmed(truth["before"]))
-    frames = (Frame(before if tenth < 10 else after, tenth / 10) for tenth in range(30))
-    *_, last = filter(None, map(watcher.feed, frames))
+    last = followed(table, truth, before, read_picture(fixtures / "heaps" / rig / "after.jpg"))
     assert worst_mm(last.figures, truth["after"]) < WITHIN_MM
     assert not last.strangers
+
+
+def test_a_scrap_where_a_wad_lay_does_not_keep_it_from_being_found_in_a_knot(fixtures):
+    table, truth, before = load(fixtures / "heaps" / "laptop")
+    x, y = next(figure["centre_mm"] for figure in truth["before"] if figure["id"] == "yellow-frog-1")
+    middle, rim = table.to_px([(x, y), (x, y + 6)], 10)
+    scrap = cv2.circle(np.zeros(before.shape[:2], np.uint8), middle.astype(int), round(math.dist(middle, rim)), 1, -1)
+    after = np.where(scrap[..., None], before, read_picture(fixtures / "heaps" / "laptop" / "after.jpg"))
+    assert worst_mm(followed(table, truth, before, after).figures, truth["after"]) < WITHIN_MM
