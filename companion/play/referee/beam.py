@@ -94,9 +94,10 @@ class Beam:
         shown = [label for label in changed if before.table[label].hidden]
         hidden = self._runs(shown, lambda _, piece: piece is not None and piece.hidden, table)
         since = [self._moments[start].hypotheses[0] for start, _ in hidden.values()]
-        if hidden:  # So may the others that the same hand hid, though they showed sooner.
+        if hidden:  # So may the others that the same hand hid, though they showed sooner, and any taken for one.
             start = min(start for start, _ in hidden.values())
-            covered = (p for p in self._moments[start + 1].hypotheses[0].table.values() if p.hidden)
+            covered = [p for p in self._moments[start + 1].hypotheses[0].table.values() if p.hidden]
+            covered += filter(None, (before.piece(name) for name in before.calls if before.may_be_hidden_twin(name)))
             hidden = {p.id: (start, table.get(p.id)) for p in covered if differs(p, table.get(p.id))} | hidden
         if any(then.state is not before.state or before.unexplained for then in since):
             yield hidden, OFTEN

@@ -135,8 +135,8 @@ class Hypothesis(Struct, frozen=True):
     def may_be_hidden_twin(self, name: str) -> bool:
         """Whether a figure's piece may really be a like one, whose own place is under a hand and a move away."""
         state, figure, at = self.state, self.state.figures[name], centre_of(self.piece(name))
-        twins = (f for f in standing(state, figure.player) if f.kind == figure.kind and f.id != name and not f.acted)
-        near = (f for f in twins if apart_mm(f.at, at) <= furthest_mm(state, f) < math.inf)
+        twins = (f for f in standing(state, figure.player) if f.kind == figure.kind and f.id != name and not f.attacked)
+        near = (f for f in twins if apart_mm(f.began_at or f.at, at) <= furthest_mm(state, f) < math.inf)
         return any(self.is_hidden(f.id) for f in near)
 
     def explained(self, *names: str) -> Hypothesis:

@@ -138,6 +138,13 @@ def test_a_frog_is_not_called_while_its_twin_may_have_made_the_move(start):
     assert sorted(table[name].at for name in "ab") == [(-310, 40), (-50, 0)]
 
 
+def test_nor_while_its_twin_may_have_been_pushed_on(start):
+    frogs = "figure a red frog at -500 60 radius 12\nfigure b red frog at -400 0 radius 12\n"
+    table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands().hands(b=(-250, 0))
+    assert table.hands(a=(-190, 0), hidden=["b"]).calls == []
+    assert table.hands(a=(-280, 60), b=(-190, 0)).calls == []
+
+
 def test_it_is_called_once_the_twin_shows_unmoved(start):
     frogs = "figure a red frog at -700 0 radius 12\nfigure b red frog at -250 0 radius 12\n"
     table = start(frogs + "figure rear blue tiger at 600 0 radius 40").hands().hands(a=(-50, 0), hidden=["b"])

@@ -164,6 +164,13 @@ def test_a_body_that_is_tossed_back_is_not_taken_for_a_frog_that_set_off_for_a_f
     assert lying(table, "red") == [(-155, -280)]
 
 
+def test_a_frog_that_goes_past_one_enemy_to_another_is_not_taken_for_a_tossed_body(start):
+    frogs = "figure a red frog at -150 0 radius 12\nfigure b red frog at -100 -90 radius 12\n"
+    foes = "figure crane blue crane at 0 0 radius 40\nfigure far blue tiger at 500 -200 radius 40"
+    table = start(frogs + foes).hands().hands(a=(-53, 0)).hands(a=(120, -130), b=(-260, -200))
+    assert lying(table, "red") == [(120, -130)]
+
+
 def test_pieces_that_were_in_one_hand_are_told_apart_by_how_they_look_once_they_show(start):
     pair = "figure frog red frog at -300 0 radius 12\nfigure crane red crane at -300 90 radius 40\n"
     table = start(pair + "figure c red tiger at 0 300 radius 40\nfigure rear blue tiger at 600 0 radius 40").hands()

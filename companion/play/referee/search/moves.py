@@ -204,8 +204,7 @@ def _detour(figure: Figure, lying: Figure, target: Figure) -> float:
 
 
 def _retreat(figure: Figure, lying: Figure, foes: list[Figure]) -> float:
-    """0 for a move straight at the enemy that it ends nearest to, and 1 for one that gains no ground on that one."""
-    ends = figure.began_at or figure.at, lying.at
-    goal = min((foe.at for foe in foes), key=partial(apart_mm, lying.at), default=ends[0])
-    was_mm, now_mm = (apart_mm(at, goal) for at in ends)
-    return min(1.0, 1 - (was_mm - now_mm) / max(apart_mm(*ends), 1.0))
+    """0 for a move straight at an enemy, and 1 for one that gains no ground on any."""
+    start, end = figure.began_at or figure.at, lying.at
+    gain_mm = max((apart_mm(start, foe.at) - apart_mm(end, foe.at) for foe in foes), default=0.0)
+    return min(1.0, 1 - gain_mm / max(apart_mm(start, end), 1.0))
