@@ -65,7 +65,8 @@ class Following:
         """What it is worth to find each piece that may have moved."""
         hands, places, rewards = self.hands, self.places, dict[Piece, float]()
         in_sight = hands.are_moving or self.arrivals.is_in(paper, hands.held)  # What is missing may be in them.
-        for piece in (each for each in own if each not in places.standing and not each.gone):
+        # One that was seen to leave is still away, though a hand now covers its place.
+        for piece in (each for each in own if not each.gone and (each not in places.standing or each.hand is not None)):
             is_away = piece in places.lifted and not (hands.mask[piece.blob.index].any() or in_sight)
             rewards[piece] = LIFTED_REWARD if is_away else COVERED_REWARD
         if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
