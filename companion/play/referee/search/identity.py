@@ -95,7 +95,7 @@ def _swap_cost(before: Hypothesis, seen: Observation, name: str, other: str) -> 
     if cost is None:  # The camera has not compared them, or finds them quite unlike.
         is_fold = before.state.figures[name].falls_at != 1
         cost = OFTEN * is_fold if look_of(before, name) == look_of(before, other) else NEVER
-    return cost + OFTEN / 4
+    return cost + OFTEN / 4  # The camera's own labels do little more than break a tie.
 
 
 def _rough_costs(before: Hypothesis, seen: Observation, name: str, places: list[Point | None]) -> list[float]:
