@@ -27,7 +27,6 @@ MOST_PIXELS = 50_000_000  # More than any phone streams.
 MOST_DAMAGED = 20  # So many frames in a row are no passing fault of the Wi-Fi.
 MISSING_GREY = 128  # What a JPEG decoder fills in once a frame's data has run out.
 START = b"\xff\xd8\xff"
-STARTS = re.compile(START)  # It counts them in half the time that `bytes.count` takes.
 END_CODE = 0xD9
 MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # The other pairs that begin with FF belong to the picture's data.
 
@@ -122,12 +121,12 @@ class StreamFeed:
             self._response.close()
             time.sleep(SHOT_GAP_S)
             self._open([self._target])
-        unused, cut_off = 0, 0
+        unused, cut_off, chunk = 0, 0, b""
         while not (frame := take_jpeg(self._buffer)):
-            chunk = self._read()
-            unused, cut_off = unused + len(chunk), cut_off + len(STARTS.findall(chunk))
-            if unused > LARGEST_FRAME_BYTES or (cut_off > MOST_DAMAGED and b"\xff\xd9" not in chunk):
+            unused, cut_off = unused + len(chunk), cut_off + chunk.count(START)  # The last one ended no frame.
+            if unused > LARGEST_FRAME_BYTES or cut_off > MOST_DAMAGED:
                 raise self._damage()
+            chunk = self._read()
             if not chunk and unused and not self._frame:
                 raise self._damage()
             if not chunk:

@@ -159,3 +159,15 @@ def test_a_fold_whose_place_is_half_under_a_hand_is_not_taken_for_one_that_fell(
     play.run(play.stage.wait(0.8))
     assert CRANE not in play.seen
     assert play.seen[TIGER].centre_mm == pytest.approx((100, -100), abs=10)
+
+
+def test_a_frog_that_was_seen_to_leave_is_read_where_it_lands_though_a_hand_comes_over_its_place(play):
+    play.reach({FROG_2: None})
+    play.stage.put({FROG: None})
+    play.run(play.stage.wait(0.3, (-250, 60)))
+    play.run(play.stage.wait(1, (-100, -150)))
+    assert play.seen[FROG].hidden
+    play.stage.put({FROG: (-100, 150)})
+    play.run(play.stage.wait(1.2, (-250, 0)))
+    assert FROG_2 not in play.seen
+    assert play.seen[FROG].centre_mm == pytest.approx((-100, 150), abs=10)

@@ -27,8 +27,8 @@ DROP_PX = 10  # The unit in which it says how far below a pixel its figure stand
 STRIDE_PX = 8  # The coarsest layer's step.
 # The network's dot for a wad is at least this strong, and the strongest within this distance.
 LEAST_DOT, APART_MM = 0.12, 4
-# Strengths of a dot, and the log odds of a wad at each. The low network hardly ever puts a strong one on a fold.
-DOT_ODDS = (0.0, 0.3, 0.45, 0.65), (-1.0, -0.5, 0.5, 6.0)
+Odds = tuple[tuple[float, ...], tuple[float, ...]]  # Strengths of a dot, and the log odds of a wad at each.
+DOT_ODDS = (0.0, 0.3, 0.45, 0.65), (-1.0, -0.5, 0.5, 6.0)  # The low network hardly ever puts a strong one on a fold.
 HIGH_DOT_ODDS = (0.0, 0.3, 0.8, 0.9), (-1.0, -0.5, 3.0, 5.0)
 # Tints vary less than brightness does, so they are given more weight.
 _GAINS = np.array([1.5, 3, 3, 2, 4, 4], np.float32)
@@ -67,11 +67,12 @@ class Segmentation:
 
     shares: list[Array]  # For each PixelClass. They sum to 1.
     middles: Array  # Peaks at the middle of each frog.
+    dot_odds: Odds  # Those of the network that answered.
     drops: Array | None = None  # From each pixel of a figure to its foot, as x and y. Only the low network gives them.
 
     def wad_odds(self, strength: float) -> float:
         """The log odds that a dot of this strength is on a wad."""
-        return float(np.interp(strength, *(HIGH_DOT_ODDS if self.drops is None else DOT_ODDS)))
+        return float(np.interp(strength, *self.dot_odds))
 
     def dots(self, mm_per_px: float) -> list[Dot]:
         """Strongest first."""
@@ -115,15 +116,18 @@ def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Poin
     """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
     if is_low(slant):
         return segment_low(seen, bare, mm_per_px, down)
-    return _read(_HIGH, seen, bare, mm_per_px / HIGH_MM_PER_PX / math.sqrt(math.cos(min(slant, USUAL_SLANT))), (0, 1))
+    zoom = mm_per_px / HIGH_MM_PER_PX / math.sqrt(math.cos(min(slant, USUAL_SLANT)))
+    return _read(_HIGH, HIGH_DOT_ODDS, seen, bare, zoom, (0, 1))
 
 
 def segment_low(seen: Array, bare: Array, mm_per_px: float = MM_PER_PX, down: Point = (0, 1)) -> Segmentation:
     """The same, by the low network whatever the slant."""
-    return _read(_low_twice, seen, bare, mm_per_px / MM_PER_PX, down)
+    return _read(_low_twice, DOT_ODDS, seen, bare, mm_per_px / MM_PER_PX, down)
 
 
-def _read(network: Callable[[Array], Array], seen: Array, bare: Array, zoom: float, down: Point) -> Segmentation:
+def _read(
+    network: Callable[[Array], Array], dot_odds: Odds, seen: Array, bare: Array, zoom: float, down: Point
+) -> Segmentation:
     size, turns = (seen.shape[1], seen.shape[0]), -round(math.atan2(*down) / (math.pi / 2))
     width, height = (max(round(side * zoom), 1) for side in size)
     way = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
@@ -137,4 +141,4 @@ def _read(network: Callable[[Array], Array], seen: Array, bare: Array, zoom: flo
     odds = np.exp(classes - classes.max(axis=0))
     *shares, middles = (cv2.resize(each, size) for each in (*(odds / odds.sum(axis=0)), (1 + np.tanh(middles / 2)) / 2))
     step_px = np.array(down, np.float32) * (DROP_PX / zoom)
-    return Segmentation(shares, middles, *(cv2.resize(each, size)[..., None] * step_px for each in drops))
+    return Segmentation(shares, middles, dot_odds, *(cv2.resize(each, size)[..., None] * step_px for each in drops))
