@@ -29,6 +29,7 @@ class Following:
         standing = [piece for piece in own if piece in self.places.standing]
         blobs = self._arrived(paper, standing, lifted, is_like_cards)
         matched, spare = self.matcher.match(self._rewards(own, paper), blobs)
+        self.unread += [matched.pop(p) for p in list(matched) if self._may_be_held(p, matched[p], standing, paper)]
         claimed, spare = self._claim([piece for piece in own if piece not in matched], standing, spare)
         for piece, blob in claimed.items():  # A friend that was cut in error is likelier than one that was gone.
             if not (piece.gone and self._uncut(standing, matched, blob)):
@@ -48,9 +49,7 @@ class Following:
         arrivals, matcher = self.arrivals, self.matcher
         blobs = arrivals.of(paper, standing, lifted, is_like_cards)
         hidden = [piece.blob for piece in standing if piece.figure.hidden]
-        if self.holding and hidden and arrivals.is_in(paper, self.hands.held):
-            self.unread += blobs  # What was lifted may be in that hand, and these may have come from under it.
-        elif self.holding:
+        if self.holding:
             self.unread += [blob for blob in blobs if self.hands.may_hold(blob, hidden, arrivals.news_in(blob))]
         blobs = [blob for blob in blobs if blob not in self.unread]
         lacks_wad = any(piece.is_wad for piece in lifted)
@@ -72,6 +71,13 @@ class Following:
         if any(piece.is_wad for piece in rewards):  # A heap that is moved may turn out to hold one more.
             rewards |= {piece: COVERED_REWARD for piece in own if piece.awaited and piece.is_wad}
         return rewards
+
+    def _may_be_held(self, piece: Piece, landed: Blob, standing: list[Piece], paper: int) -> bool:
+        """Whether a piece may be the paper in a hand, and what has landed be a friend from under a hand."""
+        hands, hidden = self.hands, (each for each in standing if each.figure.hidden and each is not piece)
+        if not (self.holding and any(self.matcher.unlikeness(each, landed) < RETURN_REWARD for each in hidden)):
+            return False
+        return self.arrivals.is_in(paper, hands.held & hands.come_from(piece.last_seen()))
 
     def _claim(
         self, own: list[Piece], standing: list[Piece], blobs: list[Blob]

@@ -11,7 +11,7 @@ from companion.vision.detection.shapes.classifier import FOLDS, FROG, is_low
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
-from companion.vision.tracking.blobs import Blob
+from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Tracked
@@ -48,6 +48,10 @@ class Piece:
     @property
     def is_wad(self) -> bool:
         return is_wad(self.figure.kind, self.whole)
+
+    def last_seen(self) -> Mask:
+        """Its place, or the hand that may have taken it from there."""
+        return union(self.blob.view, [self.blob]) if self.hand is None else self.hand
 
     def seen_as(self, blob: Blob, neighbours: Mask) -> Blob:
         """All of it, if this blob is what shows of it."""

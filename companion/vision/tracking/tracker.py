@@ -130,8 +130,7 @@ class Tracker:
         """A piece that is nowhere is in the hand that passed over its place, until that hand has left."""
         for piece in pieces:
             piece.lifted_t = min(piece.lifted_t, t)
-            start = union(self.view, [piece.blob]) if piece.hand is None else piece.hand
-            hand = self.hands.come_from(start)
+            hand = self.hands.come_from(piece.last_seen())
             held = hand.any() and t - piece.lifted_t < CARRY_S
             piece.figure, piece.hand, piece.gone = replace(piece.figure, hidden=True), hand if held else None, not held
 

@@ -171,3 +171,12 @@ def test_a_frog_that_was_seen_to_leave_is_read_where_it_lands_though_a_hand_come
     play.run(play.stage.wait(1.2, (-250, 0)))
     assert FROG_2 not in play.seen
     assert play.seen[FROG].centre_mm == pytest.approx((-100, 150), abs=10)
+
+
+def test_a_frog_in_the_fingers_does_not_hold_up_a_fold_that_has_landed_elsewhere(play):
+    play.reach({FROG: (-250, 160)})
+    play.stage.put({TIGER: (-100, -150), FROG_2: (-250, 40)})
+    u, v = px(play, (-250, 48))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v - 3), (60, 130, 50), -1)
+    play.run(play.stage.wait(0.8))
+    assert play.seen[TIGER].centre_mm == pytest.approx((-100, -150), abs=10)
