@@ -40,6 +40,14 @@ def test_a_worn_fold_is_placed_and_outlined_from_any_slant(slant_deg, within_mm)
     assert np.median([one.area / true.area for one, true in outlines]) == pytest.approx(1, abs=0.15)
 
 
+@pytest.mark.parametrize("slant", [0.1, 0.5, 1.0])
+@pytest.mark.parametrize("radius_mm", [12, 30])
+def test_a_solid_shape_like_no_fold_is_outlined_no_larger_than_it_is(slant, radius_mm):
+    shape = Shape(cv2.circle(np.zeros((80, 80), np.uint8), (40, 40), radius_mm, 1, -1), slant)
+    points, _ = footprint.of_fold(shape, classify(shape))
+    assert np.ptp(points[1:], axis=0) / (1, math.cos(slant)) == pytest.approx([2 * radius_mm] * 2, rel=0.2)
+
+
 def test_mirroring_the_features_is_mirroring_the_silhouette():
     shape, *_ = next(seen(1.0))
     flipped = Shape(cv2.flip(shape.mask, 1), shape.slant)

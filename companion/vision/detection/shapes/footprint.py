@@ -17,6 +17,7 @@ WEIGHTS = Path(__file__).with_name("feet.onnx")
 CELLS, SPAN = 20, 5.0  # The network sees a square of so many cells each way, and so many times the figure's size.
 _BEARINGS = np.arange(16) * math.tau / 16
 WAYS = np.column_stack([np.sin(_BEARINGS), np.cos(_BEARINGS)])  # It says how far the outline reaches in each of these.
+TIPS_MM = 4  # A silhouette is narrower than its figure by up to this, since thin tips do not show.
 _NETWORK = Network(WEIGHTS)
 
 
@@ -54,6 +55,8 @@ def of_fold(shape: Shape, reading: Reading) -> Footprint:
     sides[:, 2] = np.minimum(sides[:, 2], -1)
     corners = HalfspaceIntersection(sides, np.zeros(2), qhull_options="QJ").intersections.astype(np.float32)
     outline = cv2.approxPolyDP(cv2.convexHull(corners), CORNER_MM, True)[:, 0]
+    # A shape like no fold, such as a miniature, makes the network guess large. But its width is there to be seen.
+    outline *= min(1, (np.ptp(shape.hull[:, 0]) + TIPS_MM) / max(np.ptp(outline[:, 0]), 1))
     return Footprint(_drawn(shape, centre, outline), MIDDLE_HEIGHT_MM / shape.zoom)
 
 
