@@ -88,6 +88,10 @@ class DiceReferee:
         loose = [die for die in loose if not die.is_among(self._owned[name] for name in self._owned.keys() - lifted)]
         visible = [name for name in lifted if not self._reader.is_hidden(name)]
         put_down = self._paired(visible, loose, lambda f, die: die.may_show(self._face(f)), CARRY_MM)
+        # A die may tip over on its way to the front. Beside an enemy, it may have been rolled there instead.
+        spare = [] if self._recorder.pending_attack else [die for die in loose if die not in put_down.values()]
+        at_peace = [name for name in visible if name not in put_down and not self._may_strike([name])]
+        put_down |= self._paired(at_peace, spare, lambda figure, die: self._ahead(figure, die) > 1 / 2)
         self._owned |= put_down
         self._learn({name: die for name, die in self._owned.items() if name in holders}, dice)
         faces = [self._face(state.figures[name]) for name in lifted if name not in put_down]
@@ -106,7 +110,7 @@ class DiceReferee:
         dice = [die for die in dice if die not in pushed] or pushed
         if not dice:
             return None
-        face, may_strike = dice[0].value, attack or self._may_strike()
+        face, may_strike = dice[0].value, attack or self._may_strike(queries.queue(self._state)[:2])
         if len(dice) > 1 or face is None:
             trouble = (
                 "More than one die has moved. Roll just one, or tap" if dice[1:] else "I cannot read that die. Tap"
@@ -121,9 +125,8 @@ class DiceReferee:
             self._recorder.offer_roll(face, CAMERA)
         return None
 
-    def _may_strike(self) -> bool:
-        state = self._state
-        return any(enemies_within(state, state.figures[name], SHIFT_MM) for name in queries.queue(state)[:2])
+    def _may_strike(self, names: Sequence[str]) -> bool:
+        return any(enemies_within(self._state, self._reader.as_observed(name), SHIFT_MM) for name in names)
 
     # Dice that could not be paired or read. They never stall the round, and never in silence.
 

@@ -106,6 +106,15 @@ def test_dice_moved_to_the_front_end_goes_and_are_not_dealt_again(dealt):
     assert dealt.put(b2=None).behind(b2=6).laid == {"b2": 6}
 
 
+def test_a_die_that_tips_over_on_its_way_to_the_front_ends_the_go_and_is_no_roll(dealt):
+    dealt.to_front("r1").to_front("b1").put(r2=(dealt.beside("r2", "front"), 1))
+    assert (queries.queue(dealt.session.state), dealt.rolls, dealt.table["r2"].die) == (("b2",), [], 5)
+
+
+def test_a_figure_s_own_die_that_shows_another_face_beside_an_enemy_was_rolled(dealt):
+    assert dealt.put(r1=(dealt.beside("r1", "front"), 6)).rolls == [6]
+
+
 def test_a_die_moved_to_the_front_out_of_turn_ends_nothing(dealt):
     assert queries.queue(dealt.to_front("b2").session.state) == ("r1", "b1", "r2", "b2")
     assert "not its turn" in dealt.table.news[-1].notice
