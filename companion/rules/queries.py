@@ -37,6 +37,7 @@ from companion.rules.engine import decide
 from companion.rules.games.dizzy.board import cell_of, occupants, square_of, squares
 from companion.rules.games.dizzy.dancing import unplaced
 from companion.rules.games.dizzy.train import Rider, Train
+from companion.rules.games.dizzy_indignity.throws import throw_spots
 from companion.rules.games.indignity.attacking import survives
 from companion.rules.games.indignity.fingers import creature_of, finger_of, full_move_mm
 from companion.rules.games.indignity.lines import Lines
@@ -115,6 +116,7 @@ __all__ = [
     "strength",
     "suggest_assignment",
     "survives",
+    "throw_spots",
     "to_place",
     "to_refold",
     "unit",

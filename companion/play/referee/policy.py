@@ -1,10 +1,14 @@
 """When to ask. This is apart from the odds: it weighs what a wrong guess would cost the players against a question."""
 
+import math
 from collections import Counter
+from collections.abc import Iterator
 
 from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, parted_in
 from companion.play.referee.observed import infers_attacks
-from companion.rules import options
+from companion.rules import Game, options
+from companion.rules import events as ev
+from companion.rules.queries import in_pond, standing
 
 ASK = 1.0  # A rival that costs less than this more is asked about, if it is a different game. It is one chance in four.
 ASK_GRAVE = 2.5  # The same, if it differs in what cannot be undone: a wound, a fall or the winner. One in thirteen.
@@ -55,6 +59,22 @@ def may_be_carried_out(best: Hypothesis, guess: Step, victim: str, is_fresh: boo
     """
     is_fresh_kill = is_fresh and not best.state.outcome and not best.state.figures[victim].on_table
     return is_fresh_kill or all(map(best.is_hidden, best.undone(guess)))
+
+
+def idle_survivors(game: Game) -> Iterator[str]:
+    """One figure of each army that has lost all that it lately played with, if the rest were moved and then let be.
+
+    A toss looks like a move, so they may be bodies, and the game over.
+    """
+    state, played = game.state, dict[str, int]()
+    for before, action in zip(game.states, game.standing[1:], strict=False):
+        played |= {e.figure: before.turn for e in action.events if isinstance(e, ev.Moved | ev.Attacked)}
+    since = state.turn - ROUNDS_REMEMBERED * len(state.setup.players)
+    busy = [state.figures[name] for name, turn in played.items() if turn > since]
+    for player in dict.fromkeys(figure.player for figure in busy):
+        left = standing(state, player)
+        if left and all(played.get(f.id, math.inf) <= since for f in left) and not in_pond(state, player or ""):
+            yield left[0].id
 
 
 def turn_in_doubt(best: Hypothesis, rival: Hypothesis) -> int:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.play.disputes import Answer, Disputes
 from companion.play.referee import policy, wording
 from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, parted_in
-from companion.play.referee.observed import Table
+from companion.play.referee.observed import Table, infers_attacks
 from companion.play.referee.record import Record
 from companion.play.referee.search.turns import idle_fights
 from companion.rules import events as ev
@@ -29,6 +29,7 @@ class Questions:
         self._topics_before: dict[str, str] = {}
         self._first_answers: dict[tuple[str, str], str] = {}
         self._missing: dict[str, Table] = {}  # The table that first lacked each.
+        self._vouched: set[str] = set()  # The players have said that these are no bodies.
         self._thrower: str | None = None  # The players have said that it is about to throw.
 
     def update(self) -> None:
@@ -45,6 +46,7 @@ class Questions:
         if shown.state.phase != "over":
             self._ask_ignored(shown)
             self._ask_missing(shown)
+            self._ask_idle(shown)
         self._thrower = self._thrower if self._thrower == shown.waiting else None
         if shown.waiting and not self._thrower:
             text = f"Does {name_of(shown.state, shown.waiting)} attack, and not throw?"
@@ -159,6 +161,18 @@ class Questions:
                 "No, it ran away": partial(say, name, Seen(Retreat(name)), Correct(name, state="retreated")),
             }
             self._ask(topic, text, answers, name)
+
+    def _ask_idle(self, shown: Hypothesis) -> None:
+        """A body that was taken for a living figure must not keep the game from ending."""
+        say, game = self._record.say, self._record.recorder.game
+        for name in policy.idle_survivors(game) if infers_attacks(shown.state) else ():
+            if name not in self._vouched and f"gone {name}" not in self._topics:
+                text = f"Is {name_of(shown.state, name)} still in the game? It has not moved for a while."
+                answers: dict[str, Answer] = {
+                    "Yes": partial(self._vouched.add, name),
+                    "No, slain": partial(say, name, Correct(name, state="slain")),
+                }
+                self._ask(f"gone {name}", text, answers, name)
 
 
 def _has_blow(hypothesis: Hypothesis, turn: int, blow: tuple[str, str] | None) -> bool:

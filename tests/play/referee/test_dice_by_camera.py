@@ -1,5 +1,7 @@
 """Games with dice and throws, watched by camera."""
 
+import pytest
+
 from companion.play import intents
 from companion.rules.commands import Assign, Dice, End
 
@@ -95,6 +97,14 @@ def test_a_throw_is_read_from_where_the_victim_lands(start):
     table.hands(crab=(10, 105))
     assert (table.played, table["crab"].endurance, table["crab"].damage) == (["throw"], 18, 0)
     assert (table.to_act, table.ghosts, table.session.question) == ("red", [], None)
+
+
+@pytest.mark.parametrize(("gap_mm", "is_hit"), [(-3, False), (3, True)])
+def test_a_bystander_on_the_edge_of_a_spot_was_in_the_way_if_the_players_say_so_with_their_hands(start, gap_mm, is_hit):
+    lines = f"option throws on\n{BRAWL}figure near blue tiger at 0 {152 + gap_mm} radius 40\n"
+    table = start(lines).hands().hands(tiger=(0, 0))
+    table.hands(crab=(0, 112), **({"near": (-79, 79)} if is_hit else {}))
+    assert (table.played, table["near"].endurance, table.calls) == (["throw"], 4 if is_hit else 6, [])
 
 
 def test_a_throw_that_does_the_same_either_way_round_is_not_asked_about(start):

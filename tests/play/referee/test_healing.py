@@ -177,3 +177,25 @@ def test_pieces_that_were_in_one_hand_are_told_apart_by_how_they_look_once_they_
     table.hands(c=(100, 300), hidden=["frog", "crane"], doubts=[("frog", "crane")])
     table.hands(frog=(-160, 10), crane=(-170, 90))
     assert (table.played, table.session.question) == (["move"] * 3, None)
+
+
+def with_a_frog_let_be(start, rounds):
+    """Red's frog `a` goes aside, and lies there while `b` plays on and is then slain."""
+    table = start(FROGS).hands().hands(a=(-450, -150))
+    for number in range(1, rounds + 1):
+        table.hands(rear=(700 - 100 * number, 0)).hands(b=(-300, 60 + 70 * (number % 2)))
+    return table.hands(tiger=(-255, table.lying["b"][1] - 28), b=None)
+
+
+def test_a_last_survivor_that_was_moved_once_and_let_be_may_be_a_body(start):
+    table = with_a_frog_let_be(start, rounds=2)
+    assert (table["b"].state, table.session.question.figure) == ("slain", "a")
+    table.answer("No, slain")
+    assert table.session.state.outcome.winner == "blue"
+
+
+def test_a_last_survivor_is_asked_about_only_once_and_not_if_it_played_lately(start):
+    assert with_a_frog_let_be(start, rounds=1).session.question is None
+    table = with_a_frog_let_be(start, rounds=2)
+    table.answer("Yes")
+    assert table.hands(rear=(400, 0)).session.question is None

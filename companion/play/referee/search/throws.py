@@ -6,11 +6,11 @@ from itertools import product
 
 from companion.play.referee.hypothesis import Hypothesis
 from companion.play.referee.model import BUMP_MM, NUDGE_MM, OFTEN, ON_MARK, SHIFT_MM, USUAL
-from companion.play.referee.observed import apart_mm, centre_of, is_within, striking_mm
+from companion.play.referee.observed import apart_mm, centre_of, is_within, striking_mm, toward
 from companion.play.referee.search.change import Change, Play, lead_up
-from companion.rules import Figure, Point, Refusal
-from companion.rules.commands import Seen, Spin, Throw
-from companion.rules.queries import creature_of, enemies
+from companion.rules import Figure, Point, Refusal, State
+from companion.rules.commands import Place, Seen, Spin, Throw
+from companion.rules.queries import Body, body, creature_of, enemies, slack_mm, throw_spots
 
 SPINS: tuple[Spin, ...] = ("cw", "ccw")
 
@@ -38,9 +38,27 @@ def throws_of(change: Change, now: Hypothesis, victim: Figure) -> Iterator[Play]
             throw = Throw(foe.id, victim.id, spin, squares, at)
             cost = stands[at] + OFTEN / 2 * squares / reach  # Of two that fit, the shorter is taken.
             yield Play(cost, throw, partial(_throw, change, now, throw))
+            for seat in _other_seats(state, throw, change.lying[victim.id].at):
+                yield Play(cost + OFTEN, (throw, seat), partial(_throw, change, now, throw, seat))
 
 
-def _throw(change: Change, before: Hypothesis, throw: Throw) -> Hypothesis | Refusal:
+def _other_seats(state: State, throw: Throw, landed: Point | None) -> Iterator[Place]:
+    """Hands may judge it either way whether a bystander lies on a spot. Each such one, shifted just on or just off."""
+    circle = throw_spots(throw.at, body(state.figures[throw.target]).at, throw.spin) if throw.at else []
+    if not circle or apart_mm(landed, circle[throw.squares % len(circle)]) > SHIFT_MM:
+        return
+    doubt_mm = slack_mm(state, 0)
+    others = [f for f in state.figures.values() if f.on_table and f.id not in (throw.figure, throw.target)]
+    for figure, spot in product(others, circle[1:]):
+        if body(figure).is_within(Body(spot), doubt_mm):
+            is_on = body(figure).is_within(Body(spot), 0)
+            at = toward(figure.at, spot, -doubt_mm if is_on else doubt_mm)
+            if body(figure, at).is_within(Body(spot), 0) != is_on:
+                yield Place(figure.id, at, figure.outline_mm)
+
+
+def _throw(change: Change, before: Hypothesis, throw: Throw, *seats: Place) -> Hypothesis | Refusal:
+    before = before.if_allowed(*seats)
     was = before.state.figures
     error_mm = change.error_between(was[throw.figure], was[throw.target])
     later = before.play([*lead_up(before.state, throw.figure), Seen(throw, error_mm)])

@@ -4,7 +4,7 @@ import math
 
 from companion.rules import events as ev
 from companion.rules import options
-from companion.rules.commands import Throw
+from companion.rules.commands import Spin, Throw
 from companion.rules.games.dizzy import train
 from companion.rules.games.dizzy.throws import check_range
 from companion.rules.games.indignity import attacking
@@ -18,10 +18,9 @@ from companion.rules.model.state import State
 SPOTS = 8
 
 
-def spots(state: State, command: Throw) -> list[Point]:
-    """The circle of a throw, from the victim's own spot."""
-    centre, start = body(state.figures[command.figure]).at, body(state.figures[command.target]).at
-    step_rad = math.tau / SPOTS * (-1 if command.spin == "cw" else 1)
+def throw_spots(centre: Point, start: Point, spin: Spin) -> list[Point]:
+    """The circle of a throw round its thrower, from the victim's own spot."""
+    step_rad = math.tau / SPOTS * (-1 if spin == "cw" else 1)
     radius_mm, first_rad = math.dist(centre, start), bearing_rad(centre, start)
     return [rounded(around(centre, radius_mm, first_rad + n * step_rad)) for n in range(SPOTS)]
 
@@ -30,7 +29,7 @@ def preview(state: State, command: Throw) -> list[train.Train]:
     """The train after each spot of a throw by a figure that has reached its victim."""
     if not options.uses_positions(state.setup):
         return [(train.Rider(command.target, n + 1),) for n in range(command.squares)]
-    circle = spots(state, command)
+    circle = throw_spots(body(state.figures[command.figure]).at, body(state.figures[command.target]).at, command.spin)
     others = [figure for figure in state.figures.values() if figure.on_table and figure.id != command.figure]
     track = [[other.id for other in others if body(other).is_within(Body(spot), 0)] for spot in circle]
     return [
