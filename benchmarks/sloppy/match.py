@@ -196,7 +196,7 @@ class Match:
         """The attacker has come up. The players say that it does not throw, and roll when they are asked to."""
         self._show(clear=True)
         for question in self._disputes.questions:
-            if "throw?" in question.text:
+            if "and not throw?" in question.text:
                 self._disputes.answer(question.text, question.yes)
                 self.questions = [asked for asked in self.questions if asked[1] != question.text]
         if self._recorder.offer_roll(attack.roll or 1, "typed"):

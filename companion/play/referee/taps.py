@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from companion.play.recorder import unwrap
 from companion.play.referee.hypothesis import Hypothesis, Step
-from companion.play.referee.model import Prior
+from companion.play.referee.model import OFTEN, Prior
+from companion.play.referee.search.throws import other_seats
 from companion.rules import Refusal, decide
 from companion.rules import events as ev
-from companion.rules.commands import Attack, Command, End, MoveGroup, Overrule, Seen
+from companion.rules.commands import Attack, Command, End, MoveGroup, Overrule, Seen, Throw
 
 
 def as_meant(command: Command, shown: Hypothesis, hypothesis: Hypothesis) -> Command:
@@ -28,7 +30,20 @@ def allows(hypothesis: Hypothesis, command: Command) -> bool:
 
 
 def after_tap(step: Step, shown: Hypothesis, hypothesis: Hypothesis) -> list[Hypothesis]:
-    """The hypothesis with a step added that was played on the record, or nothing if its rules refuse that."""
+    """The hypothesis with a step added that was played on the record, or nothing if its rules refuse that.
+
+    After a throw come those in which hands will find a bystander just in the way, or just out of it.
+    """
+    ways = _with_step(step, shown, hypothesis)
+    throw = unwrap(as_meant(step.action.command, shown, hypothesis))
+    if ways and isinstance(throw, Throw) and (centre := ways[0].state.figures[throw.figure].at):
+        for seat in other_seats(hypothesis.state, throw, centre):
+            others = _with_step(step, shown, hypothesis.if_allowed(seat).costing(OFTEN))
+            ways += [each for each in others if all(each.outcome() != way.outcome() for way in ways)]
+    return ways
+
+
+def _with_step(step: Step, shown: Hypothesis, hypothesis: Hypothesis) -> list[Hypothesis]:
     action = (
         step.action
         if hypothesis is shown

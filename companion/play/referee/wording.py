@@ -9,6 +9,7 @@ from companion.play.referee.fits import label_of
 from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, profile
 from companion.rules import State, kind_name, name_of
 from companion.rules.commands import Attack, Move, Place, Throw
+from companion.rules.events import Dizzied
 from companion.rules.spelling import counted, listed, sentence
 
 
@@ -26,7 +27,7 @@ class Doubt:
 def doubt_between(best: Hypothesis, rival: Hypothesis) -> Doubt | None:
     """What to ask so as to choose between two hypotheses, if they differ in anything that players could answer for."""
     shared = fork(best, rival)
-    finders = (_about_gap, _about_identity, _about_throw, _about_attack, _about_fate, _about_turn)
+    finders = (_about_gap, _about_identity, _about_throw, _about_train, _about_attack, _about_fate, _about_turn)
     return next((doubt for find in finders if (doubt := find(best, rival, shared))), None)
 
 
@@ -147,6 +148,22 @@ def _about_throw(best: Hypothesis, rival: Hypothesis, shared: int) -> Doubt | No
     instead = sentence(f"{victim} was thrown {label_of(other)}" if other else f"{victim} was not thrown")
     text = f"Was {victim} thrown {label_of(throw)}?"
     return Doubt(text, answers, throw.target, lambda each: throw in _throws(each, shared), instead)
+
+
+def _riders(hypothesis: Hypothesis, since: int) -> Counter[str]:
+    """The figures of the trains in turns that are over. Until then, hands may yet set them down."""
+    steps = (step for step in hypothesis.steps[since:] if step.before.turn < hypothesis.state.turn)
+    return Counter(event.figure for step in steps for event in step.action.events if isinstance(event, Dizzied))
+
+
+def _about_train(best: Hypothesis, rival: Hypothesis, shared: int) -> Doubt | None:
+    mine, theirs = _riders(best, shared), _riders(rival, shared)
+    name = next(iter((mine - theirs) or (theirs - mine)), None)
+    if name is None or best.state.turn != rival.state.turn:
+        return None
+    called, was_hit = name_of(best.state, name), mine[name] > theirs[name]
+    text, instead = f"Was {called} in the way of the throw?", sentence(f"{called} was{' not' * was_hit} in the way")
+    return Doubt(text, _yes_first(was_hit), name, lambda each: _riders(each, shared)[name], instead)
 
 
 def _blows(hypothesis: Hypothesis, since: int) -> Counter[tuple[str, str]]:

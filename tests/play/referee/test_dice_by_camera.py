@@ -3,7 +3,7 @@
 import pytest
 
 from companion.play import intents
-from companion.rules.commands import Assign, Dice, End
+from companion.rules.commands import Assign, Dice, End, Throw
 
 SKIRMISH = """
 figure r1 red at 0 0 radius 12
@@ -105,6 +105,36 @@ def test_a_bystander_on_the_edge_of_a_spot_was_in_the_way_if_the_players_say_so_
     table = start(lines).hands().hands(tiger=(0, 0))
     table.hands(crab=(0, 112), **({"near": (-79, 79)} if is_hit else {}))
     assert (table.played, table["near"].endurance, table.calls) == (["throw"], 4 if is_hit else 6, [])
+
+
+def tapped_throw(start, gap_mm):
+    """The crab is thrown by tap to a spot that a tiger's edge is so far from."""
+    lines = f"option throws on\n{BRAWL}figure near blue tiger at 0 {152 + gap_mm} radius 40\n"
+    table = start(lines.replace("at -100 0", "at 0 0")).hands()
+    table.session.play(Throw("tiger", "crab", "ccw", 2))
+    return table
+
+
+@pytest.mark.parametrize("gap_mm", [-3, 3])
+@pytest.mark.parametrize("is_hit", [False, True])
+def test_hands_have_the_last_word_on_a_bystander_at_the_edge_of_a_tapped_throw(start, gap_mm, is_hit):
+    table = tapped_throw(start, gap_mm)
+    assert (table["near"].endurance, table.session.question) == (4 if gap_mm < 0 else 6, None)
+    table.hands(crab=(0, 112), **({"near": (-79, 79)} if is_hit else {})).hands(rear=(500, 0))
+    assert (table["near"].endurance, table.ghosts, table.session.question) == (4 if is_hit else 6, [], None)
+
+
+def test_a_tapped_throw_stands_as_the_screen_has_it_until_hands_carry_it_out(start):
+    table = tapped_throw(start, -3)
+    table.session.play(End())
+    assert table["near"].endurance == 4
+
+
+def test_a_bystander_that_was_under_an_arm_all_through_a_close_throw_is_asked_about(start):
+    table = tapped_throw(start, 3).hands(crab=(0, 112), hidden=["near"]).hands(rear=(500, 0), hidden=["near"])
+    assert table.session.question.text == "Was blue's tiger in the way of the throw?"
+    table.answer("Yes")
+    assert table["near"].endurance == 4
 
 
 def test_a_throw_that_does_the_same_either_way_round_is_not_asked_about(start):

@@ -38,16 +38,15 @@ def throws_of(change: Change, now: Hypothesis, victim: Figure) -> Iterator[Play]
             throw = Throw(foe.id, victim.id, spin, squares, at)
             cost = stands[at] + OFTEN / 2 * squares / reach  # Of two that fit, the shorter is taken.
             yield Play(cost, throw, partial(_throw, change, now, throw))
-            for seat in _other_seats(state, throw, change.lying[victim.id].at):
+            circle = throw_spots(at, body(victim).at, spin) if at else []
+            is_near = circle and apart_mm(change.lying[victim.id].at, circle[squares % len(circle)]) <= SHIFT_MM
+            for seat in other_seats(state, throw, at) if at and is_near else ():
                 yield Play(cost + OFTEN, (throw, seat), partial(_throw, change, now, throw, seat))
 
 
-def _other_seats(state: State, throw: Throw, landed: Point | None) -> Iterator[Place]:
+def other_seats(state: State, throw: Throw, centre: Point) -> Iterator[Place]:
     """Hands may judge it either way whether a bystander lies on a spot. Each such one, shifted just on or just off."""
-    circle = throw_spots(throw.at, body(state.figures[throw.target]).at, throw.spin) if throw.at else []
-    if not circle or apart_mm(landed, circle[throw.squares % len(circle)]) > SHIFT_MM:
-        return
-    doubt_mm = slack_mm(state, 0)
+    doubt_mm, circle = slack_mm(state, 0), throw_spots(centre, body(state.figures[throw.target]).at, throw.spin)
     others = [f for f in state.figures.values() if f.on_table and f.id not in (throw.figure, throw.target)]
     for figure, spot in product(others, circle[1:]):
         if body(figure).is_within(Body(spot), doubt_mm):

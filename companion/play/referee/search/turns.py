@@ -1,13 +1,15 @@
 """Ending a turn: calls that nobody heeded, and standing attacks that may have left no sign."""
 
 from functools import partial
+from itertools import takewhile
 
 from companion.play.intents import CAMERA
 from companion.play.referee.hypothesis import Hypothesis
-from companion.play.referee.model import BUMP_MM, NUDGE_MM, OFTEN, USUAL, Prior, idle_cost, lapse_cost
-from companion.play.referee.observed import apart_mm, engaged_by, infers_attacks
+from companion.play.referee.model import BUMP_MM, NUDGE_MM, OFTEN, SELDOM, USUAL, Prior, idle_cost, lapse_cost
+from companion.play.referee.observed import apart_mm, centre_of, engaged_by, infers_attacks
 from companion.play.updates import Call
 from companion.rules import Figure, options
+from companion.rules import events as ev
 from companion.rules.commands import Activate, Attack, End, Seen
 from companion.rules.queries import gap_mm, in_pond, is_spent, queue, readied, standing, survives
 
@@ -22,6 +24,7 @@ def end_turn(now: Hypothesis, source: str = CAMERA) -> list[Hypothesis]:
     now = now.costing(sum(now.expected(name).still for name in overdue) + OFTEN * len(now.missing()))
     unmarked = sum(now.state.figures[name].on_table for name in overdue)
     now = now.but(unmarked=now.unmarked + unmarked).costing(unmarked * lapse_cost(-now.unmarked))
+    now = now.costing(_unheeded_cost(now))
     fights = idle_fights(now)
     ways = [now.costing(ending_cost(now, bool(fights), source))]
     for figure, target in fights if not now.wounds_show else ():
@@ -33,6 +36,17 @@ def end_turn(now: Hypothesis, source: str = CAMERA) -> list[Hypothesis]:
                 )
     ignored = {name: entry for name, entry in now.ignored.items() if entry[1] >= turn}
     return [ended for way in ways if isinstance(ended := way.but(ignored=ignored).play([End()], source), Hypothesis)]
+
+
+def _unheeded_cost(now: Hypothesis) -> float:
+    """Hands that have set down one of a train where the screen says set down the rest before they play on."""
+    heeded = dict[str, bool]()
+    for step in takewhile(lambda step: step.before.turn == now.state.turn, reversed(now.steps)):
+        for name in (event.figure for event in step.action.events if isinstance(event, ev.Dizzied)):
+            if (at := centre_of(now.piece(name))) and not now.is_hidden(name) and name not in now.unexplained:
+                was, due = step.before.figures[name].at, now.state.figures[name].at
+                heeded.setdefault(name, apart_mm(at, due) <= apart_mm(at, was))
+    return SELDOM * (len(heeded) - sum(heeded.values())) * any(heeded.values())
 
 
 def idle_fights(now: Hypothesis) -> list[tuple[Figure, Figure]]:
