@@ -8,7 +8,7 @@ from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, h
 from companion.play.referee.observed import infers_attacks
 from companion.rules import Game, options
 from companion.rules import events as ev
-from companion.rules.queries import in_pond, standing
+from companion.rules.queries import in_pond, standing, still_playing
 
 ASK = 1.0  # A rival that costs less than this more is asked about, if it is a different game. It is one chance in four.
 ASK_GRAVE = 2.5  # The same, if it differs in what cannot be undone: a wound, a fall or the winner. One in thirteen.
@@ -62,7 +62,7 @@ def may_be_carried_out(best: Hypothesis, guess: Step, victim: str, is_fresh: boo
 
 
 def idle_survivors(game: Game) -> Iterator[str]:
-    """One figure of each army that has lost all that it lately played with, if the rest were moved and then let be.
+    """One figure of each army whose survivors were all moved at some time, and have lain idle for the last rounds.
 
     A toss looks like a move, so they may be bodies, and the game over.
     """
@@ -70,10 +70,9 @@ def idle_survivors(game: Game) -> Iterator[str]:
     for before, action in zip(game.states, game.standing[1:], strict=False):
         played |= {e.figure: before.turn for e in action.events if isinstance(e, ev.Moved | ev.Attacked)}
     since = state.turn - ROUNDS_REMEMBERED * len(state.setup.players)
-    busy = [state.figures[name] for name, turn in played.items() if turn > since]
-    for player in dict.fromkeys(figure.player for figure in busy):
+    for player in still_playing(state):
         left = standing(state, player)
-        if left and all(played.get(f.id, math.inf) <= since for f in left) and not in_pond(state, player or ""):
+        if all(played.get(f.id, math.inf) <= since for f in left) and not in_pond(state, player):
             yield left[0].id
 
 

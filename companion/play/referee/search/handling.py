@@ -166,7 +166,8 @@ def _out_of_place(moves: Moves, now: Hypothesis, name: str) -> Iterator[Hypothes
         cost = Prior.FOUL + OVERSHOT.at(over_mm) + change.cost(name, MOVED)
         cost += Prior.CALL * (state.phase == "act")  # While dice are due, a call is what starts the round.
         cost += Prior.FOUL * (figure.attacked and not options.uses_dice(state.setup))  # Everybody knows that rule.
-        yield now.but(calls={**now.calls, name: call}).costing(cost if fresh or name not in now.calls else 0.0)
+        called = now.but(calls={**now.calls, name: call}, waiting=None if now.waiting == name else now.waiting)
+        yield called.costing(cost if fresh or name not in now.calls else 0.0)
     elif name in now.calls and not fresh and not may_move:
         yield now
     elif far and change.seen.first_look:
