@@ -64,9 +64,11 @@ def may_be_carried_out(best: Hypothesis, guess: Step, victim: str, is_fresh: boo
 def idle_survivors(game: Game) -> Iterator[str]:
     """One figure of each army whose survivors were all moved at some time, and have lain idle for the last rounds.
 
-    A toss looks like a move, so they may be bodies, and the game over.
+    A toss looks like a move, so they may be bodies, and the game over. With one figure a turn, idling says nothing.
     """
     state, played = game.state, dict[str, int]()
+    if not infers_attacks(state) or options.word(state.setup, "turns") == "figure":
+        return
     for before, action in zip(game.states, game.standing[1:], strict=False):
         played |= {e.figure: before.turn for e in action.events if isinstance(e, ev.Moved | ev.Attacked)}
     since = state.turn - ROUNDS_REMEMBERED * len(state.setup.players)

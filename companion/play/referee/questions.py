@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.play.disputes import Answer, Disputes
 from companion.play.referee import policy, wording
 from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, harmed, parted_in
-from companion.play.referee.observed import Table, infers_attacks
+from companion.play.referee.observed import Table
 from companion.play.referee.record import Record
 from companion.play.referee.search.turns import idle_fights
 from companion.rules import events as ev
@@ -165,7 +165,7 @@ class Questions:
     def _ask_idle(self, shown: Hypothesis) -> None:
         """A body that was taken for a living figure must not keep the game from ending."""
         say, game = self._record.say, self._record.recorder.game
-        for name in policy.idle_survivors(game) if infers_attacks(shown.state) else ():
+        for name in policy.idle_survivors(game):
             if name not in self._vouched and f"gone {name}" not in self._topics:
                 text = f"Is {name_of(shown.state, name)} still in the game? It has not moved for a while."
                 answers: dict[str, Answer] = {

@@ -39,7 +39,7 @@ def end_turn(now: Hypothesis, source: str = CAMERA) -> list[Hypothesis]:
 
 
 def _unheeded_cost(now: Hypothesis) -> float:
-    """Hands that have set down one of a train where the screen says set down the rest before they play on."""
+    """The cost of each member of this turn's trains that is left where it was, once hands have set down another."""
     heeded = dict[str, bool]()
     for step in takewhile(lambda step: step.before.turn == now.state.turn, reversed(now.steps)):
         for name in (event.figure for event in step.action.events if isinstance(event, ev.Dizzied)):
