@@ -13,6 +13,7 @@ from calibration.markers.layout import CORNER_IDS, DICTIONARY, MARKER_CELLS, SHE
 KIT_IDS = (*CORNER_IDS, *SHEET_IDS)
 SEARCH_PX = 2000  # A phone's photo is reduced to this for the search, which gains nothing from more.
 SMALLEST_SIDE_PX = 10  # Below this a marker's six cells cannot be told apart.
+LARGE_SIDE_PX = 60  # From this size, one pixel in the middle of each cell tells its colour.
 ENLARGED = np.array([1.6, 1.6])  # Small, dim or grainy markers often read once enlarged and smoothed.
 DRAWN_UP = np.array([1.0, 3.0])  # From a low camera, far markers are slivers, which read once made taller.
 BLUR_PX = 1.2  # About a webcam's. It runs a sliver's rows together, unless it is first undone.
@@ -111,11 +112,15 @@ def _detect(picture: Image, scale: Floats, wanted: Collection[int]) -> dict[int,
     settings.minMarkerDistanceRate = 0.05  # Or the rim of the white margin can hide the marker inside it.
     settings.perspectiveRemovePixelPerCell = 8
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
-    corners, ids, _ = cv2.aruco.ArucoDetector(_with_mirror_images(), settings).detectMarkers(picture)
-    if ids is None:
+    corners, ids, rejected = cv2.aruco.ArucoDetector(_with_mirror_images(), settings).detectMarkers(picture)
+    read = [(int(code), quad[0]) for code, quad in zip(() if ids is None else ids.ravel(), corners, strict=True)]
+    # OpenCV can reject a large, clear marker that has smaller squares inside it.
+    codes = {code for code, _ in read}
+    read += [each for quad in rejected if (each := _read_large(picture, quad[0])) and each[0] not in codes]
+    if not read:
         return {}
-    mirrors, markers = np.divmod(ids.ravel(), len(_dictionary().bytesList))
-    quads = (np.array(corners, np.float64)[:, 0] + 0.5) / scale - 0.5
+    mirrors, markers = np.divmod([code for code, _ in read], len(_dictionary().bytesList))
+    quads = (np.array([quad for _, quad in read], np.float64) + 0.5) / scale - 0.5
     areas = np.array([signed_area(quad) for quad in quads])
     # A picture is mirrored or it is not, so the markers vote, by size. The rest are chance patterns, or tiles.
     ours = np.isin(markers, [*KIT_IDS, *wanted])
@@ -125,6 +130,18 @@ def _detect(picture: Image, scale: Floats, wanted: Collection[int]) -> dict[int,
         if mirrors[each] == mirrored and markers[each] in wanted:
             found.setdefault(int(markers[each]), []).append(quads[each][MIRRORED_ORDER] if mirrored else quads[each])
     return found
+
+
+def _read_large(picture: Image, quad: Floats) -> tuple[int, Floats] | None:
+    """The code in a large quadrilateral, if it holds one exactly, and its corners from that code's top left."""
+    if signed_area(quad) < LARGE_SIDE_PX**2:
+        return None
+    square = (UNIT_SQUARE * (1, -1) + 0.5) * MARKER_CELLS - 0.5
+    to_cells = cv2.getPerspectiveTransform(quad.astype(np.float32), square.astype(np.float32))
+    bits = cv2.threshold(cv2.warpPerspective(picture, to_cells, (MARKER_CELLS,) * 2), 0, 1, cv2.THRESH_OTSU)[1]
+    inner = np.ascontiguousarray(bits[1:-1, 1:-1])
+    is_known, code, turns = _with_mirror_images().identify(inner, 0.0)
+    return (code, np.roll(quad, turns, axis=0)) if is_known and bits.sum() == inner.sum() else None
 
 
 @cache
