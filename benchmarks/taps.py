@@ -126,6 +126,8 @@ def main() -> None:
         for seat in range(2):
             first.show_until(folder / "sheet.jpg", lambda: ui.sees("lay one hand"))
             first.show_until(folder / f"hand-{seat + 1}.jpg", partial(is_measured, seat))
+        # The sheet lies until the page that asks for it to go has seen it.
+        first.show_until(folder / "sheet.jpg", lambda: first.page == "BareStep" and ui.app.screen.step.result)
         first.show_until(folder / "empty.jpg", lambda: first.page == "ConfirmStep")
         first.play(None, lambda frame: frame)
         ui.app.session.play(Concede(draft.players[0].name))
