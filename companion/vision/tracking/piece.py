@@ -83,6 +83,7 @@ class Piece:
         # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
         wad = is_wad(self.figure.kind, whole)
+        whole = whole if wad else sight.paper_in(whole)
         stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else self.size_up(whole)
         if foot := sight.foot(blob, wad):
             stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)

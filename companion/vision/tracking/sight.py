@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, Segmentation, segment_low
+from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, PixelClass, Segmentation, segment_low
 from companion.vision.detection.shapes.classifier import LEANING, is_low
 from companion.vision.imaging.log_levels import Levels, picture_of
 from companion.vision.imaging.masks import Array, Mask
@@ -20,6 +20,7 @@ from companion.vision.types import Point
 
 CONTEXT_MM = 24  # The pixel network is shown this much round a figure, which takes in the shadow at its feet.
 NO_DOT = 4.0  # In nats. The network so seldom misses a wad whose middle shows.
+SURELY_TABLE = 0.8  # Thin limbs are partly table, so the network must be this sure of a pixel.
 
 
 class Wad(NamedTuple):
@@ -39,6 +40,15 @@ class Sight:
 
     def colour(self, blob: Blob) -> Array:
         return np.asarray(self._now[blob.index].mean(axis=0))
+
+    def paper_in(self, blob: Blob) -> Blob:
+        """A blob without its reflection, or a shadow that its own light has tinted. Colour cannot tell those apart."""
+        if not is_leaning(blob):
+            return blob
+        close_up = self._close_up(blob)
+        columns, rows = close_up.pixels.T
+        is_paper = close_up.seen.shares[PixelClass.TABLE][rows, columns] < SURELY_TABLE
+        return Blob(blob.view, blob.pixels[is_paper]) if is_paper.mean() > 1 / 2 else blob
 
     def foot(self, blob: Blob, is_wad: bool) -> Foot | None:
         """The pixel under the middle of a figure, by its shading and its shadow."""
