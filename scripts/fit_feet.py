@@ -1,7 +1,7 @@
 """Fit the network that says where a fold stands, and write companion/vision/detection/shapes/feet.onnx.
 
 It learns only from the made-up shapes of folds.py, so every picture that it is tested on is new to it.
-Run it as `python -m scripts.fit_feet` after changing those or the features in footprint.py; it takes five minutes.
+Run it as `python -m scripts.fit_feet` after changing those or the features in footprint.py; it takes six minutes.
 """
 
 import math
@@ -17,25 +17,29 @@ from scripts import dense, folds
 from scripts.folds import between, random
 from scripts.onnx_files import save_dense
 
-FIGURES, VIEWS = 24_000, 3
+FIGURES, VIEWS = 36_000, 5
 STEEPEST_DEG = 77
 WIDTHS = (192, 96)
 STEPS, RATE = 18_000, 0.002
 USUAL_ERROR = 0.08  # In the network's units. Larger errors pull no harder.
 CENTRE_WEIGHT = 6.0  # Beside that of the outline in one way.
-FRESH = 0.4  # This share of the figures stand as they were folded.
-SHADED = 0.12  # This share of the silhouettes have a patch of shadow that was taken for paper.
+FRESH, TOPPLED = 0.4, 0.15  # The shares of the figures that stand as they were folded, and that were knocked over.
+SHADED = 0.06  # This share of the silhouettes have a patch of shadow that was taken for paper.
 
 
 def examples() -> Iterator[tuple[Array, Array, float]]:
     """Each silhouette's features, the right answers for it, and the millimetres along the table in one of its units."""
     for number in range(FIGURES):
         figure = list(folds.FOLDS.values())[number % len(folds.FOLDS)]()
-        figure = folds.turned(figure) if random.random() < FRESH else folds.at_rest(folds.worn(figure))
+        if (fate := random.random()) < FRESH:
+            figure = folds.turned(figure)
+        else:
+            figure = folds.at_rest(folds.worn(figure)) if fate < 1 - TOPPLED else folds.toppled(figure)
         for _ in range(VIEWS):
             turn = cv2.Rodrigues(np.array([0, 0, between(0, math.tau)]))[0] * folds.paper_scale()
-            solids, slant = [solid @ turn.T for solid in figure], math.radians(STEEPEST_DEG) * random.beta(1.5, 1.1)
-            mask, origin = folds.silhouette(solids + [folds.shadow(solids)] * (random.random() < SHADED), slant)
+            solids, slant = [solid @ turn.T for solid in figure], math.radians(STEEPEST_DEG) * random.beta(2, 1.2)
+            shade = [folds.shadow(solids)] if random.random() < SHADED else []
+            mask, origin = folds.silhouette(solids + shade, slant)
             if mask.any():
                 shape, outline = Shape(mask, slant), cv2.convexHull(np.vstack(solids)[:, :2].astype(np.float32))[:, 0]
                 middle = np.append(centroid(outline), MIDDLE_HEIGHT_MM / shape.zoom)

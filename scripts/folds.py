@@ -163,6 +163,12 @@ def worn(solids: Solids) -> Solids:
     return [solid @ roll.T for solid in solids]
 
 
+def toppled(solids: Solids) -> Solids:
+    """Knocked over, and propped at any angle on a wing or a leg."""
+    roll = cv2.Rodrigues(np.array([random.choice([-1, 1]) * between(0.5, 1.7), random.normal(0, 0.15), 0]))[0]
+    return _let_down([solid @ roll.T for solid in solids])
+
+
 def at_rest(solids: Solids) -> Solids:
     """Let down on the table, tipping a little so as to lie as low as it can."""
     faces = ConvexHull(np.vstack(solids)).equations
@@ -172,6 +178,10 @@ def at_rest(solids: Solids) -> Solids:
         down = faces[(faces[:, :3] @ middle + faces[:, 3]).argmax(), :3]
         tip = Rotation.align_vectors([(0, 0, -1)], [down])[0].as_matrix()
         solids = [solid @ tip.T for solid in solids]
+    return _let_down(solids)
+
+
+def _let_down(solids: Solids) -> Solids:
     lowest = np.vstack(solids)[:, 2].min()
     return [solid - (0, 0, lowest) for solid in solids]
 
