@@ -16,7 +16,6 @@ from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.colour_density import paper_density
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, classes
 from companion.vision.tracking.piece import Piece, error_mm, footprint, stands_clear
-from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import TALLEST_MM, TopView
 from companion.vision.types import Tracked
 
@@ -55,13 +54,11 @@ def deployed(
         found = classes(now, anywhere, background, papers + skin)
         paper = {army: found == FIRST_ARMY + number for number, army in enumerate(armies)}
         seen = _shared_out(view, figures, reaches, cores, [paper[figure.army] for figure in figures])
-    pieces, sight = [], Sight(background, now, found != TABLE)
+    pieces, solid = [], found != TABLE
     for figure, blob, core in zip(figures, seen, cores, strict=True):
         colour = now[(blob or core).index].mean(axis=0)
         pieces.append(Piece(figure, blob or core, blob or _supposed(view, figure), colour))
-        pieces[-1].partly_seen = not (blob and stands_clear(blob, sight.solid))
-        if blob and not (pieces[-1].partly_seen or pieces[-1].is_wad):
-            pieces[-1].size_up(sight.paper_in(blob))
+        pieces[-1].partly_seen = not (blob and stands_clear(blob, solid))
     for army in armies:
         wads = [piece for piece in pieces if piece.figure.army == army and piece.figure.kind == FROG]
         lifts, looks = [_lift(piece) for piece in wads], sorted((p.whole for p in wads), key=lambda b: b.area_mm2)

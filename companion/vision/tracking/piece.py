@@ -1,13 +1,11 @@
 """One piece of paper: its pixels, its look, and where it stands."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import cv2
-import numpy as np
 
-from calibration.arrays import unit
-from companion.vision.detection.shapes.classifier import FOLDS, FROG, is_low
+from companion.vision.detection.shapes.classifier import FOLDS, FROG
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
@@ -17,14 +15,11 @@ from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.types import Tracked
 
 STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
-HANDLED_MM = 44  # A figure that is handled where it stands seldom seems to shift further.
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
-RISE_MM = 4.5  # A toppled fold may stand this much higher than its silhouette suggests.
 RESIZED = 0.25  # In the logarithm of its area. A fold that stands clear and changes by more has been reshaped.
 CLEAR = 0.25  # With less than this of its outline against other things, a figure shows as it is.
-FORGETTING = 0.9  # Each view of a fold counts this much less than the next, since it may be crumpled between them.
 HIDDEN_PX = 8  # Paper is supposed to go on behind a neighbour for up to this far.
 
 
@@ -37,8 +32,6 @@ class Piece:
     whole: Blob
     colour: Array  # The mean of its levels.
     lift: float = 1.0  # If it is a wad: the height of its middle, in its own radii.
-    heights: Array = field(default_factory=lambda: np.zeros(2))  # If it is a fold: a weighted sum, and the weight.
-    risen_mm: float = 0.0  # If it has toppled: how much further from the camera it seems than it is.
     partly_seen: bool = False  # It was set down against something that may hide a part of it.
     gone: bool = False
     awaited: bool = False  # It was declared, and has not been made out yet.
@@ -84,17 +77,10 @@ class Piece:
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
         wad = is_wad(self.figure.kind, whole)
         whole = whole if wad else sight.paper_in(whole)
-        stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else self.size_up(whole)
+        stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else of_fold(whole.shape, whole.reading)
         if foot := sight.foot(blob, wad):
             stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)
         place, was_mm = on_table(whole, stands), self.figure.centre_mm
-        away = unit(place[0] - blob.view.table.camera_mm[:2])
-        self.risen_mm *= not reshaped
-        # A fold that is toppled or crumpled where it stands may rise, which a low camera sees as a step away.
-        if not wad and is_low(whole.shape.slant) and math.dist(place[0], was_mm) < HANDLED_MM:
-            most_mm = RISE_MM * math.tan(whole.shape.slant)
-            self.risen_mm = max(self.risen_mm, min(float((place[0] - was_mm) @ away) / 2, most_mm))
-        place -= away * self.risen_mm
         if math.dist(place[0], was_mm) > STILL_MM or reshaped:
             doubt_mm = error_mm(blob, whole)
             centre_mm, *outline_mm = points(place)
@@ -103,15 +89,6 @@ class Piece:
         if not (self.partly_seen or (self.figure.kind == FROG and 2 * blob.area_mm2 < self.whole.area_mm2)):
             self.whole = blob.body if self.figure.kind == FROG else blob
         self.stay(hidden=False)
-
-    def size_up(self, blob: Blob) -> Footprint:
-        """Where it stands, if it is a fold. One view says little of its height, so all those so far have a say."""
-        shape, stands = blob.shape, of_fold(blob.shape, blob.reading)
-        lean = math.sin(shape.slant)
-        behind_mm = stands.points[0, 1] - (shape.middle[1] + shape.centre[1]) / 2
-        self.heights = FORGETTING * self.heights + np.array([behind_mm * lean, lean**2 + 1e-6])
-        steadier_mm = lean * self.heights[0] / self.heights[1] - behind_mm
-        return stands._replace(points=stands.points + np.array([0, steadier_mm * lean**2]))
 
     def stay(self, hidden: bool) -> None:
         """It is where it was."""
