@@ -5,6 +5,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.arrays import Floats, Image, grey, sample, signed_area
 from calibration.markers.edges import Edges, measure_edges
@@ -112,14 +113,14 @@ def _detect(picture: Image, scale: Floats, wanted: Collection[int]) -> dict[int,
     settings.minMarkerDistanceRate = 0.05  # Or the rim of the white margin can hide the marker inside it.
     settings.perspectiveRemovePixelPerCell = 8
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
-    corners, ids, rejected = cv2.aruco.ArucoDetector(_with_mirror_images(), settings).detectMarkers(picture)
+    corners, ids, rejected = cv2.aruco.ArucoDetector(with_mirror_images(), settings).detectMarkers(picture)
     read = [(int(code), quad[0]) for code, quad in zip(() if ids is None else ids.ravel(), corners, strict=True)]
     # OpenCV can reject a large, clear marker that has smaller squares inside it.
     codes = {code for code, _ in read}
     read += [each for quad in rejected if (each := _read_large(picture, quad[0])) and each[0] not in codes]
     if not read:
         return {}
-    mirrors, markers = np.divmod([code for code, _ in read], len(_dictionary().bytesList))
+    mirrors, markers = split_codes([code for code, _ in read])
     quads = (np.array([quad for _, quad in read], np.float64) + 0.5) / scale - 0.5
     areas = np.array([signed_area(quad) for quad in quads])
     # A picture is mirrored or it is not, so the markers vote, by size. The rest are chance patterns, or tiles.
@@ -140,12 +141,17 @@ def _read_large(picture: Image, quad: Floats) -> tuple[int, Floats] | None:
     to_cells = cv2.getPerspectiveTransform(quad.astype(np.float32), square.astype(np.float32))
     bits = cv2.threshold(cv2.warpPerspective(picture, to_cells, (MARKER_CELLS,) * 2), 0, 1, cv2.THRESH_OTSU)[1]
     inner = np.ascontiguousarray(bits[1:-1, 1:-1])
-    is_known, code, turns = _with_mirror_images().identify(inner, 0.0)
+    is_known, code, turns = with_mirror_images().identify(inner, 0.0)
     return (code, np.roll(quad, turns, axis=0)) if is_known and bits.sum() == inner.sum() else None
 
 
+def split_codes(codes: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each code of `with_mirror_images`: 1 if it is a mirror image, and its marker's id."""
+    return np.divmod(np.asarray(codes, np.int64), len(_dictionary().bytesList))
+
+
 @cache
-def _with_mirror_images() -> cv2.aruco.Dictionary:
+def with_mirror_images() -> cv2.aruco.Dictionary:
     """The dictionary's codes, and after them their mirror images."""
     plain = _dictionary()
     cells = [plain.generateImageMarker(marker, MARKER_CELLS) for marker in range(len(plain.bytesList))]

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.markers.layout import CARD_IDS, DICTIONARY
+from calibration.markers.detect import split_codes, with_mirror_images
+from calibration.markers.layout import CARD_IDS
 from companion.vision.imaging.masks import Picture
 from companion.vision.sources.frames import Frame
 
@@ -62,7 +63,6 @@ class CardFinder:
         settings.minMarkerDistanceRate = 0.05
         settings.errorCorrectionRate = 0.0
         self._settings = settings
-        self._dictionary = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, DICTIONARY))
         self._thumbnail: NDArray[np.uint8] | None = None
         self._cards: list[SeenCard] = []
 
@@ -94,33 +94,17 @@ class CardFinder:
         step = max(1, max(image.shape[:2]) // SEARCH_WIDTH_PX)
         window = np.ascontiguousarray(image[top:bottom:step, left:right:step, 1])
         self._settings.minMarkerPerimeterRate = 4 * SMALLEST_SIDE_PX / max(window.shape)
-        detector = cv2.aruco.ArucoDetector(self._dictionary, self._settings)
-        quads, ids, rejected = detector.detectMarkers(window)
-        read = list(zip(ids.ravel().tolist() if ids is not None else (), quads, strict=True))
-        read += [(marker, quad) for quad in rejected if (marker := self._mirrored_id(window, quad)) is not None]
+        quads, codes, _ = cv2.aruco.ArucoDetector(with_mirror_images(), self._settings).detectMarkers(window)
+        _, markers = split_codes(() if codes is None else codes.ravel())
         return [
             SeenCard(
                 NAMES[marker],
                 tuple(quad[0].mean(axis=0) * step + (left, top)),
                 cv2.arcLength(quad[0], closed=True) / 4 * step,
             )
-            for marker, quad in read
+            for marker, quad in zip(markers, quads, strict=True)
             if marker in NAMES
         ]
-
-    def _mirrored_id(self, window: Picture, quad: cv2.typing.MatLike) -> int | None:
-        """The id of a marker that a camera which mirrors its picture has made unreadable."""
-        cells, cell_px = self._dictionary.markerSize + 2, 4
-        side = cells * cell_px
-        flipped = np.array([(side, 0), (0, 0), (0, side), (side, side)], np.float32) - 0.5
-        square = cv2.warpPerspective(window, cv2.getPerspectiveTransform(quad[0], flipped), (side, side))
-        levels = cv2.resize(square, (cells, cells), interpolation=cv2.INTER_AREA)
-        bits = cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1]
-        inner = np.ascontiguousarray(bits[1:-1, 1:-1])
-        if bits.sum() != inner.sum() or np.ptp(levels) < CHANGED_LEVELS:
-            return None
-        is_known, marker, _ = self._dictionary.identify(inner, 0.0)
-        return marker if is_known else None
 
 
 class CardReader:

@@ -8,7 +8,7 @@ from companion.play.referee.hypothesis import Hypothesis, Step, blow_in, fork, h
 from companion.play.referee.observed import infers_attacks
 from companion.rules import Game, options
 from companion.rules import events as ev
-from companion.rules.queries import in_pond, standing, still_playing
+from companion.rules.queries import acts_in_groups, in_pond, standing, still_playing
 
 ASK = 1.0  # A rival that costs less than this more is asked about, if it is a different game. It is one chance in four.
 ASK_GRAVE = 2.5  # The same, if it differs in what cannot be undone: a wound, a fall or the winner. One in thirteen.
@@ -67,7 +67,7 @@ def idle_survivors(game: Game) -> Iterator[str]:
     A toss looks like a move, so they may be bodies, and the game over. With one figure a turn, idling says nothing.
     """
     state, played = game.state, dict[str, int]()
-    if not infers_attacks(state) or options.word(state.setup, "turns") == "figure":
+    if not (infers_attacks(state) and acts_in_groups(state.setup)):
         return
     for before, action in zip(game.states, game.standing[1:], strict=False):
         played |= {e.figure: before.turn for e in action.events if isinstance(e, ev.Moved | ev.Attacked)}

@@ -167,13 +167,14 @@ def _example(army: str, found: Candidate) -> Example:
 def _detection(found: Explained, awaited: bool) -> Detection:
     """Place a figure on the table, allowing for its height."""
     piece, is_wad = found.candidate.piece, found.candidate.is_wad
-    view, shape = piece.view, piece.shape
+    table, view, shape = piece.area.table, piece.view, piece.shape
     # The pixel network's dot on a wad allows for what is hidden.
     centre = view.from_px(tuple(np.add(piece.dots[0].px, piece.patch.box[:2]))) if piece.dots else shape.centre
     stands = footprint.of_wad(shape, centre) if is_wad else footprint.of_fold(shape, piece.reading)
     if foot := piece.patch.guess.foot(np.argwhere(piece.mask)[:, ::-1] + piece.box[:2], is_wad):
-        stands = stands.toward(view.from_px(foot.at + piece.patch.box[:2]), foot.trust, shape.slant)
-    on_table = points(piece.area.table.to_mm(view.to_px(stands.points), stands.height_mm))
+        above_px = table.to_px(table.to_mm([foot.at + piece.patch.box[:2]]), stands.height_mm)[0]
+        stands = stands.toward(view.from_px(above_px), foot.trust)
+    on_table = points(table.to_mm(view.to_px(stands.points), stands.height_mm))
     in_picture = points(view.to_px(np.vstack([stands.points[0], shape.corners])))
     return Detection(
         army=found.army,

@@ -4,17 +4,20 @@ import math
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
-from companion.vision.detection.shapes.classifier import FOLDS, FROG
+from calibration.arrays import unit
+from companion.vision.detection.shapes.classifier import FOLDS, FROG, is_low
 from companion.vision.detection.shapes.footprint import Footprint, of_fold, of_wad
 from companion.vision.detection.shapes.piece import points
 from companion.vision.imaging.masks import Array, Mask, grown
 from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.silhouettes import is_reshaped
-from companion.vision.types import Tracked
+from companion.vision.types import Point, Tracked
 
 STILL_MM = 3.0  # Two readings of a figure that nobody touched lie closer than this.
+HANDLED_MM = 44  # A figure that is handled where it stands seldom seems to shift further.
 PUT_BACK_MM = 70  # A figure that is picked up to be crumpled goes back within this.
 PLACE_ERROR = 0.15  # From straight above, a figure's centre is known to this share of its size...
 HEIGHT_ERROR_MM = 3.0  # ...and its height to this, which a slant turns into error of place.
@@ -79,11 +82,12 @@ class Piece:
         whole = whole if wad else sight.paper_in(whole)
         stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else of_fold(whole.shape, whole.reading)
         if foot := sight.foot(blob, wad):
-            stands = stands.toward(whole.to_silhouette(foot.at), foot.trust, whole.shape.slant)
-        place, was_mm = on_table(whole, stands), self.figure.centre_mm
-        if math.dist(place[0], was_mm) > STILL_MM or reshaped:
+            above_px = blob.view.to_px(blob.view.leant(blob.view.to_mm(foot.at), stands.height_mm))
+            stands = stands.toward(whole.to_silhouette(above_px), foot.trust)
+        place = on_table(whole, stands)
+        centre_mm, *outline_mm = points(place if wad else _less_its_rise(place, self.figure.centre_mm, whole))
+        if math.dist(centre_mm, self.figure.centre_mm) > STILL_MM or reshaped:
             doubt_mm = error_mm(blob, whole)
-            centre_mm, *outline_mm = points(place)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)
         self.blob = blob
         if not (self.partly_seen or (self.figure.kind == FROG and 2 * blob.area_mm2 < self.whole.area_mm2)):
@@ -94,6 +98,15 @@ class Piece:
         """It is where it was."""
         self.figure, self.gone, self.hand, self.lifted_t = replace(self.figure, hidden=hidden), False, None, math.inf
         self.awaited = False
+
+
+def _less_its_rise(place: Array, was_mm: Point, fold: Blob) -> Array:
+    """A fold that is toppled or crumpled where it stands may rise, which a low camera sees as a step away."""
+    if not is_low(fold.shape.slant) or math.dist(place[0], was_mm) > HANDLED_MM:
+        return place
+    away = unit(place[0] - fold.view.table.camera_mm[:2])
+    most_mm = HEIGHT_ERROR_MM * math.tan(fold.shape.slant)
+    return np.asarray(place - away * np.clip((place[0] - was_mm) @ away / 2, 0, most_mm))
 
 
 def is_wad(kind: str, blob: Blob) -> bool:

@@ -38,10 +38,15 @@ def throws_of(change: Change, now: Hypothesis, victim: Figure) -> Iterator[Play]
             throw = Throw(foe.id, victim.id, spin, squares, at)
             cost = stands[at] + OFTEN / 2 * squares / reach  # Of two that fit, the shorter is taken.
             yield Play(cost, throw, partial(_throw, change, now, throw))
-            circle = throw_spots(at, body(victim).at, spin) if at else []
-            is_near = circle and apart_mm(change.lying[victim.id].at, circle[squares % len(circle)]) <= SHIFT_MM
-            for seat in other_seats(state, throw, at) if at and is_near else ():
-                yield Play(cost + OFTEN, (throw, seat), partial(_throw, change, now, throw, seat))
+            if at and _lands_near(throw, at, victim, change.lying[victim.id]):
+                for seat in other_seats(state, throw, at):
+                    yield Play(cost + OFTEN, (throw, seat), partial(_throw, change, now, throw, seat))
+
+
+def _lands_near(throw: Throw, centre: Point, victim: Figure, lying: Figure) -> bool:
+    """Whether a victim lies about where a throw's last spot is."""
+    circle = throw_spots(centre, body(victim).at, throw.spin)
+    return apart_mm(lying.at, circle[throw.squares % len(circle)]) <= SHIFT_MM
 
 
 def other_seats(state: State, throw: Throw, centre: Point) -> Iterator[Place]:

@@ -27,10 +27,9 @@ class Footprint(NamedTuple):
     points: Array  # Its centre, and then its convex outline...
     height_mm: float  # ...on a level this far above the table.
 
-    def toward(self, foot: Array, trust: float, slant: float) -> "Footprint":
-        """Moved up to half way to another reading of the point under its centre. The two err independently."""
-        further_mm = foot[1] + self.height_mm * math.sin(slant) - self.points[0, 1]
-        return self._replace(points=self.points + np.array([0, further_mm * trust / 2]))
+    def toward(self, centre: Array, trust: float) -> "Footprint":
+        """Moved up to half way to another reading of how far off its centre is. The two err independently."""
+        return self._replace(points=self.points + (centre - self.points[0]) * (0, trust / 2))
 
 
 def of_wad(shape: Shape, centre: Array, lift: float = 1.0) -> Footprint:
