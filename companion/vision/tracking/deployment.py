@@ -16,6 +16,7 @@ from companion.vision.tracking.blobs import Blob, union
 from companion.vision.tracking.colour_density import paper_density
 from companion.vision.tracking.papers import FIRST_ARMY, TABLE, classes
 from companion.vision.tracking.piece import Piece, error_mm, footprint, stands_clear
+from companion.vision.tracking.sight import Sight
 from companion.vision.tracking.top_view import TALLEST_MM, TopView
 from companion.vision.types import Tracked
 
@@ -48,6 +49,8 @@ def deployed(
         shown = [blob or core for blob, core in zip(seen, cores, strict=True)]
         if sure:
             shown = [_inner(blob, core) for blob, core in zip(shown, cores, strict=True)]
+        else:
+            shown = list(map(Sight(background, now, solid).paper_in, shown))
         mine = [[n for n, f in enumerate(figures) if f.army == army] for army in armies]
         mine = [[n for n in own if seen[n]] or own for own in mine]
         papers = [paper_density([_lit(shown[n], background) for n in own]) for own in mine]
