@@ -25,6 +25,7 @@ class Blob:
     view: TopView
     pixels: Array  # N x 2: columns and rows.
     ball: "Blob | None" = None  # If it was cut from a heap as a wad: all of that wad.
+    cut_from: "Blob | None" = None  # The whole stretch, if it is a part of one.
 
     @classmethod
     def of(cls, view: TopView, mask: Mask, box: Box) -> "Blob":
@@ -32,6 +33,10 @@ class Blob:
 
     def __or__(self, other: "Blob") -> "Blob":
         return Blob(self.view, np.vstack([self.pixels, other.pixels]))
+
+    def part(self, chosen: Array, ball: "Blob | None" = None) -> "Blob":
+        """Those of its pixels for which an array is true."""
+        return Blob(self.view, self.pixels[chosen], ball, self.cut_from or self)
 
     @cached_property
     def index(self) -> tuple[Array, Array]:

@@ -39,7 +39,7 @@ def at_wads(blob: Blob, wads: Sequence[Wad], radii_mm: Sequence[float]) -> Itera
             yield sum(wad.odds for wad in wads[1:count]), _balls(blob, discs)
         wadded = _beyond(blob, discs).min(axis=1) < (WAD_REACH - 1) * median(radii_mm)
         if 0 < wadded.mean() < 1 - 1 / (count + 2):
-            yield odds, [Blob(blob.view, blob.pixels[~wadded]), *_balls(blob, discs, wadded)]
+            yield odds, [blob.part(~wadded), *_balls(blob, discs, wadded)]
 
 
 def ball_at(blob: Blob, wad: Wad, radius_mm: float) -> Blob:
@@ -83,12 +83,12 @@ def _balls(blob: Blob, discs: Sequence[Disc], wadded: Array | bool = True) -> li
     """Each disc's share of the pixels that are wadded."""
     beyond = _beyond(blob, discs)
     owners = np.where(wadded, beyond.argmin(axis=1), -1)
-    balls = {n: Blob(blob.view, blob.pixels[(beyond[:, n] < 0) | (owners == n)]) for n in np.unique(owners) if n >= 0}
-    return [Blob(blob.view, blob.pixels[owners == n], ball) for n, ball in balls.items()]
+    balls = {n: blob.part((beyond[:, n] < 0) | (owners == n)) for n in np.unique(owners) if n >= 0}
+    return [blob.part(owners == n, ball) for n, ball in balls.items()]
 
 
 def _shared_out(blob: Blob, owners: Array) -> list[Blob]:
-    return [Blob(blob.view, blob.pixels[owners == owner]) for owner in np.unique(owners)]
+    return [blob.part(owners == owner) for owner in np.unique(owners)]
 
 
 def _disc(radius_mm: int) -> Array:

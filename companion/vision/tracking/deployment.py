@@ -118,7 +118,7 @@ def _prism(view: TopView, ground: MultiPoint, height_mm: float) -> Blob:
 def _inner(blob: Blob, core: Blob) -> Blob:
     """The half of a blob that lies nearest to its figure's centre."""
     away = np.linalg.norm(blob.pixels - core.middle, axis=1)
-    return Blob(blob.view, blob.pixels[away <= np.median(away)])
+    return blob.part(away <= np.median(away))
 
 
 def _lit(blob: Blob, background: Background) -> Array:

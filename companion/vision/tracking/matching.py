@@ -19,7 +19,7 @@ from companion.vision.tracking.blobs import Blob
 from companion.vision.tracking.cutting import at_wads, heaps, necks, peelings
 from companion.vision.tracking.piece import PUT_BACK_MM, Piece, stands_clear
 from companion.vision.tracking.places import STIRRED
-from companion.vision.tracking.sight import Sight, is_leaning
+from companion.vision.tracking.sight import NO_DOT, Sight
 from companion.vision.tracking.silhouettes import is_reshaped
 from companion.vision.tracking.top_view import MM_PER_PX
 
@@ -33,7 +33,6 @@ LEAST_KIND_CHANCE = 0.1  # A crumpled figure may look like any kind.
 STEP_MM = 40  # Beyond this, a move twice as long is half as likely.
 PEEL_COST = 4.5  # Of cutting a blob at all, since one figure would explain that it is there...
 SUREST_SHAPE = 4.0  # ...give or take this much, for whether it has one figure's shape.
-UNSEEN_COST = 4.0  # Of a wad that only an outline suggests, where the pixel network has looked.
 HEAPED = 1.3  # A knot of wads may hold this many times as many as its area shows.
 CUT_COST = 1.5  # Of two moved friends' touching...
 SEAM_COST = 8.0  # ...and of a piece's having no outline of its own, in proportion.
@@ -152,7 +151,8 @@ class Matcher:
             return math.inf  # That paper lay there already.
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
-        if piece.is_wad and self._arrivals.is_left_over(blob):  # It may be a friend's limb.
+        is_limb_like = (blob.cut_from and not blob.ball) or self._arrivals.is_left_over(blob)
+        if piece.is_wad and is_limb_like:  # It may be a part of a friend.
             place -= min(self._sight.odds_of_a_wad(blob), 0)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)
@@ -212,7 +212,7 @@ def _revisions(
 
 def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[_Cut]:
     """The ways to part a blob, if wads of these sizes may be in it, each with its cost."""
-    guesses, counted = [(0.0, parts) for parts in necks(blob)], math.inf
+    guesses, counted = list(necks(blob)), math.inf
     if radii_mm:
         usual_mm, wads = radii_mm[len(radii_mm) // 2], sight.wads(blob)
         for odds, parts in at_wads(blob, wads, radii_mm):
@@ -220,13 +220,13 @@ def _cuts(sight: Sight, blob: Blob, radii_mm: tuple[float, ...]) -> Iterator[_Cu
             yield _Cut(cost, parts, cost < 0 and all(part.ball for part in parts))
         room = blob.area_mm2 / (math.pi * usual_mm**2)
         most = min(round(HEAPED * room), len(radii_mm))
-        guesses += [(0.0, parts) for parts in heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)]
-        guesses += [(UNSEEN_COST * is_leaning(blob), parts) for parts in peelings(blob, usual_mm)]
+        guesses += heaps(blob, range(max(most - 2, 2), most + 1), radii_mm)
+        guesses += peelings(blob, usual_mm)
         counted = len(wads) if wads and room < HEAPED * (len(wads) + 1) else counted
-    for cost, parts in guesses:
+    for parts in guesses:
         seams = sorted(_seam(part, blob) for part in parts)[1:]
         unseen = max(len(parts) - counted, 0)
-        yield _Cut(cost + UNSEEN_COST * unseen + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams), parts)
+        yield _Cut(NO_DOT * unseen + sum(CUT_COST + SEAM_COST / 2 * seam for seam in seams), parts)
 
 
 def _single_odds(blob: Blob) -> float:

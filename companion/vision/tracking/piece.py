@@ -79,13 +79,13 @@ class Piece:
         # The gaps in a heap swell each wad's share of it, but the wad stands no higher for that.
         lift = self.lift * (min(self.whole.shape.radius_mm / whole.shape.radius_mm, 1) if self.partly_seen else 1)
         wad = is_wad(self.figure.kind, whole)
-        whole = whole if wad else sight.paper_in(whole)
-        stands = of_wad(whole.shape, whole.shape.centre, lift) if wad else of_fold(whole.shape, whole.reading)
+        shown = whole if wad else sight.paper_in(blob)
+        stands = of_wad(shown.shape, shown.shape.centre, lift) if wad else of_fold(shown.shape, shown.reading)
         if foot := sight.foot(blob, wad):
             above_px = blob.view.to_px(blob.view.leant(blob.view.to_mm(foot.at), stands.height_mm))
-            stands = stands.toward(whole.to_silhouette(above_px), foot.trust)
-        place = on_table(whole, stands)
-        centre_mm, *outline_mm = points(place if wad else _less_its_rise(place, self.figure.centre_mm, whole))
+            stands = stands.toward(shown.to_silhouette(above_px), foot.trust)
+        place = on_table(shown, stands)
+        centre_mm, *outline_mm = points(place if wad else _less_its_rise(place, self.figure.centre_mm, shown))
         if math.dist(centre_mm, self.figure.centre_mm) > STILL_MM or reshaped:
             doubt_mm = error_mm(blob, whole)
             self.figure = replace(self.figure, centre_mm=centre_mm, outline_mm=tuple(outline_mm), error_mm=doubt_mm)

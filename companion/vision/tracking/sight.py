@@ -36,34 +36,39 @@ class Sight:
 
     def __init__(self, background: Background, now: Levels, solid: Mask) -> None:
         self._background, self._now, self.solid = background, now, solid
-        self._close_up = cache(lambda blob: _CloseUp(blob, background, now))
+        self._close_ups = cache(lambda blob: _CloseUp(blob, background, now))
+
+    def _close_up(self, blob: Blob) -> "_CloseUp":
+        """The parts of one stretch share its reading."""
+        return self._close_ups(blob.cut_from or blob)
 
     def colour(self, blob: Blob) -> Array:
         return np.asarray(self._now[blob.index].mean(axis=0))
 
     def paper_in(self, blob: Blob) -> Blob:
         """A blob without its reflection, or a shadow that its own light has tinted. Colour cannot tell those apart."""
-        if not is_leaning(blob):
+        if not _is_leaning(blob):
             return blob
         close_up = self._close_up(blob)
-        columns, rows = close_up.pixels.T
+        columns, rows = close_up.pixels_of(blob).T
         is_paper = close_up.seen.shares[PixelClass.TABLE][rows, columns] < SURELY_TABLE
-        return Blob(blob.view, blob.pixels[is_paper]) if is_paper.mean() > 1 / 2 else blob
+        return blob.part(is_paper) if is_paper.mean() > 1 / 2 else blob
 
     def foot(self, blob: Blob, is_wad: bool) -> Foot | None:
         """The pixel under the middle of a figure, by its shading and its shadow."""
         if not is_low(blob.shape.slant):
             return None
         close_up = self._close_up(blob)
-        foot = close_up.seen.foot(close_up.pixels, is_wad)
+        foot = close_up.seen.foot(close_up.pixels_of(blob), is_wad)
         return foot and foot._replace(at=close_up.to_view(foot.at))
 
     def wads(self, blob: Blob, only_new: bool = False) -> list[Wad]:
         """Each wad whose middle shows in a blob, the surest first."""
-        if not is_leaning(blob):
+        if not _is_leaning(blob):
             return []
         close_up = self._close_up(blob)
-        dots, odds = close_up.dots, close_up.seen.wad_odds
+        pixels, odds = close_up.pixels_of(blob), close_up.seen.wad_odds
+        dots = [dot for dot in close_up.dots if np.abs(pixels - dot.px).max(axis=1).min() < 1]
         if only_new and dots:
             before = close_up.read(self._background.last).middles
             gains = (dot.strength - before[round(dot.px[1]), round(dot.px[0])] for dot in dots)
@@ -73,10 +78,10 @@ class Sight:
 
     def odds_of_a_wad(self, blob: Blob) -> float:
         """The log odds that the middle of one shows in a blob."""
-        return max((wad.odds for wad in self.wads(blob)), default=-NO_DOT if is_leaning(blob) else 0.0)
+        return max((wad.odds for wad in self.wads(blob)), default=-NO_DOT if _is_leaning(blob) else 0.0)
 
 
-def is_leaning(blob: Blob) -> bool:
+def _is_leaning(blob: Blob) -> bool:
     """Whether it is seen from so low that one wad may hide another. From above, a silhouette is enough."""
     return blob.shape.slant >= LEANING
 
@@ -87,18 +92,18 @@ class _CloseUp:
     def __init__(self, blob: Blob, background: Background, now: Levels) -> None:
         matrix, _ = blob.view.facing(blob.middle)
         upright = matrix * [[1], [-1]] / MM_PER_PX
-        pixels = blob.pixels @ upright.T
-        offset = CONTEXT_MM / MM_PER_PX - pixels.min(axis=0)
-        self.pixels = (pixels + offset).round().astype(int)
-        self._size = (self.pixels.max(axis=0) + round(CONTEXT_MM / MM_PER_PX)).tolist()
+        offset = CONTEXT_MM / MM_PER_PX - (blob.pixels @ upright.T).min(axis=0)
         self._warp, self._white = np.column_stack([upright, offset]), background.white
+        self._size = (self.pixels_of(blob).max(axis=0) + round(CONTEXT_MM / MM_PER_PX)).tolist()
         self._bare = self._tones(background.bare)
         self.seen = self.read(now)
 
     @cached_property
     def dots(self) -> list[Dot]:
-        """Those on the blob."""
-        return [dot for dot in self.seen.dots(MM_PER_PX) if np.abs(self.pixels - dot.px).max(axis=1).min() < 1]
+        return self.seen.dots(MM_PER_PX)
+
+    def pixels_of(self, blob: Blob) -> Array:
+        return np.asarray((blob.pixels @ self._warp[:, :2].T + self._warp[:, 2]).round(), int)
 
     def read(self, picture: Levels) -> Segmentation:
         return segment_low(self._tones(picture), self._bare)
