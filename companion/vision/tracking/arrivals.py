@@ -37,7 +37,7 @@ class Arrivals:
 
     def is_in(self, paper: int, hands: Mask) -> bool:
         """Whether hands hold some of an army's paper, other than the figures that they rest on, rims and all."""
-        return bool(hands.any() and ((self._found == paper) & hands & ~grown(self.stays, 2)).sum() > LEAST_PX)
+        return bool(hands.any()) and any(pieces((self._found == paper) & hands & ~grown(self.stays, 2), LEAST_PX))
 
     def news_in(self, blob: Blob) -> float:
         """The share of a blob that does not look as it did."""

@@ -34,7 +34,7 @@ SHADOW_MM = 50  # A figure's shadow falls within this of it.
 SLEEVE_MM = 100  # One of the table's colour may reach so far beyond what shows of an arm.
 STRIDE_MM = 200  # A quick hand goes this far from one look to the next.
 SEE_THROUGH = 0.7  # Where the table's pattern still correlates this well, only the light has changed.
-_GAP_PX, _HAND_PX = GAP_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
+_GAP_PX, _SHADOW_PX, _HAND_PX = GAP_MM / MM_PER_PX, SHADOW_MM / MM_PER_PX, HAND_MM2 / MM_PER_PX**2
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -123,7 +123,7 @@ class Hands:
 
 def _is_idle(part: Mask, paper: Mask, idle: Mask, last: Mask) -> bool:
     """Whether a hand lies where it was known to be empty, or shows no paper and lay still while another worked on."""
-    if np.count_nonzero(part & ~idle & ~grown(paper, 2 * _GAP_PX)) < _HAND_PX / 2 < np.count_nonzero(part & idle):
+    if np.count_nonzero(part & idle) > _HAND_PX / 2 > np.count_nonzero(part & ~idle & ~grown(paper, _SHADOW_PX)):
         return True
     return 2 * np.count_nonzero(part & last) < np.count_nonzero(part) and not opened(paper, _GAP_PX).any()
 
@@ -161,7 +161,7 @@ def _plain_parts(hand: Mask, paper: Mask, found: Array) -> Iterator[Mask]:
     That is the hand without its own shadow, which may lie on a bold pattern; and all of it, which may look like table.
     """
     yield grown(without_specks(hand & (found != TABLE), _HAND_PX), 1) & ~grown(paper, 4 * _GAP_PX)
-    yield hand & ~grown(paper, SHADOW_MM / MM_PER_PX)
+    yield hand & ~grown(paper, _SHADOW_PX)
 
 
 def _is_solid(hand: Mask, plain_parts: Iterator[Mask], now: Levels, last: Levels, bare: Levels) -> bool:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from companion.vision.detection.segmentation.unet import MM_PER_PX, Dot, Foot, PixelClass, Segmentation, segment_low
-from companion.vision.detection.shapes.classifier import LEANING, is_low
+from companion.vision.detection.shapes.classifier import LEANING, LOW_DEG, is_low
 from companion.vision.imaging.log_levels import Levels, picture_of
 from companion.vision.imaging.masks import Array, Mask
 from companion.vision.imaging.tones import tones
@@ -56,11 +56,14 @@ class Sight:
 
     def foot(self, blob: Blob, is_wad: bool) -> Foot | None:
         """The pixel under the middle of a figure, by its shading and its shadow."""
-        if not is_low(blob.shape.slant):
+        slant = blob.shape.slant
+        # The network is fitted to low views. Short of those it still steadies a fold, whose silhouette says less.
+        say = is_low(slant) if is_wad else np.interp(slant, (LEANING, np.radians(LOW_DEG)), (0, 1))
+        if not say:
             return None
         close_up = self._close_up(blob)
         foot = close_up.seen.foot(close_up.pixels_of(blob), is_wad)
-        return foot and foot._replace(at=close_up.to_view(foot.at))
+        return foot and Foot(close_up.to_view(foot.at), foot.trust * float(say))
 
     def wads(self, blob: Blob, only_new: bool = False) -> list[Wad]:
         """Each wad whose middle shows in a blob, the surest first."""
