@@ -180,3 +180,18 @@ def test_a_frog_in_the_fingers_does_not_hold_up_a_fold_that_has_landed_elsewhere
     play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v - 3), (60, 130, 50), -1)
     play.run(play.stage.wait(0.8))
     assert play.seen[TIGER].centre_mm == pytest.approx((-100, -150), abs=10)
+
+
+def test_an_idle_arm_stays_idle_when_a_figure_casts_a_long_shadow_beside_it(play):
+    u, v = px(play, (-100, 80))
+    play.stage.dressing = lambda image: cv2.rectangle(image, (u - 22, 0), (u + 22, v), (60, 130, 50), -1)
+    play.run(play.stage.wait(2))
+
+    def with_its_shadow(image):
+        image[v - 30 : v - 6, u - 75 : u - 22] = image[v - 30 : v - 6, u - 75 : u - 22] * 0.7
+        return cv2.rectangle(image, (u - 22, 0), (u + 22, v), (60, 130, 50), -1)
+
+    play.stage.dressing = with_its_shadow
+    play.reach({TIGER: tuple(play.watcher.table.to_mm([(u - 54, v - 35)])[0])})
+    assert play.watcher.resting_px
+    assert play.is_right()

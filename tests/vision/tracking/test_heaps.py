@@ -60,6 +60,8 @@ MOVES = {
     "wing": "a wad leaves from behind a friend's wing",
     "far-edge": "a tall fold at the far edge is no arm",
     "phone": "a black phone is no figure in shade",
+    "varnish": "a reflection is no paper",
+    "hindquarters": "a frog that was taken off is not cut from a tiger",
 }
 
 
