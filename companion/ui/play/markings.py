@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.play.updates import Ghost
+from companion.play.updates import Ghost, Question
 from companion.rules import Point, State, queries, shortfall
 from companion.rules import events as ev
 from companion.rules.queries import Area, Reach, Target
 from companion.rules.spelling import counted
 from companion.ui import theme
 from companion.ui.play.cards import distance
-from companion.ui.table.marks import Goal, Mark, Phantom, Region, Ring, Tag, Trail
+from companion.ui.table.marks import Goal, Halo, Mark, Phantom, Region, Ring, Tag, Trail
 from companion.ui.table.places import square_centre
 from companion.ui.theme import Colour
 
@@ -74,6 +74,13 @@ def foreseen(state: State, events: Sequence[ev.Event], allowed: bool, missed: st
             yield Tag(figure_id, "missed!", theme.CARD)
         else:
             yield Tag(figure_id, f"{fate} if hit" if figure_id in by_chance else fate, theme.BAD_WASH)
+
+
+def question_marks(state: State, question: Question | None) -> list[Mark]:
+    """Pick out the figure that is asked about, since an army may have ten like it."""
+    if not (question and question.figure and state.figures[question.figure].on_table):
+        return []
+    return [Halo(question.figure), Tag(question.figure, "this one", theme.GOLD, "question")]
 
 
 def ghost_marks(state: State, ghosts: Iterable[Ghost]) -> Iterator[Mark]:

@@ -275,7 +275,8 @@ class PlayScreen(Screen):
         order = self.snapshot.computer_said
         ringed = {leg.figure for leg in order.legs} if order else set()
         ghosts = [ghost for ghost in self.snapshot.ghosts if ghost.figure not in ringed]
-        self._marks = [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
+        self._marks = markings.question_marks(self.state, self.snapshot.question)
+        self._marks += [*markings.ghost_marks(self.state, ghosts), *order_marks(self.state, order), *self.mode.marks()]
         self._marks += self._live.marks()
         if self._shortcuts.cursor:
             self._marks.insert(0, Tag(self._shortcuts.cursor, "", theme.GOLD, "target"))

@@ -105,6 +105,13 @@ def test_a_question_is_answered_with_a_tap(ui, session):
     assert session.state.figures["far"].state == "slain"
 
 
+def test_the_figure_in_question_is_marked_until_the_answer(ui, session):
+    see(ui, session, far=None)
+    assert Halo("far") in ui.app.screen.table.marks
+    ui.tap("Yes, only lifted")
+    assert Halo("far") not in ui.app.screen.table.marks
+
+
 def test_pointing_selects_and_a_laid_finger_is_drawn(ui, session):
     camera = CameraService("unused")
     ui.app.set_camera(camera)
