@@ -77,7 +77,9 @@ def foreseen(state: State, events: Sequence[ev.Event], allowed: bool, missed: st
 
 
 def question_marks(state: State, question: Question | None) -> list[Mark]:
-    """Pick out the figure that is asked about, since an army may have ten like it."""
+    """Pick out what is asked about, since an army may have ten figures alike."""
+    if question and question.at:
+        return [Tag(question.at, "this paper", theme.GOLD, "question")]
     if not (question and question.figure and state.figures[question.figure].on_table):
         return []
     return [Halo(question.figure), Tag(question.figure, "this one", theme.GOLD, "question")]

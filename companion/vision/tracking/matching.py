@@ -151,8 +151,8 @@ class Matcher:
             return math.inf  # That paper lay there already.
         else:
             place = math.log1p(math.dist(piece.blob.middle, blob.middle) * MM_PER_PX / STEP_MM)
-        is_limb_like = (blob.cut_from and not blob.ball) or self._arrivals.is_left_over(blob)
-        if piece.is_wad and is_limb_like:  # It may be a part of a friend.
+        is_offcut = blob.cut_from is not None and blob.ball is None
+        if piece.is_wad and (is_offcut or self._arrivals.is_left_over(blob)):  # It may be a friend's limb.
             place -= min(self._sight.odds_of_a_wad(blob), 0)
         short = SCRAP_COST * max(1 - blob.area_mm2 / min(piece.whole.area_mm2, WAD_MM2), 0) ** 2
         look = self.unlikeness(piece, blob)

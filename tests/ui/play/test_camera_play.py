@@ -8,10 +8,12 @@ from calibration.fitting.fit import fit_table
 from companion.play import intents
 from companion.play.camera.pointer import Pointing
 from companion.play.camera.service import CameraService
+from companion.play.updates import Question
 from companion.rules.game import Game
 from companion.rules.model.setup import Player
 from companion.setup.camera.saved_table import save_table
 from companion.setup.draft import SetupDraft, save_draft
+from companion.ui.play.markings import question_marks
 from companion.ui.table.marks import Halo, Phantom, Trail
 from companion.ui.widgets.pictures import Picture
 from companion.vision.sources.pictures import read_picture
@@ -110,6 +112,11 @@ def test_the_figure_in_question_is_marked_until_the_answer(ui, session):
     assert Halo("far") in ui.app.screen.table.marks
     ui.tap("Yes, only lifted")
     assert Halo("far") not in ui.app.screen.table.marks
+
+
+def test_spare_paper_is_marked_where_it_lies_and_not_at_the_nearest_figure(session):
+    marks = question_marks(session.state, Question("Is that spare paper?", ("Yes", "No"), "far", (10, 20)))
+    assert [mark.at for mark in marks] == [(10, 20)]
 
 
 def test_pointing_selects_and_a_laid_finger_is_drawn(ui, session):
