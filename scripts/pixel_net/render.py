@@ -13,7 +13,7 @@ import mitsuba as mi
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from companion.vision.detection.segmentation.unet import MM_PER_PX, PixelClass
+from companion.vision.detection.segmentation.unet import FROM_DEG, MM_PER_PX, PixelClass
 from companion.vision.imaging.masks import Array
 from scripts.folds import between, random
 from scripts.pixel_net import scenery
@@ -22,7 +22,7 @@ from scripts.pixel_net.scenery import Thing
 SIDE_PX, ROWS = 320, 152
 SAMPLES = 9
 BOUNCES = 3
-SLANTS_DEG = (52, 77)
+SLANTS_DEG = (FROM_DEG, 77)
 ROLL = 0.16  # In radians. What stands upright leans about this much in a picture, and most at its sides.
 CLOTH_MM, CLOTH_PX = 1200, 800
 SUPERSAMPLING = 3  # Labels are supersampled by this factor.

@@ -61,14 +61,14 @@ def peelings(blob: Blob, radius_mm: float) -> Iterator[list[Blob]]:
 
 
 def necks(blob: Blob) -> Iterator[list[Blob]]:
-    """As two folds: where its two largest cores meet, at each depth that parts them; and in halves."""
+    """As two or three folds: where its largest cores meet, at each depth that parts them; and in halves."""
     columns, rows = np.minimum(blob.faced.astype(int), np.subtract(blob.shape.mask.shape[::-1], 1)).T
     for depth_mm in np.linspace(0, blob.shape.thickness_mm, ROUNDS + 2)[1:-1]:
-        count, cores = cv2.connectedComponents((blob.shape.depths > depth_mm).view(np.uint8))
-        if count > 2:
-            largest = 1 + np.argsort(np.bincount(cores.ravel())[1:])[-2:]
-            one, other = (cv2.distanceTransform((cores != n).view(np.uint8), cv2.DIST_L2, 3) for n in largest)
-            yield _shared_out(blob, (one < other)[rows, columns])
+        _, cores = cv2.connectedComponents((blob.shape.depths > depth_mm).view(np.uint8))
+        largest = 1 + np.argsort(-np.bincount(cores.ravel())[1:])[:3]
+        apart = [cv2.distanceTransform((cores != n).view(np.uint8), cv2.DIST_L2, 3)[rows, columns] for n in largest]
+        for count in range(2, len(apart) + 1):
+            yield _shared_out(blob, np.argmin(apart[:count], axis=0))
     about = blob.faced - blob.faced.mean(axis=0)
     yield _shared_out(blob, about @ np.linalg.eigh(about.T @ about)[1][:, -1] > 0)
 

@@ -14,11 +14,11 @@ import cv2
 import numpy as np
 
 from companion.vision.detection.network import Network
-from companion.vision.detection.shapes.classifier import is_low
 from companion.vision.imaging.masks import Array, Box, grown, whole
 from companion.vision.types import Point
 
 WEIGHTS = Path(__file__).with_name("unet_low.onnx")  # It parts figures that overlap, as a low camera sees them.
+FROM_DEG = 52  # The least slant that it was fitted to.
 MM_PER_PX = 1.4  # Square on to the camera, so a frog is shown as large at every slant.
 HIGH_WEIGHTS = Path(__file__).with_name("unet.onnx")  # From above, this one is surer.
 HIGH_MM_PER_PX = 1.5  # Of the table's top, so the steeper the slant, the larger a figure is shown...
@@ -114,7 +114,7 @@ def _low_twice(planes: Array) -> Array:
 
 def segment(seen: Array, bare: Array, mm_per_px: float, slant: float, down: Point = (0, 1)) -> Segmentation:
     """Read tones, less that of white, beside those of the bare table. Things fall along the unit vector `down`."""
-    if is_low(slant):
+    if math.degrees(slant) >= FROM_DEG:
         return segment_low(seen, bare, mm_per_px, down)
     zoom = mm_per_px / HIGH_MM_PER_PX / math.sqrt(math.cos(min(slant, USUAL_SLANT)))
     return _read(_HIGH, HIGH_DOT_ODDS, seen, bare, zoom, (0, 1))
