@@ -64,7 +64,9 @@ def necks(blob: Blob) -> Iterator[list[Blob]]:
     """As two or three folds: where its largest cores meet, at each depth that parts them; and in halves."""
     columns, rows = np.minimum(blob.faced.astype(int), np.subtract(blob.shape.mask.shape[::-1], 1)).T
     for depth_mm in np.linspace(0, blob.shape.thickness_mm, ROUNDS + 2)[1:-1]:
-        _, cores = cv2.connectedComponents((blob.shape.depths > depth_mm).view(np.uint8))
+        labels, cores = cv2.connectedComponents((blob.shape.depths > depth_mm).view(np.uint8))
+        if labels <= 2:  # The table, and one core at most.
+            continue
         largest = 1 + np.argsort(-np.bincount(cores.ravel())[1:])[:3]
         apart = [cv2.distanceTransform((cores != n).view(np.uint8), cv2.DIST_L2, 3)[rows, columns] for n in largest]
         for count in range(2, len(apart) + 1):

@@ -58,12 +58,12 @@ class Sight:
         """The pixel under the middle of a figure, by its shading and its shadow."""
         slant = blob.shape.slant
         # The network is fitted to low views. Short of those it still steadies a fold, whose silhouette says less.
-        say = is_low(slant) if is_wad else np.interp(slant, (LEANING, np.radians(LOW_DEG)), (0, 1))
-        if not say:
+        weight = is_low(slant) if is_wad else np.interp(slant, (LEANING, np.radians(LOW_DEG)), (0, 1))
+        if not weight:
             return None
         close_up = self._close_up(blob)
         foot = close_up.seen.foot(close_up.pixels_of(blob), is_wad)
-        return foot and Foot(close_up.to_view(foot.at), foot.trust * float(say))
+        return foot and Foot(close_up.to_view(foot.at), foot.trust * float(weight))
 
     def wads(self, blob: Blob, only_new: bool = False) -> list[Wad]:
         """Each wad whose middle shows in a blob, the surest first."""
